@@ -1,0 +1,20 @@
+if(TOOLSLUICE_SANITIZE OR TOOLSLUICE_BUILD_FUZZERS)
+    if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+        message(FATAL_ERROR "The sanitizers and fuzzers need clang. Set CMAKE_CXX_COMPILER to clang++.")
+    endif()
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(TOOLSLUICE_BUILD_FUZZERS)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+elseif(TOOLSLUICE_SANITIZE OR TOOLSLUICE_BUILD_TESTS)
+    # Compiled with the tests too, so that the linters see it.
+    add_library(sanitizer_options OBJECT ${PROJECT_SOURCE_DIR}/tests/sanitizers/options.cpp)
+    set_target_properties(sanitizer_options PROPERTIES AUTOMOC OFF)
+    target_compile_definitions(sanitizer_options PRIVATE
+        TOOLSLUICE_REPORT_PREFIX="${PROJECT_BINARY_DIR}/reports/report")
+    if(TOOLSLUICE_SANITIZE)
+        link_libraries(sanitizer_options)
+    endif()
+endif()

@@ -1,0 +1,73 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+set(TOOLSLUICE_TEST_FILTER "" CACHE STRING "Build only the test files whose path matches this pattern")
+
+add_executable(bench-peer bench/peer_main.cpp)
+set_target_properties(bench-peer PROPERTIES AUTOMOC OFF)
+target_link_libraries(bench-peer PRIVATE common_options SQLite::SQLite3)
+
+# The tests' own code compiles several times faster this way, and its speed matters to none of them.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+# In a joined unit, GCC takes each test file for a header that others might include.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+
+add_precompiled_header(core_tests_pch USES Qt6::Network Qt6::Test HEADERS ${common_headers} <QSignalSpy> <QTest>)
+
+add_folder(support PCH core_tests_pch USES core_base Qt6::Network Qt6::Test)
+target_compile_definitions(tests_support PRIVATE
+    TOOLSLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Each FOLDER/NAME_test.cpp is the CTest test FOLDER/NAME, run by one shared executable.
+function(add_test_executable executable)
+    cmake_parse_arguments(ARG "" "MAIN;PCH" "FOLDERS;USES" ${ARGN})
+    add_executable(${executable} ${ARG_MAIN})
+    target_precompile_headers(${executable} REUSE_FROM ${ARG_PCH})
+    foreach(folder IN LISTS ARG_FOLDERS)
+        add_folder(${folder} OBJECT PCH ${ARG_PCH} USES tests_support ${ARG_USES})
+        target_link_libraries(${executable} PRIVATE tests_${folder})
+        get_target_property(sources tests_${folder} SOURCES)
+        list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+        foreach(source IN LISTS sources)
+            file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
+            string(REGEX REPLACE "_test\\.cpp$" "" name ${name})
+            add_test(NAME ${name} COMMAND ${executable} ${name})
+            set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+        endforeach()
+    endforeach()
+    add_dependencies(${executable} toolsluice)
+endfunction()
+
+add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_clients core_gateway
+    FOLDERS base platform policy risk mcp store clients gateway commands)
+
+add_precompiled_header(gui_tests_pch USES Qt6::Network Qt6::Test Qt6::Widgets HEADERS ${gui_headers} <QSignalSpy> <QTest>)
+add_test_executable(gui-tests MAIN gui_tests_main.cpp PCH gui_tests_pch USES gui_window FOLDERS gui)
+
+file(GLOB window_bench_sources CONFIGURE_DEPENDS bench/window/*.cpp bench/window/*.h)
+add_executable(bench-window ${window_bench_sources} gui/support/driving.cpp)
+set_target_properties(bench-window PROPERTIES AUTOMOC OFF)
+target_link_libraries(bench-window PRIVATE tests_support gui_window)
+target_precompile_headers(bench-window REUSE_FROM gui_tests_pch)
+add_dependencies(bench-window bench-peer toolsluice toolsluice-desktop)
+
+# Qt shrinks a restored window to its screen, and the offscreen one is narrower than any window of ours.
+set_property(TEST gui/window_layout APPEND PROPERTY ENVIRONMENT
+    TOOLSLUICE_TEST_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/gui/support/large_screen.json)
+
+# Compiled here too, so that the linters see the fuzz targets and they cannot fall behind.
+add_folder(fuzz OBJECT PCH core_tests_pch USES core_clients core_gateway Qt6::Test)
+
+# Each interop/NAME.test.js drives the built program with the official SDKs.
+file(GLOB interop_tests CONFIGURE_DEPENDS interop/*.test.js)
+foreach(script IN LISTS interop_tests)
+    get_filename_component(name ${script} NAME_WE)
+    add_test(NAME interop/${name} COMMAND node --test ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/interop)
+    set_tests_properties(interop/${name} PROPERTIES TIMEOUT 1200 ENVIRONMENT TOOLSLUICE=$<TARGET_FILE:toolsluice>)
+endforeach()
+
+# A preconfigured OAuth client has one fixed redirect port.
+get_directory_property(sign_in_tests TESTS)
+list(FILTER sign_in_tests INCLUDE REGEX "sign_in")
+if(sign_in_tests)
+    set_tests_properties(${sign_in_tests} PROPERTIES RESOURCE_LOCK redirect_port)
+endif()

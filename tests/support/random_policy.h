@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/policy/policy.h"
+
+#include <QRandomGenerator>
+
+namespace toolsluice::test {
+
+/// Valid policies that use the whole language, and calls that often meet their rules. The same seed gives the
+/// same sequence everywhere.
+class RandomPolicies {
+public:
+    explicit RandomPolicies(quint32 seed) : m_random(seed) {}
+
+    /// Every name that a policy or a call may use.
+    static QStringList toolNames();
+
+    policy::Policy nextPolicy();
+    QString nextTool();
+    Json nextArguments();
+    /// A pause between calls, often just at the edge of a window.
+    Duration nextPause();
+
+private:
+    bool oneIn(int count) { return m_random.bounded(count) == 0; }
+    template <typename Items>
+    auto pick(const Items& items) {
+        return items[m_random.bounded(static_cast<int>(std::size(items)))];
+    }
+    Json pickJson(const char* list);
+
+    Json nextValue();
+    Json nextOperand(policy::Operator op);
+    std::optional<QString> nextMessage();
+    policy::Rule nextRule();
+    policy::Limit nextLimit();
+    policy::RuleSet nextChecks();
+
+    QRandomGenerator m_random;
+};
+
+} // namespace toolsluice::test
