@@ -1,0 +1,61 @@
+#include "core/base/files.h"
+
+#include <QFileInfo>
+#include <QLocale>
+#include <QSaveFile>
+
+namespace toolsluice {
+
+Result<QByteArray> readFile(const QString& path, qint64 maxBytes) {
+    const auto cannotRead = [&](const QString& cause) {
+        return failure(QString("Cannot read %1: %2.").arg(path, cause));
+    };
+    const auto tooLarge = [&] {
+        const auto format = QLocale::DataSizeTraditionalFormat;
+        return cannotRead("it is larger than " + QLocale::c().formattedDataSize(maxBytes, 0, format));
+    };
+    if (QFileInfo(path).isDir()) {
+        return cannotRead("it is a folder");
+    }
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly)) {
+        return cannotRead(file.errorString());
+    }
+    if (file.size() > maxBytes) {
+        return tooLarge();
+    }
+    // A pipe has no size, so the limit is checked while reading too.
+    constexpr qint64 blockSize = 1 << 16;
+    QByteArray content;
+    for (QByteArray block = file.read(blockSize); !block.isEmpty(); block = file.read(blockSize)) {
+        content += block;
+        if (content.size() > maxBytes) {
+            return tooLarge();
+        }
+    }
+    if (file.error() != QFile::NoError) {
+        return cannotRead(file.errorString());
+    }
+    return content;
+}
+
+Result<> writeFileAtomically(const QString& path, QByteArrayView content, NewFileAccess access) {
+    const bool isNew = !QFileInfo::exists(path);
+    QSaveFile file(path);
+    // Unbuffered, because Qt 6.4 loses the cause of a flush that fails part of the way.
+    bool isWritten = file.open(QIODevice::WriteOnly | QIODevice::Unbuffered);
+    if (isWritten && isNew && access == NewFileAccess::OwnerOnly) {
+        isWritten = file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    }
+    while (isWritten && !content.isEmpty()) {
+        const qint64 count = file.write(content.data(), content.size());
+        isWritten = count > 0;
+        content = content.sliced(isWritten ? count : 0);
+    }
+    if (!isWritten || !file.commit()) {
+        return failure(QString("Cannot write %1: %2.").arg(path, file.errorString()));
+    }
+    return {};
+}
+
+} // namespace toolsluice

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <memory>
+
+namespace toolsluice {
+
+/// Keeps keys in the order read. Its own `==` minds that order and `[]` is linear: see json.h.
+using Json = nlohmann::ordered_json;
+
+/// An immutable JSON value that is cheap to copy and needs only the forward declaration.
+class SharedJson {
+public:
+    /// Holds null.
+    SharedJson();
+    explicit SharedJson(Json value);
+
+    const Json& operator*() const { return *m_value; }
+    const Json* operator->() const { return m_value.get(); }
+
+    bool operator==(const SharedJson& other) const;
+
+private:
+    std::shared_ptr<const Json> m_value;
+};
+
+} // namespace toolsluice

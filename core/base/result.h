@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QString>
+
+#include <tl/expected.hpp>
+
+namespace toolsluice {
+
+/// A failure, as a sentence that names the cause and can be shown to the user.
+struct Error {
+    QString message;
+
+    bool operator==(const Error&) const = default;
+};
+
+template <typename Value = void>
+using Result = tl::expected<Value, Error>;
+
+inline tl::unexpected<Error> failure(Error error) {
+    return tl::unexpected<Error>(std::move(error));
+}
+
+inline tl::unexpected<Error> failure(QString message) {
+    return failure(Error{std::move(message)});
+}
+
+} // namespace toolsluice

@@ -1,0 +1,9 @@
+#pragma once
+
+#include <QString>
+
+namespace toolsluice {
+
+QString productVersion();
+
+} // namespace toolsluice

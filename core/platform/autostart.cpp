@@ -1,0 +1,65 @@
+#include "core/platform/autostart.h"
+
+#include "core/base/files.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+namespace toolsluice::platform {
+
+namespace {
+
+QString entryValue(QString text) {
+    return text.replace('\\', "\\\\").replace('\n', "\\n").replace('\r', "\\r");
+}
+
+QString execWord(QString word) {
+    static const QRegularExpression special(R"((["`$\\]))");
+    return '"' + entryValue(word.replace(special, R"(\\1)").replace('%', "%%")) + '"';
+}
+
+QByteArray autostartEntry(const QStringList& arguments) {
+    // An AppImage is mounted somewhere else each time.
+    const QString program = qEnvironmentVariable("APPIMAGE", QCoreApplication::applicationFilePath());
+    QStringList words{execWord(program), "--" + trayOption};
+    for (const QString& argument : arguments) {
+        words << execWord(argument);
+    }
+    // With TryExec, the desktop skips the entry once the program has been removed.
+    return "[Desktop Entry]\nType=Application\nName=Toolsluice\nIcon=toolsluice\nTerminal=false\nTryExec=" +
+           entryValue(program).toUtf8() + "\nExec=" + words.join(' ').toUtf8() + '\n';
+}
+
+} // namespace
+
+QString autostartPath() {
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) +
+           "/autostart/toolsluice.desktop";
+}
+
+bool startsAtLogin() {
+    static const QRegularExpression switchedOff(R"(^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false))",
+                                                QRegularExpression::MultilineOption);
+    constexpr qint64 mostBytes = 1 << 16;
+    const Result<QByteArray> entry = readFile(autostartPath(), mostBytes);
+    return entry && !QString::fromUtf8(*entry).contains(switchedOff);
+}
+
+Result<> setStartsAtLogin(bool isWanted, const QStringList& arguments) {
+    QFile entry(autostartPath());
+    if (!isWanted) {
+        if (entry.exists() && !entry.remove()) {
+            return failure(QString("Cannot remove %1: %2.").arg(entry.fileName(), entry.errorString()));
+        }
+        return {};
+    }
+    const QString folder = QFileInfo(entry).path();
+    if (!QDir().mkpath(folder)) {
+        return failure(QString("Cannot make the folder %1.").arg(folder));
+    }
+    return writeFileAtomically(entry.fileName(), autostartEntry(arguments), NewFileAccess::Usual);
+}
+
+} // namespace toolsluice::platform

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QStringList>
+
+// Starting the app at login, through an XDG autostart entry.
+namespace toolsluice::platform {
+
+/// The option with which the app starts with its window closed.
+constexpr QLatin1String trayOption("tray");
+
+QString autostartPath();
+
+/// False also if the desktop's own settings have switched the entry off.
+bool startsAtLogin();
+
+/// Writes or removes the entry. It starts this program in the tray; `arguments` are Home::clientArguments().
+Result<> setStartsAtLogin(bool isWanted, const QStringList& arguments);
+
+} // namespace toolsluice::platform

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/platform/stream_reader.h"
+#include "core/platform/stream_writer.h"
+
+#include <QProcess>
+#include <QTimer>
+
+#include <memory>
+
+namespace toolsluice::platform {
+
+struct Launch {
+    /// Sought with findProgram().
+    QString program;
+    QStringList arguments;
+    /// The whole of it.
+    QProcessEnvironment environment;
+    QString folder;
+};
+
+struct ChildExit {
+    enum class Kind { NeverStarted, Exited, Signalled, Stopped };
+
+    Kind kind = Kind::Exited;
+    /// The exit status, or the number of the signal.
+    int code = 0;
+    /// Why it never started, as a sentence; or the name of the signal.
+    QString detail;
+    /// What was still unread.
+    QByteArray lastOutput;
+    QByteArray lastErrorOutput;
+};
+
+/// A child in a process group of its own. The whole group ends when the child does, when this object is
+/// destroyed, and when our process ends, however that happens. On Linux so does a descendant that leaves the
+/// group, unless it also clears its environment. Signals come from the event loop only, and a slot may
+/// destroy the object.
+class ChildProcess : public QObject {
+    Q_OBJECT
+
+public:
+    ChildProcess();
+    ~ChildProcess() override;
+
+    /// Once only. A failure arrives as finished().
+    void start(const Launch& launch);
+
+    void writeLine(const QByteArray& line);
+    qint64 bytesToWrite() const;
+    /// Its stderr is read regardless.
+    void setOutputPaused(bool isPaused);
+
+    /// Closes its stdin; then, after a wait each, terminates and kills the group.
+    void stop();
+
+signals:
+    void outputReceived(const QByteArray& bytes);
+    void errorOutputReceived(const QByteArray& bytes);
+    void drained();
+    /// It closed its stdin or its stdout, as it also does just before finished().
+    void streamClosed();
+    void finished(const toolsluice::platform::ChildExit& exit);
+
+private:
+    Result<> launchWatched(const Launch& launch);
+    Result<> startWatchdog(const QString& familyVariable);
+    void adoptStreams(Descriptor input, Descriptor output, Descriptor errorOutput);
+    void escalate();
+    void handleExit(int code, QProcess::ExitStatus status);
+    void finishLater(ChildExit exit);
+    void signalGroup(int signal) const;
+    void killEverything();
+
+    QProcess m_process;
+    QProcess m_watchdog;
+    /// The watchdog ends the group when this closes.
+    Descriptor m_lifeline;
+    qint64 m_group = 0;
+    std::unique_ptr<StreamWriter> m_input;
+    std::unique_ptr<StreamReader> m_output;
+    std::unique_ptr<StreamReader> m_errorOutput;
+    QTimer m_stopTimer;
+    bool m_isOutputPaused = false;
+    bool m_wasTerminated = false;
+};
+
+} // namespace toolsluice::platform

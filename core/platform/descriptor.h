@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <utility>
+
+namespace toolsluice::platform {
+
+/// Owns a file descriptor.
+class Descriptor {
+public:
+    Descriptor() = default;
+    explicit Descriptor(int number) : m_number(number) {}
+    Descriptor(Descriptor&& other) noexcept : m_number(std::exchange(other.m_number, -1)) {}
+    Descriptor& operator=(Descriptor&& other) noexcept;
+    ~Descriptor();
+
+    int number() const { return m_number; }
+    bool isOpen() const { return m_number >= 0; }
+
+    /// Returns whether it was blocking before. The mode is shared with every duplicate, in any process.
+    bool setBlocking(bool isBlocking) const;
+
+private:
+    int m_number = -1;
+};
+
+struct Pipe {
+    Descriptor readEnd;
+    Descriptor writeEnd;
+};
+
+/// Both ends block, and close on exec.
+Result<Pipe> makePipe();
+
+} // namespace toolsluice::platform

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/base/result.h"
+
+class QProcessEnvironment;
+
+// Where this system keeps things, and how it spells paths.
+namespace toolsluice::platform {
+
+/// The home folder of the user whose environment this is, or nothing.
+QString homeFolderOf(const QProcessEnvironment& environment);
+
+/// Where that user's apps keep their settings.
+QString appConfigFolderOf(const QProcessEnvironment& environment);
+
+/// Our own folders. Not from QStandardPaths: it follows variables that MCP clients strip from their children.
+QString defaultConfigFolder();
+QString defaultDataFolder();
+
+enum class OwnProgram { Commands, Desktop, Keychain };
+
+/// Our programs are installed side by side.
+QString pathOf(OwnProgram program);
+
+/// Equal for two spellings that the usual file system takes for one name.
+QString comparablePath(const QString& path);
+
+} // namespace toolsluice::platform

@@ -1,0 +1,97 @@
+#include "core/platform/program_search.h"
+
+#include <QDir>
+#include <QFile>
+#include <QVersionNumber>
+
+#include <algorithm>
+
+namespace toolsluice::platform {
+
+namespace {
+
+/// nvm has no fixed folder: its default version if that is installed, else its newest.
+QString nvmFolder(const QString& root) {
+    const QDir versions(root + "/versions/node");
+    QStringList names = versions.entryList({"v*"}, QDir::Dirs);
+    const auto versionOf = [](const QString& name) {
+        return QVersionNumber::fromString(name.startsWith('v') ? name.mid(1) : name);
+    };
+    std::ranges::sort(names, [&](const QString& a, const QString& b) { return versionOf(a) > versionOf(b); });
+
+    QFile alias(root + "/alias/default");
+    const QVersionNumber wanted =
+        alias.open(QIODevice::ReadOnly) ? versionOf(QString::fromUtf8(alias.readLine(64))) : QVersionNumber();
+    const auto match =
+        std::ranges::find_if(names, [&](const QString& name) { return wanted.isPrefixOf(versionOf(name)); });
+    return names.isEmpty() ? QString()
+                           : versions.filePath(match == names.end() ? names.first() : *match) + "/bin";
+}
+
+QStringList usualInstallFolders(const QProcessEnvironment& environment) {
+    const QString home = environment.value("HOME", QDir::homePath());
+    QStringList folders{nvmFolder(environment.value("NVM_DIR", home + "/.nvm"))};
+    for (const char* folder :
+         {".local/bin", "bin", ".volta/bin", ".local/share/fnm/aliases/default/bin",
+          ".fnm/aliases/default/bin", ".local/share/mise/shims", ".asdf/shims", ".nodenv/shims",
+          ".pyenv/shims", ".npm-global/bin", ".local/share/pnpm", ".bun/bin", ".deno/bin", ".cargo/bin",
+          "go/bin", ".dotnet/tools", ".nix-profile/bin"}) {
+        folders << home + '/' + folder;
+    }
+    folders << "/opt/homebrew/bin"
+            << "/home/linuxbrew/.linuxbrew/bin"
+            << "/usr/local/bin"
+            << "/usr/bin"
+            << "/bin"
+            << "/snap/bin";
+    folders.removeIf([](const QString& folder) { return !QFileInfo(folder).isDir(); });
+    return folders;
+}
+
+Result<> checkRunnable(const QString& path) {
+    const QFileInfo file(path);
+    if (!file.exists()) {
+        return failure(QString("The program %1 does not exist.").arg(path));
+    }
+    if (!file.isFile()) {
+        return failure(QString("%1 is a folder, not a program.").arg(path));
+    }
+    if (!file.isExecutable()) {
+        return failure(
+            QString("%1 is not executable. Put its interpreter, such as node or python3, before it.")
+                .arg(path));
+    }
+    return {};
+}
+
+} // namespace
+
+Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironment& environment,
+                                 const QString& folder) {
+    if (program.isEmpty()) {
+        return failure("The server has no command.");
+    }
+    QStringList folders =
+        environment.value("PATH").split(':', Qt::SkipEmptyParts) + usualInstallFolders(environment);
+    folders.removeDuplicates();
+    const QDir base(folder);
+
+    if (program.contains('/')) {
+        const QString path = base.absoluteFilePath(program);
+        // An `npx` that is named by its path has its `node` beside it.
+        folders << QFileInfo(path).path();
+        folders.removeDuplicates();
+        return checkRunnable(path).map([&] { return FoundProgram{path, folders.join(':')}; });
+    }
+    for (const QString& candidate : folders) {
+        const QFileInfo file(base.absoluteFilePath(candidate + '/' + program));
+        if (file.isFile() && file.isExecutable()) {
+            return FoundProgram{file.filePath(), folders.join(':')};
+        }
+    }
+    return failure(
+        QString("The command '%1' was not found. Install it, or give its full path. It was sought in: %2.")
+            .arg(program, folders.join(", ")));
+}
+
+} // namespace toolsluice::platform

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QProcessEnvironment>
+
+namespace toolsluice::platform {
+
+struct FoundProgram {
+    /// Absolute.
+    QString path;
+    /// The PATH to run it with: the given one, then the usual install folders that it lacks,
+    /// since `npx` in turn looks for `node`.
+    QString searchPath;
+};
+
+/// Looks on `environment`'s PATH, then where package and version managers install programs, which a desktop
+/// session's PATH often lacks. A `program` with a slash is relative to `folder`, or to ours if that is empty.
+/// The error names the program and where it was sought.
+Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironment& environment,
+                                 const QString& folder = {});
+
+} // namespace toolsluice::platform

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QString>
+
+class QProcessEnvironment;
+
+// Where the keychain is a service of the desktop session, it is reached through that session's bus.
+namespace toolsluice::platform {
+
+bool keychainNeedsSessionBus();
+
+/// The address that our environment leads to, or nothing.
+QString sessionBusAddress();
+
+/// Without the part that changes with each login.
+QString lastingPartOf(const QString& busAddress);
+
+/// The environment in which toolsluice-keychain reaches the keychain.
+QProcessEnvironment keychainEnvironment(const QString& busAddress);
+
+} // namespace toolsluice::platform

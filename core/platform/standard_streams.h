@@ -1,0 +1,50 @@
+#pragma once
+
+#include <QObject>
+
+#include <chrono>
+#include <memory>
+
+namespace toolsluice::platform {
+
+class StreamReader;
+class StreamWriter;
+
+enum class StandardStream { Input, Output, Error };
+
+bool isTerminal(StandardStream stream);
+
+/// Sleeps. False, at once, when nobody reads stdout any more, as after `| head`.
+bool pauseWhileOutputIsRead(std::chrono::milliseconds pause);
+
+/// This process's stdin and stdout on the event loop, be they pipes, sockets, files or terminals.
+/// Reading starts with the event loop. Make at most one.
+class StandardStreams : public QObject {
+    Q_OBJECT
+
+public:
+    explicit StandardStreams(QObject* parent = nullptr);
+    ~StandardStreams() override;
+
+    /// Never blocks: what stdout does not take at once is queued. Wait for drained() before exiting.
+    void write(const QByteArray& bytes);
+    /// Writes `line` and a line feed, without copying it.
+    void writeLine(const QByteArray& line);
+    qint64 bytesToWrite() const;
+
+    void setReadingPaused(bool isPaused);
+
+signals:
+    void received(const QByteArray& bytes);
+    void inputEnded();
+    /// Bytes had to be queued, and now none are.
+    void drained();
+    /// Nobody reads stdout any more. What was queued, and all later writes, are dropped.
+    void outputClosed();
+
+private:
+    std::unique_ptr<StreamReader> m_input;
+    std::unique_ptr<StreamWriter> m_output;
+};
+
+} // namespace toolsluice::platform
