@@ -1,0 +1,225 @@
+#include "core/policy/learn/amend.h"
+
+#include "core/base/json.h"
+#include "core/policy/edit.h"
+#include "core/policy/learn/loosen.h"
+#include "core/policy/learn/traits.h"
+#include "core/policy/reader.h"
+#include "core/policy/rule_check.h"
+#include "core/policy/writer.h"
+
+#include <algorithm>
+
+namespace toolsluice::policy {
+
+namespace {
+
+constexpr int mostAmendingSteps = 200;
+
+void addRuleOnce(std::vector<Rule>& rules, const Rule& rule) {
+    if (std::ranges::find(rules, rule.conditions, &Rule::conditions) == rules.end()) {
+        rules.push_back(rule);
+    }
+}
+
+/// Takes away what stands in a call's way, one deciding rule at a time.
+class Amender {
+public:
+    Amender(Policy policy, const CallLine& call, const Wish& wish)
+        : m_policy(std::move(policy)), m_call(call), m_wish(wish) {}
+
+    Result<Policy> run() {
+        return makeEdits().and_then([&]() -> Result<Policy> {
+            const ReadResult written = readPolicy(writePolicy(m_policy));
+            if (!written || judge(written->policy).verdict != m_wish.wanted) {
+                return failure("No edit was found that gives this call that result.");
+            }
+            return m_policy;
+        });
+    }
+
+private:
+    Result<> makeEdits() {
+        if (m_wish.wanted == Verdict::Deny) {
+            return addStop(RuleKind::DenyIf);
+        }
+        const std::optional<Limit> full = fullLimit();
+        Result<> edited = clearTheWay();
+        // A limit that was too low for this one call has just been raised.
+        if (edited && full && full == fullLimit()) {
+            m_totals.charge({{totalKey(*full, m_call.caller), Amount::ofMaximum(full->max)}}, {});
+            edited = clearTheWay();
+        }
+        return edited && m_wish.wanted == Verdict::Ask ? addStop(RuleKind::AskIf) : edited;
+    }
+
+    std::optional<Limit> fullLimit() const {
+        const std::optional<CheckAddress> address = addressOf(m_wish.fullLimit);
+        const Limit* limit = address ? findLimit(m_policy, *address) : nullptr;
+        return limit ? std::optional(*limit) : std::nullopt;
+    }
+
+    const Json* arguments() const { return m_call.arguments ? &**m_call.arguments : nullptr; }
+    bool isForWholeTool() const { return m_wish.breadth == Breadth::WholeTool; }
+
+    Decision judge(const Policy& policy, bool isApproved = false) const {
+        return CompiledPolicy(policy).evaluate(m_call.tool, arguments(),
+                                               {.caller = m_call.caller,
+                                                .totals = &m_totals,
+                                                .resolvePath = m_wish.resolvePath,
+                                                .isApproved = isApproved,
+                                                .redacted = m_call.redacted});
+    }
+
+    RuleSet& checksOf(const std::optional<QString>& tool) {
+        return tool ? editChecks(m_policy, *tool) : m_policy.allTools;
+    }
+
+    Result<std::vector<Condition>> conditionsFor(RuleKind kind) const {
+        return isForWholeTool() ? std::vector<Condition>() : likeness(m_call, kind);
+    }
+
+    Result<> addStop(RuleKind kind) {
+        const Decision decision = judge(m_policy);
+        const bool isUnlisted = decision.rule == "/default" || decision.rule == "/hide";
+        if (isUnlisted || (decision.verdict == m_wish.wanted && !isForWholeTool())) {
+            return {};
+        }
+        return conditionsFor(kind).map([&](std::vector<Condition> conditions) {
+            addRuleOnce(checksOf(m_call.tool).rules(kind), {std::move(conditions), {}});
+        });
+    }
+
+    Result<> clearTheWay() {
+        if (isForWholeTool() && m_wish.wanted == Verdict::Allow && settingOf(m_policy, m_call.tool).checks) {
+            checksOf(m_call.tool).rulesByKind = {};
+        }
+        for (int step = 0; step < mostAmendingSteps; ++step) {
+            const Decision decision = judge(m_policy, m_wish.wanted == Verdict::Ask);
+            if (decision.verdict == Verdict::Allow) {
+                break;
+            }
+            if (Result<> eased = ease(decision); !eased) {
+                return eased;
+            }
+        }
+        return {};
+    }
+
+    Result<> ease(const Decision& decision) {
+        if (decision.verdict == Verdict::Unknown) {
+            return failure("A rule judges a value that was masked or cut in the log, so no edit can be "
+                           "checked against this call.");
+        }
+        const std::optional<CheckAddress> address = addressOf(decision.rule);
+        if (!address) {
+            return admitTool();
+        }
+        return address->kind ? easeRule(*address, *address->kind) : raiseLimit(*address);
+    }
+
+    Result<> admitTool() {
+        setState(m_policy, {m_call.tool}, ToolState::Custom, m_wish.knownTools);
+        RuleSet& checks = checksOf(m_call.tool);
+        if (m_wish.wanted == Verdict::Ask) {
+            addRuleOnce(checks.rules(RuleKind::AskIf), {});
+        }
+        return demandLikeness(RuleKind::Require, {});
+    }
+
+    Result<> demandLikeness(RuleKind kind, const std::optional<QString>& onDeny) {
+        return conditionsFor(kind).map([&](std::vector<Condition> conditions) {
+            if (!conditions.empty()) {
+                addRuleOnce(checksOf(m_call.tool).rules(kind), {std::move(conditions), onDeny});
+            }
+        });
+    }
+
+    Result<> easeRule(const CheckAddress& address, RuleKind kind) {
+        const Rule rule = *findRule(m_policy, address);
+        const Result<std::optional<Rule>> looser =
+            isForWholeTool() && address.tool ? std::optional<Rule>() : loosen(kind, rule);
+        if (!looser) {
+            return failure(looser.error());
+        }
+        if (!address.tool && (!*looser || (*looser)->conditions.size() < rule.conditions.size())) {
+            return moveToEachTool(kind, address.index);
+        }
+        std::vector<Rule>& rules = checksOf(address.tool).rules(kind);
+        if (*looser) {
+            rules.at(address.index) = **looser;
+        } else {
+            rules.erase(rules.begin() + static_cast<std::ptrdiff_t>(address.index));
+        }
+        // What the old rule denied and the new one does not is asked about.
+        if (m_wish.wanted == Verdict::Ask && (!isForWholeTool() || !address.tool)) {
+            const RuleKind asking = isRequirement(kind) ? RuleKind::AskUnless : RuleKind::AskIf;
+            addRuleOnce(checksOf(address.tool).rules(asking), {rule.conditions, {}});
+        }
+        if (!rule.conditions.empty()) {
+            return {};
+        }
+        return demandLikeness(asksPerson(kind) ? RuleKind::AskUnless : RuleKind::Require, rule.onDeny);
+    }
+
+    Result<std::optional<Rule>> loosen(RuleKind kind, const Rule& rule) const {
+        const std::optional<Finding> finding =
+            RuleCheck(kind, rule).objection(Arguments(arguments(), m_call.redacted), m_wish.resolvePath);
+        const auto cause = finding && finding->condition ? finding->condition - rule.conditions.data() : 0;
+        return loosened(kind, rule, static_cast<std::size_t>(cause), m_call, m_wish.resolvePath);
+    }
+
+    /// So that one tool can be freed of a rule that the others keep.
+    Result<> moveToEachTool(RuleKind kind, std::size_t index) {
+        if (m_policy.unlisted == Permission::Allow) {
+            return failure("A rule for all tools stops this call, and cannot be lifted for one tool while "
+                           "unlisted tools are allowed.");
+        }
+        std::vector<Rule>& shared = m_policy.allTools.rules(kind);
+        for (ToolEntry& entry : m_policy.tools) {
+            addRuleOnce(entry.checks.rules(kind), shared.at(index));
+        }
+        shared.erase(shared.begin() + static_cast<std::ptrdiff_t>(index));
+        return {};
+    }
+
+    /// What the call would be charged if every limit had room.
+    Decision judgeWithRoom() const {
+        constexpr double ample = 1e18;
+        Policy roomy = m_policy;
+        for (RuleSet* checks : {&roomy.allTools, &editChecks(roomy, m_call.tool)}) {
+            for (Limit& limit : checks->limits) {
+                limit.max = ample;
+            }
+        }
+        return judge(roomy, true);
+    }
+
+    Result<> raiseLimit(const CheckAddress& address) {
+        if (m_wish.wanted == Verdict::Ask) {
+            return failure("A limit stops this call, and a limit cannot ask. Allow the call to raise it.");
+        }
+        const Decision roomy = judgeWithRoom();
+        Limit& limit = checksOf(address.tool).limits.at(address.index);
+        const TotalKey key = totalKey(limit, m_call.caller);
+        const auto charge = std::ranges::find(roomy.charges, key, &Charge::key);
+        if (charge == roomy.charges.end()) {
+            return failure("A limit cannot tell what this call costs, so no higher maximum would allow it.");
+        }
+        limit.max = (m_totals.used(key, {}).value_or(Amount()) + charge->cost).toDouble();
+        return {};
+    }
+
+    Policy m_policy;
+    const CallLine& m_call;
+    const Wish& m_wish;
+    MemoryTotals m_totals;
+};
+
+} // namespace
+
+Result<Policy> amend(const Policy& policy, const CallLine& call, const Wish& wish) {
+    return Amender(policy, call, wish).run();
+}
+
+} // namespace toolsluice::policy

@@ -1,0 +1,169 @@
+#include "core/policy/learn/propose.h"
+
+#include "core/base/json.h"
+#include "core/policy/describe.h"
+#include "core/policy/learn/traits.h"
+#include "core/policy/rule_check.h"
+
+#include <algorithm>
+
+namespace toolsluice::policy {
+
+namespace {
+
+using SeenCalls = std::vector<const CallLine*>;
+
+constexpr std::size_t mostProposedItems = 100;
+
+/// Twice the busiest minute of any one client, in fives, and at least 10.
+double rateWithHeadroom(const SeenCalls& calls) {
+    std::map<QString, std::deque<Instant>> minutes;
+    std::size_t peak = 0;
+    for (const CallLine* call : calls) {
+        std::deque<Instant>& minute = minutes[call->caller.grant];
+        minute.push_back(call->at.value_or(Instant()));
+        while (minute.front() + std::chrono::minutes(1) <= minute.back()) {
+            minute.pop_front();
+        }
+        peak = std::max(peak, minute.size());
+    }
+    const std::size_t rate = std::max<std::size_t>(10, (2 * peak + 4) / 5 * 5);
+    return static_cast<double>(rate);
+}
+
+bool stopsAny(RuleKind kind, const Rule& rule, const SeenCalls& calls) {
+    const RuleCheck check(kind, rule);
+    return std::ranges::any_of(calls, [&](const CallLine* call) {
+        const auto finding =
+            check.objection(Arguments(call->arguments ? &**call->arguments : nullptr, call->redacted), {});
+        return finding && finding->outcome.truth != Truth::Unknown;
+    });
+}
+
+bool stopsAny(const Limit& limit, const SeenCalls& calls) {
+    Rehearsal rehearsal({.unlisted = Permission::Allow, .allTools = {.limits = {limit}}});
+    return std::ranges::any_of(
+        calls, [&](const CallLine* call) { return rehearsal.judge(*call).verdict == Verdict::Deny; });
+}
+
+RuleSet checksThatPass(RuleSet checks, const SeenCalls& calls) {
+    for (const RuleKind kind : ruleKinds) {
+        std::erase_if(checks.rules(kind), [&](const Rule& rule) { return stopsAny(kind, rule, calls); });
+    }
+    std::erase_if(checks.limits, [&](const Limit& limit) { return stopsAny(limit, calls); });
+    return checks;
+}
+
+std::vector<Trait> reachOf(const SeenCalls& calls) {
+    std::vector<Trait> reach;
+    for (const CallLine* call : calls) {
+        for (const Trait& trait : traitsOf(*call)) {
+            if (isReach(trait.subject) && std::ranges::find(reach, trait.path, &Trait::path) == reach.end()) {
+                reach.push_back(trait);
+            }
+        }
+    }
+    return reach;
+}
+
+/// The error says why the argument has to be left open.
+Result<Rule> coveringRule(const Trait& trait, const SeenCalls& calls) {
+    Json seen = Json::array();
+    QSet<QByteArray> seenTexts;
+    for (const CallLine* call : calls) {
+        const Result<Json> values = valuesAt(*call, trait.path);
+        if (!values) {
+            return failure("some of its values were masked, cut or of another shape");
+        }
+        for (const Json& value : *values) {
+            if (const QByteArray text = compactJson(value); !seenTexts.contains(text)) {
+                seenTexts.insert(text);
+                seen.push_back(value);
+            }
+        }
+    }
+    const Rule rule{{coveringCondition(trait, seen)}, {}};
+    if (rule.conditions.front().value->size() > mostProposedItems) {
+        return failure("it took too many different values");
+    }
+    if (stopsAny(RuleKind::Require, rule, calls)) {
+        return failure("some calls left it out");
+    }
+    return rule;
+}
+
+RuleSet proposedChecks(const Policy& current, const SeenCalls& calls, QStringList& notes) {
+    const QString& tool = calls.front()->tool;
+    const RuleSet* existing = settingOf(current, tool).checks;
+    RuleSet checks = existing ? checksThatPass(*existing, calls) : RuleSet();
+    std::vector<Rule>& required = checks.rules(RuleKind::Require);
+    for (const Trait& trait : reachOf(calls)) {
+        const Result<Rule> rule = coveringRule(trait, calls);
+        if (!rule) {
+            notes << QString("%1: “%2” is left open, since %3.")
+                         .arg(tool, describe(trait.path), rule.error().message);
+        } else if (std::ranges::find(required, rule->conditions, &Rule::conditions) == required.end()) {
+            required.push_back(*rule);
+        }
+    }
+    std::erase_if(checks.limits, [](const Limit& limit) { return !limit.incrementFrom; });
+    checks.limits.push_back(rateLimit(tool, {rateWithHeadroom(calls)}));
+    return checks;
+}
+
+/// Limits that pass one by one can still fill a total that they share.
+void dropLimitsThatStop(Policy& policy, const SeenCalls& calls) {
+    std::optional<CheckAddress> full;
+    do {
+        full.reset();
+        Rehearsal rehearsal(policy);
+        for (auto call = calls.begin(); call != calls.end() && !full; ++call) {
+            const Decision decision = rehearsal.judge(**call);
+            const std::optional<CheckAddress> address = addressOf(decision.rule);
+            if (decision.verdict == Verdict::Deny && address && !address->kind) {
+                full = address;
+            }
+        }
+        if (full) {
+            std::vector<Limit>& limits =
+                (full->tool ? editChecks(policy, *full->tool) : policy.allTools).limits;
+            limits.erase(limits.begin() + static_cast<std::ptrdiff_t>(full->index));
+        }
+    } while (full);
+}
+
+} // namespace
+
+Proposal propose(const Policy& current, const std::vector<CallLine>& calls,
+                 const QSet<QString>& askingTools) {
+    SeenCalls all;
+    QStringList tools;
+    QHash<QString, SeenCalls> byTool;
+    for (const CallLine& call : calls) {
+        // A policy cannot list a tool of that name.
+        if (call.tool != "*") {
+            all.push_back(&call);
+            tools << call.tool;
+            byTool[call.tool].push_back(&call);
+        }
+    }
+    tools.removeDuplicates();
+
+    Proposal proposal{current, {}};
+    Policy& policy = proposal.policy;
+    policy.unlisted = Permission::Deny;
+    policy.hide.removeIf([&](const QString& tool) { return tool == "*" || byTool.contains(tool); });
+    policy.allTools = checksThatPass(current.allTools, all);
+    std::erase_if(policy.tools, [&](const ToolEntry& entry) { return !byTool.contains(entry.name); });
+    for (const QString& tool : tools) {
+        RuleSet checks = proposedChecks(current, byTool[tool], proposal.notes);
+        if (askingTools.contains(tool)) {
+            checks.rules(RuleKind::AskIf) = {Rule()};
+        }
+        editChecks(policy, tool) = std::move(checks);
+    }
+    dropLimitsThatStop(policy, all);
+    return proposal;
+}
+
+} // namespace toolsluice::policy

@@ -1,0 +1,37 @@
+#include "core/policy/learn/replay.h"
+
+#include "core/policy/edit.h"
+
+namespace toolsluice::policy {
+
+namespace {
+
+bool judgeAlike(const Policy& one, const Policy& other, const QString& tool) {
+    const ToolSetting first = settingOf(one, tool);
+    const ToolSetting second = settingOf(other, tool);
+    const RuleSet none;
+    return first.state == second.state && one.allTools == other.allTools &&
+           (first.checks ? *first.checks : none) == (second.checks ? *second.checks : none);
+}
+
+} // namespace
+
+std::vector<ChangedDecision> replay(const Policy& applied, const Policy& draft,
+                                    const std::vector<PastCall>& calls) {
+    Rehearsal asItIs(applied);
+    Rehearsal asDrafted(draft);
+    std::vector<ChangedDecision> changes;
+    for (std::size_t i = 0; i < calls.size(); ++i) {
+        const Verdict judged = asItIs.judge(calls[i].call).verdict;
+        const Verdict before = judged == Verdict::Unknown ? calls[i].verdict : judged;
+        Decision after = asDrafted.judge(calls[i].call);
+        const bool isUntouched =
+            after.verdict == Verdict::Unknown && judgeAlike(applied, draft, calls[i].call.tool);
+        if (after.verdict != before && !isUntouched) {
+            changes.push_back({i, before, std::move(after)});
+        }
+    }
+    return changes;
+}
+
+} // namespace toolsluice::policy

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/base/json.h"
+#include "core/policy/evaluate.h"
+#include "core/policy/reader.h"
+#include "tests/support/harness.h"
+#include "tests/support/requoted.h"
+
+// Policies and calls in these tests are written with ' for ", which keeps them short.
+namespace toolsluice::test {
+
+/// A document with `default: deny` and these further members.
+inline QByteArray documentWith(const QByteArray& members) {
+    return requoted("{'version': '1', 'default': 'deny', " + members + "}");
+}
+
+inline policy::Policy policyFrom(const QByteArray& text) {
+    const policy::ReadResult read = policy::readPolicy(requoted(text));
+    if (!read) {
+        qFatal("The test's policy is invalid: %s", qPrintable(read.error().message));
+    }
+    return read->policy;
+}
+
+/// A policy whose one tool, "t", has these members.
+inline policy::Policy policyForTool(const QByteArray& members) {
+    return policyFrom(documentWith("'tools': {'t': {" + members + "}}"));
+}
+
+inline QByteArray ruleText(const QByteArray& path, const QByteArray& op, const QByteArray& value) {
+    return "{'conditions': [{'path': 'args." + path + "', 'op': '" + op + "', 'value': " + value + "}]}";
+}
+
+inline policy::Decision callTool(const policy::Policy& policy, const QByteArray& arguments,
+                                 const policy::Circumstances& circumstances = {}) {
+    const Json parsed = json(requoted(arguments));
+    return policy::CompiledPolicy(policy).evaluate("t", &parsed, circumstances);
+}
+
+} // namespace toolsluice::test
