@@ -1,0 +1,296 @@
+#include "core/risk/classify.h"
+
+#include "core/base/text.h"
+#include "core/risk/reading/definition.h"
+#include "core/risk/reading/description_reading.h"
+#include "core/risk/reading/name_reading.h"
+
+#include <algorithm>
+
+namespace toolsluice::risk {
+
+namespace {
+
+QString effectOf(Category category) {
+    constexpr std::array<const char*, categories.size()> effects{"only reads",
+                                                                 "changes or sends data",
+                                                                 "runs something or acts on a system",
+                                                                 "deletes, overwrites or terminates",
+                                                                 "moves or commits money",
+                                                                 "says nothing of its effect"};
+    return effects.at(static_cast<std::size_t>(category));
+}
+
+QString argumentLabel(const Argument& argument) {
+    constexpr qsizetype longestLabel = 60;
+    return QString("Its “%1” argument").arg(visibleText(shortened(argument.name, longestLabel)));
+}
+
+/// Weighs the evidence in turn. After the name and the description's opening, it can only raise the badge.
+class Judgement {
+public:
+    explicit Judgement(const Tool& tool)
+        : m_hints(tool.hints), m_definition(tool),
+          m_described(actionsOfDescription(m_definition.sentences, m_definition.context)) {}
+
+    Assessment conclude() {
+        weighNameAndOpening();
+        weighFurtherActions();
+        weighSelectors();
+        weighCodeArguments();
+        weighStatedEffects();
+        weighHints();
+        if (m_assessment.reasons.isEmpty()) {
+            m_assessment.reasons.append("Nothing in its name, description or arguments says what it does.");
+        }
+        return m_assessment;
+    }
+
+private:
+    Category category() const { return m_assessment.category; }
+    bool surelyReads() const { return category() == Category::Read && m_isFirm; }
+
+    void raise(Category to, const QString& reason) {
+        constexpr qsizetype mostReasons = 3;
+        // A tool whose main job is to run things can delete too; it stays Execute.
+        if (m_mainJobIsToRun && to == Category::Destructive) {
+            return;
+        }
+        if (isWorse(to, category())) {
+            m_assessment = {to, {reason}};
+        } else if (to == category() && m_assessment.reasons.size() < mostReasons &&
+                   !m_assessment.reasons.contains(reason)) {
+            m_assessment.reasons.append(reason);
+        }
+    }
+
+    void raise(const Action& action, const QString& source) {
+        const QString quote = QString("“%1”").arg(action.quote);
+        const QString meaning = QString(", which %1.").arg(effectOf(action.category));
+        const QStringList& reasons = m_assessment.reasons;
+        if (action.category != category() || reasons.filter(meaning).isEmpty()) {
+            raise(action.category, source + ' ' + quote + meaning);
+        } else if (reasons.filter(quote).isEmpty()) {
+            addEvidence(source, quote);
+        }
+    }
+
+    /// For words whose meaning an earlier reason has given.
+    void addEvidence(const QString& source, const QString& quote) {
+        QString& last = m_assessment.reasons.last();
+        if (!last.startsWith(source) || !last.endsWith("”.")) {
+            raise(category(), source + ' ' + quote + '.');
+        } else if (!last.contains("” and “")) {
+            last.insert(last.size() - 1, " and " + quote);
+        }
+    }
+
+    void raiseByDescription(const Action& action) { raise(action, "Its description says"); }
+
+    /// "Calls the API" and "Creates a summary" are how tools that read often describe themselves.
+    bool overrulesReading(const Action& action) const {
+        switch (action.category) {
+        case Category::Write:
+            return action.isFirm &&
+                   !action.verb.hasAny({Sense::Light, Sense::Vague, Sense::Derive, Sense::Nounlike}) &&
+                   !action.object.hasAny({Sense::Info, Sense::Lookup}) && !action.verb.has(Sense::Start);
+        case Category::Execute:
+            return action.object.hasAny({Sense::Code, Sense::Sql}) ||
+                   (action.object.has(Sense::Query) && m_definition.context.anywhere.has(Sense::Sql));
+        default:
+            return action.isFirm;
+        }
+    }
+
+    /// A name that says "update" is not made Destructive by "remove a label" or "replace the text".
+    bool counts(const Action& action) const {
+        if (surelyReads()) {
+            return action.category == Category::Read || overrulesReading(action);
+        }
+        const bool isLooseRunning = action.category == Category::Execute && action.verb.has(Sense::Light) &&
+                                    !m_definition.context.anywhere.has(Sense::Sql) &&
+                                    !action.object.hasAny({Sense::Code, Sense::Sql, Sense::Runnable});
+        const bool isLooseWriting = action.object.hasAny({Sense::Info, Sense::Lookup}) ||
+                                    (action.verb.has(Sense::Vague) && action.verb.has(Sense::Light));
+        if (action.category == Category::Write && category() == Category::Read && isLooseWriting &&
+            m_definition.context.name.hasAny({Sense::Read, Sense::Derive, Sense::Info})) {
+            return false;
+        }
+        return !(m_isFirm && isLooseRunning && category() == Category::Write);
+    }
+
+    void weighNameAndOpening() {
+        const auto& opening = m_described.opening;
+        auto named = actionOfName(m_definition.name, m_definition.context,
+                                  opening ? std::optional(opening->category) : std::nullopt);
+        // `open_orders` may be a noun phrase, whatever "open an order" would do.
+        const bool mayBeNoun =
+            named && (!named->isFirm || (named->verb.has(Sense::Nounlike) && named->verb.has(Sense::Vague)));
+        const bool isOverruled =
+            mayBeNoun && opening && opening->isFirm && opening->category != named->category &&
+            (opening->category == Category::Read ? !actsDespiteReading(*named)
+                                                 : named->verb.has(Sense::Vague) && !named->isFirm);
+        const bool hasUnknownVerb =
+            !m_definition.sentences.empty() && opensWithUnknownVerb(m_definition.sentences.front());
+        if (isOverruled || (named && named->verb.isEmpty() && hasUnknownVerb)) {
+            named.reset();
+        }
+        if (named) {
+            raise(*named, "Its name says");
+            m_isFirm = named->isFirm;
+        }
+        if (opening && counts(*opening)) {
+            raiseByDescription(*opening);
+            m_isFirm = m_isFirm || opening->isFirm;
+        }
+        const auto& main = named ? named : opening;
+        const auto isVague = [](const std::optional<Action>& action) {
+            return action && action->verb.has(Sense::Vague) && !action->isFirm;
+        };
+        m_isOpenEnded = !m_isFirm || isVague(opening) || (isVague(named) && !surelyReads());
+        m_mainJobIsToRun = main && main->category == Category::Execute && category() == Category::Execute;
+    }
+
+    /// `run_tests`, described as "Returns the results", still runs them.
+    bool actsDespiteReading(const Action& named) const {
+        const Term& first = m_definition.name.front();
+        return named.category != Category::Write && first.isVerb() && first.has(Sense::Light) &&
+               !named.object.has(Sense::Info);
+    }
+
+    void weighFurtherActions() {
+        for (const Action& action : m_described.further) {
+            // "Run an INSERT, UPDATE or DELETE" is still running.
+            m_mainJobIsToRun = m_mainJobIsToRun || (category() == Category::Execute &&
+                                                    m_definition.context.anywhere.has(Sense::Sql));
+            // "Set or remove the due date" is an edit.
+            const bool isEdit = action.verb.has(Sense::Detach) && category() == Category::Write &&
+                                m_definition.context.name.has(Sense::Amend);
+            if (!isEdit && (action.isTwin || (action.isFirm && counts(action)))) {
+                raiseByDescription(action);
+            }
+        }
+        if (const auto worst = worstOf(m_described.mentioned); worst && m_isOpenEnded && counts(*worst)) {
+            if (category() != Category::Read ||
+                (worst->category != Category::Write && overrulesReading(*worst))) {
+                raiseByDescription(*worst);
+            }
+        }
+    }
+
+    Actions choicesOf(const Argument& selector) const {
+        Actions actions;
+        for (const QString& choice : selector.choices) {
+            const Terms terms = termsOfName(choice);
+            if (const auto action = actionOfName(terms, m_definition.context)) {
+                actions.push_back(*action);
+            }
+        }
+        const bool isListedInProse = selector.choices.isEmpty() && !selector.senses.has(Sense::CodeArgument);
+        if (isListedInProse) {
+            actions = listedActions(openingSentencesOf(selector.description), m_definition.context);
+            std::erase_if(actions, [](const Action& action) {
+                return action.verb.has(Sense::Light) && action.category == Category::Execute;
+            });
+        }
+        return actions;
+    }
+
+    /// On a tool that reads, `action` is usually a filter ("the events whose action was delete") and `mode` a
+    /// style.
+    bool picksAnAction(const Argument& selector, const Actions& choices) const {
+        if (category() != Category::Read) {
+            return true;
+        }
+        const bool offersReading = std::any_of(choices.begin(), choices.end(), [](const Action& choice) {
+            return choice.verb.has(Sense::Read);
+        });
+        const bool takesUrl =
+            std::any_of(m_definition.arguments.begin(), m_definition.arguments.end(),
+                        [](const Argument& argument) { return argument.senses.has(Sense::Address); });
+        const bool isNamedAsReading = m_isFirm && m_definition.context.name.has(Sense::Read);
+        return isNamedAsReading
+                   ? offersReading && (selector.isRequired || takesUrl) && !selector.choices.isEmpty()
+                   : offersReading || !m_isFirm;
+    }
+
+    void weighSelectors() {
+        for (const Argument& argument : m_definition.arguments) {
+            Actions choices = argument.senses.has(Sense::Selector) ? choicesOf(argument) : Actions();
+            if (!choices.empty() && picksAnAction(argument, choices)) {
+                raise(*worstOf(choices), argumentLabel(argument) + " offers");
+            }
+        }
+    }
+
+    void weighCodeArguments() {
+        const Senses said = m_definition.context.anywhere;
+        const bool isReadOnly = said.has(Sense::ReadOnly) && !said.has(Sense::Mutation);
+        const bool mentionsRunning =
+            std::any_of(m_described.mentioned.begin(), m_described.mentioned.end(),
+                        [](const Action& action) { return action.category == Category::Execute; });
+        const bool mayRun = category() == Category::Execute || category() == Category::Other ||
+                            (!m_isFirm && (mentionsRunning || category() != Category::Read));
+        for (const Argument& argument : m_definition.arguments) {
+            const bool isSql = argument.senses.hasAny({Sense::Query, Sense::Sql}) && said.has(Sense::Sql);
+            if (argument.isFreeText && mayRun && !isReadOnly &&
+                (isSql || argument.senses.has(Sense::CodeArgument))) {
+                raise(Category::Execute,
+                      argumentLabel(argument) + " takes free-form code, commands or queries.");
+            }
+        }
+    }
+
+    void weighStatedEffects() {
+        if (category() == Category::Read) {
+            return;
+        }
+        if (const auto quote = m_definition.quoteFor(Sense::Spends)) {
+            raiseByDescription({.category = Category::Financial, .quote = *quote});
+        }
+        const auto quote = m_definition.quoteFor(Sense::Irreversible);
+        if (quote && !m_definition.context.name.hasAny({Sense::Outbound, Sense::Commit})) {
+            raise(Category::Destructive, QString("Its description warns “%1”.").arg(*quote));
+        }
+    }
+
+    void weighHints() {
+        if (m_hints.readOnly == true) {
+            raise(Category::Read, "The server marks it as read-only.");
+        } else if (m_hints.destructive == true) {
+            raise(Category::Write, "The server marks it as destructive, which servers do freely.");
+        } else if (m_hints.readOnly == false && !m_isFirm) {
+            raise(Category::Write, "The server marks it as not read-only.");
+        }
+    }
+
+    ToolHints m_hints;
+    Definition m_definition;
+    DescribedActions m_described;
+    Assessment m_assessment;
+    /// A plain verb, and no guess, gave the category.
+    bool m_isFirm = false;
+    bool m_isOpenEnded = true;
+    bool m_mainJobIsToRun = false;
+};
+
+} // namespace
+
+std::optional<Category> chosenBadge(const BadgeOverrides& overrides, const QString& tool) {
+    return overrides.contains(tool) ? std::optional(overrides.value(tool)) : std::nullopt;
+}
+
+Assessment overruled(Assessment assessment, std::optional<Category> chosen) {
+    if (chosen && *chosen != assessment.category) {
+        assessment.reasons.prepend(
+            QString("You chose this badge; its definition suggests %1.").arg(nameOf(assessment.category)));
+        assessment.category = *chosen;
+    }
+    return assessment;
+}
+
+Assessment classify(const Tool& tool) {
+    return Judgement(tool).conclude();
+}
+
+} // namespace toolsluice::risk

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/risk/badge.h"
+#include "core/risk/reading/terms.h"
+
+#include <optional>
+
+namespace toolsluice::risk {
+
+/// What the rest of the definition says, for verbs that mean different things in different company.
+struct Context {
+    /// The senses of the name's words.
+    Senses name;
+    /// Those of the name, the description and the arguments' names.
+    Senses anywhere;
+};
+
+/// A verb with its object, and the category that they imply.
+struct Action {
+    Category category = Category::Other;
+    QString quote;
+    Senses verb;
+    Senses object;
+    /// False if the verb may be a noun here, or says little, so that other evidence should be heard first.
+    bool isFirm = false;
+    /// A plain verb joined straight to the opening one, as in "get or create".
+    bool isTwin = false;
+};
+
+using Actions = std::vector<Action>;
+
+Action actionAt(const Terms& terms, std::size_t verbIndex, const Context& context);
+
+/// As in "Pulverise the logs".
+bool opensWithUnknownVerb(const Terms& terms);
+
+/// A phrase without a verb that ends in a word for information, such as "order history", only reads.
+std::optional<Action> informationIn(const Terms& terms);
+
+/// Other < Read < Write < Execute < Destructive < Financial.
+bool isWorse(Category one, Category other);
+
+/// The first of the worst.
+std::optional<Action> worstOf(const Actions& actions);
+
+} // namespace toolsluice::risk
