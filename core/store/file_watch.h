@@ -1,0 +1,34 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/platform/file_status.h"
+
+#include <QByteArray>
+
+#include <optional>
+
+namespace toolsluice::store {
+
+/// Follows one file's content, for one stat a look while the file is at rest.
+class FileWatch {
+public:
+    FileWatch(QString path, qint64 maxBytes);
+
+    /// Looks again. True on the first look, and whenever content() or isMissing() has changed.
+    bool refresh();
+
+    const QString& path() const { return m_path; }
+    const Result<QByteArray>& content() const { return m_content; }
+    bool isMissing() const { return m_stamp && m_stamp->kind == platform::FileStatus::Kind::Missing; }
+
+private:
+    QString m_path;
+    QByteArray m_nativePath;
+    qint64 m_maxBytes;
+    std::optional<platform::FileStatus> m_stamp;
+    /// Whether any later edit is sure to change the stamp.
+    bool m_isSettled = false;
+    Result<QByteArray> m_content;
+};
+
+} // namespace toolsluice::store

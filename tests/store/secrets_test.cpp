@@ -1,0 +1,104 @@
+#include "core/mcp/discovery.h"
+#include "core/mcp/stored_secrets.h"
+#include "core/store/server_secrets.h"
+#include "core/store/servers.h"
+#include "tests/support/harness.h"
+#include "tests/support/registry.h"
+
+#include <QDir>
+
+using namespace toolsluice;
+using namespace toolsluice::test;
+
+class SecretsTest : public QObject {
+    Q_OBJECT
+
+    struct Rig {
+        Scratch scratch;
+        store::Home home = store::Home::at(scratch.home());
+
+        mcp::ServerSource sourceOf(const QString& name) const {
+            return store::readConfig(home)->findServer(name)->source;
+        }
+        QStringList secretFiles() const {
+            return QDir(home.dataFolder() + "/secrets").entryList(QDir::Files);
+        }
+    };
+
+    /// Starts only if it is given `expected`.
+    static mcp::CommandSource serverNeeding(const QString& expected) {
+        return {.program = "sh",
+                .arguments = {"-c", "test $NOTES_TOKEN = made-up-$1 && exec \"$0\" demo-server",
+                              toolsluicePath(), expected},
+                .environment = {{"NOTES_TOKEN", "made-up-" + expected}, {"MODE", "plain"}}};
+    }
+
+private slots:
+    void tellsSecretsByNameOrValue() {
+        for (const char* name :
+             {"GITHUB_TOKEN", "apiKey", "STRIPE_KEY", "DB_PASS", "PGPASSWORD", "SENTRY_DSN"}) {
+            QVERIFY2(store::looksSecret(name, "x"), name);
+        }
+        QVERIFY(store::looksSecret("DATABASE_URL", "postgres://me:made-up@db/notes"));
+        for (const char* name : {"PATH", "PWD", "KEYBOARD", "AUTHOR", "DATABASE_URL"}) {
+            QVERIFY2(!store::looksSecret(name, "/srv/notes"), name);
+        }
+    }
+
+    void keepsASecretOutOfTheConfigAndGivesItToTheServer() {
+        const Rig rig;
+        VERIFY_OK(store::addServer(rig.home, {"notes", serverNeeding("one")}));
+        QVERIFY(!contentOf(rig.home.configPath()).contains("made-up-one"));
+        VERIFY_CONTAINS(contentOf(rig.home.configPath()), "plain");
+        VERIFY_OK(mcp::discoverBlocking(rig.sourceOf("notes")));
+
+        QVERIFY(QDir(rig.home.dataFolder() + "/secrets").removeRecursively());
+        const auto discovered = mcp::discoverBlocking(rig.sourceOf("notes"));
+        QVERIFY(!discovered);
+        VERIFY_CONTAINS(discovered.error().message, "The value of NOTES_TOKEN is not available");
+    }
+
+    void deletesASecretWithItsLastUser() {
+        const Rig rig;
+        VERIFY_OK(store::addServer(rig.home, {"notes", serverNeeding("one")}));
+        VERIFY_OK(store::addServer(rig.home, {"copy", rig.sourceOf("notes")}));
+        QVERIFY(!store::addServer(rig.home, {"notes", serverNeeding("refused")}));
+        QCOMPARE(rig.secretFiles().size(), 1);
+
+        VERIFY_OK(store::updateServer(rig.home, "notes",
+                                      [](store::Server& server) { server.source = serverNeeding("two"); }));
+        QVERIFY(!contentOf(rig.home.configPath()).contains("made-up-two"));
+        QVERIFY(store::revealSecrets(rig.home, rig.sourceOf("notes")) ==
+                mcp::ServerSource(serverNeeding("two")));
+        VERIFY_OK(mcp::discoverBlocking(rig.sourceOf("copy")));
+        VERIFY_OK(store::removeServer(rig.home, "copy"));
+        QCOMPARE(rig.secretFiles().size(), 1);
+        VERIFY_OK(store::updateServer(
+            rig.home, "notes", [](store::Server& server) { server.source = mcp::CommandSource{"true"}; }));
+        QCOMPARE(rig.secretFiles(), QStringList());
+    }
+
+    void leavesAValueThatTheUserWroteInTheConfig() {
+        const Rig rig;
+        VERIFY_OK(store::editConfig(rig.home, [](store::Config& config) {
+            config.servers.push_back({"notes", serverNeeding("one")});
+            return Result<>();
+        }));
+        VERIFY_OK(store::updateServer(rig.home, "notes",
+                                      [](store::Server& server) { server.recommendsOnFirstContact = true; }));
+        VERIFY_CONTAINS(contentOf(rig.home.configPath()), "made-up-one");
+        VERIFY_OK(mcp::discoverBlocking(rig.sourceOf("notes")));
+    }
+
+    void takesOnlyAWholeReferenceForOne() {
+        const QString reference = "${keychain:0123456789abcdef}";
+        QCOMPARE(mcp::SecretReference::parse(reference)->text(), reference);
+        for (const char* other :
+             {"${secret-file:../config.json}", "${env:TOKEN}", "${keychain:0123456789abcdef}\n"}) {
+            QVERIFY2(!mcp::SecretReference::parse(other), other);
+        }
+    }
+};
+
+REGISTER_TEST(SecretsTest)
+#include "secrets_test.moc"
