@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QHostAddress>
+#include <QUrl>
+
+namespace toolsluice::mcp::oauth {
+
+/// Link-local addresses stand apart, since cloud machines keep their credentials behind one.
+enum class Reach { Public, Private, LinkLocal, Loopback };
+
+Reach reachOf(const QHostAddress& address);
+
+/// A server names the addresses of its own sign-in. This keeps it from pointing us at what only we can reach.
+class AddressGuard {
+public:
+    /// Looks up the server's host, which may block.
+    explicit AddressGuard(const QUrl& server);
+
+    /// A public address needs HTTPS. Any other needs a server that is at least as near. It may block.
+    Result<> check(const QUrl& url) const;
+
+private:
+    bool allows(Reach target) const;
+
+    Reach m_server;
+};
+
+} // namespace toolsluice::mcp::oauth

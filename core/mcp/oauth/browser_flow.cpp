@@ -1,0 +1,261 @@
+#include "core/mcp/oauth/browser_flow.h"
+
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/mcp/oauth/metadata.h"
+#include "core/mcp/oauth/redirect_listener.h"
+#include "core/mcp/oauth/token_requests.h"
+#include "core/mcp/oauth/web_client.h"
+#include "core/mcp/remote/network.h"
+
+#include <QCryptographicHash>
+#include <QRandomGenerator>
+
+#include <array>
+
+namespace toolsluice::mcp::oauth {
+
+namespace {
+
+constexpr const char* offlineScope = "offline_access";
+
+QString base64Url(const QByteArray& bytes) {
+    return QString::fromLatin1(
+        bytes.toBase64(QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals));
+}
+
+QString unguessable() {
+    std::array<quint32, 8> words{};
+    QRandomGenerator::system()->generate(words.begin(), words.end());
+    return base64Url(
+        QByteArrayView(reinterpret_cast<const char*>(words.data()), sizeof(words)).toByteArray());
+}
+
+/// How the server turns away a request without a token. Nothing if it lets one in.
+Result<std::optional<BearerChallenge>> provokeChallenge(WebClient& web, const QUrl& server) {
+    const WebRequest ping{.url = server,
+                          .contentType = "application/json",
+                          .body = R"({"jsonrpc":"2.0","id":0,"method":"ping"})",
+                          .accept = "application/json, text/event-stream",
+                          .wantsBody = false};
+    const WebRequest oldStream{.url = server, .accept = "text/event-stream", .wantsBody = false};
+    for (const WebRequest& request : {ping, oldStream}) {
+        const Result<WebReply> reply = web.send(request);
+        if (!reply) {
+            return failure(reply.error());
+        }
+        if (reply->status == 401) {
+            return parseBearerChallenge(reply->challenge);
+        }
+    }
+    return std::nullopt;
+}
+
+bool prefersSecretInBody(const Authority& authority) {
+    return authority.clientAuthMethods.contains("client_secret_post") &&
+           !authority.clientAuthMethods.contains("client_secret_basic");
+}
+
+class BrowserFlow {
+public:
+    BrowserFlow(const SignInRequest& request, const SignInHistory& history)
+        : m_request(request), m_history(history), m_web(request.server) {}
+
+    SignInOutcome run(const Clock& clock) {
+        const Result<Tokens> tokens = discover()
+                                          .and_then([this] { return chooseClient(); })
+                                          .and_then([this] { return askUser(); })
+                                          .and_then([&](const AuthorizationCode& code) {
+                                              return redeemCode(m_web, m_made, code, clock());
+                                          });
+        if (!tokens) {
+            return tl::unexpected(SignInFailure{tokens.error().message, m_needsClient});
+        }
+        m_made.tokens = *tokens;
+        return m_made;
+    }
+
+private:
+    Result<> discover() {
+        const auto fresh = provokeChallenge(m_web, m_request.server);
+        if (!fresh) {
+            return failure(fresh.error());
+        }
+        const BearerChallenge earlier = m_history.challenge.value_or(BearerChallenge());
+        const BearerChallenge challenge = fresh->value_or(earlier);
+        const Result<Authority> authority =
+            findAuthority(m_web, m_request.server, challenge.resourceMetadata);
+        if (!authority) {
+            return failure(authority.error());
+        }
+        if (authority->isGuessed && !*fresh && !m_history.challenge) {
+            return failure("This server does not ask for a sign-in.");
+        }
+        m_authority = *authority;
+        m_made = {.issuer = authority->issuer,
+                  .tokenEndpoint = authority->tokenEndpoint,
+                  .resource = authority->resource,
+                  .scopes = unionOf(challenge.scopes.isEmpty() ? authority->resourceScopes : challenge.scopes,
+                                    earlier.scopes)};
+        if (hasSameIssuer()) {
+            m_made.scopes = unionOf(m_history.earlier->scopes, m_made.scopes);
+        }
+        // Alone, it would take the place of the authorization server's default scopes.
+        if (authority->offersOfflineAccess && !m_made.scopes.isEmpty()) {
+            m_made.scopes = unionOf(m_made.scopes, {offlineScope});
+        }
+        return m_web.guard().check(authority->authorizationEndpoint).and_then([&] {
+            return m_web.guard().check(authority->tokenEndpoint);
+        });
+    }
+
+    bool hasSameIssuer() const {
+        return m_history.earlier && m_history.earlier->issuer == m_authority.issuer;
+    }
+
+    Result<> chooseClient() {
+        if (m_request.client) {
+            m_made.client = *m_request.client;
+            m_made.client.isPreconfigured = true;
+            m_made.client.sendsSecretInBody = prefersSecretInBody(m_authority);
+            return m_listener.listen(m_made.client.redirectPort);
+        }
+        const Client earlier = m_history.earlier.value_or(Authorization()).client;
+        if (earlier.isPreconfigured && !hasSameIssuer()) {
+            return needClient("The server has moved to another authorization server, to which your client ID "
+                              "does not belong.");
+        }
+        m_made.client = earlier;
+        if (earlier.isPreconfigured) {
+            return m_listener.listen(earlier.redirectPort);
+        }
+        // A registration is tied to its scopes and, on many servers, to its port.
+        if (hasSameIssuer() && !m_history.lastTryFailed && m_history.earlier->scopes == m_made.scopes &&
+            m_listener.listen(earlier.redirectPort)) {
+            return {};
+        }
+        return m_listener.listen(0).and_then([this] { return registerClient(); });
+    }
+
+    Result<> needClient(const QString& cause) {
+        m_needsClient = true;
+        return failure(QString("%1 Register a client at %2 with the redirect URI %3.")
+                           .arg(cause, originOf(m_authority.authorizationEndpoint),
+                                RedirectListener::uriAt(usualRedirectPort)));
+    }
+
+    Result<WebReply> sendRegistration(const QStringList& scopes) {
+        const QStringList& methods = m_authority.clientAuthMethods;
+        const char* secretMethod =
+            prefersSecretInBody(m_authority) ? "client_secret_post" : "client_secret_basic";
+        Json client{{"client_name", "Toolsluice"},
+                    {"application_type", "native"},
+                    {"redirect_uris", Json::array({m_listener.uri()})},
+                    {"grant_types", Json::array({"authorization_code", "refresh_token"})},
+                    {"response_types", Json::array({"code"})},
+                    {"token_endpoint_auth_method",
+                     methods.isEmpty() || methods.contains("none") ? "none" : secretMethod}};
+        if (!scopes.isEmpty()) {
+            client["scope"] = scopes.join(' ');
+        }
+        return m_web.send({.url = m_authority.registrationEndpoint,
+                           .contentType = "application/json",
+                           .body = compactJson(client)});
+    }
+
+    Result<> registerClient() {
+        if (m_authority.registrationEndpoint.isEmpty()) {
+            return needClient("The authorization server needs a client ID.");
+        }
+        Result<WebReply> reply = sendRegistration(m_made.scopes);
+        // Some servers need the scopes here; others refuse those that belong to a resource.
+        if (reply && reply->status == 400 && !m_made.scopes.isEmpty()) {
+            reply = sendRegistration({});
+        }
+        if (!reply) {
+            return failure(reply.error());
+        }
+        const Json answer = reply->object();
+        const QString id = stringMember(answer, "client_id").value_or("");
+        if (m_authority.isGuessed && reply->status == 404) {
+            m_needsClient = true;
+            return failure("This server says nothing of how to sign in. It may need a key in a header, or "
+                           "a client ID.");
+        }
+        if (!reply->isSuccess() || id.isEmpty()) {
+            return needClient(QString("The authorization server did not register Toolsluice (%1).")
+                                  .arg(reply->describeError()));
+        }
+        const std::optional<QString> method = stringMember(answer, "token_endpoint_auth_method");
+        m_made.client = {
+            .id = id,
+            .secret = method == "none" ? QString() : stringMember(answer, "client_secret").value_or(""),
+            .sendsSecretInBody = method ? method == "client_secret_post" : prefersSecretInBody(m_authority),
+            .redirectPort = m_listener.port()};
+        return {};
+    }
+
+    QUrl pageFor(const QString& state, const QString& verifier) const {
+        const QByteArray hash = QCryptographicHash::hash(verifier.toLatin1(), QCryptographicHash::Sha256);
+        // OpenID providers give no refresh token unless the user is asked.
+        const Form form{{"response_type", "code"},
+                        {"client_id", m_made.client.id},
+                        {"redirect_uri", m_listener.uri()},
+                        {"scope", m_made.scopes.join(' ')},
+                        {"prompt", m_made.scopes.contains(offlineScope) ? "consent" : ""},
+                        {"resource", m_made.resource},
+                        {"state", state},
+                        {"code_challenge", base64Url(hash)},
+                        {"code_challenge_method", "S256"}};
+        QUrl page = m_authority.authorizationEndpoint.adjusted(QUrl::RemoveUserInfo | QUrl::RemoveFragment);
+        const QString own = page.query(QUrl::FullyEncoded);
+        page.setQuery((own.isEmpty() ? own : own + '&') + QString::fromLatin1(encodeForm(form)));
+        return page;
+    }
+
+    Result<QString> codeIn(const RedirectListener::Parameters& answer) const {
+        // First, since another issuer's error must not even be shown.
+        if (answer.contains("iss") ? answer.value("iss") != m_authority.issuer
+                                   : m_authority.alwaysNamesIssuer) {
+            return failure(QString("The browser's answer does not name %1 as its issuer, so it was not used.")
+                               .arg(visibleText(m_authority.issuer)));
+        }
+        if (answer.contains("error")) {
+            return failure(
+                QString("The sign-in was refused (%1).")
+                    .arg(oauthErrorText(answer.value("error"), answer.value("error_description"))));
+        }
+        if (answer.value("code").isEmpty()) {
+            return failure("The browser came back without an authorization code.");
+        }
+        return answer.value("code");
+    }
+
+    Result<AuthorizationCode> askUser() {
+        const QString state = unguessable();
+        const QString verifier = unguessable();
+        m_request.openPage(pageFor(state, verifier));
+        return m_listener.waitFor(state)
+            .and_then([this](const RedirectListener::Parameters& answer) { return codeIn(answer); })
+            .map([&](const QString& code) {
+                return AuthorizationCode{code, verifier, m_listener.uri()};
+            });
+    }
+
+    const SignInRequest& m_request;
+    const SignInHistory& m_history;
+    WebClient m_web;
+    RedirectListener m_listener;
+    Authority m_authority;
+    Authorization m_made;
+    bool m_needsClient = false;
+};
+
+} // namespace
+
+SignInOutcome authorizeInBrowser(const SignInRequest& request, const SignInHistory& history,
+                                 const Clock& clock) {
+    return BrowserFlow(request, history).run(clock);
+}
+
+} // namespace toolsluice::mcp::oauth

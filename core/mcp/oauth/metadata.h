@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QStringList>
+#include <QUrl>
+
+namespace toolsluice::mcp::oauth {
+
+class WebClient;
+
+/// Who issues a server's tokens, and how.
+struct Authority {
+    /// What the tokens are for, as the server names itself.
+    QString resource;
+    QStringList resourceScopes;
+
+    QString issuer;
+    QUrl authorizationEndpoint;
+    QUrl tokenEndpoint;
+    /// Empty if clients cannot register themselves.
+    QUrl registrationEndpoint;
+    QStringList clientAuthMethods;
+    bool offersOfflineAccess = false;
+    bool alwaysNamesIssuer = false;
+    /// The server publishes nothing, so the endpoints are the defaults of the 2025-03-26 revision.
+    bool isGuessed = false;
+};
+
+/// `resourceMetadata` is from the server's challenge, and may be empty.
+Result<Authority> findAuthority(WebClient& web, const QUrl& server, const QString& resourceMetadata);
+
+/// One spelling for each server: no user, fragment, usual port or final slash.
+QString canonicalUrl(const QUrl& server);
+
+/// Whether `resource` is `server`, or a path above it on the same origin.
+bool coversServer(const QUrl& resource, const QUrl& server);
+
+} // namespace toolsluice::mcp::oauth

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/mcp/remote/http_client.h"
+#include "core/mcp/remote/http_failure.h"
+
+#include <QPointer>
+
+namespace toolsluice::mcp {
+
+/// The head of a successful response.
+struct HttpHead {
+    int status = 0;
+    bool isEventStream = false;
+    QByteArray sessionId;
+};
+
+/// Silences an object and closes it now, but deletes it later, so that its own slots may let go of it.
+struct Retire {
+    template <typename Object>
+    void operator()(Object* object) const {
+        object->disconnect();
+        object->close();
+        object->deleteLater();
+    }
+};
+
+/// One request and its response. The request is repeated only where the server has said that it did not act
+/// on it: after a redirect within the origin, and once with a renewed token.
+/// No signal is emitted before the constructor returns.
+class HttpExchange : public QObject {
+    Q_OBJECT
+
+public:
+    HttpExchange(HttpClient& client, HttpRequest request);
+
+    /// Hangs up.
+    void close();
+
+signals:
+    void written();
+    void opened(const toolsluice::mcp::HttpHead& head);
+    void received(const QByteArray& bytes);
+    /// The last signal.
+    void finished(const std::optional<toolsluice::mcp::HttpFailure>& failure);
+
+private:
+    void sendWithToken(const Result<QByteArray>& token);
+    void send();
+    void read();
+    void handleRefusal(int status);
+    void redirect(int status);
+    void renewToken(int status);
+    HttpFailure networkFailure() const;
+    void dropReply();
+    void finish(const std::optional<HttpFailure>& failure);
+
+    HttpClient& m_client;
+    HttpRequest m_request;
+    QPointer<QNetworkReply> m_reply;
+    QByteArray m_token;
+    QByteArray m_refusalBody;
+    int m_redirects = 0;
+    bool m_hasRenewed = false;
+    bool m_wasWritten = false;
+    bool m_isOpen = false;
+    bool m_isClosed = false;
+};
+
+} // namespace toolsluice::mcp

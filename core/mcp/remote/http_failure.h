@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/mcp/message.h"
+
+namespace toolsluice::mcp {
+
+class HttpClient;
+
+/// Why a request got no answer, or no whole one.
+struct HttpFailure {
+    ErrorCode code = ErrorCode::Unreachable;
+    /// A sentence that holds no credential and no challenge.
+    QString message;
+    /// 0 unless the server refused the request with a status.
+    int status = 0;
+    /// The JSON-RPC error in the refusal's body.
+    std::optional<ServerMessage> error;
+    /// The request left, and the server did not say that it turned it down.
+    bool mayHaveRun = false;
+
+    bool isHeaderMismatch() const;
+    /// The server has no such endpoint, or took the request for nonsense. It has not acted on it.
+    bool suggestsOtherTransport() const;
+    /// For a request that named a session.
+    bool meansSessionEnded() const;
+    /// Worth another try, if the request can be repeated.
+    bool mayPass() const;
+    /// There was no connection, no sign-in or no session to act on the request.
+    bool meansNotRun() const;
+};
+
+/// `reason` is the status's reason phrase.
+HttpFailure refusalWithStatus(int status, const QString& reason, const QByteArray& body,
+                              const HttpClient& client);
+
+/// The error response that tells `request`'s sender of the failure.
+QByteArray failureReply(const ClientMessage& request, const HttpFailure& failure);
+
+/// Names the revisions that an UnsupportedVersion error offers, such as "2026-07-28, 2027-01-01".
+QString supportedVersionsIn(const QByteArray& errorResponse);
+
+} // namespace toolsluice::mcp

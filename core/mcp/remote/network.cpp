@@ -1,0 +1,108 @@
+#include "core/mcp/remote/network.h"
+
+#include <QHostAddress>
+#include <QNetworkProxy>
+#include <QNetworkReply>
+#include <QSslConfiguration>
+
+#include <algorithm>
+#include <mutex>
+
+namespace toolsluice::mcp {
+
+namespace {
+
+class SystemProxyUnlessLoopback : public QNetworkProxyFactory {
+public:
+    QList<QNetworkProxy> queryProxy(const QNetworkProxyQuery& query) override {
+        return isLoopback(query.url()) ? QList{QNetworkProxy(QNetworkProxy::NoProxy)}
+                                       : systemProxyForQuery(query);
+    }
+};
+
+/// A body that cannot be rewound, so Qt cannot send it twice.
+class OneShotBody : public QIODevice {
+public:
+    explicit OneShotBody(QByteArray bytes) : m_bytes(std::move(bytes)) {}
+
+    bool isSequential() const override { return true; }
+    bool reset() override { return false; }
+    qint64 bytesAvailable() const override { return m_bytes.size() - m_taken; }
+
+protected:
+    qint64 readData(char* data, qint64 maxSize) override {
+        if (m_taken == m_bytes.size()) {
+            return -1;
+        }
+        const qint64 size = std::min(maxSize, m_bytes.size() - m_taken);
+        std::copy_n(m_bytes.constData() + m_taken, size, data);
+        m_taken += size;
+        if (m_taken == m_bytes.size()) {
+            emit readChannelFinished();
+        }
+        return size;
+    }
+    qint64 writeData(const char* /*data*/, qint64 /*size*/) override { return -1; }
+
+private:
+    QByteArray m_bytes;
+    qint64 m_taken = 0;
+};
+
+/// OpenSSL's way of naming a company's own authority, which Qt does not read.
+void trustCertificatesInEnvironment() {
+    if (const QString path = qEnvironmentVariable("SSL_CERT_FILE"); !path.isEmpty()) {
+        QSslConfiguration configuration = QSslConfiguration::defaultConfiguration();
+        configuration.setCaCertificates(QSslConfiguration::systemCaCertificates() +
+                                        QSslCertificate::fromPath(path));
+        QSslConfiguration::setDefaultConfiguration(configuration);
+    }
+}
+
+} // namespace
+
+bool isLoopback(const QUrl& url) {
+    return url.host() == u"localhost" || QHostAddress(url.host()).isLoopback();
+}
+
+bool isWebAddress(const QUrl& url) {
+    return url.isValid() && !url.host().isEmpty() && (url.scheme() == u"http" || url.scheme() == u"https");
+}
+
+QString originOf(const QUrl& url) {
+    const int usualPort = url.scheme() == "https" ? 443 : 80;
+    QUrl origin;
+    origin.setScheme(url.scheme());
+    origin.setHost(url.host());
+    origin.setPort(url.port() == usualPort ? -1 : url.port());
+    return origin.toString(QUrl::FullyEncoded);
+}
+
+bool isSameOrigin(const QUrl& left, const QUrl& right) {
+    return originOf(left) == originOf(right);
+}
+
+std::unique_ptr<QNetworkAccessManager> makeNetworkManager() {
+    static std::once_flag once;
+    std::call_once(once, trustCertificatesInEnvironment);
+    auto manager = std::make_unique<QNetworkAccessManager>();
+    manager->setProxyFactory(new SystemProxyUnlessLoopback);
+    manager->setRedirectPolicy(QNetworkRequest::ManualRedirectPolicy);
+    return manager;
+}
+
+QNetworkReply* postOnce(QNetworkAccessManager& manager, QNetworkRequest request, const QByteArray& body,
+                        const std::function<void()>& onWritten) {
+    request.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
+    request.setHeader(QNetworkRequest::ContentLengthHeader, body.size());
+    auto* device = new OneShotBody(body);
+    device->open(QIODevice::ReadOnly | QIODevice::Unbuffered);
+    if (onWritten) {
+        QObject::connect(device, &QIODevice::readChannelFinished, device, onWritten, Qt::QueuedConnection);
+    }
+    QNetworkReply* reply = manager.post(request, device);
+    device->setParent(reply);
+    return reply;
+}
+
+} // namespace toolsluice::mcp

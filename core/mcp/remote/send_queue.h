@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/mcp/message.h"
+
+#include <QTimer>
+
+#include <deque>
+#include <functional>
+
+namespace toolsluice::mcp {
+
+/// Keeps messages in order although each travels in its own POST: the next leaves when the server has shown
+/// that it has the last. A server may show nothing until a call is done, so that wait is bounded.
+class SendQueue : public QObject {
+    Q_OBJECT
+
+public:
+    /// Which messages may leave. Those that may are not held up by those that may not.
+    enum class Passage { All, AllButRequests, OnlyResponses };
+
+    /// Names the POST that the queue is waiting on.
+    using Ticket = quint64;
+
+    /// `send` is never called from within a method of the queue.
+    SendQueue(std::function<Passage()> passage, std::function<void(ClientMessage)> send);
+
+    void push(ClientMessage message);
+    /// False if no such request is waiting.
+    bool withdraw(const RequestId& id);
+    void clear();
+    qint64 bytes() const { return m_bytes; }
+
+    /// Nothing more leaves until the ticket is released.
+    Ticket hold();
+    void release(Ticket ticket);
+    void releaseAfter(Ticket ticket, std::chrono::milliseconds patience);
+    /// The passage may have widened.
+    void advanceLater();
+
+signals:
+    void emptied();
+
+private:
+    struct Entry {
+        quint64 position = 0;
+        ClientMessage message;
+    };
+
+    void advance();
+    std::optional<Entry> takeNext();
+
+    std::function<Passage()> m_passage;
+    std::function<void(ClientMessage)> m_send;
+    std::deque<Entry> m_requests;
+    std::deque<Entry> m_others;
+    qint64 m_bytes = 0;
+    quint64 m_pushed = 0;
+
+    Ticket m_ticket = 0;
+    bool m_isHeld = false;
+    /// Requests up to this position have waited in vain once, and now only for the last to be written.
+    quint64 m_hurriedUpTo = 0;
+    bool m_isHurried = false;
+    QTimer m_patience;
+    QTimer m_advance;
+};
+
+} // namespace toolsluice::mcp

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QMap>
+#include <QStringList>
+#include <QUrl>
+
+#include <memory>
+#include <variant>
+
+namespace toolsluice::mcp {
+
+class SecretSource;
+class TokenSource;
+
+/// Where a source's stored secrets and OAuth tokens come from; either may be null. They are no part of which
+/// server it is, and so are not compared.
+struct Credentials {
+    std::shared_ptr<SecretSource> secrets;
+    std::shared_ptr<TokenSource> tokens;
+
+    bool operator==(const Credentials& /*other*/) const { return true; }
+};
+
+/// A server that runs as our child and speaks on its standard streams.
+struct CommandSource {
+    QString program;
+    QStringList arguments;
+    /// Added to our own environment.
+    QMap<QString, QString> environment;
+    /// Empty for our own working folder.
+    QString folder;
+    Credentials credentials;
+
+    bool operator==(const CommandSource&) const = default;
+};
+
+/// A server that is reached over HTTP.
+struct UrlSource {
+    QUrl url;
+    /// Values by header name.
+    QMap<QString, QString> headers;
+    /// By header name, the environment variable that holds its value.
+    QMap<QString, QString> headersFromEnvironment;
+    Credentials credentials;
+
+    bool operator==(const UrlSource&) const = default;
+};
+
+using ServerSource = std::variant<CommandSource, UrlSource>;
+
+/// One line for lists and messages. Leaves out the environment and headers, and masks the arguments and the
+/// parts of a URL that may be credentials.
+QString displayText(const ServerSource& source);
+
+} // namespace toolsluice::mcp
