@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/base/tool.h"
+#include "core/gateway/server_line.h"
+
+namespace toolsluice::gateway {
+
+using ToolListHandler = std::function<void(const Result<std::vector<Tool>>&)>;
+
+/// Reads the server's whole tool list over a session's own line, in the era and with the capabilities of
+/// `occasion`, the client's request that needs it. `handler` is dropped if the server ends first.
+void listToolsFor(const mcp::ClientMessage& occasion, ServerLine& line, ToolListHandler handler);
+
+} // namespace toolsluice::gateway

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/risk/badge.h"
+
+#include <QByteArray>
+#include <QString>
+
+namespace toolsluice::gateway {
+
+/// Of a tool's name and its arguments together. More than this, nobody would read before approving it.
+constexpr qsizetype maxHeldCallBytes = 1 << 20;
+
+/// A call that waits for a person. `tool` and `arguments` are a stranger's text.
+struct HeldCall {
+    /// Also what names the call between the gateway and the app.
+    qint64 logRowId = 0;
+    QString server;
+    QString grant;
+    QString tool;
+    risk::Category category = risk::Category::Other;
+    /// JSON, whole and unmasked: never write it to a file.
+    QByteArray arguments;
+    /// The rule that asks, as a pointer into the policy at `policyPath` or a built-in name, and as a
+    /// sentence.
+    QString rule;
+    QString reason;
+    QString policyPath;
+    Instant deadline;
+
+    bool operator==(const HeldCall&) const = default;
+};
+
+/// What the app can say to a held call. Sent by number: add to the end.
+enum class Answer { Deny, AllowOnce, AllowForAWhile, TooManyWaiting };
+
+/// How a hold ends.
+enum class HoldEnd {
+    Allowed,
+    AllowedForAWhile,
+    Denied,
+    Expired,
+    Withdrawn,
+    NoApp,
+    AppQuit,
+    TooManyWaiting,
+    TooLarge,
+};
+
+} // namespace toolsluice::gateway

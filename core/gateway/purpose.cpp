@@ -1,0 +1,45 @@
+#include "core/gateway/purpose.h"
+
+#include <QHash>
+
+namespace toolsluice::gateway {
+
+Purpose purposeOf(const QString& method) {
+    static const QHash<QString, Purpose> purposes{
+        {"initialize", Purpose::Initialize},
+        {"server/discover", Purpose::Discover},
+        {"tools/list", Purpose::ToolList},
+        {"tools/call", Purpose::ToolCall},
+        {"resources/list", Purpose::ResourceList},
+        {"resources/templates/list", Purpose::TemplateList},
+        {"resources/read", Purpose::ResourceAccess},
+        {"resources/subscribe", Purpose::ResourceAccess},
+        {"prompts/list", Purpose::PromptList},
+        {"prompts/get", Purpose::PromptFetch},
+        {"completion/complete", Purpose::Completion},
+        {"subscriptions/listen", Purpose::Listen},
+        {"tasks/get", Purpose::TaskStatus},
+        {"tasks/cancel", Purpose::TaskStatus},
+        {"tasks/result", Purpose::TaskResult},
+    };
+    return purposes.value(method.toCaseFolded(), Purpose::Other);
+}
+
+bool dependsOnPolicy(Purpose purpose) {
+    switch (purpose) {
+    case Purpose::ToolList:
+    case Purpose::ToolCall:
+    case Purpose::ResourceList:
+    case Purpose::TemplateList:
+    case Purpose::ResourceAccess:
+    case Purpose::PromptList:
+    case Purpose::PromptFetch:
+    case Purpose::Completion:
+    case Purpose::Listen:
+        return true;
+    default:
+        return false;
+    }
+}
+
+} // namespace toolsluice::gateway

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "core/gateway/context.h"
+#include "core/gateway/server_line.h"
+#include "core/policy/evaluate.h"
+#include "core/risk/badge.h"
+#include "core/store/tool_changes.h"
+
+namespace toolsluice::gateway {
+
+namespace builtin {
+constexpr QLatin1String changedTool("builtin:changed-tool");
+} // namespace builtin
+
+/// Follows the definitions that one session's server gives, and knows which tools must be withheld because
+/// they have changed. A call to a tool that was listed unchanged costs a few hash look-ups.
+class ToolWatch : public QObject {
+    Q_OBJECT
+
+public:
+    /// `patience` is SessionOptions::listingPatience.
+    ToolWatch(Context& context, QString server, ServerLine& line,
+              std::optional<std::chrono::milliseconds> patience);
+
+    /// Whether `request`, a tool call, must wait for listingEnded(). Asks for the list if need be.
+    bool holdsBack(const mcp::ClientMessage& request);
+    bool isListing() const { return m_listing.isActive(); }
+
+    /// The answer to a client's own `tools/list`, before it is filtered.
+    void takePage(const QByteArray& request, const QByteArray& response);
+    /// A whole list that the gateway asked for.
+    void takeList(const Result<std::vector<Tool>>& tools);
+    /// The server says that its list has changed, or it has ended.
+    void distrustList();
+
+    const QSet<QString>& withheld() const { return m_withheld; }
+    /// The denial of a call to `tool`, if it is withheld or unchecked. Reads no file.
+    std::optional<policy::Decision> vetoOf(const QString& tool) const;
+    /// By the definition last seen in this session, else by the stored one.
+    std::optional<risk::Category> categoryOf(const QString& tool);
+
+signals:
+    /// The list came, or failed, or took too long.
+    void listingEnded();
+    /// A list that the client has from earlier is out of date.
+    void withheldChanged();
+
+private:
+    struct KnownTool {
+        Tool tool;
+        /// Worked out when it is first needed.
+        std::optional<risk::Category> category;
+    };
+
+    void startListing(const mcp::ClientMessage& occasion);
+    void endListing();
+    void takeServerEnd();
+    void takeStoredList();
+    /// False if the tools could not be checked.
+    bool review(const std::vector<Tool>& tools, store::Sighting sighting);
+    void saveList(const std::vector<Tool>& tools);
+    void learnStoredTools();
+    void followUser();
+    void decideWithheld();
+
+    Context& m_context;
+    QString m_server;
+    ServerLine& m_line;
+    std::optional<std::chrono::milliseconds> m_patience;
+
+    /// Runs while calls wait for the list.
+    QTimer m_listing;
+    quint64 m_listings = 0;
+    /// Counts distrustList(), so that a list that was overtaken on its way is not trusted.
+    quint64 m_epoch = 0;
+    /// Asking would bring nothing more: the whole list was seen, or the server gives none.
+    bool m_isListSettled = false;
+    QSet<QString> m_listedNames;
+    QHash<QString, KnownTool> m_knownTools;
+    bool m_knowsStoredTools = false;
+
+    /// The client's pages so far, if it began at the first, and the cursor of the next.
+    std::vector<Tool> m_pagedTools;
+    std::optional<QString> m_nextCursor;
+    bool m_hasClientListed = false;
+
+    QMultiHash<QString, store::ToolChange> m_changes;
+    QHash<QString, QString> m_reasons;
+    QSet<QString> m_withheld;
+    /// Why each of these could not be compared with what was accepted. Calls to them are denied.
+    QHash<QString, QString> m_unchecked;
+    /// Made when a tool is first withheld, since the system allows few watchers.
+    std::unique_ptr<platform::PathWatcher> m_acceptanceWatcher;
+};
+
+} // namespace toolsluice::gateway
