@@ -1,0 +1,110 @@
+#include "core/clients/config_file.h"
+
+#include "core/base/files.h"
+#include "core/platform/private_folder.h"
+
+#include <QCryptographicHash>
+#include <QDir>
+#include <QStringConverter>
+
+namespace toolsluice::clients {
+
+namespace {
+
+/// ~/.claude.json also holds that app's history.
+constexpr qint64 maxClientConfigBytes = qint64{64} * 1024 * 1024;
+constexpr int rewriteAttempts = 5;
+
+QStringConverter::Encoding encodingOf(QByteArrayView bytes) {
+    return QStringConverter::encodingForData(bytes, u'{').value_or(QStringConverter::Utf8);
+}
+
+/// A byte order mark stays in the text as a character, so it is written back as it was.
+Result<Document> documentOf(const QByteArray& bytes, const QString& path) {
+    QStringDecoder decoder(encodingOf(bytes),
+                           QStringConverter::Flag::ConvertInitialBom | QStringConverter::Flag::Stateless);
+    const QString text = decoder(bytes);
+    if (decoder.hasError()) {
+        return failure(QString("%1 is not UTF-8 or UTF-16 text.").arg(path));
+    }
+    const Syntax syntax = path.endsWith(".toml", Qt::CaseInsensitive) ? Syntax::Toml : Syntax::Json;
+    return Document::parse(text, syntax).map_error([&](const Error& error) {
+        return Error{QString("%1 cannot be read. %2").arg(path, error.message)};
+    });
+}
+
+/// The newest first.
+QStringList backupNames(const QString& folder) {
+    return QDir(folder).entryList(QDir::Files | QDir::Hidden, QDir::Name | QDir::Reversed);
+}
+
+Result<> backUp(const store::Home& home, const QString& path, const QByteArray& bytes) {
+    const QString folder = backupFolder(home, path);
+    const int number = backupNames(folder).value(0).section('-', 0, 0).toInt() + 1;
+    const QString name = QString::number(number).rightJustified(6, '0') + '-' + QFileInfo(path).fileName();
+    return platform::makePrivateFolder(folder).and_then(
+        [&] { return writeFileAtomically(folder + '/' + name, bytes, NewFileAccess::OwnerOnly); });
+}
+
+} // namespace
+
+Result<Document> readDocument(const QString& path) {
+    return readFile(path, maxClientConfigBytes).and_then([&](const QByteArray& bytes) {
+        return documentOf(bytes, path);
+    });
+}
+
+QString backupFolder(const store::Home& home, const QString& path) {
+    const QByteArray hash =
+        QCryptographicHash::hash(QFileInfo(path).absoluteFilePath().toUtf8(), QCryptographicHash::Sha256);
+    return home.dataFolder() + "/backups/" + hash.toHex().first(12);
+}
+
+std::vector<Document> readBackups(const store::Home& home, const QString& path) {
+    const QString folder = backupFolder(home, path);
+    std::vector<Document> backups;
+    for (const QString& name : backupNames(folder)) {
+        if (Result<Document> backup = readDocument(folder + '/' + name)) {
+            backups.push_back(std::move(*backup));
+        }
+    }
+    return backups;
+}
+
+std::optional<Error> writeObstacle(const QString& path) {
+    // The mode counts too, since root may write to anything.
+    const QFileInfo file(QFileInfo(path).canonicalFilePath());
+    if (!file.isWritable() || !file.permission(QFile::WriteOwner)) {
+        return Error{QString("%1 is read-only.").arg(path)};
+    }
+    return std::nullopt;
+}
+
+Result<> rewriteFile(const store::Home& home, const QString& path,
+                     const std::function<Result<QString>(const Document&)>& change) {
+    for (int attempt = 0; attempt < rewriteAttempts; ++attempt) {
+        const Result<QByteArray> before = readFile(path, maxClientConfigBytes);
+        const Result<QString> text =
+            before.and_then([&](const QByteArray& bytes) { return documentOf(bytes, path); })
+                .and_then(change);
+        if (!text) {
+            return failure(text.error());
+        }
+        const QByteArray after = QStringEncoder(encodingOf(*before))(*text);
+        if (after == *before) {
+            return {};
+        }
+        if (const std::optional<Error> obstacle = writeObstacle(path)) {
+            return failure(*obstacle);
+        }
+        if (Result<> backedUp = backUp(home, path, *before); !backedUp) {
+            return backedUp;
+        }
+        if (readFile(path, maxClientConfigBytes) == before) {
+            return writeFileAtomically(path, after, NewFileAccess::OwnerOnly);
+        }
+    }
+    return failure(QString("%1 keeps changing. Close the app that writes it, and try again.").arg(path));
+}
+
+} // namespace toolsluice::clients

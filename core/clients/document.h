@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/clients/outline.h"
+
+#include <optional>
+
+namespace toolsluice::clients {
+
+/// A string, as both JSON and TOML spell it.
+QString stringLiteral(const QString& text);
+QString arrayLiteral(const QStringList& literals);
+
+/// A JSON or TOML text whose edits touch only the characters that they must.
+/// An edit that cannot be made sets problem(), and later edits do nothing. Each edit invalidates all nodes.
+class Document {
+public:
+    static Result<Document> parse(const QString& text, Syntax syntax);
+
+    const QString& text() const { return m_text; }
+    const Node& root() const { return m_outline.root; }
+    const Node* find(const KeyPath& path) const { return root().find(path); }
+    const std::optional<Error>& problem() const { return m_problem; }
+
+    QString sourceOf(Span span) const { return m_text.mid(span.begin, span.size()); }
+    /// All that belongs to an object or table: for a table, whole lines, with the comments after the last.
+    Span regionOf(const Node& node) const;
+    /// From keys and their values' literals.
+    QString objectLiteral(const QList<std::pair<QString, QString>>& members) const;
+
+    void replace(Span span, const QString& replacement);
+    void setValue(const KeyPath& path, const QString& literal);
+    void renameKey(const KeyPath& path, const QString& key);
+    /// Adds a member beside the one at `sibling`, laid out like it.
+    void insertAfter(const KeyPath& sibling, const QString& key, const QString& literal);
+    /// Does nothing if there is no such member.
+    void remove(const KeyPath& path);
+    void prependItems(const KeyPath& array, const QStringList& literals);
+    void dropFirstItems(const KeyPath& array, qsizetype count);
+
+private:
+    Document(QString text, Syntax syntax, Outline outline);
+
+    const Node* require(const KeyPath& path);
+    QString keyLiteral(const QString& key) const;
+    /// What stands between the start of the line and `offset`.
+    QString leadOf(qsizetype offset) const;
+    qsizetype lineEndAfter(qsizetype offset) const;
+    QString lineBreak() const;
+    /// What goes between two members or items, after the comma, judging by the one that starts at `offset`.
+    QString gapLike(qsizetype offset) const;
+    void removeLines(Span span);
+    void removeFromBraces(const Node& parent, const Node& member);
+
+    QString m_text;
+    Syntax m_syntax;
+    Outline m_outline;
+    std::optional<Error> m_problem;
+};
+
+} // namespace toolsluice::clients

@@ -1,0 +1,95 @@
+#include "core/clients/variables.h"
+
+#include "core/clients/entry_url.h"
+#include "core/platform/paths.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace toolsluice::clients {
+
+namespace {
+
+class Expander {
+public:
+    Expander(Variables variables, QString projectFolder, const QProcessEnvironment& environment)
+        : m_variables(variables), m_projectFolder(std::move(projectFolder)), m_environment(environment) {}
+
+    bool isComplete() const { return m_isComplete; }
+
+    void expand(QString& text) {
+        static const QRegularExpression braces(R"(\$\{([^}]*)\})");
+        static const QRegularExpression bracesOrBare(R"(\$(?|\{([^}]*)\}|([A-Za-z_]\w*)))");
+        if (m_variables == Variables::None) {
+            return;
+        }
+        const QString written = std::exchange(text, {});
+        qsizetype copied = 0;
+        for (const auto& match :
+             (m_variables == Variables::Shell ? bracesOrBare : braces).globalMatch(written)) {
+            const std::optional<QString> value = valueOf(match.captured(1));
+            m_isComplete = m_isComplete && value;
+            text += written.mid(copied, match.capturedStart() - copied) + value.value_or(match.captured());
+            copied = match.capturedEnd();
+        }
+        text += written.mid(copied);
+    }
+
+    template <typename Texts>
+    void expandAll(Texts& texts) {
+        for (QString& text : texts) {
+            expand(text);
+        }
+    }
+
+private:
+    std::optional<QString> valueOf(const QString& reference) const {
+        if (m_variables == Variables::Editor) {
+            const QHash<QString, QString> known{
+                {"userHome", platform::homeFolderOf(m_environment)},
+                {"workspaceFolder", m_projectFolder},
+                {"workspaceFolderBasename", QFileInfo(m_projectFolder).fileName()},
+                {"pathSeparator", QDir::separator()},
+                {"/", QDir::separator()}};
+            if (!known.value(reference).isEmpty()) {
+                return known[reference];
+            }
+        }
+        const QString variable = reference.startsWith("env:") ? reference.mid(4) : reference;
+        if (const QString name = variable.section(":-", 0, 0); m_environment.contains(name)) {
+            return m_environment.value(name);
+        }
+        return variable.contains(":-") ? std::optional(variable.section(":-", 1)) : std::nullopt;
+    }
+
+    Variables m_variables;
+    QString m_projectFolder;
+    const QProcessEnvironment& m_environment;
+    bool m_isComplete = true;
+};
+
+} // namespace
+
+ResolvedSource resolveSource(const Entry& entry, const ConfigFile& file,
+                             const QProcessEnvironment& environment) {
+    const QString project = entry.projectFolder.isEmpty() ? file.projectFolder : entry.projectFolder;
+    Expander expander(file.client->variables, project, environment);
+    mcp::ServerSource source = entry.source.value();
+    if (auto* command = std::get_if<mcp::CommandSource>(&source)) {
+        expander.expand(command->program);
+        expander.expandAll(command->arguments);
+        expander.expandAll(command->environment);
+        expander.expand(command->folder);
+        if (!project.isEmpty()) {
+            command->folder = QDir::cleanPath(QDir(project).absoluteFilePath(command->folder));
+        }
+    } else if (auto* remote = std::get_if<mcp::UrlSource>(&source)) {
+        QString url = entry.writtenUrl;
+        expander.expand(url);
+        remote->url = urlOrStandIn(url);
+        expander.expandAll(remote->headers);
+    }
+    return {source, expander.isComplete() && !entry.usesEnvironmentFile && entry.bearerVariable.isEmpty()};
+}
+
+} // namespace toolsluice::clients
