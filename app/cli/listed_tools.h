@@ -1,0 +1,19 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/base/tool.h"
+#include "core/risk/classify.h"
+
+namespace toolsluice::cli {
+
+struct ListedTools {
+    std::vector<Tool> tools;
+    risk::BadgeOverrides overrides;
+};
+
+/// The tools of SOURCE: those in the `--tools` file, or else those that the server lists when started.
+/// With `--server`, the definitions are also remembered, changes that wait are mentioned on stderr, and the
+/// badges that the user chose come along.
+Result<ListedTools> listTools(const Invocation& invocation);
+
+} // namespace toolsluice::cli

@@ -1,0 +1,49 @@
+#include "app/cli/output.h"
+
+#include "core/base/text.h"
+
+#include <cstdio>
+
+namespace toolsluice::cli {
+
+namespace {
+
+void writeLineTo(std::FILE* stream, QByteArrayView line) {
+    std::fwrite(line.data(), 1, static_cast<std::size_t>(line.size()), stream);
+    std::fputc('\n', stream);
+    std::fflush(stream);
+}
+
+} // namespace
+
+void printLine(QByteArrayView line) {
+    writeLineTo(stdout, line);
+}
+
+void printText(const QString& line) {
+    printLine(line.toUtf8());
+}
+
+void printDiagnostic(const QString& message) {
+    writeLineTo(stderr, ("toolsluice: " + visibleText(message, LineBreaks::Keep)).toUtf8());
+}
+
+void printTable(const std::vector<QStringList>& rows) {
+    std::vector<QStringList> shown = rows;
+    QList<qsizetype> widths;
+    for (QStringList& row : shown) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (qsizetype column = 0; column < row.size(); ++column) {
+            row[column] = visibleText(row[column]);
+            widths[column] = std::max(widths[column], row[column].size());
+        }
+    }
+    for (QStringList& row : shown) {
+        for (qsizetype column = 0; column + 1 < row.size(); ++column) {
+            row[column] = row[column].leftJustified(widths[column]);
+        }
+        printText(row.join("  "));
+    }
+}
+
+} // namespace toolsluice::cli

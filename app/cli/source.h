@@ -1,0 +1,36 @@
+#pragma once
+
+#include "app/cli/command.h"
+#include "core/mcp/source.h"
+#include "core/store/config.h"
+
+namespace toolsluice::cli {
+
+/// Whether `--tools FILE` may stand for a server.
+enum class ToolsFile { Accepted, Refused };
+
+/// The options that make up SOURCE. A command that has them also sets `takesServerCommand`.
+QList<QCommandLineOption> sourceOptions(ToolsFile toolsFile);
+
+/// A paragraph on SOURCE for a command's `details`.
+QString sourceHelp(ToolsFile toolsFile);
+
+store::Home homeOf(const Invocation& invocation);
+
+/// The server that was added under `name`.
+Result<store::Server> addedServer(const store::Home& home, const QString& name);
+
+/// Whether it was added, or `run` has started it without --server.
+bool knowsServer(const store::Config& config, const QString& name);
+
+/// Fails unless the options name exactly one SOURCE.
+Result<> checkOneSource(const Invocation& invocation, ToolsFile toolsFile);
+
+/// The server that SOURCE names. With `--server NAME`, a `-- COMMAND` or a `--url` replaces all of the stored
+/// source: the MCP client that starts us supplies the environment, the folder and the headers.
+Result<mcp::ServerSource> sourceOf(const Invocation& invocation);
+
+/// The absolute path of `--policy FILE`, if given.
+std::optional<QString> policyPathOf(const Invocation& invocation);
+
+} // namespace toolsluice::cli

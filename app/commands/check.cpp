@@ -1,0 +1,103 @@
+#include "app/cli/output.h"
+#include "app/cli/policy_input.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/policy/call_line.h"
+
+namespace toolsluice::cli {
+
+namespace {
+
+void printCheckedDecision(const policy::Decision& decision) {
+    const bool isAllowed = decision.verdict == policy::Verdict::Allow;
+    printLine(compactJson({{"decision", spelling(decision.verdict)},
+                           {"rule", isAllowed ? Json() : Json(decision.rule)},
+                           {"message", isAllowed ? Json() : Json(decision.message)}}));
+}
+
+QString verdictAndRule(policy::Verdict verdict, const QString& rule) {
+    return rule.isEmpty() ? spelling(verdict) : spelling(verdict) + " by " + rule;
+}
+
+Result<QString> readCallsText(const QString& path) {
+    constexpr qint64 mostBytes = qint64{1} << 30;
+    const Result<QByteArray> bytes = readInput(path, mostBytes);
+    if (!bytes) {
+        return failure(bytes.error());
+    }
+    Result<QString> text = decodeTextFile(*bytes);
+    if (!text) {
+        return failure(QString("Cannot read %1: %2.").arg(path, text.error().message));
+    }
+    return text->replace("\r\n", "\n").replace('\r', '\n');
+}
+
+/// The log's rows for other methods say `"tool": null`. A line without the key is likely a mistake.
+void noteMissingTool(QStringView line, const QString& place) {
+    if (const Result<Json> object = parseJson(line.trimmed().toUtf8());
+        object && findMember(*object, "tool") == nullptr) {
+        printDiagnostic(place + R"(Skipped, since it has no "tool".)");
+    }
+}
+
+Result<ExitCode> checkCalls(const policy::Policy& policy, const QString& path) {
+    const Result<QString> text = readCallsText(path);
+    if (!text) {
+        return failure(text.error());
+    }
+    if (QStringView(*text).trimmed().isEmpty()) {
+        printDiagnostic(path + " is empty, so no call was checked.");
+    }
+    policy::Rehearsal rehearsal(policy);
+    ExitCode exitCode = ExitCode::Success;
+    qsizetype lineNumber = 0;
+    for (const QStringView line : QStringView(*text).split('\n')) {
+        const QString place = path + ':' + QString::number(++lineNumber) + ": ";
+        const auto read = policy::readCallLine(line);
+        if (!read) {
+            return failure(place + read.error().message);
+        }
+        const std::optional<policy::CallLine>& call = *read;
+        if (!call) {
+            noteMissingTool(line, place);
+            continue;
+        }
+        const policy::Decision decision = rehearsal.judge(*call);
+        printCheckedDecision(decision);
+        if (const auto& expected = call->expectation; expected && !expected->isMetBy(decision)) {
+            printDiagnostic(place +
+                            QString("%1: expected %2, but got %3.")
+                                .arg(call->tool,
+                                     verdictAndRule(expected->verdict, expected->rule.value_or(QString())),
+                                     verdictAndRule(decision.verdict, decision.rule)));
+            exitCode = ExitCode::Finding;
+        }
+    }
+    return exitCode;
+}
+
+Result<ExitCode> runCheck(const Invocation& invocation) {
+    if (invocation.operands.count("-") > 1) {
+        return failure("Only one of POLICY and CALLS can come from standard input.");
+    }
+    return withPolicy(invocation.operands.first(), [&](const policy::ReadPolicy& read) {
+        return checkCalls(read.policy, invocation.operands.last());
+    });
+}
+
+const CommandRegistration checkCommand([] {
+    return Command{.name = "check",
+                   .usage = "POLICY CALLS",
+                   .summary = "Judge a file of calls against a policy, offline",
+                   .details = "CALLS is JSON Lines, or - for stdin. Only \"tool\" is required:\n"
+                              R"(  {"tool": "run", "arguments": {}, "at": 0, "grant": "a", "session": "1",)"
+                              R"( "expect": "deny", "rule": "/default"})"
+                              "\nThe output of 'toolsluice log --json --server NAME' is valid input.\n"
+                              "Prints one decision for each call. Exits 1 if an expectation fails.",
+                   .operands = {"POLICY", "CALLS"},
+                   .run = runCheck};
+});
+
+} // namespace
+
+} // namespace toolsluice::cli

@@ -1,0 +1,50 @@
+#include "core/risk/recommend.h"
+
+#include "app/cli/listed_tools.h"
+#include "app/cli/output.h"
+#include "app/cli/source.h"
+#include "core/policy/writer.h"
+
+namespace toolsluice::cli {
+
+namespace {
+
+Result<ExitCode> runRecommend(const Invocation& invocation) {
+    const QString presetName = invocation.value("preset").value_or(nameOf(risk::Preset::Recommended));
+    const auto preset = risk::parsePreset(presetName);
+    if (!preset) {
+        QStringList names;
+        for (const risk::Preset each : risk::presets) {
+            names.append(nameOf(each));
+        }
+        return failure(
+            QString("There is no preset \"%1\". Choose one of: %2.").arg(presetName, names.join(", ")));
+    }
+    return listTools(invocation).map([&](const ListedTools& listed) {
+        const auto badged = risk::badgeTools(listed.tools, listed.overrides);
+        printLine(policy::writePolicy(risk::presetPolicy(*preset, badged)).trimmed());
+        return ExitCode::Success;
+    });
+}
+
+Command describeRecommend() {
+    QString details = "Every preset denies the tools that it does not list. Presets:\n";
+    for (const risk::Preset preset : risk::presets) {
+        details += QString("  %1\n      %2\n").arg(nameOf(preset), summaryOf(preset));
+    }
+    return {.name = "recommend",
+            .usage = "[--preset NAME] SOURCE",
+            .summary = "Print a policy that fits a server's tools",
+            .details = details + '\n' + sourceHelp(ToolsFile::Accepted),
+            .options = QList<QCommandLineOption>{{"preset", "Use this preset instead of the recommended one.",
+                                                  "NAME"}} +
+                       sourceOptions(ToolsFile::Accepted),
+            .takesServerCommand = true,
+            .run = runRecommend};
+}
+
+const CommandRegistration recommendRegistration(describeRecommend);
+
+} // namespace
+
+} // namespace toolsluice::cli

@@ -1,0 +1,121 @@
+#include "app/cli/output.h"
+#include "app/cli/source.h"
+#include "core/gateway/stdio_front.h"
+#include "core/platform/termination_signals.h"
+#include "core/store/grants.h"
+#include "core/store/servers.h"
+
+#include <QEventLoop>
+
+namespace toolsluice::cli {
+
+namespace {
+
+Result<gateway::SessionOptions> sessionOptionsOf(const Invocation& invocation) {
+    if (invocation.has("server") && invocation.has("name")) {
+        return failure("--name is for a server that is not registered. Leave out --name or --server.");
+    }
+    const auto source = sourceOf(invocation);
+    if (!source) {
+        return failure(source.error());
+    }
+    gateway::SessionOptions options{.server = invocation.value("server").value_or(
+                                        invocation.value("name").value_or(store::unregisteredName(*source))),
+                                    .grant = invocation.value("grant").value_or(store::defaultGrantLabel),
+                                    .source = *source,
+                                    .policyPath = policyPathOf(invocation)};
+    return store::checkServerName(options.server)
+        .and_then([&] { return store::checkGrantLabel(options.grant); })
+        .map([&] { return options; });
+}
+
+/// Refuses to start a gateway that could only deny.
+Result<> checkAccess(gateway::Context& context, const gateway::SessionOptions& options) {
+    const auto config = context.config().current();
+    if (!config) {
+        return failure(config.error());
+    }
+    const store::Grant* grant = (*config)->findGrant(options.server, options.grant);
+    if (grant != nullptr && grant->isRevoked) {
+        return failure(QString("The grant '%1' on '%2' was revoked.").arg(options.grant, options.server));
+    }
+    const QString advice = "Make one with 'toolsluice recommend -- COMMAND > policy.json', or in the app, "
+                           "and pass it with --policy.";
+    if (const auto path = store::policyPathFor(**config, options.server, options.grant, options.policyPath)) {
+        const auto policy = context.policyAt(*path).current();
+        return policy ? Result<>()
+                      : failure(QString("%1\nCorrect that policy, or choose another with --policy.")
+                                    .arg(policy.error().message));
+    }
+    const store::Server* server = (*config)->findServer(options.server);
+    if (server == nullptr || !server->recommendsOnFirstContact) {
+        return failure("This server has no policy. " + advice);
+    }
+    return {};
+}
+
+Result<> recordRun(const store::Home& home, const gateway::SessionOptions& options, bool isRegistered) {
+    if (!isRegistered) {
+        auto recorded =
+            store::recordUnregisteredRun(home, options.server, options.source, options.policyPath);
+        if (!recorded) {
+            return recorded;
+        }
+    }
+    return store::ensureGrant(home, options.server, options.grant).map([](const store::Grant&) {});
+}
+
+Result<ExitCode> runStdioGateway(const Invocation& invocation) {
+    const auto options = sessionOptionsOf(invocation);
+    if (!options) {
+        return failure(options.error());
+    }
+    gateway::Context context(homeOf(invocation));
+    const auto ready = checkAccess(context, *options).and_then([&] {
+        return recordRun(context.home(), *options, invocation.has("server"));
+    });
+    if (!ready) {
+        return failure(ready.error());
+    }
+
+    const platform::TerminationSignals termination;
+    gateway::StdioFront front(context, *options);
+    QEventLoop loop;
+    Result<ExitCode> outcome = ExitCode::Success;
+    QObject::connect(&context, &gateway::Context::alertRaised, &loop,
+                     [](const gateway::Alert& alert) { printDiagnostic(alert.message); });
+    QObject::connect(&termination, &platform::TerminationSignals::received, &front,
+                     &gateway::StdioFront::stop);
+    QObject::connect(&front, &gateway::StdioFront::finished, &loop, [&](const std::optional<Error>& error) {
+        if (error) {
+            outcome = failure(*error);
+        }
+        loop.quit();
+    });
+    loop.exec();
+    return outcome;
+}
+
+Command describeRun() {
+    return {.name = "run",
+            .usage = "[--policy FILE] [--name NAME] [--grant LABEL] SOURCE",
+            .summary = "Enforce a policy between a client on stdin and stdout and a server",
+            .details =
+                "Put it in a client's config in place of the server's own command. The policy is --policy,\n"
+                "else the grant's, else the server's; an edit applies to the next call. The name and the\n"
+                "grant key the limits and the log.\n\n" +
+                sourceHelp(ToolsFile::Refused),
+            .options =
+                QList<QCommandLineOption>{{"policy", "Enforce this policy file.", "FILE"},
+                                          {"name", "What to call a server that is not registered.", "NAME"},
+                                          {"grant", "Whose access this is (default: default).", "LABEL"}} +
+                sourceOptions(ToolsFile::Refused),
+            .takesServerCommand = true,
+            .run = runStdioGateway};
+}
+
+const CommandRegistration runRegistration(describeRun);
+
+} // namespace
+
+} // namespace toolsluice::cli

@@ -1,0 +1,85 @@
+#include "app/cli/output.h"
+#include "app/cli/source.h"
+#include "core/base/text.h"
+#include "core/clients/survey.h"
+#include "core/mcp/command_line.h"
+#include "core/store/servers.h"
+#include "core/store/sign_in.h"
+#include "core/store/tool_snapshots.h"
+
+namespace toolsluice::cli {
+
+namespace {
+
+QStringList serverListRow(const store::Server& server, const QString& state) {
+    const QString noPolicy = server.recommendsOnFirstContact ? "(recommended on first contact)" : "(none)";
+    return {server.name, state, server.policyPath.value_or(noPolicy), mcp::displayText(server.source)};
+}
+
+Result<ExitCode> runServerList(const Invocation& invocation) {
+    const store::Home home = homeOf(invocation);
+    return store::readConfig(home).map([&](const store::Config& config) {
+        std::vector<QStringList> rows{{"NAME", "STATE", "POLICY", "SOURCE"}};
+        for (const store::Server& server : config.servers) {
+            rows.push_back(
+                serverListRow(server, store::needsSignIn(home, server.source) ? "needs sign-in" : "added"));
+        }
+        for (const store::Server& server : config.unregistered) {
+            rows.push_back(serverListRow(server, "unregistered"));
+        }
+        if (rows.size() > 1) {
+            printTable(rows);
+        } else {
+            printDiagnostic("No servers yet. Add one with 'toolsluice server add NAME -- COMMAND'.");
+        }
+        return ExitCode::Success;
+    });
+}
+
+void warnOfWrappedEntries(const store::Home& home, const QString& name) {
+    const store::Config config = store::readConfig(home).value_or(store::Config());
+    for (const clients::FoundFile& file : clients::survey(clients::currentSetting(home, config), config)) {
+        for (const clients::FoundServer& found : file.servers) {
+            if (found.server == name && found.entry.isRestorable) {
+                printDiagnostic(
+                    QString("%1 still goes through it and will not start. To put the original entries "
+                            "back, run 'toolsluice clients restore --file %2'.")
+                        .arg(file.file.client->name, mcp::joinCommandLine(QStringList{file.file.path})));
+            }
+        }
+    }
+}
+
+Result<ExitCode> runServerRemove(const Invocation& invocation) {
+    store::Database database(homeOf(invocation));
+    const QString& name = invocation.operands.first();
+    return store::removeServer(database.home(), name).map([&] {
+        if (const Result<> removed = store::removeToolSnapshot(database, name); !removed) {
+            printDiagnostic(removed.error().message);
+        }
+        printText(QString("Removed '%1' and its grants. Its policy files and its log are kept.")
+                      .arg(visibleText(name)));
+        warnOfWrappedEntries(database.home(), name);
+        return ExitCode::Success;
+    });
+}
+
+const CommandRegistration serverListCommand([] {
+    return Command{.name = "server list",
+                   .summary = "List the servers and their policies",
+                   .details =
+                       "An unregistered server is one that 'toolsluice run' has started without --server.",
+                   .run = runServerList};
+});
+
+const CommandRegistration serverRemoveCommand([] {
+    return Command{.name = "server remove",
+                   .usage = "NAME",
+                   .summary = "Remove a server and its grants",
+                   .operands = {"NAME"},
+                   .run = runServerRemove};
+});
+
+} // namespace
+
+} // namespace toolsluice::cli

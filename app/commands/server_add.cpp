@@ -1,0 +1,118 @@
+#include "app/cli/output.h"
+#include "app/cli/source.h"
+#include "core/base/text.h"
+#include "core/mcp/discovery.h"
+#include "core/mcp/relative_paths.h"
+#include "core/store/policy_files.h"
+#include "core/store/server_secrets.h"
+#include "core/store/servers.h"
+#include "core/store/sign_in.h"
+#include "core/store/tool_snapshots.h"
+
+#include <QDir>
+
+namespace toolsluice::cli {
+
+namespace {
+
+/// The server will be started from other folders, so what is relative to this one is pinned to it.
+mcp::ServerSource pinnedToThisFolder(mcp::ServerSource source) {
+    auto* command = std::get_if<mcp::CommandSource>(&source);
+    if (command == nullptr || !command->folder.isEmpty()) {
+        return source;
+    }
+    if (command->program.contains('/')) {
+        command->program = store::absolutePath(command->program);
+    }
+    if (mcp::namesRelativePath({.arguments = command->arguments, .folder = QDir::currentPath()})) {
+        command->folder = QDir::currentPath();
+    }
+    return source;
+}
+
+/// This and the next two return what to say of it.
+Result<QString> recommendFor(const store::Home& home, const QString& server, const std::vector<Tool>& tools) {
+    if (tools.empty()) {
+        return QString("Added '%1'. It lists no tools, so it has no policy yet.\n"
+                       "The recommended policy is written when it first lists one to a client.")
+            .arg(server);
+    }
+    store::Database database(home);
+    if (const auto saved = store::saveToolSnapshot(database, server, {systemTime(), tools}); !saved) {
+        printDiagnostic(saved.error().message);
+    }
+    return store::ensureRecommendedPolicy(home, server, tools).map([&](const QString& path) {
+        return QString("Added '%1' with the recommended policy %2").arg(server, visibleText(path));
+    });
+}
+
+Result<QString> addWithRecommendedPolicy(const store::Home& home, store::Server server) {
+    // If we do not get to write the policy, the gateway writes it.
+    server.recommendsOnFirstContact = true;
+    const Instant start = systemTime();
+    const auto discovered = mcp::discoverBlocking(server.source);
+    if (!discovered && store::needsSignIn(home, server.source, start)) {
+        return store::addServer(home, server).map([&] {
+            return QString("Added '%1'. It needs a sign-in: run 'toolsluice server login %1'.\n"
+                           "The recommended policy is written when a client first connects.")
+                .arg(server.name);
+        });
+    }
+    if (!discovered) {
+        return failure(discovered.error().message +
+                       "\nThe server was not added. To add it without starting it, give --policy FILE.");
+    }
+    return store::addServer(home, server).and_then([&] {
+        if (const Result<> dismissed = store::dismissSignIn(home, server.source); !dismissed) {
+            printDiagnostic(dismissed.error().message);
+        }
+        return recommendFor(home, server.name, discovered->tools);
+    });
+}
+
+Result<QString> addWithOwnPolicy(const store::Home& home, const store::Server& server) {
+    return store::loadPolicy(*server.policyPath)
+        .and_then([&](const policy::Policy&) { return store::addServer(home, server); })
+        .map([&] {
+            return QString("Added '%1' with the policy %2").arg(server.name, visibleText(*server.policyPath));
+        });
+}
+
+Result<ExitCode> runServerAdd(const Invocation& invocation) {
+    const store::Home home = homeOf(invocation);
+    const QString& name = invocation.operands.first();
+    return store::readConfig(home)
+        .and_then([&](const store::Config& config) { return store::checkNewServerName(config, name); })
+        .and_then([&] { return sourceOf(invocation); })
+        .and_then([&](const mcp::ServerSource& source) {
+            const store::Server server{name, pinnedToThisFolder(source), policyPathOf(invocation)};
+            return server.policyPath ? addWithOwnPolicy(home, server)
+                                     : addWithRecommendedPolicy(home, server);
+        })
+        .map([&](const QString& report) {
+            printText(report);
+            if (const std::optional<QString> notice = store::serverSecretsNotice(home, name)) {
+                printDiagnostic(*notice);
+            }
+            return ExitCode::Success;
+        });
+}
+
+const CommandRegistration serverAddCommand([] {
+    return Command{.name = "server add",
+                   .usage = "NAME [--policy FILE] SOURCE",
+                   .summary = "Add a server",
+                   .details =
+                       "Without --policy, the server is started once and the recommended policy is written "
+                       "for its tools.\n\n" +
+                       sourceHelp(ToolsFile::Refused),
+                   .options = sourceOptions(ToolsFile::Refused)
+                              << QCommandLineOption("policy", "Use this policy file, where it is.", "FILE"),
+                   .operands = {"NAME"},
+                   .takesServerCommand = true,
+                   .run = runServerAdd};
+});
+
+} // namespace
+
+} // namespace toolsluice::cli

@@ -1,0 +1,67 @@
+// The JSON Schema that editors use agrees with the reader.
+import assert from "node:assert/strict";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
+import { Workspace } from "./support/workspace.js";
+
+const pathOf = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+const schema = JSON.parse(readFileSync(pathOf("resources/schema/policy.schema.json"), "utf8"));
+const validate = new AjvJsonSchemaValidator().getValidator(schema);
+
+const withTool = (checks) => ({ version: "1", default: "deny", tools: { tool: checks } });
+const withCondition = (changes) =>
+  withTool({ require: [{ conditions: [{ path: "args.a", op: "eq", value: 1, ...changes }] }] });
+const withLimit = (changes) => withTool({ limits: [{ counter: "calls", window: "day", max: 1, ...changes }] });
+
+function readerAccepts(workspace, policy) {
+  writeFileSync(workspace.path("policy.json"), JSON.stringify(policy));
+  try {
+    workspace.toolsluice("validate", workspace.path("policy.json"));
+    return true;
+  } catch (error) {
+    assert.equal(error.status, 1);
+    return false;
+  }
+}
+
+test("the schema accepts every exported policy", (t) => {
+  const workspace = new Workspace(t);
+  const names = readdirSync(pathOf("tests/fixtures/policy-cases")).filter((name) => name.endsWith(".policy.json"));
+  assert.notEqual(names.length, 0);
+  for (const name of names) {
+    const exported = workspace.toolsluice("export", pathOf(`tests/fixtures/policy-cases/${name}`));
+    assert.equal(validate(JSON.parse(exported)).errorMessage, undefined, name);
+  }
+});
+
+test("the schema and the reader accept and refuse alike", (t) => {
+  const workspace = new Workspace(t);
+  const accepted = [
+    withCondition({}),
+    withCondition({ path: "args.**", op: "has_secret", value: true }),
+    withLimit({ window: 90, scope: "session", increment_from: "args.amount" }),
+    withTool({ rate_limit: "10/minute", action: "deny", reason: "No." }),
+  ];
+  const refused = [
+    { version: "1" },
+    { version: "2", default: "deny" },
+    withTool({ denyif: [] }),
+    withTool({ require: [{}] }),
+    withCondition({ path: "a" }),
+    withCondition({ op: "equals" }),
+    withCondition({ op: "in" }),
+    withCondition({ op: "lt", value: "1" }),
+    withCondition({ op: "path_within", value: ["relative"] }),
+    withLimit({ window: "week" }),
+    withLimit({ max: -1 }),
+    withLimit({ scope: "user" }),
+    withLimit({ increment: 2, increment_from: "args.amount" }),
+  ];
+  for (const policy of [...accepted, ...refused]) {
+    const isValid = accepted.includes(policy);
+    const verdicts = { schema: validate(policy).valid, reader: readerAccepts(workspace, policy) };
+    assert.deepEqual(verdicts, { schema: isValid, reader: isValid }, JSON.stringify(policy));
+  }
+});

@@ -1,0 +1,112 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+assert.ok(process.env.TOOLSLUICE, "Set TOOLSLUICE to the path of the built toolsluice.");
+const program = resolve(process.env.TOOLSLUICE);
+const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
+const linesOf = (text) => text.split("\n").filter(Boolean);
+
+export const fronts = ["stdio", "http"];
+
+export const referenceServer = (name, ...args) => [
+  process.execPath,
+  pathOf(`../node_modules/@modelcontextprotocol/server-${name}/dist/index.js`),
+  ...args,
+];
+
+/** A scratch home with one registered server. Everything in it ends with the test. */
+export class Workspace {
+  #closers = [];
+
+  constructor(test) {
+    this.folder = realpathSync(mkdtempSync(join(tmpdir(), "toolsluice-")));
+    this.env = { PATH: process.env.PATH, HOME: this.folder, TOOLSLUICE_HOME: this.path("home") };
+    test.after(async () => {
+      for (const close of this.#closers.reverse()) {
+        await close();
+      }
+    });
+    // Node exits only once its children have, so no gateway is still writing here by then.
+    process.setMaxListeners(0);
+    process.on("exit", () => rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 }));
+  }
+
+  path(...names) {
+    return join(this.folder, ...names);
+  }
+
+  /** Runs a command to its end and returns its stdout. */
+  toolsluice(...args) {
+    return execFileSync(program, args, { env: this.env, encoding: "utf8", stdio: "pipe" });
+  }
+
+  recordingServer(tools) {
+    writeFileSync(this.path("calls"), "");
+    return [process.execPath, pathOf("recording_server.js"), this.path("calls"), JSON.stringify(tools)];
+  }
+
+  recordedCalls() {
+    return linesOf(readFileSync(this.path("calls"), "utf8"));
+  }
+
+  setPolicy(policy) {
+    writeFileSync(this.path("policy.json"), JSON.stringify({ version: "1", ...policy }));
+  }
+
+  addServer(command, policy) {
+    this.setPolicy(policy);
+    this.toolsluice("server", "add", "tested", "--policy", this.path("policy.json"), "--", ...command);
+  }
+
+  log() {
+    return linesOf(this.toolsluice("log", "--json")).map((line) => JSON.parse(line));
+  }
+
+  async connect(sdk, front, options = {}) {
+    const transport = front === "stdio" ? this.#stdioTransport(sdk) : await this.#httpTransport(sdk);
+    const client = new sdk.Client({ name: "interop", version: "1.0.0" }, { ...sdk.options, ...options });
+    this.#closers.push(() => client.close());
+    await client.connect(transport);
+    return client;
+  }
+
+  #stdioTransport(sdk) {
+    return new sdk.Stdio({ command: program, args: ["run", "--server", "tested"], env: this.env, stderr: "ignore" });
+  }
+
+  async #httpTransport(sdk) {
+    const token = this.toolsluice("grant", "add", "tested", "interop").trim();
+    const requestInit = { headers: { Authorization: `Bearer ${token}` } };
+    return new sdk.Http(new URL(await this.serve()), { requestInit });
+  }
+
+  /** Starts a gateway, which is `this.gateway` from then on. `launcher` is a command that runs it. */
+  start(args, stdio, launcher = []) {
+    const [command, ...rest] = [...launcher, program, ...args];
+    const gateway = spawn(command, rest, { env: this.env, stdio });
+    const exited = once(gateway, "exit");
+    this.#closers.push(() => {
+      gateway.kill();
+      return exited;
+    });
+    return (this.gateway = gateway);
+  }
+
+  /** Starts the HTTP gateway, and returns the server's URL. */
+  async serve(...options) {
+    const gateway = this.start(["serve", "--port", "0", ...options], ["ignore", "pipe", "ignore"]);
+    for await (const line of createInterface({ input: gateway.stdout })) {
+      const [origin] = line.match(/http:\/\/127\.0\.0\.1:\d+/) ?? [];
+      if (origin) {
+        return `${origin}/mcp/tested`;
+      }
+    }
+    throw new Error("serve ended without printing its URL.");
+  }
+}
