@@ -1,0 +1,17 @@
+# The window's time is spent inside Qt, so optimising it harder only slows the first build.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Og>)
+add_precompiled_header(gui_pch USES Qt6::Widgets HEADERS ${gui_headers})
+
+# Pages know the shared folders, not each other; the window joins them.
+add_folder(widgets PCH gui_pch USES core_risk Qt6::Widgets Qt6::Svg)
+add_folder(state PCH gui_pch USES core_clients core_gateway Qt6::Widgets)
+add_folder(approvals PCH gui_pch USES gui_widgets gui_state)
+add_folder(policy PCH gui_pch USES gui_widgets gui_state)
+add_folder(servers PCH gui_pch USES gui_widgets gui_state)
+add_folder(clients PCH gui_pch USES gui_servers)
+add_folder(activity PCH gui_pch USES gui_approvals)
+add_folder(tray PCH gui_pch USES gui_approvals)
+add_folder(window PCH gui_pch USES gui_policy gui_clients gui_activity gui_tray)
+
+add_resource_folder(gui_widgets icons)
+add_resource_folder(gui_widgets style)

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/store/log_row.h"
+#include "gui/widgets/theme.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+
+namespace toolsluice::gui {
+
+/// How calls are put into words, the same in the list, the chart and the details.
+class CallWording {
+    Q_DECLARE_TR_FUNCTIONS(CallWording)
+
+public:
+    /// "✕ Blocked"
+    static QString result(bool isBlocked);
+    static Tone tone(bool isBlocked) { return isBlocked ? Tone::Danger : Tone::Good; }
+    /// Also "◔ Waiting", "✓ Approved", "◎ Observed" and "✕ Expired".
+    static QString result(const store::LogRow& row);
+    static Tone tone(const store::LogRow& row);
+    /// What a person or observe mode had to do with the call; or empty.
+    static QString circumstance(const store::LogRow& row);
+    /// A row that Toolsluice wrote about an event, such as a policy's change. Its message tells it.
+    static bool isNote(const store::LogRow& row) {
+        return row.method.startsWith("toolsluice/") && !row.isBlocked();
+    }
+    /// The tool, or else the method; safe to show.
+    static QString subject(const store::LogRow& row);
+
+    /// "12 ms", "Tool error"; empty for a blocked call.
+    static QString shortOutcome(const store::LogRow& row);
+    /// A sentence.
+    static QString outcome(const store::LogRow& row);
+    static QString duration(Duration length);
+    /// "214 calls, 7 blocked"
+    static QString counts(qint64 calls, qint64 blocked);
+
+    static QDateTime localTime(Instant time);
+    /// "14:02:19"
+    static QString timeOfDay(Instant time);
+    /// "3 Mar"; empty for today.
+    static QString day(Instant time, Instant now);
+    /// "today 14:02:19"
+    static QString moment(Instant time, Instant now);
+    /// "3 Mar 14:00–14:30"
+    static QString stretch(Instant since, Instant until, Instant now);
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,93 @@
+#include "gui/approvals/always_allow.h"
+
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/gateway/path_resolver.h"
+#include "core/policy/describe.h"
+#include "core/policy/learn/amend.h"
+#include "core/store/masking.h"
+#include "core/store/policy_files.h"
+#include "gui/approvals/answer_buttons.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/prompts.h"
+
+namespace toolsluice::gui {
+
+namespace {
+
+struct AlwaysEdit {
+    QString path;
+    policy::Policy before;
+    policy::Policy after;
+};
+
+/// Made from the masked arguments, so that no secret is written into a policy.
+Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const gateway::HeldCall& call) {
+    const store::MaskedArguments masked =
+        store::maskArguments(parseJson(call.arguments).value_or(Json::object()));
+    const policy::CallLine line{.tool = call.tool,
+                                .arguments = SharedJson(parseJson(masked.json).value_or(Json::object())),
+                                .redacted = masked.redacted};
+    const store::Server* server = workspace.config().findServer(call.server);
+    const bool isRemote = server != nullptr && std::holds_alternative<mcp::UrlSource>(server->source);
+    const policy::Wish wish{.resolvePath = isRemote ? policy::PathResolver() : gateway::resolveLocalPath};
+    return store::loadPolicy(call.policyPath).and_then([&](const policy::Policy& before) {
+        return policy::amend(before, line, wish).map([&](const policy::Policy& after) {
+            return AlwaysEdit{call.policyPath, before, after};
+        });
+    });
+}
+
+Result<> saveAlwaysEdit(const AlwaysEdit& edit) {
+    return store::loadPolicy(edit.path).and_then([&](const policy::Policy& current) -> Result<> {
+        if (current != edit.before) {
+            return failure(
+                AnswerButtons::tr("The policy has changed in the meantime. Choose “Always allow” again."));
+        }
+        return store::savePolicy(edit.path, edit.after);
+    });
+}
+
+QString describeAlwaysEdit(const AlwaysEdit& edit) {
+    QStringList lines;
+    for (const policy::PolicyChange& change : policy::changesBetween(edit.before, edit.after)) {
+        lines << visibleText(change.sentence);
+    }
+    return AnswerButtons::tr(
+               "%1\n\nThis changes %2 for every client that uses it, and allows the waiting call.")
+        .arg(lines.join('\n'), edit.path);
+}
+
+} // namespace
+
+bool canAllowAlways(const gateway::HeldCall& call) {
+    return policy::addressOf(call.rule).has_value();
+}
+
+void offerToAllowAlways(Workspace& workspace, qint64 logRowId, QWidget* parent) {
+    const gateway::HeldCall* call = workspace.link().findHeldCall(logRowId);
+    if (call == nullptr) {
+        return;
+    }
+    const QString failed = AnswerButtons::tr("The policy was not changed");
+    const Result<AlwaysEdit> edit = editThatAllows(workspace, *call);
+    if (!edit) {
+        tell(parent, failed, edit.error().message);
+        return;
+    }
+    if (edit->after == edit->before) {
+        workspace.link().answer(logRowId, gateway::Answer::AllowOnce);
+        return;
+    }
+    const auto apply = [&workspace, logRowId, parent, failed, edit] {
+        if (const Result<> saved = saveAlwaysEdit(*edit); saved) {
+            workspace.link().answer(logRowId, gateway::Answer::AllowOnce);
+        } else {
+            tell(parent, failed, saved.error().message);
+        }
+    };
+    ask(parent, AnswerButtons::tr("Always allow calls like this?"), describeAlwaysEdit(*edit),
+        {{AnswerButtons::tr("Change policy and allow"), "confirmAlways", ButtonStyle::Primary, apply}});
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/gateway/held_call.h"
+
+class QWidget;
+
+namespace toolsluice::gui {
+
+class Workspace;
+
+/// False if no rule of a policy asked, so that no edit would stop the question.
+bool canAllowAlways(const gateway::HeldCall& call);
+
+/// Shows the narrowest edit that lets calls like the held one through. If the user agrees, saves it and
+/// allows the call.
+void offerToAllowAlways(Workspace& workspace, qint64 logRowId, QWidget* parent);
+
+} // namespace toolsluice::gui

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/gateway/held_call.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QAction;
+class QMenu;
+
+namespace toolsluice::gui {
+
+class Workspace;
+
+/// Deny, "Allow once" and the longer approvals, for one held call. They answer only to a deliberate click:
+/// none is a default button, and all stay disabled for a moment after they appear or turn to another call.
+class AnswerButtons : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit AnswerButtons(Workspace& workspace, QWidget* parent = nullptr);
+
+    void setCall(const gateway::HeldCall& call);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void disarm();
+    void answer(gateway::Answer answer);
+
+    Workspace& m_workspace;
+    qint64 m_logRowId = 0;
+    QMenu* m_longer = nullptr;
+    QAction* m_always = nullptr;
+    QTimer m_arming;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gui/approvals/modes.h"
+
+#include <QWidget>
+
+namespace toolsluice::gui {
+
+class Banner;
+
+/// Above every page, for as long as all calls are blocked, a grant is observed, or what was observed awaits a
+/// proposal.
+class ModeBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ModeBar(Workspace& workspace, QWidget* parent);
+
+signals:
+    void proposalRequested(const QString& server, const QString& grant);
+
+private:
+    void refresh();
+    Banner* addBanner(const QString& objectName);
+    void addObservation(const Observation& observation);
+
+    Modes m_modes;
+    QList<Banner*> m_banners;
+};
+
+} // namespace toolsluice::gui

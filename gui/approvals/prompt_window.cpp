@@ -1,0 +1,192 @@
+#include "gui/approvals/prompt_window.h"
+
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "gui/approvals/answer_buttons.h"
+#include "gui/approvals/countdown.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/elided_label.h"
+#include "gui/widgets/risk_badge.h"
+#include "gui/widgets/tab_order.h"
+
+#include <QBoxLayout>
+#include <QKeyEvent>
+#include <QPlainTextEdit>
+#include <QScreen>
+#include <QScrollBar>
+
+namespace toolsluice::gui {
+
+namespace {
+
+constexpr QSize promptSize(540, 400);
+constexpr int promptScreenMargin = 40;
+constexpr qsizetype longestPromptName = 128;
+constexpr qsizetype longestPromptReason = 240;
+/// A text box takes seconds to lay out a much longer line.
+constexpr qsizetype longestPromptLine = 2000;
+
+/// Parsed and written anew, so that no escape hides what a string says.
+QString readableArguments(const QByteArray& json) {
+    const QByteArray pretty = parseJson(json).map(prettyJson).value_or(json);
+    QStringList lines;
+    for (const QString& line : visibleText(QString::fromUtf8(pretty), LineBreaks::Keep).split('\n')) {
+        for (qsizetype start = 0; start < line.size();) {
+            qsizetype length = std::min(longestPromptLine, line.size() - start);
+            length += line[start + length - 1].isHighSurrogate() ? 1 : 0;
+            lines << line.mid(start, length);
+            start += length;
+        }
+    }
+    return lines.join('\n');
+}
+
+} // namespace
+
+PromptWindow::PromptWindow(Workspace& workspace)
+    : QWidget(nullptr, Qt::Window | Qt::WindowStaysOnTopHint), m_workspace(workspace),
+      m_who(new ElidedLabel(TextStyle::Body)), m_pager(new QWidget),
+      m_place(plainLabel({}, TextStyle::Caption)), m_tool(paragraph({}, TextStyle::CodeTitle)),
+      m_badge(new RiskBadge), m_reason(paragraph({}, TextStyle::Muted)),
+      m_size(plainLabel({}, TextStyle::Caption)),
+      m_arguments(makeCodeBox("promptArguments", tr("Arguments"))),
+      m_countdown(new Countdown(workspace.clock())), m_buttons(new AnswerButtons(workspace)) {
+    setObjectName("promptWindow");
+    setWindowTitle(tr("Allow this call? – Toolsluice"));
+    setAttribute(Qt::WA_ShowWithoutActivating);
+    setAttribute(Qt::WA_QuitOnClose, false);
+    m_tool->setObjectName("promptTool");
+    m_arguments->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    m_arguments->setWordWrapMode(QTextOption::WrapAnywhere);
+    setTone(m_size, Tone::Warning);
+    m_size->hide();
+
+    auto* tool = new QHBoxLayout;
+    tool->addWidget(m_tool, 1);
+    tool->addWidget(m_badge, 0, Qt::AlignTop);
+    auto* caption = new QHBoxLayout;
+    caption->addWidget(plainLabel(tr("Arguments"), TextStyle::Section), 1);
+    caption->addWidget(m_size);
+    auto* foot = new QHBoxLayout;
+    foot->addWidget(m_countdown, 1);
+    foot->addWidget(m_buttons);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(20, 14, 20, 16);
+    column->setSpacing(6);
+    column->addLayout(makeHeading());
+    column->addLayout(tool);
+    column->addWidget(m_reason);
+    column->addSpacing(6);
+    column->addLayout(caption);
+    column->addWidget(m_arguments, 1);
+    column->addSpacing(6);
+    column->addLayout(foot);
+    resize(promptSize);
+    // Desktops show their notices in the corners, where they would cover it.
+    const QRect area = screen()->availableGeometry();
+    move(area.right() - promptSize.width() - promptScreenMargin, area.center().y() - promptSize.height() / 2);
+
+    connect(m_arguments->verticalScrollBar(), &QScrollBar::rangeChanged, m_size,
+            [this](int, int last) { m_size->setVisible(last > 0); });
+    connect(&workspace.link(), &gateway::AppListener::heldCallsChanged, this, &PromptWindow::refresh);
+    connect(&workspace.link(), &gateway::AppListener::callHeld, this, &PromptWindow::appear);
+}
+
+QLayout* PromptWindow::makeHeading() {
+    const auto makeTurner = [this](const QString& text, const QString& name, const QString& spoken,
+                                   int steps) {
+        QPushButton* button = makeButton(text, name);
+        makeInline(button);
+        button->setAccessibleName(spoken);
+        connect(button, &QPushButton::clicked, this, [this, steps] { turn(steps); });
+        return button;
+    };
+    auto* pager = new QHBoxLayout(m_pager);
+    pager->setContentsMargins(0, 0, 0, 0);
+    pager->addWidget(makeTurner("‹", "previousPrompt", tr("Previous waiting call"), -1));
+    pager->addWidget(m_place);
+    pager->addWidget(makeTurner("›", "nextPrompt", tr("Next waiting call"), 1));
+    // So that nothing moves when a second call arrives.
+    m_who->setMinimumHeight(m_pager->sizeHint().height());
+
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(m_who, 1);
+    heading->addWidget(m_pager);
+    return heading;
+}
+
+void PromptWindow::review(qint64 logRowId) {
+    if (const gateway::HeldCall* call = m_workspace.link().findHeldCall(logRowId)) {
+        present(*call);
+    }
+    refresh();
+    if (m_shownRowId != 0) {
+        setWindowState(windowState() & ~Qt::WindowMinimized);
+        appear();
+        activateWindow();
+    }
+}
+
+void PromptWindow::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) {
+        close();
+    } else {
+        QWidget::keyPressEvent(event);
+    }
+}
+
+void PromptWindow::appear() {
+    if (m_shownRowId != 0) {
+        show();
+    }
+}
+
+void PromptWindow::refresh() {
+    const std::vector<gateway::HeldCall>& calls = m_workspace.link().heldCalls();
+    if (calls.empty()) {
+        m_shownRowId = 0;
+        m_arguments->clear();
+        hide();
+        return;
+    }
+    if (placeOfShownCall() == std::ssize(calls)) {
+        present(calls.front());
+    }
+    m_place->setText(tr("%1 of %2").arg(placeOfShownCall() + 1).arg(calls.size()));
+    m_pager->setVisible(calls.size() > 1);
+}
+
+void PromptWindow::turn(std::ptrdiff_t steps) {
+    const std::vector<gateway::HeldCall>& calls = m_workspace.link().heldCalls();
+    if (const std::ptrdiff_t count = std::ssize(calls); count > 0) {
+        present(calls[static_cast<std::size_t>((placeOfShownCall() + steps + count) % count)]);
+        refresh();
+    }
+}
+
+void PromptWindow::present(const gateway::HeldCall& call) {
+    m_shownRowId = call.logRowId;
+    m_who->setText(visibleText(tr("%1 wants to run a tool on %2").arg(call.grant, call.server)));
+    m_tool->setText(visibleText(shortened(call.tool, longestPromptName)));
+    m_badge->setCategory(call.category);
+    m_reason->setText(visibleText(tr("Rule: %1").arg(shortened(call.reason, longestPromptReason))));
+    const QString arguments = readableArguments(call.arguments);
+    m_size->setText(tr("%L1 characters: scroll to read all").arg(arguments.size()));
+    m_arguments->setPlainText(arguments);
+    m_countdown->setDeadline(call.deadline);
+    if (!m_pager->isAncestorOf(focusWidget())) {
+        m_arguments->setFocus();
+    }
+    m_buttons->setCall(call);
+}
+
+std::ptrdiff_t PromptWindow::placeOfShownCall() const {
+    const std::vector<gateway::HeldCall>& calls = m_workspace.link().heldCalls();
+    return std::ranges::find(calls, m_shownRowId, &gateway::HeldCall::logRowId) - calls.begin();
+}
+
+bool PromptWindow::focusNextPrevChild(bool isForward) {
+    return moveFocusInLayoutOrder(*this, isForward);
+}
+
+} // namespace toolsluice::gui

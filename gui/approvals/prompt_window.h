@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/gateway/held_call.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPlainTextEdit;
+class QPushButton;
+
+namespace toolsluice::gui {
+
+class AnswerButtons;
+class Countdown;
+class ElidedLabel;
+class RiskBadge;
+class Workspace;
+
+/// Asks about the held calls, one at a time. It appears above other windows when a call is held, without
+/// taking the focus, and goes with the last one. Closing it answers nothing.
+class PromptWindow : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit PromptWindow(Workspace& workspace);
+
+    /// For a user who asks to see that call, or the oldest if it is gone: this time with the focus.
+    void review(qint64 logRowId);
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+    bool focusNextPrevChild(bool isForward) override;
+
+private:
+    QLayout* makeHeading();
+    void appear();
+    /// Stays with the call that is shown for as long as that waits.
+    void refresh();
+    void turn(std::ptrdiff_t steps);
+    void present(const gateway::HeldCall& call);
+    std::ptrdiff_t placeOfShownCall() const;
+
+    Workspace& m_workspace;
+    qint64 m_shownRowId = 0;
+    ElidedLabel* m_who;
+    QWidget* m_pager;
+    QLabel* m_place;
+    QLabel* m_tool;
+    RiskBadge* m_badge;
+    QLabel* m_reason;
+    QLabel* m_size;
+    QPlainTextEdit* m_arguments;
+    Countdown* m_countdown;
+    AnswerButtons* m_buttons;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "core/clients/protect.h"
+#include "core/platform/path_watcher.h"
+
+namespace toolsluice::gui {
+
+class Workspace;
+
+/// One server, with each place where a client has it.
+struct SharedServer {
+    struct Use {
+        clients::ConfigFile file;
+        clients::FoundServer found;
+    };
+
+    QString name;
+    std::vector<Use> uses;
+
+    const std::optional<clients::ResolvedSource>& resolved() const { return uses.front().found.resolved; }
+};
+
+using ServerChoice = std::function<bool(const clients::FoundFile&, const clients::FoundServer&)>;
+
+/// The entries of `files` by server, in the order first met. Leaves out those that have no name in
+/// Toolsluice.
+std::vector<SharedServer> groupByServer(const std::vector<clients::FoundFile>& files);
+
+/// What the clients' configs hold, kept up to date as they change.
+class ClientSurvey : public QObject {
+    Q_OBJECT
+
+public:
+    explicit ClientSurvey(Workspace& workspace, QObject* parent = nullptr);
+
+    Workspace& workspace() const { return m_workspace; }
+    clients::Setting setting() const;
+    bool hasLoaded() const { return m_hasLoaded; }
+    const std::vector<clients::FoundFile>& files() const { return m_files; }
+    int count(clients::Status status) const;
+
+    /// The files, cut down to the chosen entries that the action would change.
+    std::vector<clients::FoundFile> select(clients::Action action, const ServerChoice& isChosen) const;
+
+    void refresh();
+    /// Adds or removes a project folder or a config file.
+    Result<> setPlace(const QString& path, bool isAdded);
+
+signals:
+    void changed();
+    /// Not for what the first look finds.
+    void unprotectedAppeared(const QString& client, const QString& server);
+
+private:
+    void refreshIfEdited();
+    void refreshIfConfigMatters();
+    void take(std::vector<clients::FoundFile> files);
+
+    Workspace& m_workspace;
+    platform::PathWatcher m_watcher;
+    QStringList m_watchedPaths;
+    /// The size and time of each watched file, at the last look.
+    QList<qint64> m_stamps;
+    /// The part of the config that the last look depended on.
+    store::Config m_surveyedConfig;
+    std::vector<clients::FoundFile> m_files;
+    QSet<QString> m_seenEntries;
+    bool m_hasLoaded = false;
+    bool m_isLooking = false;
+    bool m_mustLookAgain = false;
+};
+
+} // namespace toolsluice::gui

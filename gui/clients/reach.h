@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/risk/recommend.h"
+
+#include <QMap>
+
+// What the user's agents can do, tool by tool.
+namespace toolsluice::gui {
+
+struct ServerReach {
+    QString name;
+    std::vector<risk::BadgedTool> tools;
+    /// Clients that reach it directly, or whose calls are only being observed.
+    QStringList uncheckedClients;
+    /// The policy file of each client that goes through the gateway. Empty until first contact writes one.
+    QMap<QString, QString> policyPaths;
+};
+
+struct ToolReach {
+    QString server;
+    risk::BadgedTool tool;
+    /// Such as "Cursor: anything · Zed: 10 per minute".
+    QString access;
+    /// Some client may call it with no rule in the way.
+    bool isUncovered = false;
+
+    bool needsRule() const { return isUncovered && risk::severityOf(tool.category) >= risk::Severity::High; }
+};
+
+/// Those that need a rule first, then by risk. Reads the policy files.
+std::vector<ToolReach> listReach(const std::vector<ServerReach>& servers);
+
+} // namespace toolsluice::gui

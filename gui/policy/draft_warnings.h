@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/policy/warnings.h"
+
+#include <QObject>
+
+#include <memory>
+
+namespace toolsluice::gui {
+
+class PolicyDraft;
+class ToolCatalog;
+
+/// The draft's warnings, worked out in the background after each change.
+class DraftWarnings : public QObject {
+    Q_OBJECT
+
+public:
+    DraftWarnings(const PolicyDraft& draft, const ToolCatalog& catalog, QObject* parent = nullptr);
+
+    /// For a moment after a change, those of the version before.
+    const std::vector<policy::Warning>& all() const { return m_warnings; }
+    bool isCurrent() const { return !m_isRunning; }
+
+signals:
+    void changed();
+
+private:
+    void takeTools();
+    void review();
+
+    const PolicyDraft& m_draft;
+    const ToolCatalog& m_catalog;
+    std::shared_ptr<const std::vector<policy::KnownTool>> m_tools;
+    std::vector<policy::Warning> m_warnings;
+    bool m_isRunning = false;
+    bool m_isOvertaken = false;
+};
+
+} // namespace toolsluice::gui

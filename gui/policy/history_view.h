@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/policy/policy.h"
+#include "core/store/policy_history.h"
+#include "gui/widgets/theme.h"
+
+#include <QWidget>
+
+class QLabel;
+class QListWidget;
+class QPlainTextEdit;
+class QPushButton;
+
+namespace toolsluice::gui {
+
+class EmptyState;
+class PolicyDraft;
+
+/// The versions of the policy that have been in force, what each changed, and a way back to one.
+class HistoryView : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit HistoryView(PolicyDraft& draft);
+
+signals:
+    void reported(Tone tone, const QString& text);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    struct Version {
+        int number = 0;
+        policy::Policy policy;
+        /// From the version before, or from an empty policy.
+        QStringList changes;
+    };
+
+    static Result<Version> readVersion(store::Database& database, const QString& path, int number);
+
+    QLayout* makeDetailColumn();
+    void loadVersions();
+    void showVersions(const Result<std::vector<store::PolicyVersion>>& versions);
+    void loadSelected();
+    void showSelected(const Result<Version>& version);
+    void restore();
+
+    PolicyDraft& m_draft;
+    QString m_path;
+    EmptyState* m_empty;
+    QWidget* m_content;
+    QListWidget* m_list;
+    QLabel* m_title;
+    QPushButton* m_restore;
+    QPlainTextEdit* m_changes;
+    QPlainTextEdit* m_restoring;
+    std::optional<Version> m_selected;
+};
+
+} // namespace toolsluice::gui

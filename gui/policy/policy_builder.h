@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QWidget>
+
+#include <optional>
+
+class QVBoxLayout;
+
+namespace toolsluice::gui {
+
+class DetailPanel;
+class DiscoveryPlaceholder;
+class DraftWarnings;
+class PolicyDraft;
+class ToolCatalog;
+class ToolList;
+
+/// The tool list and the defaults, with the detail panel beside them.
+class PolicyBuilder : public QWidget {
+    Q_OBJECT
+
+public:
+    PolicyBuilder(PolicyDraft& draft, ToolCatalog& catalog, const DraftWarnings& warnings,
+                  QWidget* parent = nullptr);
+
+    std::optional<QString> currentTool() const;
+    /// Nothing for all tools.
+    void showTool(const std::optional<QString>& name);
+    /// `pointer` leads to a rule, or to a place inside one.
+    void showRule(const QString& pointer);
+    void addNotice(QWidget* notice);
+
+signals:
+    void editServerRequested();
+
+private:
+    void showRows();
+    void showCurrentTool();
+    void adviseOnRules();
+
+    const PolicyDraft& m_draft;
+    ToolCatalog& m_catalog;
+    const DraftWarnings& m_warnings;
+    QVBoxLayout* m_left;
+    QWidget* m_listPage;
+    ToolList* m_list;
+    DiscoveryPlaceholder* m_placeholder;
+    QWidget* m_panelFrame;
+    DetailPanel* m_panel;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,132 @@
+#pragma once
+
+#include "core/platform/path_watcher.h"
+#include "core/policy/policy.h"
+#include "core/policy/reader.h"
+#include "core/store/config.h"
+#include "core/store/file_watch.h"
+
+#include <QPointer>
+
+#include <functional>
+
+class QUndoStack;
+
+namespace toolsluice::gui {
+
+class Workspace;
+
+/// A server's policy as it is being edited. It follows the file for as long as there are no edits.
+class PolicyDraft : public QObject {
+    Q_OBJECT
+
+public:
+    enum class FileState {
+        Good,
+        /// The server has no policy, or its file is gone.
+        Missing,
+        Unreadable,
+        /// The file changed while there were edits.
+        Conflict,
+    };
+
+    /// A part of the draft that the policy reader would refuse, such as a half-typed pattern.
+    struct Fault {
+        QString pointer;
+        QString message;
+    };
+
+    /// The draft as it was typed in the JSON view.
+    struct TypedText {
+        QString text;
+        /// Why it is no policy. policy() is then the last version that was one.
+        std::optional<QString> error;
+    };
+
+    PolicyDraft(Workspace& workspace, QString server, QObject* parent = nullptr);
+
+    Workspace& workspace() const { return m_workspace; }
+    const QString& serverName() const { return m_server; }
+
+    /// Always the same object.
+    const policy::Policy& policy() const { return m_policy; }
+    bool isModified() const { return !m_changes.isEmpty(); }
+    /// A sentence for each difference from the file.
+    const QStringList& changes() const { return m_changes; }
+    std::optional<Fault> fault() const;
+    /// Nothing if the last edit was made any other way.
+    const std::optional<TypedText>& typedText() const { return m_typed; }
+    bool hasUnreadText() const { return m_typed && m_typed->error; }
+
+    /// Registered or not; null once it has been removed. Valid until the config changes.
+    const store::Server* server() const;
+    /// Empty if the server has no policy.
+    QString path() const { return m_file ? m_file->path() : QString(); }
+    /// Of the policy that the server's grants follow unless they have their own; or empty.
+    QString serverPolicyPath() const;
+    /// The server has no policy, and gets the recommended one once its tools are listed.
+    bool awaitsRecommended() const;
+    /// Turns to another file, dropping the edits and the undo steps. Empty for the server's.
+    void open(const QString& file);
+    /// Keeps the edits.
+    Result<> rename(const QString& name);
+    FileState fileState() const { return m_fileState; }
+    /// Why the file is Unreadable.
+    const QString& fileProblem() const { return m_fileProblem; }
+
+    QUndoStack* undoStack() const { return m_undoStack; }
+    /// One undo step, named by `title`. Edits in a row that were typed in the same field share a step.
+    void edit(const QString& title, const std::function<void(policy::Policy&)>& change,
+              const QObject* typedIn = nullptr);
+    void replace(const QString& title, const policy::Policy& policy);
+    /// Text that is no policy is kept too, and can be undone. Keystrokes in a row share a step.
+    void takeText(const QString& text, bool isKeystroke);
+    /// Goes back to the file's version, as a step that can be undone.
+    void discard();
+
+    bool hasSomethingToApply() const;
+    /// Refuses a draft with a fault, and a file that is Unreadable or in Conflict.
+    Result<> apply();
+    /// Applies over any file, after copying it aside. Returns the copy's path.
+    Result<QString> overwrite();
+
+signals:
+    /// The policy has changed.
+    void changed();
+    /// The changes, the path or the file's state may have.
+    void statusChanged();
+
+private:
+    class Step;
+
+    void show(const policy::Policy& policy, const std::optional<TypedText>& typed = std::nullopt);
+    void followFile();
+    void takeFile();
+    void takeVersion(policy::Policy version);
+    void updateStatus();
+    /// Remembers the last answer: Apply checks, writes and then sees on disk the same bytes.
+    const policy::ReadResult& parse(const QByteArray& bytes) const;
+    Result<> write();
+    void recordVersion();
+
+    Workspace& m_workspace;
+    QString m_server;
+    /// Empty to follow the server's policy.
+    QString m_chosenPath;
+    policy::Policy m_policy;
+    std::optional<TypedText> m_typed;
+    /// The last version of the file that could be read.
+    policy::Policy m_base;
+    /// The edits were made to an earlier version than `m_base`.
+    bool m_isBaseUnseen = false;
+    QStringList m_changes;
+    std::optional<store::FileWatch> m_file;
+    FileState m_fileState = FileState::Missing;
+    QString m_fileProblem;
+    platform::PathWatcher m_watcher;
+    QUndoStack* m_undoStack;
+    QPointer<const QObject> m_lastTypedIn;
+    mutable std::optional<std::pair<QByteArray, policy::ReadResult>> m_lastRead;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+class QAction;
+class QHBoxLayout;
+class QVBoxLayout;
+class QUndoStack;
+
+namespace toolsluice::policy {
+struct Policy;
+}
+
+namespace toolsluice::gui {
+
+class DraftNotices;
+class DraftWarnings;
+class JsonView;
+class PageTabs;
+class PolicyBuilder;
+class PolicyDraft;
+class PolicyExchange;
+class Workspace;
+
+/// The page for one server: its tools, their risk, and the policy being built for them.
+class PolicyPage : public QWidget {
+    Q_OBJECT
+
+public:
+    PolicyPage(Workspace& workspace, QString server, QWidget* parent = nullptr);
+
+    QString server() const;
+    /// The file of the policy that is shown. Empty if the server has none yet.
+    QString policyPath() const;
+    /// The same object whichever policy is shown.
+    PolicyDraft& draft() const { return *m_draft; }
+
+    /// To the right of Builder, JSON and History.
+    void addTab(const QString& label, QWidget* view);
+    /// Under the defaults card. The widget shows and hides itself, and can follow draft().
+    void addNotice(QWidget* notice);
+    /// Under the header, on every tab. The widget shows and hides itself.
+    void addBanner(QWidget* banner);
+    /// Before the footer's links.
+    void addFooterControl(QWidget* control);
+
+    /// Shows the policy at `path`, or the server's for an empty one, and then runs `shown`. If another policy
+    /// has a draft, the user is asked first, and may cancel.
+    void showPolicy(const QString& path, const std::function<void()>& shown = {});
+
+    /// showPolicy(), then one undo step named `title`. The page says what happened, so show it.
+    void editPolicy(const QString& path, const QString& title,
+                    const std::function<void(policy::Policy&)>& change);
+
+    /// Whether there are edits that have not been applied.
+    bool hasDraft() const;
+    /// Writes the draft. On false the draft is kept and the page says why, so show it.
+    bool apply();
+    void discard();
+
+    QUndoStack* undoStack() const;
+    /// Open, paste, export and portable export, for the File menu.
+    QList<QAction*> fileActions() const;
+
+    /// Brings up the rule that a decision names, such as "/tools/write_file/require/0".
+    /// With no `path`, in the policy that is shown.
+    void showRule(const QString& pointer, const QString& path = {});
+    void showTool(const QString& name);
+    /// Of the selected tool.
+    void requestTestCall();
+
+signals:
+    void draftChanged(bool hasDraft);
+    /// `tool` is empty if none is selected.
+    void testCallRequested(const QString& tool);
+    void connectClientRequested();
+    void editServerRequested();
+    void removeServerRequested();
+
+private:
+    QWidget* makeHeader(Workspace& workspace);
+    QWidget* makeFooter(Workspace& workspace);
+    bool checkDraft();
+    void overwrite();
+
+    QString m_server;
+    PolicyDraft* m_draft;
+    DraftNotices* m_notices;
+    PolicyExchange* m_exchange;
+    DraftWarnings* m_warnings;
+    PolicyBuilder* m_builder;
+    JsonView* m_json;
+    PageTabs* m_tabs;
+    QWidget* m_header;
+    QVBoxLayout* m_banners;
+    QHBoxLayout* m_footerControls;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/store/policy_files.h"
+#include "gui/widgets/theme.h"
+
+#include <QPushButton>
+
+#include <functional>
+
+namespace toolsluice::gui {
+
+class PolicyDraft;
+
+/// Names the policy that is shown. Its menu opens, makes, renames, deletes and assigns the server's policies.
+class PolicyPicker : public QPushButton {
+    Q_OBJECT
+
+public:
+    explicit PolicyPicker(PolicyDraft& draft);
+
+signals:
+    void openRequested(const QString& path);
+    void reported(Tone tone, const QString& text);
+
+private:
+    std::vector<store::NamedPolicy> policies() const;
+    store::NamedPolicy current() const;
+    void showName();
+    void fillMenu();
+    void addFileActions();
+    void addAssignments();
+    void addCommand(const QString& text, const QString& objectName, bool isEnabled,
+                    void (PolicyPicker::*run)());
+
+    /// The dialog stays open, and says why, while `take` refuses the name.
+    void askForName(const QString& title, const QString& text, const QString& proposal,
+                    const std::function<Result<>(const QString&)>& take);
+    void create();
+    void duplicate();
+    void rename();
+    void confirmDeletion();
+    void giveToServer();
+    void setUsedBy(const QString& grant, bool isUsed);
+    void conclude(const Result<>& outcome, const QString& success);
+
+    PolicyDraft& m_draft;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/argument_schema.h"
+#include "core/policy/policy.h"
+
+namespace toolsluice::gui {
+
+/// What an operator compares the argument with.
+enum class Operand { Flag, Value, Values, Number, Pattern, Folders, Hosts, Commands };
+
+Operand operandOf(policy::Operator op);
+
+/// One entry of the operator list. An operator that takes true or false has an entry for each.
+struct Comparison {
+    policy::Operator op = policy::Operator::Eq;
+    bool flag = true;
+
+    QString words() const;
+    bool operator==(const Comparison&) const = default;
+};
+
+Comparison comparisonOf(const policy::Condition& condition);
+
+/// What the schema says of `path`, or an argument of unknown type.
+Argument argumentAt(const ArgumentSchema& schema, const policy::ArgumentPath& path);
+
+/// False where no path can name the argument, as when its key holds a dot.
+bool isAddressable(const Argument& argument);
+
+/// The comparisons that can hold for an argument of this type.
+std::vector<Comparison> comparisonsFor(const Argument& argument);
+
+/// A condition on `argument` whose value is yet to be filled in.
+policy::Condition startCondition(const Argument& argument, Comparison comparison);
+/// The condition that a new rule starts with.
+policy::Condition startCondition(const ArgumentSchema& schema);
+
+/// The values to pick from: an enum's, or true and false.
+std::vector<SharedJson> choicesFor(const Argument& argument);
+
+} // namespace toolsluice::gui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <QComboBox>
+#include <QLineEdit>
+
+class QToolButton;
+class QVBoxLayout;
+
+// The controls that stand for words in a sentence.
+namespace toolsluice::gui {
+
+/// A pick-list as wide as its present choice.
+class WordPicker : public QComboBox {
+    Q_OBJECT
+
+public:
+    WordPicker(const QString& objectName, const QString& accessibleName);
+
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
+    void showPopup() override;
+
+protected:
+    void wheelEvent(QWheelEvent* event) override;
+};
+
+/// A field that grows with its text.
+class WordField : public QLineEdit {
+    Q_OBJECT
+
+public:
+    WordField(const QString& objectName, const QString& accessibleName, const QString& text = {});
+
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
+};
+
+/// Fills `widget` with a card, and returns the card's layout.
+QVBoxLayout* fillWithCard(QWidget* widget);
+
+/// A small cross.
+QToolButton* makeRemoveButton(const QString& objectName, const QString& accessibleName);
+
+/// Takes a widget off the screen and out of its parent now, and deletes it once its own signal has returned.
+void retire(QWidget* widget);
+
+} // namespace toolsluice::gui

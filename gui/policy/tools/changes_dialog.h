@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/store/tool_changes.h"
+#include "gui/widgets/sheet.h"
+
+class QListWidget;
+
+namespace toolsluice::gui {
+
+class Banner;
+class DiffView;
+class ToolCatalog;
+
+/// The server's setting that withholds a tool on any change.
+QWidget* makeAnyChangeBox(ToolCatalog& catalog);
+
+/// Reviews the changes that waited when it was opened. It does not follow the server, so that what is
+/// accepted is what was shown.
+class ChangesDialog : public Sheet {
+    Q_OBJECT
+
+public:
+    /// Starts at `tool`, or else at the first that is withheld.
+    ChangesDialog(ToolCatalog& catalog, const std::optional<QString>& tool, QWidget* parent);
+
+private:
+    void listChanges(int current);
+    void showChange();
+    void settleCurrent(bool accepts);
+    void acceptRoutine();
+    bool isRoutine(const store::ToolChange& change) const;
+
+    ToolCatalog& m_catalog;
+    std::vector<store::ToolChange> m_changes;
+    QListWidget* m_list;
+    QLabel* m_name;
+    Banner* m_verdict;
+    DiffView* m_diff;
+    QPushButton* m_dismiss = nullptr;
+    QPushButton* m_acceptRoutine = nullptr;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/risk/guide.h"
+#include "gui/state/tool_catalog.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QVBoxLayout;
+
+namespace toolsluice::gui {
+
+class PolicyDraft;
+
+/// The top of a tool's page: its badge, what it says of itself, why it needs a policy, and the rules on
+/// offer.
+class ToolFacts : public QWidget {
+    Q_OBJECT
+
+public:
+    ToolFacts(PolicyDraft& draft, ToolCatalog& catalog, CatalogTool entry, QWidget* parent = nullptr);
+
+private:
+    void addBadge();
+    void addNotices();
+    void addWhy();
+    void addOffers();
+    void showGuide(risk::AttackPattern pattern);
+    void useRecommended();
+    void followDraft();
+    /// For dialogs, which must outlive this page: it is rebuilt whenever the tools change.
+    QWidget* dialogParent() const;
+
+    PolicyDraft& m_draft;
+    ToolCatalog& m_catalog;
+    CatalogTool m_entry;
+    QVBoxLayout* m_column;
+    QPushButton* m_recommended = nullptr;
+    QLabel* m_alreadyRecommended = nullptr;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,203 @@
+#include "gui/servers/grants_tab.h"
+
+#include "core/base/text.h"
+#include "core/store/grants.h"
+#include "core/store/log_query.h"
+#include "gui/servers/connect_dialog.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/card_list.h"
+#include "gui/widgets/elided_label.h"
+#include "gui/widgets/prompts.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QDateTime>
+#include <QMenu>
+#include <QScrollArea>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QString lastUseText(store::Database& database, const QString& server, const QString& label) {
+    const auto rows =
+        store::readLog(database, {.server = server, .grant = label}, store::LogOrder::NewestFirst, 1);
+    if (!rows || rows->empty()) {
+        return rows ? GrantsTab::tr("No call in the log") : QString();
+    }
+    const auto time = std::chrono::floor<std::chrono::seconds>(rows->front().time.time_since_epoch());
+    return GrantsTab::tr("Last used %1")
+        .arg(QLocale().toString(QDateTime::fromSecsSinceEpoch(time.count()), "d MMM yyyy, HH:mm"));
+}
+
+QLabel* accessLabel(const store::Grant& grant) {
+    QLabel* label = plainLabel(grant.isRevoked             ? GrantsTab::tr("✕ Revoked")
+                               : grant.tokenHash.isEmpty() ? GrantsTab::tr("Stdio")
+                                                           : GrantsTab::tr("Stdio, or URL and token"),
+                               TextStyle::Caption);
+    setTone(label, grant.isRevoked ? Tone::Danger : Tone::Neutral);
+    return label;
+}
+
+} // namespace
+
+GrantsTab::GrantsTab(Workspace& workspace, GatewayController& gateway, QString server, QWidget* parent)
+    : QWidget(parent), m_workspace(workspace), m_gateway(gateway), m_server(std::move(server)),
+      m_cards(makeCardList()) {
+    QPushButton* add = makeButton(tr("Add a client…"), "addGrant");
+    connect(add, &QPushButton::clicked, this, [this] { openConnectDialog({}); });
+    auto* intro = new QHBoxLayout;
+    intro->setContentsMargins(18, 14, 18, 0);
+    intro->addWidget(
+        paragraph(tr("A grant is one client's access to this server. Each has its own limits, and can "
+                     "have its own policy."),
+                  TextStyle::Muted),
+        1);
+    intro->addWidget(add);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addLayout(intro);
+    column->addWidget(m_cards, 1);
+
+    connect(&workspace, &Workspace::configChanged, this, &GrantsTab::refill);
+    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &GrantsTab::showLastUses);
+}
+
+void GrantsTab::showEvent(QShowEvent* /*event*/) {
+    refill();
+}
+
+void GrantsTab::refill() {
+    if (!isVisible()) {
+        return;
+    }
+    const auto policies = store::listPolicies(m_workspace.home(), m_workspace.config(), m_server);
+    m_lastUses.clear();
+    QList<QWidget*> cards;
+    for (const store::Grant& grant : m_workspace.config().grantsOf(m_server)) {
+        cards << makeCard(grant, policies);
+    }
+    if (cards.isEmpty()) {
+        cards << paragraph(
+            tr("No client has access yet. Add one here, or protect its entry on the Clients page."));
+    }
+    setCards(m_cards, cards);
+    showLastUses();
+}
+
+/// One reading at a time, so that a stream of calls queues no work.
+void GrantsTab::showLastUses() {
+    m_areLastUsesStale = true;
+    if (!isVisible() || std::exchange(m_isReadingLastUses, true)) {
+        return;
+    }
+    m_areLastUsesStale = false;
+    const auto read = [server = m_server, labels = m_lastUses.keys()](store::Database& database) {
+        QHash<QString, QString> texts;
+        for (const QString& label : labels) {
+            texts[label] = lastUseText(database, server, label);
+        }
+        return texts;
+    };
+    m_workspace.background().run(this, read, [this](const QHash<QString, QString>& texts) {
+        m_isReadingLastUses = false;
+        for (auto use = m_lastUses.begin(); use != m_lastUses.end(); ++use) {
+            use.value()->setText(texts.value(use.key()));
+        }
+        if (m_areLastUsesStale) {
+            showLastUses();
+        }
+    });
+}
+
+QWidget* GrantsTab::makeCard(const store::Grant& grant, const std::vector<store::NamedPolicy>& policies) {
+    const QString label = grant.label;
+    auto* name = new ElidedLabel(TextStyle::Strong);
+    name->setText(visibleText(label));
+    m_lastUses[label] = plainLabel({}, TextStyle::Caption);
+    auto* facts = new QHBoxLayout;
+    facts->setSpacing(12);
+    facts->addWidget(accessLabel(grant));
+    facts->addWidget(m_lastUses[label], 1);
+    auto* text = new QVBoxLayout;
+    text->setSpacing(3);
+    text->addWidget(name);
+    text->addLayout(facts);
+
+    QFrame* card = makeSurface(Surface::Card);
+    card->setObjectName("grant:" + label);
+    auto* row = new QHBoxLayout(card);
+    row->setContentsMargins(12, 10, 12, 10);
+    row->setSpacing(8);
+    row->addLayout(text, 1);
+    if (grant.isRevoked) {
+        QPushButton* remove = makeButton(tr("Remove…"), "removeGrant");
+        connect(remove, &QPushButton::clicked, this, [this, label] { confirmRemoving(label); });
+        row->addWidget(remove);
+        return card;
+    }
+    QPushButton* copy = makeButton(tr("Copy config…"), "grantConfig");
+    connect(copy, &QPushButton::clicked, this, [this, label] { openConnectDialog(label); });
+    row->addWidget(makePolicyChoice(grant, policies));
+    row->addWidget(copy);
+    row->addWidget(makeMoreButton(grant));
+    return card;
+}
+
+QWidget* GrantsTab::makePolicyChoice(const store::Grant& grant,
+                                     const std::vector<store::NamedPolicy>& policies) {
+    auto* choice = new QComboBox;
+    choice->setObjectName("grantPolicy");
+    choice->setAccessibleName(tr("Policy for %1").arg(grant.label));
+    choice->addItem(tr("The server's policy"));
+    for (const store::NamedPolicy& named : policies) {
+        choice->addItem(tr("Policy: %1").arg(visibleText(shortened(named.name, 30))), named.path);
+    }
+    choice->setCurrentIndex(grant.policyPath ? choice->findData(*grant.policyPath) : 0);
+    connect(choice, &QComboBox::activated, this, [this, choice, label = grant.label](int index) {
+        const auto path = index > 0 ? std::optional(choice->itemData(index).toString()) : std::nullopt;
+        report(store::setGrantPolicy(m_workspace.home(), m_server, label, path));
+    });
+    return choice;
+}
+
+QWidget* GrantsTab::makeMoreButton(const store::Grant& grant) {
+    const QString label = grant.label;
+    QPushButton* more = makeMenuButton(tr("More"), "grantMore");
+    more->menu()->addAction(tr("Observe…"), this, [this, label] { emit observeRequested(label); });
+    more->menu()->addAction(grant.tokenHash.isEmpty() ? tr("Create a token…") : tr("Rotate the token…"), this,
+                            [this, label] { openConnectDialog(label)->chooseHttp(); });
+    more->menu()->addAction(tr("Revoke…"), this, [this, label] { confirmRevoking(label); });
+    return more;
+}
+
+ConnectDialog* GrantsTab::openConnectDialog(const QString& label) {
+    auto* dialog = new ConnectDialog(m_workspace, m_gateway, m_server, window());
+    dialog->setGrant(label);
+    dialog->open();
+    return dialog;
+}
+
+void GrantsTab::confirmRevoking(const QString& label) {
+    ask(window(), tr("Revoke the access of %1?").arg(label),
+        tr("Its next call to %1 is refused, over stdio and HTTP alike.").arg(m_server),
+        {{tr("Revoke"), "revoke", ButtonStyle::Danger,
+          [this, label] { report(store::revokeGrant(m_workspace.home(), m_server, label)); }}});
+}
+
+void GrantsTab::confirmRemoving(const QString& label) {
+    ask(window(), tr("Remove the revoked grant of %1?").arg(label),
+        tr("Its token stays useless. A stdio client that uses this name gets access again."),
+        {{tr("Remove"), "remove", ButtonStyle::Danger,
+          [this, label] { report(store::removeGrant(m_workspace.home(), m_server, label)); }}});
+}
+
+void GrantsTab::report(const Result<>& edit) {
+    if (!edit) {
+        tell(window(), tr("The grant was not changed"), edit.error().message);
+    }
+    m_workspace.reloadConfig();
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/store/policy_files.h"
+
+#include <QWidget>
+
+class QLabel;
+class QScrollArea;
+
+namespace toolsluice::gui {
+
+class ConnectDialog;
+class GatewayController;
+class Workspace;
+
+/// The clients that have access to one server.
+class GrantsTab : public QWidget {
+    Q_OBJECT
+
+public:
+    GrantsTab(Workspace& workspace, GatewayController& gateway, QString server, QWidget* parent = nullptr);
+
+signals:
+    void observeRequested(const QString& grant);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void refill();
+    void showLastUses();
+    QWidget* makeCard(const store::Grant& grant, const std::vector<store::NamedPolicy>& policies);
+    QWidget* makePolicyChoice(const store::Grant& grant, const std::vector<store::NamedPolicy>& policies);
+    QWidget* makeMoreButton(const store::Grant& grant);
+    ConnectDialog* openConnectDialog(const QString& label);
+    void confirmRevoking(const QString& label);
+    void confirmRemoving(const QString& label);
+    void report(const Result<>& edit);
+
+    Workspace& m_workspace;
+    GatewayController& m_gateway;
+    QString m_server;
+    QScrollArea* m_cards;
+    QHash<QString, QLabel*> m_lastUses;
+    bool m_isReadingLastUses = false;
+    bool m_areLastUsesStale = false;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,212 @@
+#include "gui/servers/server_dialog.h"
+
+#include "core/base/text.h"
+#include "core/platform/background.h"
+#include "core/store/credentials.h"
+#include "core/store/policy_files.h"
+#include "core/store/server_secrets.h"
+#include "core/store/servers.h"
+#include "core/store/sign_in.h"
+#include "gui/servers/sign_in_panel.h"
+#include "gui/servers/source_form.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/banner.h"
+#include "gui/widgets/labelled_field.h"
+
+#include <QBoxLayout>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QShortcut>
+
+namespace toolsluice::gui {
+
+namespace {
+
+bool isRegistered(const Workspace& workspace, const std::optional<store::Server>& server) {
+    return server && workspace.config().findServer(server->name) != nullptr;
+}
+
+Result<> storeScannedServer(const store::Home& home, const store::Server& server,
+                            const std::vector<Tool>& tools, bool isEdit) {
+    const auto add = [&] {
+        // A policy made from no tools would deny every tool that the server lists later.
+        if (tools.empty()) {
+            store::Server waiting = server;
+            waiting.recommendsOnFirstContact = true;
+            return store::addServer(home, waiting);
+        }
+        return store::addServer(home, server)
+            .and_then([&] { return store::ensureRecommendedPolicy(home, server.name, tools); })
+            .map([](const QString& /*path*/) {});
+    };
+    const auto setSource = [&](store::Server& stored) { stored.source = server.source; };
+    return store::dismissSignIn(home, server.source).and_then([&] {
+        return isEdit ? store::updateServer(home, server.name, setSource) : add();
+    });
+}
+
+} // namespace
+
+ServerDialog::ServerDialog(Workspace& workspace, const std::optional<store::Server>& server, QWidget* parent)
+    : Sheet(isRegistered(workspace, server) ? tr("Edit %1").arg(server->name) : tr("Add a server"),
+            "serverDialog", parent, 580),
+      m_workspace(workspace), m_original(server.value_or(store::Server())),
+      m_isEdit(isRegistered(workspace, server)), m_form(new SourceForm),
+      m_name(new QLineEdit(m_original.name)), m_progressText(plainLabel({}, TextStyle::Muted)),
+      m_progress(makeProgressRow()), m_problem(new Banner), m_signIn(new SignInPanel(workspace)),
+      m_stderr(makeCodeBox("serverStderr", tr("What the server printed"))) {
+    m_name->setObjectName("name");
+    m_problem->setObjectName("problem");
+    m_stderr->setFixedHeight(110);
+    body()->addWidget(m_form);
+    body()->addLayout(labelledField(tr("Name"), m_name, tr("used in client configs and in the log")));
+    body()->addWidget(m_progress);
+    body()->addWidget(m_problem);
+    body()->addWidget(m_signIn);
+    body()->addWidget(m_stderr);
+    body()->addStretch();
+
+    addCancelButton(tr("Cancel"));
+    m_save =
+        addButton(m_isEdit ? tr("Scan and save") : tr("Scan and add"), "saveServer", ButtonStyle::Primary);
+    m_save->setDefault(true);
+    connect(m_save, &QPushButton::clicked, this, &ServerDialog::discover);
+    connect(new QShortcut(Qt::CTRL | Qt::Key_Return, this), &QShortcut::activated, m_save,
+            &QPushButton::click);
+    connect(this, &QDialog::rejected, this, [this] { m_discovery.reset(); });
+    connect(m_form, &SourceForm::changed, this, [this] { m_name->setPlaceholderText(suggestedName()); });
+    connect(m_form, &SourceForm::named, this, [this](const QString& name) {
+        if (!name.isEmpty() && m_name->text().isEmpty()) {
+            m_name->setText(store::unusedServerName(m_workspace.config(), name));
+        }
+    });
+    connect(m_form, &SourceForm::changed, m_signIn, [this] {
+        m_signIn->withdraw();
+        m_save->setEnabled(m_form->isEnabled());
+    });
+    connect(this, &QDialog::rejected, m_signIn, &SignInPanel::withdraw);
+    connect(m_signIn, &SignInPanel::signedIn, this, &ServerDialog::discover);
+
+    if (server) {
+        m_form->setSource(server->source);
+    }
+    setDiscovering(false);
+    m_stderr->hide();
+    m_form->setFocus();
+}
+
+QWidget* ServerDialog::makeProgressRow() {
+    QPushButton* stop = makeButton(tr("Stop"), "stopDiscovery");
+    connect(stop, &QPushButton::clicked, this, [this] {
+        m_discovery.reset();
+        setDiscovering(false);
+    });
+    QFrame* card = makeSurface(Surface::Card);
+    auto* status = new QVBoxLayout;
+    status->addWidget(m_progressText);
+    status->addWidget(makeBusyBar());
+    auto* row = new QHBoxLayout(card);
+    row->setSpacing(16);
+    row->addLayout(status, 1);
+    row->addWidget(stop);
+    return card;
+}
+
+QString ServerDialog::suggestedName() const {
+    if (m_form->isDemo() && store::checkNewServerName(m_workspace.config(), "demo")) {
+        return "demo";
+    }
+    const Result<mcp::ServerSource> source = m_form->source();
+    return source ? store::suggestServerName(m_workspace.config(), *source) : QString();
+}
+
+Result<store::Server> ServerDialog::describedServer() const {
+    const Result<mcp::ServerSource> source = m_form->source();
+    if (!source) {
+        return failure(source.error());
+    }
+    store::Server server = m_original;
+    server.source = store::withCredentials(*source, m_workspace.home());
+    if (m_isEdit) {
+        return server;
+    }
+    server.name = m_name->text().trimmed().isEmpty() ? suggestedName() : m_name->text().trimmed();
+    return store::checkNewServerName(m_workspace.config(), server.name).map([&] { return server; });
+}
+
+void ServerDialog::discover() {
+    const Result<store::Server> server = describedServer();
+    if (!server) {
+        showFailure({server.error().message, {}});
+        return;
+    }
+    m_problem->hide();
+    m_stderr->hide();
+    m_signIn->withdraw();
+    m_progressText->setText(std::holds_alternative<mcp::UrlSource>(server->source)
+                                ? tr("Connecting to the server.")
+                                : tr("Starting the server. A first download can take a minute."));
+    setDiscovering(true);
+    m_discovery = std::make_unique<mcp::Discovery>(server->source);
+    connect(m_discovery.get(), &mcp::Discovery::progressed, this, [this](qsizetype count) {
+        m_progressText->setText(tr("Listing its tools: %L1 so far.").arg(count));
+    });
+    connect(m_discovery.get(), &mcp::Discovery::finished, this,
+            [this, server = *server](const mcp::DiscoveryOutcome& outcome) { finish(server, outcome); });
+    m_discovery->start();
+}
+
+void ServerDialog::save(const store::Server& server, const std::vector<Tool>& tools) {
+    m_progressText->setText(tr("Saving. The system keychain may ask for its password."));
+    setEnabled(false);
+    const auto work = [home = m_workspace.home(), server, tools, isEdit = m_isEdit] {
+        return storeScannedServer(home, server, tools, isEdit);
+    };
+    platform::inBackground(this, work, [this, name = server.name, tools](const Result<>& stored) {
+        setEnabled(true);
+        setDiscovering(false);
+        m_workspace.reloadConfig();
+        if (!stored) {
+            showFailure({stored.error().message, {}});
+            return;
+        }
+        if (const std::optional<QString> notice = store::serverSecretsNotice(m_workspace.home(), name)) {
+            emit m_workspace.alertRaised(name + ": " + *notice);
+        }
+        m_workspace.catalog(name).adopt(tools);
+        accept();
+        emit saved(name);
+    });
+}
+
+void ServerDialog::finish(const store::Server& server, const mcp::DiscoveryOutcome& outcome) {
+    if (outcome) {
+        save(server, outcome->tools);
+        return;
+    }
+    setDiscovering(false);
+    if (outcome.error().needsSignIn && store::needsSignIn(m_workspace.home(), server.source)) {
+        m_signIn->offer(std::get<mcp::UrlSource>(server.source).url);
+        m_signIn->setFocus();
+        m_save->setEnabled(false);
+    } else {
+        showFailure(outcome.error());
+    }
+}
+
+void ServerDialog::setDiscovering(bool isDiscovering) {
+    m_progress->setVisible(isDiscovering);
+    m_form->setEnabled(!isDiscovering);
+    m_name->setEnabled(!isDiscovering && !m_isEdit);
+    m_save->setEnabled(!isDiscovering);
+}
+
+void ServerDialog::showFailure(const mcp::DiscoveryFailure& failure) {
+    m_problem->showMessage(Tone::Danger, failure.cause);
+    m_stderr->setPlainText(visibleText(failure.serverStderr.trimmed(), LineBreaks::Keep));
+    m_stderr->setVisible(!failure.serverStderr.trimmed().isEmpty());
+    m_stderr->moveCursor(QTextCursor::End);
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,37 @@
+#include "gui/servers/server_status_link.h"
+
+#include "core/base/text.h"
+#include "gui/servers/server_status.h"
+#include "gui/servers/server_status_dialog.h"
+#include "gui/state/workspace.h"
+
+#include <QBoxLayout>
+
+namespace toolsluice::gui {
+
+ServerStatusLink::ServerStatusLink(Workspace& workspace, const QString& server, QWidget* parent)
+    : QWidget(parent) {
+    auto* status = new ServerStatus(workspace.link(), server, this);
+    QLabel* mark = plainLabel();
+    QPushButton* link = makeButton({}, "serverStatus", ButtonStyle::Link);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(3);
+    row->addWidget(mark);
+    row->addWidget(link);
+
+    const auto refresh = [status, mark, link] {
+        const ServerStatus::Summary summary = status->summary();
+        mark->setText(summary.mark);
+        setTone(mark, summary.tone);
+        link->setText(summary.headline);
+        link->setAccessibleName(summary.headline);
+        link->setToolTip(plainToolTip(visibleText(summary.explanation)));
+    };
+    connect(status, &ServerStatus::changed, this, refresh);
+    connect(link, &QPushButton::clicked, this,
+            [this, status] { (new ServerStatusDialog(*status, this))->open(); });
+    refresh();
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,239 @@
+#include "gui/state/tool_catalog.h"
+
+#include "core/store/policy_files.h"
+#include "core/store/servers.h"
+#include "core/store/tool_snapshots.h"
+#include "gui/state/workspace.h"
+
+namespace toolsluice::gui {
+
+struct ToolCatalog::Contents {
+    std::vector<CatalogTool> tools;
+    store::ToolNews news;
+};
+
+/// What the store's thread needs to build the contents.
+struct ToolCatalog::Reader {
+    QString server;
+    store::Config config;
+    risk::BadgeOverrides overrides;
+    std::vector<CatalogTool> known;
+    QHash<QString, std::size_t> knownByName;
+
+    CatalogTool assess(const Tool& tool) const {
+        const auto chosen = risk::chosenBadge(overrides, tool.name);
+        const std::size_t place = knownByName.value(tool.name, known.size());
+        if (place < known.size() && known[place].chosenBadge == chosen && known[place].tool == tool) {
+            return known[place];
+        }
+        const risk::Assessment assessment = risk::overruled(risk::classify(tool), chosen);
+        return {tool, assessment, chosen, risk::findPoison(tool),
+                risk::dataFlowsOf(tool, assessment.category)};
+    }
+
+    Contents read(store::Database& database, const std::vector<Tool>& tools) const {
+        Contents contents{.news = store::loadToolNews(database, server).value_or(store::ToolNews())};
+        QHash<QString, ToolMark> marks;
+        for (const QString& name : std::as_const(contents.news.newTools)) {
+            marks[name] = ToolMark::New;
+        }
+        for (const store::ToolChange& change : contents.news.changes) {
+            marks[change.changed.name] =
+                store::reasonToWithhold(config, server, change) ? ToolMark::Withheld : ToolMark::Changed;
+        }
+        contents.tools.reserve(tools.size());
+        for (const Tool& tool : tools) {
+            contents.tools.push_back(assess(tool));
+            contents.tools.back().mark = marks.value(tool.name, ToolMark::None);
+        }
+        return contents;
+    }
+};
+
+ToolCatalog::ToolCatalog(Workspace& workspace, QString server)
+    : m_workspace(workspace), m_server(std::move(server)) {
+    connect(&workspace, &Workspace::configChanged, this, [this] {
+        const store::Server* stored = m_workspace.config().findServer(m_server);
+        if (m_state == State::Scanning && (stored == nullptr || stored->source != m_scannedSource)) {
+            cancelScan();
+        }
+        if (takeSettings()) {
+            emit settingChanged();
+            reload();
+        }
+    });
+    takeSettings();
+    reload();
+}
+
+const CatalogTool* ToolCatalog::find(const QString& name) const {
+    const auto index = m_indexByName.find(name);
+    return index == m_indexByName.end() ? nullptr : &m_tools[*index];
+}
+
+std::vector<risk::BadgedTool> ToolCatalog::badgedTools() const {
+    std::vector<risk::BadgedTool> badged;
+    badged.reserve(m_tools.size());
+    for (const CatalogTool& entry : m_tools) {
+        badged.push_back(entry.badged());
+    }
+    return badged;
+}
+
+ToolCatalog::Reader ToolCatalog::reader() const {
+    return {m_server, m_workspace.config(), m_overrides, m_tools, m_indexByName};
+}
+
+void ToolCatalog::reload() {
+    const auto load = [from = reader()](store::Database& database) {
+        // The window reports a database that cannot be read; here it only means that a scan is needed.
+        const auto snapshot = store::loadToolSnapshot(database, from.server).value_or(std::nullopt);
+        return snapshot ? std::optional(from.read(database, snapshot->tools)) : std::nullopt;
+    };
+    m_workspace.background().run(this, load, [this](std::optional<Contents> contents) {
+        const State state = contents ? State::Ready : State::Unknown;
+        setContents(std::move(contents).value_or(Contents()));
+        m_stateBeforeScan = state;
+        if (m_state == State::Loading || m_state == State::Unknown || m_state == State::Ready) {
+            setState(state);
+        }
+    });
+}
+
+void ToolCatalog::scan() {
+    const auto server = store::serverNamed(m_workspace.config(), m_server);
+    if (!server) {
+        m_failure = {server.error().message, {}};
+        setState(State::Failed);
+        return;
+    }
+    m_scannedSource = server->source;
+    m_discovery = std::make_unique<mcp::Discovery>(server->source);
+    connect(m_discovery.get(), &mcp::Discovery::finished, this, [this](const mcp::DiscoveryOutcome& outcome) {
+        if (outcome) {
+            recommendIfDue(outcome->tools);
+            adopt(outcome->tools);
+        } else {
+            m_failure = outcome.error();
+            setState(State::Failed);
+        }
+    });
+    setState(State::Scanning);
+    m_discovery->start();
+}
+
+void ToolCatalog::recommendIfDue(const std::vector<Tool>& tools) {
+    const store::Server* server = m_workspace.config().findServer(m_server);
+    if (tools.empty() || server == nullptr || !server->recommendsOnFirstContact) {
+        return;
+    }
+    const auto write = [home = m_workspace.home(), name = m_server, tools](store::Database& /*database*/) {
+        return store::ensureRecommendedPolicy(home, name, tools);
+    };
+    m_workspace.background().run(this, write, [this](const Result<QString>& written) {
+        m_workspace.reloadConfig();
+        if (!written) {
+            emit m_workspace.alertRaised(written.error().message);
+        }
+    });
+}
+
+void ToolCatalog::cancelScan() {
+    m_discovery.reset();
+    if (m_state == State::Scanning) {
+        setState(m_stateBeforeScan);
+    }
+}
+
+void ToolCatalog::adopt(const std::vector<Tool>& tools) {
+    using Adopted = std::pair<Contents, Result<>>;
+    const auto save = [from = reader(),
+                       snapshot = store::ToolSnapshot{m_workspace.now(), tools}](store::Database& database) {
+        const Result<> saved = store::saveToolSnapshot(database, from.server, snapshot);
+        return Adopted(from.read(database, snapshot.tools), saved);
+    };
+    m_workspace.background().run(this, save, [this](Adopted adopted) {
+        setContents(std::move(adopted.first));
+        m_stateBeforeScan = State::Ready;
+        setState(State::Ready);
+        if (!adopted.second) {
+            emit m_workspace.alertRaised(adopted.second.error().message);
+        }
+    });
+}
+
+std::optional<QString> ToolCatalog::reasonToWithhold(const store::ToolChange& change) const {
+    return store::reasonToWithhold(m_workspace.config(), m_server, change);
+}
+
+void ToolCatalog::accept(const store::ToolNews& news) {
+    editStore([server = m_server, news, now = m_workspace.now()](store::Database& database) {
+        return store::acceptToolNews(database, server, news, now);
+    });
+}
+
+void ToolCatalog::dismiss(const store::ToolChange& change) {
+    editStore([server = m_server, changed = change.changed](store::Database& database) {
+        return store::dismissToolChange(database, server, changed);
+    });
+}
+
+void ToolCatalog::chooseBadge(const QString& tool, std::optional<risk::Category> category) {
+    editSettings([&](store::Server& server) {
+        server.badgeOverrides.remove(tool);
+        if (category) {
+            server.badgeOverrides.insert(tool, *category);
+        }
+    });
+}
+
+void ToolCatalog::setWithholdsOnAnyChange(bool withholds) {
+    editSettings([&](store::Server& server) { server.withholdsOnAnyChange = withholds; });
+}
+
+bool ToolCatalog::takeSettings() {
+    const store::Server server = store::serverNamed(m_workspace.config(), m_server).value_or(store::Server());
+    const bool isSame =
+        server.badgeOverrides == m_overrides && server.withholdsOnAnyChange == m_withholdsOnAnyChange;
+    m_overrides = server.badgeOverrides;
+    m_withholdsOnAnyChange = server.withholdsOnAnyChange;
+    return !isSame;
+}
+
+void ToolCatalog::editSettings(const std::function<void(store::Server&)>& change) {
+    if (const Result<> edited = store::updateServer(m_workspace.home(), m_server, change); !edited) {
+        emit m_workspace.alertRaised(edited.error().message);
+        emit settingChanged();
+    }
+    m_workspace.reloadConfig();
+}
+
+void ToolCatalog::editStore(std::function<Result<>(store::Database&)> change) {
+    m_workspace.background().run(this, std::move(change), [this](const Result<>& edited) {
+        if (!edited) {
+            emit m_workspace.alertRaised(edited.error().message);
+        }
+    });
+    reload();
+}
+
+void ToolCatalog::setState(State state) {
+    if (std::exchange(m_state, state) != state || state == State::Failed) {
+        emit stateChanged();
+    }
+}
+
+void ToolCatalog::setContents(Contents contents) {
+    if (contents.tools == m_tools && contents.news == m_news) {
+        return;
+    }
+    m_tools = std::move(contents.tools);
+    m_news = std::move(contents.news);
+    m_indexByName.clear();
+    for (std::size_t index = 0; index < m_tools.size(); ++index) {
+        m_indexByName.insert(m_tools[index].tool.name, index);
+    }
+    emit toolsChanged();
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "core/mcp/discovery.h"
+#include "core/risk/classify.h"
+#include "core/risk/exposure.h"
+#include "core/risk/recommend.h"
+#include "core/store/tool_changes.h"
+
+#include <QHash>
+
+namespace toolsluice::gui {
+
+class Workspace;
+
+enum class ToolMark { None, New, Changed, Withheld };
+
+struct CatalogTool {
+    Tool tool;
+    /// With the badge that the user chose, if any.
+    risk::Assessment assessment;
+    std::optional<risk::Category> chosenBadge;
+    std::vector<risk::PoisonWarning> warnings;
+    risk::DataFlows flows;
+    ToolMark mark = ToolMark::None;
+
+    risk::BadgedTool badged() const { return {tool.name, assessment.category}; }
+
+    bool operator==(const CatalogTool&) const = default;
+};
+
+/// One server's tools with their badges: those last seen, until a scan brings new ones.
+class ToolCatalog : public QObject {
+    Q_OBJECT
+
+public:
+    enum class State {
+        /// Reading the tools last seen.
+        Loading,
+        /// Never scanned, or the first scan was cancelled.
+        Unknown,
+        Scanning,
+        /// tools() still holds those last seen, if any.
+        Failed,
+        Ready,
+    };
+
+    ToolCatalog(Workspace& workspace, QString server);
+
+    State state() const { return m_state; }
+    /// In the server's order.
+    const std::vector<CatalogTool>& tools() const { return m_tools; }
+    /// Null if there is none. Valid until toolsChanged().
+    const CatalogTool* find(const QString& name) const;
+    std::vector<risk::BadgedTool> badgedTools() const;
+    /// While the state is Failed.
+    const mcp::DiscoveryFailure& failure() const { return m_failure; }
+
+    /// Starts the server in the background and lists its tools. That is its first contact, if it awaits one.
+    void scan();
+    void cancelScan();
+    /// Takes and stores the result of a discovery that ran elsewhere.
+    void adopt(const std::vector<Tool>& tools);
+    /// Reads the stored tools again, since a gateway may have seen newer ones.
+    void reload();
+
+    /// Changes and new tools that the user has yet to look at. Valid until toolsChanged().
+    const store::ToolNews& news() const { return m_news; }
+    std::optional<QString> reasonToWithhold(const store::ToolChange& change) const;
+    bool withholdsOnAnyChange() const { return m_withholdsOnAnyChange; }
+
+    // These are saved at once, unlike a policy's draft. A failure raises an alert.
+    void accept(const store::ToolNews& news);
+    void dismiss(const store::ToolChange& change);
+    /// Nothing goes back to the classifier's badge.
+    void chooseBadge(const QString& tool, std::optional<risk::Category> category);
+    void setWithholdsOnAnyChange(bool withholds);
+
+signals:
+    void stateChanged();
+    /// Also their badges, their marks or the news.
+    void toolsChanged();
+    /// withholdsOnAnyChange() may have.
+    void settingChanged();
+
+private:
+    struct Contents;
+    struct Reader;
+
+    Reader reader() const;
+    void recommendIfDue(const std::vector<Tool>& tools);
+    void setState(State state);
+    void setContents(Contents contents);
+    /// Whether anything that bears on the tools is new.
+    bool takeSettings();
+    void editSettings(const std::function<void(store::Server&)>& change);
+    void editStore(std::function<Result<>(store::Database&)> change);
+
+    Workspace& m_workspace;
+    QString m_server;
+    State m_state = State::Loading;
+    State m_stateBeforeScan = State::Unknown;
+    std::vector<CatalogTool> m_tools;
+    QHash<QString, std::size_t> m_indexByName;
+    store::ToolNews m_news;
+    risk::BadgeOverrides m_overrides;
+    bool m_withholdsOnAnyChange = false;
+    mcp::DiscoveryFailure m_failure;
+    mcp::ServerSource m_scannedSource;
+    std::unique_ptr<mcp::Discovery> m_discovery;
+};
+
+} // namespace toolsluice::gui

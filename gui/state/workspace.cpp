@@ -1,0 +1,54 @@
+#include "gui/state/workspace.h"
+
+#include "core/store/tool_changes.h"
+
+namespace toolsluice::gui {
+
+Workspace::Workspace(store::Home home, Clock clock)
+    : m_home(std::move(home)), m_clock(std::move(clock)), m_database(m_home), m_background(m_home),
+      m_link(m_home) {
+    // A home that cannot be made shows as a problem with the first thing that is saved in it.
+    std::ignore = m_home.create();
+    m_configWatcher.watch(m_home.configPath());
+    connect(&m_configWatcher, &platform::PathWatcher::mayHaveChanged, this, &Workspace::reloadConfig);
+    connect(&m_link, &gateway::AppListener::alertRaised, this, [this](const gateway::Alert& alert) {
+        emit alertRaised(alert.server.isEmpty() ? alert.message : alert.server + ": " + alert.message);
+    });
+    auto* toolWatcher = new platform::PathWatcher(this);
+    const QString stampPath = store::toolStampPath(m_home);
+    toolWatcher->watch(stampPath);
+    connect(toolWatcher, &platform::PathWatcher::mayHaveChanged, this,
+            [this, stamp = store::FileWatch(stampPath, store::maxToolStampBytes)]() mutable {
+                if (stamp.refresh() && !stamp.isMissing()) {
+                    for (const auto& catalog : m_catalogs) {
+                        catalog.second->reload();
+                    }
+                }
+            });
+    reloadConfig();
+}
+
+Workspace::~Workspace() = default;
+
+void Workspace::reloadConfig() {
+    Result<store::Config> read = store::readConfig(m_home);
+    const std::optional<Error> problem = read ? std::nullopt : std::optional(read.error());
+    if (problem == m_configProblem && (!read || *read == m_config)) {
+        return;
+    }
+    m_configProblem = problem;
+    if (read) {
+        m_config = std::move(*read);
+    }
+    emit configChanged();
+}
+
+ToolCatalog& Workspace::catalog(const QString& server) {
+    std::unique_ptr<ToolCatalog>& catalog = m_catalogs[server];
+    if (!catalog) {
+        catalog = std::make_unique<ToolCatalog>(*this, server);
+    }
+    return *catalog;
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gui/widgets/controls.h"
+
+class QHBoxLayout;
+
+namespace toolsluice::gui {
+
+/// A tinted message with buttons to its right. Hidden until it has something to say.
+class Banner : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit Banner(QWidget* parent = nullptr);
+
+    /// `text` is shown as plain text, with invisible characters spelt out.
+    void showMessage(Tone tone, const QString& text);
+    QString text() const { return m_text->text(); }
+    QPushButton* addButton(const QString& text, const QString& objectName,
+                           ButtonStyle style = ButtonStyle::Normal);
+
+private:
+    QHBoxLayout* m_row;
+    QLabel* m_text;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "gui/widgets/theme.h"
+
+#include <QFrame>
+#include <QLabel>
+#include <QPushButton>
+
+class QPlainTextEdit;
+class QProgressBar;
+
+// Small styled controls. Their looks are in resources/style/toolsluice.qss.
+namespace toolsluice::gui {
+
+enum class TextStyle {
+    Body,
+    Strong,
+    Muted,
+    /// Small and muted.
+    Caption,
+    /// A page's or a dialog's name.
+    Title,
+    /// Small capitals above a group.
+    Section,
+    Code,
+    CodeTitle,
+};
+
+/// Also makes the label show its text as it is, never as markup.
+void setTextStyle(QLabel* label, TextStyle style);
+
+/// A label that never reads its text as markup. Pass strangers' text through visibleText() as well.
+QLabel* plainLabel(const QString& text = {}, TextStyle style = TextStyle::Body, QWidget* parent = nullptr);
+
+/// A plainLabel that wraps, can be selected, and does not widen its layout for a long word.
+QLabel* paragraph(const QString& text = {}, TextStyle style = TextStyle::Body, QWidget* parent = nullptr);
+
+/// Colours a label's text, or a card's fill and border.
+void setTone(QWidget* widget, Tone tone);
+
+enum class ButtonStyle { Normal, Primary, Danger, Link };
+
+QPushButton* makeButton(const QString& text, const QString& objectName,
+                        ButtonStyle style = ButtonStyle::Normal, QWidget* parent = nullptr);
+
+/// A button that opens its menu(), which is empty.
+QPushButton* makeMenuButton(const QString& text, const QString& objectName);
+/// `text` for a button that has a menu, kept clear of its arrow.
+QString withRoomForArrow(const QString& text);
+
+enum class Surface {
+    /// Rounded and outlined.
+    Card,
+    /// The bar across the top of a page, 56 pixels high.
+    Header,
+    Footer,
+    /// The detail panel to the right of a list.
+    Panel,
+    Sidebar,
+};
+
+/// Has no layout yet.
+QFrame* makeSurface(Surface surface, QWidget* parent = nullptr);
+
+/// A read-only box for output, JSON or a command.
+QPlainTextEdit* makeCodeBox(const QString& objectName, const QString& accessibleName);
+
+/// A thin bar for work of unknown length.
+QProgressBar* makeBusyBar();
+
+/// Gives a field or a combo box the compact look of a word in a sentence.
+void makeInline(QWidget* control);
+
+/// Marks a field whose value is refused. Say why in words beside it.
+void setInvalid(QWidget* field, bool isInvalid);
+
+/// `text` for setToolTip(), which would otherwise guess whether it is markup.
+QString plainToolTip(const QString& text);
+
+/// `text` for a menu, button or tab, where `&` would otherwise mark a shortcut.
+QString withoutMnemonics(QString text);
+
+} // namespace toolsluice::gui

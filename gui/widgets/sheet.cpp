@@ -1,0 +1,62 @@
+#include "gui/widgets/sheet.h"
+
+#include "core/base/text.h"
+#include "gui/widgets/tab_order.h"
+
+#include <QBoxLayout>
+#include <QEvent>
+#include <QScreen>
+
+namespace toolsluice::gui {
+
+Sheet::Sheet(const QString& title, const QString& objectName, QWidget* parent, int width)
+    : QDialog(parent), m_body(new QVBoxLayout), m_buttons(new QHBoxLayout) {
+    setObjectName(objectName);
+    setWindowTitle(visibleText(title));
+    setAttribute(Qt::WA_DeleteOnClose);
+    setMinimumWidth(width);
+    m_body->setSpacing(10);
+    m_buttons->setSpacing(8);
+    m_buttons->addStretch();
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(22, 20, 22, 18);
+    column->setSpacing(14);
+    column->addWidget(paragraph(windowTitle(), TextStyle::Title));
+    column->addLayout(m_body, 1);
+    column->addLayout(m_buttons);
+}
+
+QPushButton* Sheet::addButton(const QString& text, const QString& objectName, ButtonStyle style) {
+    QPushButton* button = makeButton(text, objectName, style);
+    m_buttons->addWidget(button);
+    return button;
+}
+
+QPushButton* Sheet::addCancelButton(const QString& text) {
+    QPushButton* button = addButton(text, "cancel");
+    connect(button, &QPushButton::clicked, this, &QDialog::reject);
+    return button;
+}
+
+QSize Sheet::sizeHint() const {
+    // Qt takes the first height from this width, and text wraps to more lines at a narrower one.
+    return QDialog::sizeHint().expandedTo(minimumSize());
+}
+
+bool Sheet::event(QEvent* event) {
+    const bool isHandled = QDialog::event(event);
+    // A window does not grow by itself for text that wraps.
+    if (event->type() == QEvent::LayoutRequest && isVisible()) {
+        const int wanted =
+            std::min(layout()->totalHeightForWidth(width()), screen()->availableSize().height());
+        resize(width(), std::max(height(), wanted));
+    }
+    return isHandled;
+}
+
+bool Sheet::focusNextPrevChild(bool isForward) {
+    return moveFocusInLayoutOrder(*this, isForward);
+}
+
+} // namespace toolsluice::gui

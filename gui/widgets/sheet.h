@@ -1,0 +1,37 @@
+#pragma once
+
+#include "gui/widgets/controls.h"
+
+#include <QDialog>
+
+class QHBoxLayout;
+class QVBoxLayout;
+
+namespace toolsluice::gui {
+
+/// The frame of every dialog: a title, a body and a row of buttons. It deletes itself when closed.
+class Sheet : public QDialog {
+    Q_OBJECT
+
+public:
+    Sheet(const QString& title, const QString& objectName, QWidget* parent, int width = 480);
+
+    QVBoxLayout* body() const { return m_body; }
+    /// To the right of those added before.
+    QPushButton* addButton(const QString& text, const QString& objectName,
+                           ButtonStyle style = ButtonStyle::Normal);
+    /// A button named "cancel" that rejects the dialog.
+    QPushButton* addCancelButton(const QString& text);
+
+    QSize sizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    bool focusNextPrevChild(bool isForward) override;
+
+private:
+    QVBoxLayout* m_body;
+    QHBoxLayout* m_buttons;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace toolsluice::gui {
+
+class Banner;
+class Workspace;
+
+/// Above every page: an unreadable config or a corrupt database for as long as it lasts, and each
+/// alert until dismissed.
+class AlertBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit AlertBar(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// The server whose page is shown, or an empty name. What that page says itself is not repeated here.
+    void setShownServer(const QString& name);
+
+private:
+    void refresh();
+    bool isSaidByPage(const QString& message) const;
+    void showAlert(const QString& message);
+    void checkDatabase();
+    void askToSetAside();
+    void setAside();
+
+    Workspace& m_workspace;
+    Banner* m_configProblem;
+    Banner* m_corruption;
+    Banner* m_alert;
+    QPushButton* m_dismiss;
+    /// Newest first.
+    QStringList m_unread;
+    QString m_shownServer;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "gui/widgets/sheet.h"
+
+class QCheckBox;
+class QSpinBox;
+
+namespace toolsluice::gui {
+
+class Banner;
+class GatewayController;
+class Workspace;
+
+/// The app's settings. Nothing changes until Save.
+class SettingsDialog : public Sheet {
+    Q_OBJECT
+
+public:
+    SettingsDialog(Workspace& workspace, GatewayController& gateway, QWidget* parent);
+
+private:
+    void addHeading(const QString& text);
+    QSpinBox* addNumber(const QString& label, const QString& name, int value, std::pair<int, int> range,
+                        const QString& unit);
+    QCheckBox* addSwitch(const QString& label, const QString& name, bool isOn);
+    void addHint(const QString& text);
+    Result<> write();
+    bool wouldDeleteCalls() const;
+    void confirmAndSave();
+    void save();
+    void closeOnceListening();
+
+    Workspace& m_workspace;
+    GatewayController& m_gateway;
+    QSpinBox* m_port = nullptr;
+    QCheckBox* m_startsAtLogin = nullptr;
+    QCheckBox* m_showsNotices = nullptr;
+    QSpinBox* m_approvalSeconds = nullptr;
+    QSpinBox* m_days = nullptr;
+    QSpinBox* m_megabytes = nullptr;
+    QCheckBox* m_keysOnly = nullptr;
+    Banner* m_problem;
+    /// Saving has moved the endpoint, and the outcome is not known or not good yet.
+    bool m_isMovingEndpoint = false;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <QFrame>
+#include <QMap>
+
+class QVBoxLayout;
+
+namespace toolsluice::gui {
+
+class GatewayController;
+class NavButton;
+class Workspace;
+
+class Sidebar : public QFrame {
+    Q_OBJECT
+
+public:
+    Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* parent = nullptr);
+
+    void markActivity();
+    void markClients();
+    void setClientsStatus(const QString& status);
+    /// An empty name marks no row.
+    void markServer(const QString& name);
+    void setHasDraft(const QString& server, bool hasDraft);
+
+    /// A name for the marked row that holds from one run to the next. Empty if none is marked.
+    QString currentPage() const;
+    /// As a click on that row, if there still is one.
+    void choosePage(const QString& page);
+    /// As a click on the row that is `steps` below the marked one, wrapping around.
+    void turnPage(int steps);
+
+signals:
+    void currentPageChanged();
+    void activityChosen();
+    void clientsChosen();
+    void serverChosen(const QString& name);
+    void unregisteredChosen(const QString& name);
+    void addServerRequested();
+    void portChangeRequested();
+
+private:
+    QWidget* makeNavigation();
+    QList<NavButton*> pageRows() const;
+    void mark(const NavButton* chosen);
+    void listServers();
+    void listUnregistered();
+    void showServerStatus(const QString& name);
+    void setUnseenBlocks(int count);
+
+    Workspace& m_workspace;
+    NavButton* m_activity;
+    NavButton* m_clients;
+    QVBoxLayout* m_serverRows;
+    QWidget* m_unregisteredHeading;
+    QVBoxLayout* m_unregisteredRows;
+    QMap<QString, NavButton*> m_servers;
+    QStringList m_unregistered;
+    QSet<QString> m_drafts;
+    int m_unseenBlocks = 0;
+};
+
+} // namespace toolsluice::gui

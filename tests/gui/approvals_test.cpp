@@ -1,0 +1,258 @@
+#include "core/store/log_query.h"
+#include "core/store/policy_files.h"
+#include "gui/activity/activity_page.h"
+#include "tests/gui/support/driving.h"
+#include "tests/gui/support/live_client.h"
+#include "tests/gui/support/running_app.h"
+#include "tests/support/registry.h"
+
+#include <QDirIterator>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSignalSpy>
+#include <QTableView>
+
+namespace toolsluice::test {
+
+namespace {
+
+constexpr const char* removeDev = "{'container_id':'dev-1'}";
+
+/// The app with the demo server under its recommended policy, which asks before `exit_container`.
+struct AskingApp : RunningApp {
+    AskingApp() {
+        addDemo();
+        setApprovalTime(std::chrono::hours(1));
+        window = launch();
+        prompt = &desktop->prompts();
+        client.emplace(scratch, "demo", "Cursor");
+    }
+
+    void setApprovalTime(std::chrono::seconds time) {
+        const Result<> saved = store::editConfig(workspace.home(), [time](store::Config& config) {
+            config.settings.approvalTime = time;
+            return Result<>();
+        });
+        VERIFY_OK(saved);
+        workspace.reloadConfig();
+    }
+    bool holds(std::size_t count) {
+        return eventually([&] { return workspace.link().heldCalls().size() == count; });
+    }
+    bool isArmed() const {
+        return eventually([&] { return find(prompt, "allowOnce")->isEnabled(); });
+    }
+    QString promptedArguments() const {
+        return find<QPlainTextEdit>(prompt, "promptArguments")->toPlainText();
+    }
+    store::LogRow firstRow() {
+        return store::readLog(workspace.database(), {}, store::LogOrder::OldestFirst, 1).value().at(0);
+    }
+    QString policyPath() const { return *workspace.config().findServer("demo")->policyPath; }
+
+    gui::MainWindow* window = nullptr;
+    QWidget* prompt = nullptr;
+    std::optional<LiveClient> client;
+};
+
+} // namespace
+
+class ApprovalsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void approvesWhileOtherCallsFlow() {
+        AskingApp app;
+        const int held = app.client->send("exit_container", removeDev);
+        VERIFY_CONTAINS(app.promptedArguments(), "dev-1");
+        VERIFY_CONTAINS(shownText(app.prompt), "Cursor wants to run");
+        QVERIFY(app.prompt->testAttribute(Qt::WA_ShowWithoutActivating));
+        VERIFY_CONTAINS(app.client->reply(app.client->send("list_containers")), "dev-1");
+        QCOMPARE(app.desktop->tray().state(), gui::Tray::State::Waiting);
+        VERIFY_CONTAINS(app.desktop->tray().icon().toolTip(), "1 call is waiting");
+
+        QVERIFY(app.isArmed());
+        screenshot(app.prompt, "prompt");
+        for (const Qt::Key key : {Qt::Key_Return, Qt::Key_Enter, Qt::Key_Space}) {
+            QTest::keyClick(app.prompt->focusWidget(), key);
+        }
+        QTest::keyClick(find(app.prompt, "allowOnce"), Qt::Key_Return);
+        QCOMPARE(app.workspace.link().heldCalls().size(), 1U);
+
+        click(app.prompt, "allowOnce");
+        VERIFY_CONTAINS(app.client->reply(held), "Deleted dev-1");
+        QVERIFY(!app.prompt->isVisible());
+        QCOMPARE(app.firstRow().approval, store::Approval::Approved);
+    }
+
+    void deniesFromTheBannerAfterThePromptWasClosed() {
+        AskingApp app;
+        app.window->showActivity();
+        const int held = app.client->send("exit_container", removeDev);
+        QVERIFY(app.isArmed());
+        QTest::keyClick(app.prompt, Qt::Key_Escape);
+        QVERIFY(!app.prompt->isVisible());
+        click(app.window, "reviewCall");
+        QVERIFY(app.prompt->isVisible());
+        const QAbstractItemModel* calls = find<QTableView>(app.window)->model();
+        QVERIFY(eventually([&] { return calls->index(0, 1).data().toString().contains("Waiting"); }));
+        QVERIFY(app.isArmed());
+        screenshot(app.window, "waiting");
+        click(app.window, "denyCall");
+        VERIFY_CONTAINS(app.client->reply(held), "The user denied");
+        VERIFY_CONTAINS(app.client->reply(app.client->send("list_containers")), "dev-1");
+        QVERIFY(!isShown(app.window, "waitingBanner"));
+    }
+
+    void timesOutAndOffersOneRetry() {
+        AskingApp app;
+        app.setApprovalTime(std::chrono::seconds(1));
+        VERIFY_CONTAINS(app.client->reply(app.client->send("exit_container", removeDev)), "nobody answered");
+        QVERIFY(app.holds(0) && !app.prompt->isVisible());
+        app.window->showActivity().showRow(app.firstRow().id);
+        find(app.window, "allowRetry");
+        screenshot(app.window, "expired");
+        click(app.window, "allowRetry");
+        QVERIFY(app.shows("One retry is allowed"));
+        VERIFY_CONTAINS(app.client->reply(app.client->send("exit_container", removeDev)), "Deleted dev-1");
+        QVERIFY(app.shows("has been made"));
+        VERIFY_CONTAINS(app.client->reply(app.client->send("exit_container", removeDev)), "nobody answered");
+    }
+
+    void cancellingWithdrawsThePrompt() {
+        AskingApp app;
+        const int held = app.client->send("exit_container", removeDev);
+        QVERIFY(app.isArmed());
+        auto* allow = find<QPushButton>(app.prompt, "allowOnce");
+        app.client->cancel(held);
+        QVERIFY(app.holds(0) && !app.prompt->isVisible());
+        allow->click();
+        VERIFY_CONTAINS(app.client->reply(app.client->send("list_containers")), "dev-1");
+        QVERIFY(!app.client->hasReply(held));
+        QCOMPARE(app.firstRow().approval, store::Approval::Withdrawn);
+    }
+
+    void takesTwoPromptsAtOnceAndNoDoubleClick() {
+        AskingApp app;
+        LiveClient other(app.scratch, "demo", "Codex");
+        const int first = app.client->send("exit_container", removeDev);
+        QVERIFY(app.holds(1));
+        const int second = other.send("exit_container", "{'container_id':'prod-1'}");
+        QVERIFY(app.holds(2));
+        VERIFY_CONTAINS(shownText(app.prompt), "1 of 2");
+        VERIFY_CONTAINS(app.promptedArguments(), "dev-1");
+        click(app.prompt, "nextPrompt");
+        VERIFY_CONTAINS(app.promptedArguments(), "prod-1");
+        click(app.prompt, "previousPrompt");
+        QVERIFY(app.isArmed());
+        screenshot(app.prompt, "prompt-two");
+
+        auto* allow = find<QPushButton>(app.prompt, "allowOnce");
+        allow->click();
+        allow->click();
+        VERIFY_CONTAINS(app.client->reply(first), "Deleted dev-1");
+        VERIFY_CONTAINS(shownText(app.prompt), "Codex wants to run");
+        click(app.prompt, "denyCall");
+        VERIFY_CONTAINS(other.reply(second), "The user denied");
+    }
+
+    void allowsForTenMinutesInEveryProcess() {
+        AskingApp app;
+        const int held = app.client->send("exit_container", removeDev);
+        QVERIFY(app.isArmed());
+        chooseFromMenu(app.prompt, "allowLonger", "allowForAWhile");
+        VERIFY_CONTAINS(app.client->reply(held), "Deleted dev-1");
+        VERIFY_CONTAINS(app.call("demo", "exit_container", "{\"container_id\":\"dev-1\"}", "Cursor"),
+                        "Deleted");
+    }
+
+    void alwaysWidensOnlyTheRuleThatAsked() {
+        AskingApp app;
+        const QString tool = "execute_command_in_container";
+        app.scratch.write(
+            QDir(app.scratch.path()).relativeFilePath(app.policyPath()),
+            QByteArray("{'version':'1+ext','default':'deny','tools':{'execute_command_in_container':"
+                       "{'ask_unless':[{'conditions':[{'path':'args.command','op':'in',"
+                       "'value':['ls']}]}]}}}")
+                .replace('\'', '"'));
+        const int held = app.client->send(tool, "{'command':'pwd'}");
+        QVERIFY(app.isArmed());
+        chooseFromMenu(app.prompt, "allowLonger", "allowAlways");
+        VERIFY_CONTAINS(shownText(find(app.prompt, "question")), "ls, pwd");
+        screenshot(find(app.prompt, "question"), "always");
+        click(app.prompt, "confirmAlways");
+        QVERIFY(!app.client->reply(held).contains("Blocked"));
+        QVERIFY(!app.client->reply(app.client->send(tool, "{'command':'pwd'}")).contains("Blocked"));
+        app.client->send(tool, "{'command':'rm -r /'}");
+        QVERIFY(app.holds(1));
+    }
+
+    void closesTheRowOfAKilledGateway() {
+        AskingApp app;
+        app.client->send("exit_container", removeDev);
+        QVERIFY(app.holds(1));
+        app.client->kill();
+        QVERIFY(app.holds(0));
+        QVERIFY(eventually([&] { return app.firstRow().approval == store::Approval::Withdrawn; }));
+    }
+
+    void quittingDenies() {
+        const Scratch scratch;
+        QCOMPARE(scratch.run({"server", "add", "demo", "--", toolsluicePath(), "demo-server"}).exitCode, 0);
+        auto workspace = std::make_unique<gui::Workspace>(store::Home::at(scratch.home()));
+        VERIFY_OK(workspace->link().listen());
+        auto prompt = std::make_unique<gui::PromptWindow>(*workspace);
+        LiveClient client(scratch, "demo", "Cursor");
+        const int held = client.send("exit_container", removeDev);
+        find(prompt.get(), "allowOnce");
+        prompt.reset();
+        workspace.reset();
+        VERIFY_CONTAINS(client.reply(held), "app quit");
+        VERIFY_CONTAINS(client.reply(client.send("exit_container", removeDev)), "is not running");
+    }
+
+    void showsMarkupAsTextAndWritesNoToken() {
+        AskingApp app;
+        policy::Policy asksAlways{.unlisted = policy::Permission::Allow};
+        asksAlways.allTools.rules(policy::RuleKind::AskIf).emplace_back();
+        VERIFY_OK(store::savePolicy(app.policyPath(), asksAlways));
+        app.window->showActivity();
+        const QSignalSpy notices(&app.desktop->tray(), &gui::Tray::noticeShown);
+        const QByteArray token = "ghp_" + QByteArray("madeUp").repeated(6);
+        const int held = app.client->send("<b>a&b</b>", "{'note':'<img src=x>\\u202e','auth':'" + token +
+                                                            "','text':'" + QByteArray(5000, 'x') + "END'}");
+        VERIFY_CONTAINS(app.promptedArguments(), "<img src=x><U+202E>");
+        VERIFY_CONTAINS(app.promptedArguments(), token);
+        VERIFY_CONTAINS(app.promptedArguments(), "END");
+        QCOMPARE(find<QLabel>(app.prompt, "promptTool")->text(), "<b>a&b</b>");
+        for (QWidget* view : {app.prompt, find(app.window, "waitingBanner")}) {
+            for (const QLabel* label : view->findChildren<QLabel*>()) {
+                QCOMPARE(label->textFormat(), Qt::PlainText);
+            }
+        }
+        QCOMPARE(notices.size(), 1);
+        const QString notice = notices[0][0].toString() + notices[0][1].toString();
+        VERIFY_CONTAINS(notice, "‹img src=x›");
+        QVERIFY(!notice.contains('<') && !notice.contains(token));
+        QVERIFY(app.isArmed());
+        screenshot(app.prompt, "prompt-long");
+
+        chooseFromMenu(app.prompt, "allowLonger", "allowForAWhile");
+        QVERIFY(!app.client->reply(held).contains("Blocked"));
+        app.setApprovalTime(std::chrono::seconds(1));
+        VERIFY_CONTAINS(app.client->reply(app.client->send("other", "{'auth':'" + token + "'}")),
+                        "nobody answered");
+        for (QDirIterator files(app.scratch.path(), QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+             files.hasNext();) {
+            const QString path = files.next();
+            QVERIFY2(!contentOf(path).contains(token), qPrintable(path));
+        }
+    }
+};
+
+REGISTER_TEST(ApprovalsTest)
+
+} // namespace toolsluice::test
+
+#include "approvals_test.moc"

@@ -1,0 +1,187 @@
+#include "core/base/json.h"
+#include "core/store/grants.h"
+#include "core/store/policy_files.h"
+#include "gui/clients/reach_model.h"
+#include "tests/gui/support/driving.h"
+#include "tests/gui/support/running_app.h"
+#include "tests/support/registry.h"
+
+#include <QAbstractItemModelTester>
+#include <QApplication>
+#include <QClipboard>
+#include <QSignalSpy>
+#include <QTableView>
+
+using namespace toolsluice;
+using namespace toolsluice::test;
+
+namespace {
+
+/// The app, with HOME in its scratch folder and the demo server in three clients.
+struct AppWithClients : RunningApp {
+    AppWithClients() {
+        qputenv("HOME", scratch.path().toUtf8());
+        const QString script = scratch.write("start.sh", "touch \"$0.ran\"; exec \"$1\" demo-server\n");
+        const Json entry{{"command", "sh"}, {"args", {script, toolsluicePath()}}};
+        original = prettyJson({{"mcpServers", {{"sandbox", entry}}}});
+        for (const char* name :
+             {".cursor/mcp.json", ".claude.json", ".config/Claude/claude_desktop_config.json"}) {
+            scratch.write(name, original);
+        }
+    }
+    ~AppWithClients() { qputenv("HOME", formerHome); }
+    Q_DISABLE_COPY_MOVE(AppWithClients)
+
+    QByteArray cursorConfig() const { return contentOf(scratch.path(".cursor/mcp.json")); }
+    bool hasStartedServer() const { return QFile::exists(scratch.path("start.sh.ran")); }
+
+    QByteArray formerHome = qgetenv("HOME");
+    QByteArray original;
+};
+
+} // namespace
+
+class ClientsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void protectsInThreeClicksAndRestores() {
+        AppWithClients app;
+        gui::MainWindow* window = app.launch();
+        QVERIFY(app.shows("▲ Cursor: not protected"));
+        screenshot(window, "clients");
+
+        click(window, "protect:sandbox");
+        QVERIFY(app.shows("\"--grant\", \"Claude Desktop\""));
+        QVERIFY(!app.hasStartedServer());
+        click(window, "scanFound");
+        QVERIFY(app.shows("Will ask you first: exit_container"));
+        screenshot(find(window, "changeDialog"), "protect");
+        click(window, "confirmChange");
+        QVERIFY(app.shows("✓ Cursor: protected sandbox. Restart Cursor."));
+        QCOMPARE(app.workspace.config().servers.size(), 1U);
+        QCOMPARE(app.workspace.config().grantsOf("sandbox").size(), 3U);
+        click(window, "cancel");
+        QVERIFY(app.shows("✓ Cursor: protected"));
+
+        const Json entry = json(app.cursorConfig())["mcpServers"]["sandbox"];
+        const Json call{{"jsonrpc", "2.0"},
+                        {"id", 1},
+                        {"method", "tools/call"},
+                        {"params", {{"name", "list_containers"}}}};
+        VERIFY_CONTAINS(app.scratch.run(entry["args"].get<QStringList>(), compactJson(call) + '\n').out,
+                        "dev-1");
+        click(window, "navActivity");
+        const QAbstractItemModel* calls = find<QTableView>(window, "callList")->model();
+        QVERIFY(eventually([&] { return calls->rowCount() == 1; }));
+
+        click(window, "navClients");
+        click(window, "restoreAll");
+        click(window, "confirmChange");
+        QVERIFY(app.shows("✓ Cursor: restored sandbox."));
+        QCOMPARE(app.cursorConfig(), app.original);
+    }
+
+    void showsWhatAgentsCanDoAndObservesFirst() {
+        AppWithClients app;
+        gui::MainWindow* window = app.launch();
+        click(window, "protect:client:cursor");
+        click(window, "observeFirst");
+        click(window, "confirmChange");
+        QVERIFY(app.shows("✓ Cursor: protected sandbox."));
+        QVERIFY(!app.hasStartedServer());
+        QVERIFY(app.workspace.config().findServer("sandbox")->recommendsOnFirstContact);
+        QVERIFY(app.workspace.config().findGrant("sandbox", "Cursor")->observesUntil > app.workspace.now());
+        click(window, "cancel");
+
+        choose(window, "clientsView", "What agents can do");
+        click(window, "scanUnlisted");
+        click(window, "startScans");
+        QAbstractItemModel* model = find<QTableView>(window, "reachTable")->model();
+        const QAbstractItemModelTester tester(model);
+        QVERIFY(eventually([&] { return model->rowCount() == 7; }));
+        QCOMPARE(model->index(0, gui::ReachModel::ToolColumn).data().toString(), "exit_container");
+        VERIFY_CONTAINS(model->index(0, gui::ReachModel::AccessColumn).data().toString(),
+                        "No rule. Claude Desktop, Claude Code, Cursor: Not checked");
+        screenshot(window, "reach");
+    }
+
+    void noticesANewServerAndTakesAProjectFolder() {
+        AppWithClients app;
+        gui::MainWindow* window = app.launch();
+        QVERIFY(app.shows("▲ Cursor: not protected"));
+        const QSignalSpy notices(&app.desktop->tray(), &gui::Tray::noticeShown);
+        app.scratch.write(".gemini/settings.json", "{\"mcpServers\": {\"<b>new\": {\"command\": \"new\"}}}");
+        QVERIFY(app.shows("▲ <b>new: not protected"));
+        QCOMPARE(notices.size(), 1);
+
+        app.scratch.write("shop/.codex/config.toml", "[mcp_servers.shop]\ncommand = 'shop'\n");
+        chooseFromMenu(window, "addPlace", "A project folder…");
+        answerPathDialog(window, app.scratch.path("shop"));
+        QVERIFY(app.shows("▲ Codex: not protected"));
+    }
+
+    void removingAServerOffersToRestoreItsClients() {
+        AppWithClients app;
+        QCOMPARE(app.scratch.run({"clients", "protect"}).exitCode, 0);
+        app.workspace.reloadConfig();
+        gui::MainWindow* window = app.launch();
+        click(window, "navClients");
+        click(window, "openPolicy:sandbox");
+        chooseFromMenu(window, "more", "removeServer");
+        click(window, "restoreAndRemove");
+        click(window, "confirmChange");
+        QVERIFY(eventually([&] { return app.workspace.config().servers.empty(); }));
+        QCOMPARE(app.cursorConfig(), app.original);
+    }
+
+    void addsAServerFromAPastedSnippet() {
+        RunningApp app;
+        gui::MainWindow* window = app.launch();
+        click(window, "addServer");
+        const Json entry{
+            {"command", toolsluicePath()}, {"args", {"demo-server"}}, {"env", {{"MODE", "quiet"}}}};
+        QApplication::clipboard()->setText("\"My boxes\": " + prettyJson(entry) + ',');
+        QTest::keyClick(find(window, "command"), Qt::Key_V, Qt::ControlModifier);
+        QVERIFY(app.shows("MODE=quiet"));
+        click(window, "saveServer");
+        QVERIFY(eventually([&] { return isShown(window, "navServer:My-boxes"); }));
+    }
+
+    void managesGrants() {
+        RunningApp app;
+        app.addDemo();
+        VERIFY_OK(store::createPolicy(app.workspace.home(), "demo", "closed", {}));
+        gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Grants");
+        click(window, "addGrant");
+        choose(window, "clientKind", "Codex");
+        choose(window, "transport", "URL and token");
+        click(window, "copyConfig");
+        const QString first = QApplication::clipboard()->text();
+        VERIFY_CONTAINS(first, "[mcp_servers.demo]");
+        click(window, "cancel");
+        const auto isValid = [&](const QString& config) {
+            const QByteArray token = config.section("Bearer ", 1).section('"', 0, 0).toUtf8();
+            return store::authenticate(app.workspace.config(), "demo", token) != nullptr;
+        };
+        QVERIFY(isValid(first));
+
+        chooseFromMenu(window, "grantMore", "Rotate the token…");
+        click(window, "copyConfig");
+        click(window, "cancel");
+        QVERIFY(!isValid(first) && isValid(QApplication::clipboard()->text()));
+
+        VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "dev-1");
+        QVERIFY(app.shows("Last used"));
+        choose(window, "grantPolicy", "Policy: closed");
+        VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "Blocked");
+        screenshot(window, "grants");
+        chooseFromMenu(window, "grantMore", "Revoke…");
+        click(window, "revoke");
+        VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "revoked");
+    }
+};
+
+REGISTER_TEST(ClientsTest)
+#include "clients_test.moc"

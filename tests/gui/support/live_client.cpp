@@ -1,0 +1,44 @@
+#include "tests/gui/support/live_client.h"
+
+#include "core/base/json.h"
+#include "core/mcp/json_text.h"
+#include "core/mcp/replies.h"
+
+namespace toolsluice::test {
+
+LiveClient::LiveClient(const Scratch& scratch, const QString& server, const QString& grant) {
+    m_process.setProcessEnvironment(scratch.environment());
+    m_process.start(toolsluicePath(), {"run", "--server", server, "--grant", grant});
+}
+
+LiveClient::~LiveClient() {
+    m_process.closeWriteChannel();
+    m_process.waitForFinished(patienceMs);
+}
+
+int LiveClient::send(const QString& tool, QByteArray arguments) {
+    const Json params{{"name", tool}, {"arguments", json(arguments.replace('\'', '"'))}};
+    m_process.write(
+        mcp::requestMessage(mcp::RequestId(qint64{++m_lastId}), "tools/call", compactJson(params)) + '\n');
+    return m_lastId;
+}
+
+void LiveClient::cancel(int id) {
+    m_process.write(mcp::notificationMessage("notifications/cancelled", compactJson({{"requestId", id}})) +
+                    '\n');
+}
+
+bool LiveClient::hasReply(int id) {
+    while (m_process.canReadLine()) {
+        const QByteArray line = m_process.readLine();
+        m_replies.insert(mcp::valueAt(line, {"id"}).value_or("0").toInt(), QString::fromUtf8(line));
+    }
+    return m_replies.contains(id);
+}
+
+QString LiveClient::reply(int id) {
+    return eventually([&] { return hasReply(id); }) ? m_replies.value(id)
+                                                    : "No reply came. " + m_process.readAllStandardError();
+}
+
+} // namespace toolsluice::test

@@ -1,0 +1,33 @@
+#include "tests/gui/support/running_app.h"
+
+#include "tests/gui/support/driving.h"
+
+namespace toolsluice::test {
+
+RunningApp::RunningApp(quint16 port) {
+    const Result<> saved = store::editConfig(workspace.home(), [port](store::Config& config) -> Result<> {
+        config.settings.port = port;
+        return {};
+    });
+    if (!saved) {
+        qFatal("%s", qPrintable(saved.error().message));
+    }
+    workspace.reloadConfig();
+}
+
+gui::MainWindow* RunningApp::launch() {
+    desktop.reset();
+    desktop = std::make_unique<gui::Desktop>(workspace);
+    showWindow(desktop->window());
+    return &desktop->window();
+}
+
+bool RunningApp::shows(const QString& text) const {
+    const bool isShown = eventually([&] { return shownText(&desktop->window()).contains(text); });
+    if (!isShown) {
+        qWarning("Shown instead:\n%s", qPrintable(shownText(&desktop->window())));
+    }
+    return isShown;
+}
+
+} // namespace toolsluice::test

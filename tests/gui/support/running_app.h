@@ -1,0 +1,20 @@
+#pragma once
+
+#include "gui/window/desktop.h"
+#include "tests/gui/support/scratch_workspace.h"
+
+namespace toolsluice::test {
+
+/// The whole app on a scratch home, with its endpoint on a free port.
+struct RunningApp : ScratchWorkspace {
+    explicit RunningApp(quint16 port = 0);
+
+    /// Starts the app, or quits it and starts it again.
+    gui::MainWindow* launch();
+    /// Whether the window comes to show `text`.
+    [[nodiscard]] bool shows(const QString& text) const;
+
+    std::unique_ptr<gui::Desktop> desktop;
+};
+
+} // namespace toolsluice::test

@@ -1,0 +1,117 @@
+#include "gui/window/layout_file.h"
+#include "tests/gui/support/driving.h"
+#include "tests/gui/support/running_app.h"
+#include "tests/support/registry.h"
+
+#include <QHeaderView>
+#include <QScreen>
+#include <QSplitter>
+#include <QTableView>
+#include <QTest>
+
+using namespace toolsluice;
+using namespace toolsluice::test;
+
+class WindowLayoutTest : public QObject {
+    Q_OBJECT
+
+    /// Unlike launch(), leaves the size to the app.
+    static gui::MainWindow* restart(RunningApp& app) {
+        app.desktop.reset();
+        app.desktop = std::make_unique<gui::Desktop>(app.workspace);
+        app.desktop->window().show();
+        return &app.desktop->window();
+    }
+
+    static void dragHandle(QSplitter* splitter, int distance) {
+        QWidget* handle = splitter->handle(1);
+        const QPoint grip = handle->rect().center();
+        QTest::mousePress(handle, Qt::LeftButton, {}, grip);
+        QTest::mouseMove(handle, grip + QPoint(distance, 0));
+        QTest::mouseRelease(handle, Qt::LeftButton, {}, grip);
+    }
+
+    static bool hasFirstPane(QWidget* window, int width) {
+        return eventually([&] { return qAbs(find<QSplitter>(window)->sizes().first() - width) <= 2; });
+    }
+
+private slots:
+    void remembersGeometryAndPageWithoutTouchingTheConfig() {
+        RunningApp app;
+        gui::MainWindow* window = app.launch();
+        const QByteArray config = contentOf(app.workspace.home().configPath());
+        click(window, "navActivity");
+        const QRect place(20, 60, window->minimumSizeHint().width() + 5, 510);
+        window->setGeometry(place);
+        QVERIFY(eventually([&] { return gui::readLayout(app.workspace.home()).page == "navActivity"; }));
+
+        window = restart(app);
+        QVERIFY(isShown(window, "activityPage"));
+        QCOMPARE(window->size(), place.size());
+        QCOMPARE(window->geometry().top(), place.top());
+        QCOMPARE(contentOf(app.workspace.home().configPath()), config);
+    }
+
+    void remembersSplittersAndColumns() {
+        RunningApp app;
+        app.addDemo("one");
+        app.addDemo("two");
+        app.call("one", "list_containers");
+        gui::MainWindow* window = app.launch();
+        find(window, "toolTable");
+        const int first = find<QSplitter>(window)->sizes().first();
+        dragHandle(find<QSplitter>(window), -150);
+        QVERIFY(hasFirstPane(window, first - 150));
+        click(window, "navClients");
+        choose(window, "clientsView", "What agents can do");
+        find<QTableView>(window, "reachTable")->horizontalHeader()->resizeSection(1, 177);
+        click(window, "navServer:two");
+        QVERIFY(hasFirstPane(window, first - 150));
+
+        window = app.launch();
+        QCOMPARE(find(window, "serverName")->property("text").toString(), "two");
+        QVERIFY(hasFirstPane(window, first - 150));
+        click(window, "navClients");
+        choose(window, "clientsView", "What agents can do");
+        QCOMPARE(find<QTableView>(window, "reachTable")->columnWidth(1), 177);
+    }
+
+    void bringsBackAWindowThatWasLeftOnAnotherScreen() {
+        RunningApp app;
+        app.launch()->move(9000, -7000);
+        const gui::MainWindow* window = restart(app);
+        QVERIFY(
+            window->screen()->availableGeometry().contains(window->geometry().topLeft() + QPoint(50, 10)));
+    }
+
+    void keepsTheLayoutThroughARunInTheTray() {
+        RunningApp app;
+        click(app.launch(), "navClients");
+        app.desktop.reset();
+        const gui::SavedLayout left = gui::readLayout(app.workspace.home());
+        QVERIFY(!left.geometry.isEmpty());
+        { const gui::Desktop neverShown(app.workspace); }
+        QVERIFY(gui::readLayout(app.workspace.home()) == left);
+    }
+
+    void startsAfreshFromABadFile_data() {
+        QTest::addColumn<QByteArray>("content");
+        QTest::newRow("no JSON") << QByteArray("{'page");
+        QTest::newRow("wrong types") << QByteArray("{'geometry':7,'page':[],'widths':[1]}");
+        QTest::newRow("wrong values") << QByteArray(
+            "{'geometry':'AAAA','page':'navServer:gone','widths':{'policyPage':[-4,1e99],'a':'b'}}");
+    }
+
+    void startsAfreshFromABadFile() {
+        QFETCH(QByteArray, content);
+        RunningApp app;
+        app.addDemo();
+        app.scratch.write(gui::layoutPath(app.workspace.home()), content.replace('\'', '"'));
+        gui::MainWindow* window = restart(app);
+        find(window, "toolTable");
+        QVERIFY(isShown(window, "detailPanel"));
+    }
+};
+
+REGISTER_TEST(WindowLayoutTest)
+#include "window_layout_test.moc"
