@@ -1,0 +1,32 @@
+#include "core/store/log_stretches.h"
+#include "tests/bench/window/bench.h"
+
+namespace toolsluice::bench {
+
+// Five servers with eight tools each and four clients, mixed at random; one call in twenty is blocked.
+// The third row has names and text that no other has, and one row in a thousand holds "invoice".
+void fillLog(const store::Home& home, qint64 rowCount) {
+    const QString sql = R"(
+        WITH RECURSIVE dice (n, roll) AS (
+            SELECT 1, 0 UNION ALL SELECT n + 1, random() & 0xFFFFFFFFFFFF FROM dice WHERE n < ?)
+        INSERT INTO calls (time, server, grant_label, session, method, tool, decision, outcome, duration, rule,
+                           message, failed_argument, policy_path, policy_version, redacted, arguments)
+        SELECT ? + n * ?, iif(n = 3, 'rare-server', 'server-' || (roll % 5)),
+            iif(n = 3, 'rare-client', 'client-' || (roll / 5 % 4)), printf('%016x', n / 500), 'tools/call',
+            iif(n = 3, 'rare_tool', printf('tool_%d_%d', roll % 5, roll / 20 % 8)),
+            iif(roll / 160 % 20, 'allow', 'deny'), iif(roll / 160 % 20, 2, 1), 1000 + roll % 9000,
+            iif(roll / 160 % 20, '', '/default'), iif(roll / 160 % 20, '', 'Only files under /srv may be used.'),
+            '', '/srv/policies/default.json', 1, '[]',
+            printf('{"path":"/srv/project-%d/src/module_%d/%s_%d.cpp","request":"%012x","limit":%d}',
+                   roll / 3200 % 30, roll / 96000 % 200,
+                   iif(n = 3, 'needle', iif(n % 1000 = 1, 'invoice', 'file')), roll % 9973, roll, roll % 499)
+        FROM dice)";
+    const Duration length = std::chrono::days(29);
+    store::Database database(home);
+    stopUnless(database.execute(
+        sql, {rowCount, store::storedTime(systemTime() - length), qint64{length.count()} / rowCount}));
+    // As the gateways would have done along the way.
+    stopUnless(store::summariseLog(database));
+}
+
+} // namespace toolsluice::bench
