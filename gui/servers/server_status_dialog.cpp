@@ -11,15 +11,20 @@
 
 namespace toolsluice::gui {
 
-ServerStatusDialog::ServerStatusDialog(const ServerStatus& status, QWidget* parent)
+ServerStatusDialog::ServerStatusDialog(const ServerStatus& status, Location location, QWidget* parent)
     : Sheet(tr("State of %1").arg(visibleText(status.server())), "serverStatusDialog", parent, 680),
-      m_status(status), m_state(new Banner), m_stderr(makeCodeBox("serverStderr", tr("Recent output"))) {
+      m_status(status), m_location(location), m_state(new Banner),
+      m_stderr(makeCodeBox("serverStderr", tr("Recent output"))), m_stderrSection(new QWidget) {
     m_state->setObjectName("serverState");
     m_stderr->setMinimumHeight(280);
     m_stderr->setPlaceholderText(tr("Nothing yet. What the server writes to stderr appears here."));
+    m_stderrSection->setLayout(
+        location == Location::Local
+            ? labelledField(tr("Recent output"), m_stderr, tr("the end of its stderr; never saved"))
+            : labelledField(tr("Recent warnings"), m_stderr, tr("from the gateway; never saved")));
+    m_stderrSection->layout()->setContentsMargins(0, 0, 0, 0);
     body()->addWidget(m_state);
-    body()->addLayout(labelledField(tr("Recent output"), m_stderr, tr("the end of its stderr; never saved")),
-                      1);
+    body()->addWidget(m_stderrSection, 1);
     addCancelButton(tr("Close"))->setFocus();
 
     connect(&status, &ServerStatus::changed, this, &ServerStatusDialog::refresh);
@@ -30,6 +35,7 @@ void ServerStatusDialog::refresh() {
     const ServerStatus::Summary summary = m_status.summary();
     m_state->showMessage(summary.tone, tr("%1. %2").arg(summary.headline, summary.explanation));
     showStderr(visibleText(QString(summary.recentStderr).replace("\r\n", "\n").trimmed(), LineBreaks::Keep));
+    m_stderrSection->setVisible(m_location == Location::Local || !summary.recentStderr.isEmpty());
 }
 
 /// Follows the end, unless the reader has scrolled away from it.

@@ -9,6 +9,16 @@
 
 namespace toolsluice::gui {
 
+namespace {
+
+ServerStatusDialog::Location locationOf(const store::Config& config, const QString& name) {
+    const store::Server* server = config.findServer(name);
+    const bool isRemote = server != nullptr && std::holds_alternative<mcp::UrlSource>(server->source);
+    return isRemote ? ServerStatusDialog::Location::Remote : ServerStatusDialog::Location::Local;
+}
+
+} // namespace
+
 ServerStatusLink::ServerStatusLink(Workspace& workspace, const QString& server, QWidget* parent)
     : QWidget(parent) {
     auto* status = new ServerStatus(workspace.link(), server, this);
@@ -29,8 +39,9 @@ ServerStatusLink::ServerStatusLink(Workspace& workspace, const QString& server, 
         link->setToolTip(plainToolTip(visibleText(summary.explanation)));
     };
     connect(status, &ServerStatus::changed, this, refresh);
-    connect(link, &QPushButton::clicked, this,
-            [this, status] { (new ServerStatusDialog(*status, this))->open(); });
+    connect(link, &QPushButton::clicked, this, [this, status, &workspace] {
+        (new ServerStatusDialog(*status, locationOf(workspace.config(), status->server()), this))->open();
+    });
     refresh();
 }
 

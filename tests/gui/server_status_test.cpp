@@ -61,7 +61,7 @@ private slots:
         connect(&remote, &QTcpServer::newConnection, [&] {
             QTcpSocket* socket = remote.nextPendingConnection();
             connect(socket, &QTcpSocket::readyRead, [&, socket] {
-                if (socket->peek(socket->bytesAvailable()).contains("ping")) {
+                if (socket->peek(socket->bytesAvailable()).contains("jsonrpc")) {
                     socket->write("HTTP/1.1 " + status +
                                   "\r\nContent-Type: application/json\r\nConnection: close\r\n\r\n" + body);
                     socket->disconnectFromHost();
@@ -85,7 +85,14 @@ private slots:
         QVERIFY(app.shows("Server unreachable"));
         click(window, "serverStatus");
         QVERIFY(app.shows("503"));
+        QVERIFY(!shownText(window).contains("Recent warnings"));
         screenshot(find(window, "serverStatusDialog"), "server-status-unreachable");
+
+        gateway.write("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/roots/list_changed\"}\n");
+        QVERIFY(app.shows("Recent warnings"));
+        VERIFY_CONTAINS(find<QPlainTextEdit>(window, "serverStderr")->toPlainText(),
+                        "A message was not delivered.");
+        screenshot(find(window, "serverStatusDialog"), "server-status-warnings");
 
         status = "200 OK";
         body = "{\"jsonrpc\":\"2.0\",\"id\":2,\"result\":{}}";
