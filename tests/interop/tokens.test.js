@@ -1,21 +1,26 @@
 // What becomes of a sign-in while gateways use it.
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import { v1 } from "./support/clients.js";
-import { until } from "./support/remote.js";
 import { RemoteWorkspace, failsWith, outcomeOf, succeeds } from "./support/signing_in.js";
 
 test("a token that has expired is refreshed before it is used", async (t) => {
   const workspace = await RemoteWorkspace.start(t);
   const { server } = workspace;
   await workspace.add();
-  server.tokenSeconds = 2;
+  const before = Date.now();
   succeeds(await workspace.login());
-  server.tokenSeconds = 3600;
-  // The provider counts whole seconds, so its token can die before the lifetime that it announced.
-  await setTimeout(2000);
-  await until(t, async () => !(await server.hasLiveToken()));
+  const after = Date.now();
+
+  // The token lasts an hour, and is due a minute before its end. Ageing the record stands in for that hour.
+  const file = workspace.path(workspace.filesHolding(server.secrets.at(-1))[0]);
+  const signIn = JSON.parse(readFileSync(file));
+  const issuedAt = Math.floor(signIn.refresh_at_us / 1000) - 59 * 60_000;
+  assert.ok(before <= issuedAt && issuedAt <= after, `${issuedAt} is outside ${before} to ${after}`);
+  writeFileSync(file, JSON.stringify({ ...signIn, refresh_at_us: signIn.refresh_at_us - 60 * 60_000_000 }));
+  await server.dropAccessTokens();
+
   server.refusals = 0;
   server.tokenRequests.length = 0;
   succeeds(await workspace.scan());

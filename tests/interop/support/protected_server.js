@@ -20,7 +20,6 @@ const sendJson = (response, value) =>
 export class ProtectedServer {
   /** Tests change these at any time. */
   consents = true;
-  tokenSeconds = hour;
   isTokenEndpointDown = false;
   refusesEveryToken = false;
 
@@ -57,10 +56,6 @@ export class ProtectedServer {
 
   get refreshes() {
     return this.tokenRequests.filter((request) => request.grant_type === "refresh_token").length;
-  }
-
-  async hasLiveToken() {
-    return (await this.#provider.AccessToken.find(this.#accessTokens.at(-1).jti)) !== undefined;
   }
 
   async dropAccessTokens() {
@@ -111,7 +106,7 @@ export class ProtectedServer {
       pkce: { required: () => true },
       rotateRefreshToken: true,
       routes: { authorization: "/authorize", token: "/token", registration: "/register" },
-      ttl: { AccessToken: () => this.tokenSeconds, RefreshToken: hour, Grant: hour, Interaction: hour, Session: hour },
+      ttl: { AccessToken: hour, RefreshToken: hour, Grant: hour, Interaction: hour, Session: hour },
     };
   }
 
