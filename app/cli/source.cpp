@@ -89,10 +89,6 @@ Result<store::Server> addedServer(const store::Home& home, const QString& name) 
         [&](const store::Config& config) { return store::serverNamed(config, name); });
 }
 
-bool knowsServer(const store::Config& config, const QString& name) {
-    return config.findServer(name) != nullptr || config.findUnregistered(name) != nullptr;
-}
-
 Result<> checkOneSource(const Invocation& invocation, ToolsFile toolsFile) {
     QStringList given;
     for (const char* option : {"url", "tools"}) {

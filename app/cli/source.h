@@ -20,9 +20,6 @@ store::Home homeOf(const Invocation& invocation);
 /// The server that was added under `name`.
 Result<store::Server> addedServer(const store::Home& home, const QString& name);
 
-/// Whether it was added, or `run` has started it without --server.
-bool knowsServer(const store::Config& config, const QString& name);
-
 /// Fails unless the options name exactly one SOURCE.
 Result<> checkOneSource(const Invocation& invocation, ToolsFile toolsFile);
 

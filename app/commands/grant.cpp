@@ -24,7 +24,7 @@ Result<ExitCode> runGrantAdd(const Invocation& invocation) {
 
 /// In a config that was edited by hand, a revocation under a misspelt name would silently miss.
 void noteStrayGrant(const store::Config& config, const store::Grant& grant) {
-    if (!knowsServer(config, grant.server)) {
+    if (config.findKnownServer(grant.server) == nullptr) {
         printDiagnostic(QString("The grant '%1' is for '%2', but there is no server of that name.")
                             .arg(grant.label, grant.server));
     }

@@ -1,7 +1,7 @@
 #include "app/cli/output.h"
-#include "app/cli/source.h"
 #include "core/base/text.h"
 #include "core/platform/standard_streams.h"
+#include "core/store/config.h"
 #include "core/store/log_export.h"
 
 #include <QDateTime>
@@ -24,8 +24,7 @@ QString resultWord(const store::LogRow& row) {
 }
 
 QString readableLogLine(const store::LogRow& row) {
-    const auto time = std::chrono::floor<std::chrono::seconds>(row.time).time_since_epoch().count();
-    QStringList parts{QDateTime::fromSecsSinceEpoch(time).toString("yyyy-MM-dd HH:mm:ss"), resultWord(row),
+    QStringList parts{localTime(row.time).toString("yyyy-MM-dd HH:mm:ss"), resultWord(row),
                       row.grant + " -> " + row.server, row.tool.isEmpty() ? row.method : row.tool,
                       shortened(QString::fromUtf8(row.arguments), 160)};
     if (row.isBlocked()) {
@@ -113,7 +112,7 @@ Result<> printNewLogRows(store::Database& database, store::LogFilter& filter, co
 /// A misspelt name would otherwise look like a quiet server. A removed server still has its rows.
 void noteUnknownServer(store::Database& database, const QString& name) {
     const auto config = store::readConfig(database.home());
-    if (!config || knowsServer(*config, name)) {
+    if (!config || config->findKnownServer(name) != nullptr) {
         return;
     }
     if (const auto rows = store::readLog(database, {.server = name}, store::LogOrder::NewestFirst, 1);

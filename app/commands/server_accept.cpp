@@ -1,7 +1,7 @@
 #include "app/cli/output.h"
-#include "app/cli/source.h"
 #include "core/base/text.h"
 #include "core/platform/standard_streams.h"
+#include "core/store/config.h"
 #include "core/store/servers.h"
 #include "core/store/tool_changes.h"
 
@@ -86,7 +86,7 @@ Result<ExitCode> runServerAccept(const Invocation& invocation) {
     if (!config) {
         return failure(config.error());
     }
-    if (!knowsServer(*config, name)) {
+    if (config->findKnownServer(name) == nullptr) {
         return failure(store::serverNamed(*config, name).error());
     }
     if (!platform::isTerminal(platform::StandardStream::Input) ||

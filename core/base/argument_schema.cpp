@@ -283,14 +283,14 @@ private:
             return nullptr;
         }
         const Json* target = &m_root;
-        QStringList segments = QUrl::fromPercentEncoding(reference.toUtf8()).split(u'/').mid(1);
-        for (QString& segment : segments) {
+        const QStringList segments = QUrl::fromPercentEncoding(reference.toUtf8()).split(u'/').mid(1);
+        for (const QString& segment : segments) {
             bool isIndex = false;
             const std::size_t index = segment.toUInt(&isIndex);
             if (isIndex && target->is_array() && index < target->size()) {
                 target = &target->at(index);
             } else {
-                target = findMember(*target, segment.replace("~1", "/").replace("~0", "~").toStdString());
+                target = findMember(*target, keyOfSegment(segment).toStdString());
             }
             if (!target) {
                 break;

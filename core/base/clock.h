@@ -3,6 +3,8 @@
 #include <chrono>
 #include <functional>
 
+class QDateTime;
+
 namespace toolsluice {
 
 using Duration = std::chrono::microseconds;
@@ -14,5 +16,7 @@ using Clock = std::function<Instant()>;
 inline Instant systemTime() {
     return std::chrono::time_point_cast<Duration>(std::chrono::system_clock::now());
 }
+
+QDateTime localTime(Instant time);
 
 } // namespace toolsluice

@@ -60,4 +60,8 @@ QString pointerSegment(QString key) {
     return key.replace('~', "~0").replace('/', "~1");
 }
 
+QString keyOfSegment(QString segment) {
+    return segment.replace("~1", "/").replace("~0", "~");
+}
+
 } // namespace toolsluice

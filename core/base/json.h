@@ -46,5 +46,7 @@ void appendMember(Json& object, std::string key, Json value);
 
 /// `key` as one segment of a JSON Pointer.
 QString pointerSegment(QString key);
+/// The reverse of pointerSegment().
+QString keyOfSegment(QString segment);
 
 } // namespace toolsluice

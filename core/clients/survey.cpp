@@ -111,8 +111,7 @@ bool mayNeedSignIn(const FoundServer& server) {
     if (remote == nullptr || server.status != Status::Unprotected || !server.resolved->isComplete) {
         return false;
     }
-    const QStringList headers = remote->headers.keys() + remote->headersFromEnvironment.keys();
-    return !headers.contains("Authorization", Qt::CaseInsensitive);
+    return !remote->hasAuthorizationHeader();
 }
 
 Setting currentSetting(const store::Home& home, const store::Config& config) {

@@ -52,8 +52,7 @@ ClientConnection::Reply failedReply(RequestFailure::Kind kind, const QString& me
 ClientConnection::Reply readReply(const QString& method, const ServerMessage& response) {
     if (response.errorCode) {
         const QString reason = stringAt(response.bytes, {"error", "message"}).value_or("no reason given");
-        const auto code = static_cast<ErrorCode>(*response.errorCode);
-        if (code == ErrorCode::SignInNeeded || code == ErrorCode::Unreachable) {
+        if (isRemoteFailure(*response.errorCode)) {
             return failedReply(RequestFailure::Kind::ErrorReply,
                                visibleText(shortened(reason, maxErrorLength)), *response.errorCode);
         }

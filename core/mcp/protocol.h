@@ -2,6 +2,7 @@
 
 #include <QtGlobal>
 
+#include <array>
 #include <string_view>
 
 namespace toolsluice::mcp {
@@ -13,6 +14,7 @@ constexpr const char* modernVersion = "2026-07-28";
 constexpr const char* latestLegacyVersion = "2025-11-25";
 /// The only revision that has batches.
 constexpr const char* batchingVersion = "2025-03-26";
+constexpr std::array handshakeVersions{"2024-11-05", batchingVersion, "2025-06-18", latestLegacyVersion};
 
 constexpr qsizetype maxClientMessageBytes = qsizetype(32) << 20;
 constexpr qsizetype maxServerMessageBytes = qsizetype(128) << 20;
@@ -45,6 +47,19 @@ enum class ErrorCode {
     /// Ours: a remote server could not be reached, or gave no answer in the protocol.
     Unreachable = 1003,
 };
+
+/// One that only a modern server gives.
+constexpr bool isModernError(int code) {
+    const auto known = static_cast<ErrorCode>(code);
+    return known == ErrorCode::HeaderMismatch || known == ErrorCode::MissingCapability ||
+           known == ErrorCode::UnsupportedVersion;
+}
+
+/// Ours, in place of a remote server's answer, so it tells nothing of the server's revision.
+constexpr bool isRemoteFailure(int code) {
+    const auto known = static_cast<ErrorCode>(code);
+    return known == ErrorCode::SignInNeeded || known == ErrorCode::Unreachable;
+}
 
 enum class MessageKind { Request, Notification, Response };
 

@@ -43,6 +43,11 @@ struct UrlSource {
     QMap<QString, QString> headersFromEnvironment;
     Credentials credentials;
 
+    bool hasAuthorizationHeader() const {
+        return (headers.keys() + headersFromEnvironment.keys())
+            .contains("Authorization", Qt::CaseInsensitive);
+    }
+
     bool operator==(const UrlSource&) const = default;
 };
 

@@ -149,9 +149,12 @@ void setState(Policy& policy, const QStringList& tools, ToolState state, const Q
     });
 }
 
-RuleSet& editChecks(Policy& policy, const QString& tool) {
-    const auto entry = std::ranges::find(policy.tools, tool, &ToolEntry::name);
-    return entry == policy.tools.end() ? policy.tools.emplace_back(ToolEntry{tool, {}}).checks
+RuleSet& editChecks(Policy& policy, const std::optional<QString>& tool) {
+    if (!tool) {
+        return policy.allTools;
+    }
+    const auto entry = std::ranges::find(policy.tools, *tool, &ToolEntry::name);
+    return entry == policy.tools.end() ? policy.tools.emplace_back(ToolEntry{*tool, {}}).checks
                                        : entry->checks;
 }
 
@@ -217,7 +220,7 @@ std::optional<CheckAddress> addressOf(const QString& pointer) {
         }
     }
     if (parts.size() > 2) {
-        address.tool = parts.last().replace("~1", "/").replace("~0", "~");
+        address.tool = keyOfSegment(parts.last());
     }
     return pointerTo(address) == pointer ? std::optional(address) : std::nullopt;
 }

@@ -25,8 +25,9 @@ RuleSet plainChecks(ToolState state, const std::optional<QString>& onDeny = {});
 /// and the default becomes deny.
 void setState(Policy& policy, const QStringList& tools, ToolState state, const QStringList& knownTools = {});
 
-/// The tool's checks, for changing. A tool with no entry gets an empty one, which allows it.
-RuleSet& editChecks(Policy& policy, const QString& tool);
+/// The tool's checks, for changing, or with no tool those for all tools. A tool with no entry gets an empty
+/// one, which allows it.
+RuleSet& editChecks(Policy& policy, const std::optional<QString>& tool);
 
 struct Rate {
     double max = 0;

@@ -1,5 +1,6 @@
 #include "core/policy/messages.h"
 
+#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/policy/describe.h"
 
@@ -20,7 +21,7 @@ QString blockedAsItIs(const QString& why) {
 }
 
 QString argumentName(const QString& pointer) {
-    const QString name = pointer.mid(1).replace('/', '.').replace("~1", "/").replace("~0", "~");
+    const QString name = keyOfSegment(pointer.mid(1).replace('/', '.'));
     return pointer.isEmpty() ? "the arguments" : shortened(name, 120);
 }
 

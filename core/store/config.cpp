@@ -48,6 +48,11 @@ const Server* Config::findUnregistered(const QString& name) const {
     return findByName(unregistered, name);
 }
 
+const Server* Config::findKnownServer(const QString& name) const {
+    const Server* registered = findServer(name);
+    return registered != nullptr ? registered : findUnregistered(name);
+}
+
 const Grant* Config::findGrant(const QString& server, const QString& label) const {
     return findByLabel(grants, server, label);
 }

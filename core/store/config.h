@@ -52,6 +52,8 @@ struct Server {
     QMap<QString, risk::Category> badgeOverrides;
     SharedJson otherKeys;
 
+    bool isRemote() const { return std::holds_alternative<mcp::UrlSource>(source); }
+
     bool operator==(const Server&) const = default;
 };
 
@@ -84,6 +86,8 @@ struct Config {
     const Server* findServer(const QString& name) const;
     Server* findServer(const QString& name);
     const Server* findUnregistered(const QString& name) const;
+    /// Registered, or else seen by `run`.
+    const Server* findKnownServer(const QString& name) const;
     const Grant* findGrant(const QString& server, const QString& label) const;
     Grant* findGrant(const QString& server, const QString& label);
     std::vector<Grant> grantsOf(const QString& server) const;

@@ -12,9 +12,7 @@ bool failedAsCorrupt(const Result<>& result) {
 }
 
 QString unusedAsidePath(const Home& home, Instant now) {
-    const auto seconds = std::chrono::floor<std::chrono::seconds>(now.time_since_epoch()).count();
-    const QString stem =
-        home.dataFolder() + "/store-corrupt-" + QDateTime::fromSecsSinceEpoch(seconds).toString("yyyy-MM-dd");
+    const QString stem = home.dataFolder() + "/store-corrupt-" + localTime(now).toString("yyyy-MM-dd");
     QString path = stem + ".db";
     for (int number = 2; QFile::exists(path) || QFile::exists(path + "-wal") || QFile::exists(path + "-shm");
          ++number) {

@@ -1,22 +1,17 @@
 #include "core/store/grants.h"
 
+#include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/store/servers.h"
 
 #include <QCryptographicHash>
-#include <QRandomGenerator>
-
-#include <array>
 
 namespace toolsluice::store {
 
 namespace {
 
 QString newToken() {
-    std::array<quint32, 8> random{};
-    QRandomGenerator::system()->generate(random.begin(), random.end());
-    const QByteArray bytes(reinterpret_cast<const char*>(random.data()), sizeof(random));
-    return "tsl_" + QString::fromLatin1(bytes.toHex());
+    return "tsl_" + QString::fromLatin1(randomBytes(32).toHex());
 }
 
 /// A token has 256 random bits, so it needs no salt, and the time taken to compare hashes tells nothing.
@@ -55,7 +50,7 @@ Grant& findOrAddGrant(Config& config, const QString& server, const QString& labe
 }
 
 Result<> checkCanAddGrant(const Config& config, const QString& server, const QString& label) {
-    if (config.findServer(server) == nullptr && config.findUnregistered(server) == nullptr) {
+    if (config.findKnownServer(server) == nullptr) {
         return failure(serverNamed(config, server).error());
     }
     const Grant* grant = config.findGrant(server, label);

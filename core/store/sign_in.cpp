@@ -60,8 +60,7 @@ Result<> signOut(const Home& home, const QUrl& server) {
 
 bool needsSignIn(const Home& home, const mcp::ServerSource& source, Instant since) {
     const auto* remote = std::get_if<mcp::UrlSource>(&source);
-    if (remote == nullptr || (remote->headers.keys() + remote->headersFromEnvironment.keys())
-                                 .contains("Authorization", Qt::CaseInsensitive)) {
+    if (remote == nullptr || remote->hasAuthorizationHeader()) {
         return false;
     }
     return readSignInRecord(home, remote->url).neededAt >= since;

@@ -191,8 +191,7 @@ Result<> dismissToolChange(Database& database, const QString& server, const Tool
 
 std::optional<QString> reasonToWithhold(const Config& config, const QString& server,
                                         const ToolChange& change) {
-    const Server* registered = config.findServer(server);
-    const Server* settings = registered != nullptr ? registered : config.findUnregistered(server);
+    const Server* settings = config.findKnownServer(server);
     risk::ChangeTolerance tolerance;
     if (settings != nullptr) {
         tolerance = {risk::chosenBadge(settings->badgeOverrides, change.changed.name),

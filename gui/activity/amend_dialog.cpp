@@ -57,9 +57,8 @@ QString AmendDialog::titleFor(policy::Verdict wanted) {
 }
 
 void AmendDialog::describeServer() {
-    const store::Server* server = m_workspace.config().findServer(m_row.server);
-    server = server ? server : m_workspace.config().findUnregistered(m_row.server);
-    if (server && std::holds_alternative<mcp::CommandSource>(server->source)) {
+    const store::Server* server = m_workspace.config().findKnownServer(m_row.server);
+    if (server && !server->isRemote()) {
         m_wish.resolvePath = gateway::resolveLocalPath;
     }
     for (const CatalogTool& known : m_workspace.catalog(m_row.server).tools()) {

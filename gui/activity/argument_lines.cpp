@@ -48,8 +48,7 @@ std::vector<ArgumentLine> argumentLines(const store::LogRow& row) {
     }
     if (!row.failedArgument.isEmpty() && row.redacted.isEmpty() &&
         std::ranges::none_of(lines, &ArgumentLine::isFailed)) {
-        const QString name =
-            row.failedArgument.mid(1).replace('/', '.').replace("~1", "/").replace("~0", "~");
+        const QString name = keyOfSegment(row.failedArgument.mid(1).replace('/', '.'));
         lines.push_back({.name = visibleText(name), .isFailed = true});
     }
     return lines;

@@ -132,11 +132,6 @@ QString CallWording::counts(qint64 calls, qint64 blocked) {
                         : tr("%1, %2 blocked").arg(all, QLocale().toString(blocked));
 }
 
-QDateTime CallWording::localTime(Instant time) {
-    return QDateTime::fromMSecsSinceEpoch(
-        std::chrono::duration_cast<std::chrono::milliseconds>(time.time_since_epoch()).count());
-}
-
 QString CallWording::timeOfDay(Instant time) {
     return localTime(time).toString("HH:mm:ss");
 }

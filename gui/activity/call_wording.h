@@ -36,7 +36,6 @@ public:
     /// "214 calls, 7 blocked"
     static QString counts(qint64 calls, qint64 blocked);
 
-    static QDateTime localTime(Instant time);
     /// "14:02:19"
     static QString timeOfDay(Instant time);
     /// "3 Mar"; empty for today.

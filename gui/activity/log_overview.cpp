@@ -31,7 +31,7 @@ Histogram countFirstBusySpan(store::Database& database, const store::LogFilter& 
 } // namespace
 
 Instant TimeSpan::start(Instant now) const {
-    const std::chrono::seconds offset(CallWording::localTime(now).offsetFromUtc());
+    const std::chrono::seconds offset(localTime(now).offsetFromUtc());
     return now - (now + offset).time_since_epoch() % barLength - (barCount - 1) * barLength;
 }
 

@@ -29,7 +29,7 @@ Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const gateway::Hel
                                 .arguments = SharedJson(parseJson(masked.json).value_or(Json::object())),
                                 .redacted = masked.redacted};
     const store::Server* server = workspace.config().findServer(call.server);
-    const bool isRemote = server != nullptr && std::holds_alternative<mcp::UrlSource>(server->source);
+    const bool isRemote = server != nullptr && server->isRemote();
     const policy::Wish wish{.resolvePath = isRemote ? policy::PathResolver() : gateway::resolveLocalPath};
     return store::loadPolicy(call.policyPath).and_then([&](const policy::Policy& before) {
         return policy::amend(before, line, wish).map([&](const policy::Policy& after) {

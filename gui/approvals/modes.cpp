@@ -27,12 +27,8 @@ bool Modes::isObserving() const {
 }
 
 QString Modes::endOf(const Observation& observation) const {
-    const auto local = [](Instant time) {
-        return QDateTime::fromSecsSinceEpoch(
-            std::chrono::floor<std::chrono::seconds>(time.time_since_epoch()).count());
-    };
-    const QDateTime end = local(observation.end);
-    return QLocale().toString(end, end.date() == local(m_workspace.now()).date() ? "HH:mm" : "ddd HH:mm");
+    const QDateTime end = localTime(observation.end);
+    return QLocale().toString(end, end.date() == localTime(m_workspace.now()).date() ? "HH:mm" : "ddd HH:mm");
 }
 
 void Modes::setBlocksAll(bool blocksAll) {

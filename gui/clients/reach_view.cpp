@@ -1,6 +1,7 @@
 #include "gui/clients/reach_view.h"
 
 #include "core/store/grants.h"
+#include "core/store/modes.h"
 #include "gui/clients/reach_model.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
@@ -90,7 +91,7 @@ ServerReach ReachView::reachOf(const SharedServer& server) const {
         if (grant.isRevoked || reach.uncheckedClients.contains(grant.label)) {
             continue;
         }
-        if (grant.observesUntil > m_survey.workspace().now()) {
+        if (store::isObserving(grant, m_survey.workspace().now())) {
             reach.uncheckedClients << grant.label;
         } else {
             reach.policyPaths[grant.label] =

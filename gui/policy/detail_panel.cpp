@@ -132,7 +132,7 @@ void DetailPanel::addTryIt(const Tool& tool, const policy::PathResolver& resolve
 void DetailPanel::takeEdit(const QObject* typedIn) {
     const std::optional<QString> tool = m_editor->subject().tool;
     const auto change = [&](policy::Policy& policy) {
-        (tool ? policy::editChecks(policy, *tool) : policy.allTools) = m_editor->checks();
+        policy::editChecks(policy, tool) = m_editor->checks();
     };
     m_draft.edit(tr("edit a rule"), change, typedIn);
 }

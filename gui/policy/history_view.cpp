@@ -33,8 +33,7 @@ QStringList linesOfChanges(const policy::Policy& before, const policy::Policy& a
 }
 
 QString whenFirstUsed(const store::PolicyVersion& version) {
-    const auto seconds = std::chrono::floor<std::chrono::seconds>(version.firstUsed.time_since_epoch());
-    return QLocale().toString(QDateTime::fromSecsSinceEpoch(seconds.count()), "d MMM yyyy, HH:mm:ss");
+    return QLocale().toString(localTime(version.firstUsed), "d MMM yyyy, HH:mm:ss");
 }
 
 } // namespace

@@ -115,7 +115,7 @@ void PolicyBuilder::showRows() {
 
 void PolicyBuilder::showCurrentTool() {
     const store::Server* server = m_draft.server();
-    const bool isLocal = server && std::holds_alternative<mcp::CommandSource>(server->source);
+    const bool isLocal = server && !server->isRemote();
     m_panel->showSubject(m_list->currentTool(), isLocal ? gateway::resolveLocalPath : policy::PathResolver());
     adviseOnRules();
 }

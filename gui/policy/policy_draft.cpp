@@ -127,8 +127,7 @@ void PolicyDraft::updateStatus() {
 }
 
 const store::Server* PolicyDraft::server() const {
-    const store::Server* registered = m_workspace.config().findServer(m_server);
-    return registered ? registered : m_workspace.config().findUnregistered(m_server);
+    return m_workspace.config().findKnownServer(m_server);
 }
 
 QString PolicyDraft::serverPolicyPath() const {

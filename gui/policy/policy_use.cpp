@@ -14,8 +14,7 @@ QString describePolicyUse(const store::Home& home, const store::Config& config, 
     if (path.isEmpty()) {
         return QCoreApplication::translate("PolicyUse", "No policy file yet");
     }
-    const store::Server* entry =
-        config.findServer(server) ? config.findServer(server) : config.findUnregistered(server);
+    const store::Server* entry = config.findKnownServer(server);
     const QString serversPath = entry ? entry->policyPath.value_or(QString()) : QString();
     QStringList users;
     for (const store::Grant& grant : config.grantsOf(server)) {

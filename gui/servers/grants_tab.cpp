@@ -25,9 +25,8 @@ QString lastUseText(store::Database& database, const QString& server, const QStr
     if (!rows || rows->empty()) {
         return rows ? GrantsTab::tr("No call in the log") : QString();
     }
-    const auto time = std::chrono::floor<std::chrono::seconds>(rows->front().time.time_since_epoch());
     return GrantsTab::tr("Last used %1")
-        .arg(QLocale().toString(QDateTime::fromSecsSinceEpoch(time.count()), "d MMM yyyy, HH:mm"));
+        .arg(QLocale().toString(localTime(rows->front().time), "d MMM yyyy, HH:mm"));
 }
 
 QLabel* accessLabel(const store::Grant& grant) {

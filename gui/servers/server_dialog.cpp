@@ -144,7 +144,7 @@ void ServerDialog::discover() {
     m_problem->hide();
     m_stderr->hide();
     m_signIn->withdraw();
-    m_progressText->setText(std::holds_alternative<mcp::UrlSource>(server->source)
+    m_progressText->setText(server->isRemote()
                                 ? tr("Connecting to the server.")
                                 : tr("Starting the server. A first download can take a minute."));
     setDiscovering(true);

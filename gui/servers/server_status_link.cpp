@@ -13,7 +13,7 @@ namespace {
 
 ServerStatusDialog::Location locationOf(const store::Config& config, const QString& name) {
     const store::Server* server = config.findServer(name);
-    const bool isRemote = server != nullptr && std::holds_alternative<mcp::UrlSource>(server->source);
+    const bool isRemote = server != nullptr && server->isRemote();
     return isRemote ? ServerStatusDialog::Location::Remote : ServerStatusDialog::Location::Local;
 }
 

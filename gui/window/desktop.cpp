@@ -31,11 +31,8 @@ Desktop::Desktop(Workspace& workspace)
     connect(&m_window, &MainWindow::quitRequested, this, &Desktop::quit);
     connect(&m_window.clients(), &ClientSurvey::unprotectedAppeared, this,
             [this](const QString& client, const QString& server) {
-                if (m_workspace.config().settings.showsNotices) {
-                    m_tray.showNotice(
-                        tr("A new server is not protected"),
-                        tr("%1 now has %2. Protect it on the Clients page.").arg(client, server));
-                }
+                m_tray.announce(tr("A new server is not protected"),
+                                tr("%1 now has %2. Protect it on the Clients page.").arg(client, server), 0);
             });
     dropEmptyPastes(this);
     connectTray();

@@ -1,23 +1,17 @@
 #include "core/gateway/http/legacy_channel.h"
 
+#include "core/base/random.h"
 #include "core/mcp/json_text.h"
 
-#include <QRandomGenerator>
-
 #include <algorithm>
-#include <array>
 
 namespace toolsluice::gateway::http {
 namespace {
 
 constexpr qsizetype maxBacklogBytes = qsizetype{1} << 20;
-constexpr std::array handshakeVersions{"2024-11-05", mcp::batchingVersion, "2025-06-18",
-                                       mcp::latestLegacyVersion};
 
 QByteArray newSessionId() {
-    std::array<quint32, 4> words{};
-    QRandomGenerator::system()->generate(words.begin(), words.end());
-    return QByteArray(reinterpret_cast<const char*>(words.data()), sizeof(words)).toHex();
+    return randomBytes(16).toHex();
 }
 
 /// These are mostly caused by a call in progress, and on its stream they arrive before its result.
@@ -41,7 +35,7 @@ LegacyChannel::LegacyChannel(Context& context, const Caller& caller, const mcp::
 
 bool LegacyChannel::acceptsVersion(const QByteArray& version) const {
     return version == m_version ||
-           std::ranges::any_of(handshakeVersions, [&](const char* known) { return version == known; });
+           std::ranges::any_of(mcp::handshakeVersions, [&](const char* known) { return version == known; });
 }
 
 void LegacyChannel::initialize(const mcp::ClientMessage& message, const ReplyPtr& reply) {

@@ -14,24 +14,11 @@ namespace {
 
 constexpr std::string_view logLevelKey = "io.modelcontextprotocol/logLevel";
 
-/// One that only a server of this revision gives.
-bool isModernError(int code) {
-    const auto known = static_cast<mcp::ErrorCode>(code);
-    return known == mcp::ErrorCode::HeaderMismatch || known == mcp::ErrorCode::MissingCapability ||
-           known == mcp::ErrorCode::UnsupportedVersion;
-}
-
-/// The server was not reached, so nothing is known of its revision.
-bool isRemoteFailure(int code) {
-    const auto known = static_cast<mcp::ErrorCode>(code);
-    return known == mcp::ErrorCode::SignInNeeded || known == mcp::ErrorCode::Unreachable;
-}
-
 Status modernStatusOf(std::optional<int> errorCode) {
     if (errorCode == static_cast<int>(mcp::ErrorCode::MethodNotFound)) {
         return Status::NotFound;
     }
-    return errorCode && isModernError(*errorCode) ? Status::BadRequest : Status::Ok;
+    return errorCode && mcp::isModernError(*errorCode) ? Status::BadRequest : Status::Ok;
 }
 
 QByteArray withClientsValue(const QByteArray& message, mcp::JsonPath path, const mcp::RequestId& value) {
@@ -180,8 +167,8 @@ void ModernChannel::answer(const Outgoing& message) {
     if (!call) {
         return;
     }
-    if (call->isProbe && !isRemoteFailure(message.errorCode.value_or(0))) {
-        if (message.errorCode && !isModernError(*message.errorCode)) {
+    if (call->isProbe && !mcp::isRemoteFailure(message.errorCode.value_or(0))) {
+        if (message.errorCode && !mcp::isModernError(*message.errorCode)) {
             answerForLegacyServer(*call->reply);
             return;
         }

@@ -36,7 +36,7 @@ QByteArray demoResult(const ClientMessage& request, Json result, Caching caching
 }
 
 QByteArray answerInitialize(const ClientMessage& request) {
-    const QStringList versions{"2024-11-05", batchingVersion, "2025-06-18", latestLegacyVersion};
+    const QStringList versions(handshakeVersions.begin(), handshakeVersions.end());
     Json result = demoIntroduction();
     result["protocolVersion"] =
         versions.contains(request.protocolVersion) ? request.protocolVersion : versions.last();

@@ -1,6 +1,7 @@
 #include "core/mcp/oauth/browser_flow.h"
 
 #include "core/base/json.h"
+#include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/mcp/oauth/metadata.h"
 #include "core/mcp/oauth/redirect_listener.h"
@@ -9,9 +10,6 @@
 #include "core/mcp/remote/network.h"
 
 #include <QCryptographicHash>
-#include <QRandomGenerator>
-
-#include <array>
 
 namespace toolsluice::mcp::oauth {
 
@@ -25,10 +23,7 @@ QString base64Url(const QByteArray& bytes) {
 }
 
 QString unguessable() {
-    std::array<quint32, 8> words{};
-    QRandomGenerator::system()->generate(words.begin(), words.end());
-    return base64Url(
-        QByteArrayView(reinterpret_cast<const char*>(words.data()), sizeof(words)).toByteArray());
+    return base64Url(randomBytes(32));
 }
 
 /// How the server turns away a request without a token. Nothing if it lets one in.

@@ -16,10 +16,8 @@ bool hasCode(const std::optional<ServerMessage>& error, ErrorCode code) {
     return error && error->errorCode == static_cast<int>(code);
 }
 
-/// One that only a server of revision 2026-07-28 or later gives.
 bool isModernRefusal(const std::optional<ServerMessage>& error) {
-    return hasCode(error, ErrorCode::HeaderMismatch) || hasCode(error, ErrorCode::MissingCapability) ||
-           hasCode(error, ErrorCode::UnsupportedVersion);
+    return error && isModernError(error->errorCode.value_or(0));
 }
 
 QString reasonIn(const ServerMessage& error) {

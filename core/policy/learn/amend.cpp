@@ -71,10 +71,6 @@ private:
                                                 .redacted = m_call.redacted});
     }
 
-    RuleSet& checksOf(const std::optional<QString>& tool) {
-        return tool ? editChecks(m_policy, *tool) : m_policy.allTools;
-    }
-
     Result<std::vector<Condition>> conditionsFor(RuleKind kind) const {
         return isForWholeTool() ? std::vector<Condition>() : likeness(m_call, kind);
     }
@@ -86,13 +82,13 @@ private:
             return {};
         }
         return conditionsFor(kind).map([&](std::vector<Condition> conditions) {
-            addRuleOnce(checksOf(m_call.tool).rules(kind), {std::move(conditions), {}});
+            addRuleOnce(editChecks(m_policy, m_call.tool).rules(kind), {std::move(conditions), {}});
         });
     }
 
     Result<> clearTheWay() {
         if (isForWholeTool() && m_wish.wanted == Verdict::Allow && settingOf(m_policy, m_call.tool).checks) {
-            checksOf(m_call.tool).rulesByKind = {};
+            editChecks(m_policy, m_call.tool).rulesByKind = {};
         }
         for (int step = 0; step < mostAmendingSteps; ++step) {
             const Decision decision = judge(m_policy, m_wish.wanted == Verdict::Ask);
@@ -120,7 +116,7 @@ private:
 
     Result<> admitTool() {
         setState(m_policy, {m_call.tool}, ToolState::Custom, m_wish.knownTools);
-        RuleSet& checks = checksOf(m_call.tool);
+        RuleSet& checks = editChecks(m_policy, m_call.tool);
         if (m_wish.wanted == Verdict::Ask) {
             addRuleOnce(checks.rules(RuleKind::AskIf), {});
         }
@@ -130,7 +126,7 @@ private:
     Result<> demandLikeness(RuleKind kind, const std::optional<QString>& onDeny) {
         return conditionsFor(kind).map([&](std::vector<Condition> conditions) {
             if (!conditions.empty()) {
-                addRuleOnce(checksOf(m_call.tool).rules(kind), {std::move(conditions), onDeny});
+                addRuleOnce(editChecks(m_policy, m_call.tool).rules(kind), {std::move(conditions), onDeny});
             }
         });
     }
@@ -145,7 +141,7 @@ private:
         if (!address.tool && (!*looser || (*looser)->conditions.size() < rule.conditions.size())) {
             return moveToEachTool(kind, address.index);
         }
-        std::vector<Rule>& rules = checksOf(address.tool).rules(kind);
+        std::vector<Rule>& rules = editChecks(m_policy, address.tool).rules(kind);
         if (*looser) {
             rules.at(address.index) = **looser;
         } else {
@@ -154,7 +150,7 @@ private:
         // What the old rule denied and the new one does not is asked about.
         if (m_wish.wanted == Verdict::Ask && (!isForWholeTool() || !address.tool)) {
             const RuleKind asking = isRequirement(kind) ? RuleKind::AskUnless : RuleKind::AskIf;
-            addRuleOnce(checksOf(address.tool).rules(asking), {rule.conditions, {}});
+            addRuleOnce(editChecks(m_policy, address.tool).rules(asking), {rule.conditions, {}});
         }
         if (!rule.conditions.empty()) {
             return {};
@@ -200,7 +196,7 @@ private:
             return failure("A limit stops this call, and a limit cannot ask. Allow the call to raise it.");
         }
         const Decision roomy = judgeWithRoom();
-        Limit& limit = checksOf(address.tool).limits.at(address.index);
+        Limit& limit = editChecks(m_policy, address.tool).limits.at(address.index);
         const TotalKey key = totalKey(limit, m_call.caller);
         const auto charge = std::ranges::find(roomy.charges, key, &Charge::key);
         if (charge == roomy.charges.end()) {
