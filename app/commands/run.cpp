@@ -19,8 +19,8 @@ Result<gateway::SessionOptions> sessionOptionsOf(const Invocation& invocation) {
     if (!source) {
         return failure(source.error());
     }
-    gateway::SessionOptions options{.server = invocation.value("server").value_or(
-                                        invocation.value("name").value_or(store::unregisteredName(*source))),
+    const auto name = invocation.value(invocation.has("server") ? "server" : "name");
+    gateway::SessionOptions options{.server = name ? *name : store::unregisteredName(*source),
                                     .grant = invocation.value("grant").value_or(store::defaultGrantLabel),
                                     .source = *source,
                                     .policyPath = policyPathOf(invocation)};

@@ -15,6 +15,8 @@ public:
     /// Holds null.
     SharedJson();
     explicit SharedJson(Json value);
+    /// `part` must lie inside `whole`, which it keeps alive.
+    SharedJson(const SharedJson& whole, const Json& part) : m_value(whole.m_value, &part) {}
 
     const Json& operator*() const { return *m_value; }
     const Json* operator->() const { return m_value.get(); }

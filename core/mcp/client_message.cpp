@@ -164,7 +164,8 @@ Result<> readToolCall(ClientMessage& message) {
     const Json* task = findMember(*message.params, "task");
     const auto text = hasArguments ? valueAt(message.bytes, {"params", "arguments"}) : std::nullopt;
     message.call = ToolCall{.name = message.target.value_or(QString()),
-                            .arguments = SharedJson(hasArguments ? *arguments : Json::object()),
+                            .arguments = hasArguments ? SharedJson(message.params, *arguments)
+                                                      : SharedJson(Json::object()),
                             .argumentsJson = text.value_or("{}").toByteArray(),
                             .wantsTask = task && !task->is_null()};
     return {};

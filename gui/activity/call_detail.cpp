@@ -13,7 +13,6 @@
 #include "gui/widgets/risk_badge.h"
 
 #include <QBoxLayout>
-#include <QEvent>
 #include <QFileInfo>
 #include <QScrollArea>
 
@@ -225,14 +224,6 @@ void CallDetail::setGroup(const CallGroup* group) {
                                     CallWording::moment(group->firstTime, m_workspace.now()),
                                     CallWording::timeOfDay(group->latest.time)));
     }
-}
-
-void CallDetail::changeEvent(QEvent* event) {
-    // The arguments hold the theme's colours.
-    if (event->type() == QEvent::PaletteChange && m_shown) {
-        m_arguments->showArguments(argumentLines(m_shown->row));
-    }
-    QStackedWidget::changeEvent(event);
 }
 
 } // namespace toolsluice::gui

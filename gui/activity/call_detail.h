@@ -37,9 +37,6 @@ signals:
     void ruleRequested(const QString& server, const QString& policyPath, const QString& pointer);
     void amended(const toolsluice::gui::Amendment& amendment);
 
-protected:
-    void changeEvent(QEvent* event) override;
-
 private:
     struct Reading {
         store::LogRow row;

@@ -95,7 +95,9 @@ Result<Rule> coveringRule(const Trait& trait, const SeenCalls& calls) {
 RuleSet proposedChecks(const Policy& current, const SeenCalls& calls, QStringList& notes) {
     const QString& tool = calls.front()->tool;
     const RuleSet* existing = settingOf(current, tool).checks;
-    RuleSet checks = existing ? checksThatPass(*existing, calls) : RuleSet();
+    RuleSet checks = existing ? *existing : RuleSet();
+    std::erase_if(checks.limits, [](const Limit& limit) { return !limit.incrementFrom; });
+    checks = checksThatPass(std::move(checks), calls);
     std::vector<Rule>& required = checks.rules(RuleKind::Require);
     for (const Trait& trait : reachOf(calls)) {
         const Result<Rule> rule = coveringRule(trait, calls);
@@ -106,7 +108,6 @@ RuleSet proposedChecks(const Policy& current, const SeenCalls& calls, QStringLis
             required.push_back(*rule);
         }
     }
-    std::erase_if(checks.limits, [](const Limit& limit) { return !limit.incrementFrom; });
     checks.limits.push_back(rateLimit(tool, {rateWithHeadroom(calls)}));
     return checks;
 }
@@ -125,8 +126,7 @@ void dropLimitsThatStop(Policy& policy, const SeenCalls& calls) {
             }
         }
         if (full) {
-            std::vector<Limit>& limits =
-                (full->tool ? editChecks(policy, *full->tool) : policy.allTools).limits;
+            std::vector<Limit>& limits = editChecks(policy, full->tool).limits;
             limits.erase(limits.begin() + static_cast<std::ptrdiff_t>(full->index));
         }
     } while (full);
