@@ -14,7 +14,8 @@ constexpr const char* modernVersion = "2026-07-28";
 constexpr const char* latestLegacyVersion = "2025-11-25";
 /// The only revision that has batches.
 constexpr const char* batchingVersion = "2025-03-26";
-constexpr std::array handshakeVersions{"2024-11-05", batchingVersion, "2025-06-18", latestLegacyVersion};
+inline constexpr std::array handshakeVersions{"2024-11-05", batchingVersion, "2025-06-18",
+                                              latestLegacyVersion};
 
 constexpr qsizetype maxClientMessageBytes = qsizetype(32) << 20;
 constexpr qsizetype maxServerMessageBytes = qsizetype(128) << 20;
