@@ -240,7 +240,7 @@ private:
         m_met.insert(&schema);
         SchemaShape shape = ownShape(schema);
         SchemaList parts = oneOrMany(schema, "allOf");
-        if (const Json* target = referredTo(schema)) {
+        if (const Json* target = referredTo(schema, m_root)) {
             parts.push_back(target);
         }
         for (const Json* part : parts) {
@@ -276,29 +276,6 @@ private:
         return shape;
     }
 
-    /// Only references within the schema are followed: nothing is ever fetched.
-    const Json* referredTo(const Json& schema) const {
-        const QString reference = stringMember(schema, "$ref").value_or(QString());
-        if (reference != u"#" && !reference.startsWith(u"#/")) {
-            return nullptr;
-        }
-        const Json* target = &m_root;
-        const QStringList segments = QUrl::fromPercentEncoding(reference.toUtf8()).split(u'/').mid(1);
-        for (const QString& segment : segments) {
-            bool isIndex = false;
-            const std::size_t index = segment.toUInt(&isIndex);
-            if (isIndex && target->is_array() && index < target->size()) {
-                target = &target->at(index);
-            } else {
-                target = findMember(*target, keyOfSegment(segment).toStdString());
-            }
-            if (!target) {
-                break;
-            }
-        }
-        return target;
-    }
-
     void spend(std::size_t steps) {
         m_steps += qsizetype(steps);
         m_stepsLeft -= qsizetype(steps);
@@ -316,6 +293,28 @@ private:
 };
 
 } // namespace
+
+const Json* referredTo(const Json& schema, const Json& root) {
+    const QString reference = stringMember(schema, "$ref").value_or(QString());
+    if (reference != u"#" && !reference.startsWith(u"#/")) {
+        return nullptr;
+    }
+    const Json* target = &root;
+    const QStringList segments = QUrl::fromPercentEncoding(reference.toUtf8()).split(u'/').mid(1);
+    for (const QString& segment : segments) {
+        bool isIndex = false;
+        const std::size_t index = segment.toUInt(&isIndex);
+        if (isIndex && target->is_array() && index < target->size()) {
+            target = &target->at(index);
+        } else {
+            target = findMember(*target, keyOfSegment(segment).toStdString());
+        }
+        if (!target) {
+            break;
+        }
+    }
+    return target;
+}
 
 bool Argument::accepts(ValueType type) const {
     const auto has = [this](ValueType one) { return std::ranges::find(types, one) != types.end(); };

@@ -46,6 +46,9 @@ struct ArgumentSchema {
     const Argument* find(const QStringList& path) const;
 };
 
+/// What the `$ref` of `schema` names. Null unless that is inside `root`: nothing is ever fetched.
+const Json* referredTo(const Json& schema, const Json& root);
+
 /// Follows `properties`, `items`, local `$ref`, `allOf`, `anyOf` and `oneOf`, with bounded work for any
 /// input. What it cannot read, it leaves untyped.
 ArgumentSchema readArgumentSchema(const Json& inputSchema);

@@ -80,6 +80,15 @@ private slots:
         QCOMPARE(badgeOf(toolWithSchema("volumes", schema)), "Destructive");
     }
 
+    void followsEverySpellingOfAReference() {
+        const Json choices{{"enum", {"list", "delete"}}};
+        const Json definitions{{"x", {{"anyOf", {choices}}}}, {"a/b~c", choices}, {"Op<T>", choices}};
+        for (const char* reference : {"#/$defs/x/anyOf/0", "#/$defs/a~1b~0c", "#/$defs/Op%3CT%3E"}) {
+            const Json schema{{"properties", {{"action", {{"$ref", reference}}}}}, {"$defs", definitions}};
+            QVERIFY2(badgeOf(toolWithSchema("volumes", schema)) == "Destructive", reference);
+        }
+    }
+
     void givesAReasonForAnyDefinition() {
         const Json odd{{"properties", {{"action", {{"enum", {1, nullptr, ""}}, {"$ref", 5}}}, {"", 3}}},
                        {"required", 1}};

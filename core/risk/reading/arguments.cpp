@@ -1,5 +1,6 @@
 #include "core/risk/reading/arguments.h"
 
+#include "core/base/argument_schema.h"
 #include "core/base/json.h"
 #include "core/risk/reading/terms.h"
 
@@ -19,15 +20,6 @@ public:
     }
 
 private:
-    const Json* referenced(const Json& schema) const {
-        const QString reference = stringMember(schema, "$ref").value_or(QString());
-        const Json* target = reference.startsWith("#/") ? &m_root : nullptr;
-        for (const QString& key : reference.mid(2).split('/')) {
-            target = target != nullptr ? findMember(*target, key.toStdString()) : nullptr;
-        }
-        return target;
-    }
-
     /// The schema, and those that it refers to or is composed of.
     std::vector<const Json*> shapesOf(const Json& schema) {
         std::vector<const Json*> shapes{&schema};
@@ -42,7 +34,7 @@ private:
         std::size_t next = 0;
         while (next < shapes.size()) {
             const Json& shape = *shapes[next++];
-            add(referenced(shape));
+            add(referredTo(shape, m_root));
             add(findMember(shape, "items"));
             for (const char* keyword : {"anyOf", "oneOf", "allOf"}) {
                 if (const Json* options = findMember(shape, keyword);
