@@ -128,6 +128,10 @@ Session::Receipt Session::receiveBatch(const QByteArray& bytes, Exchange exchang
                                                   .id = message->id,
                                                   .method = message->method});
         }
+        if (!message && isRefusedNotification(item, message.error())) {
+            m_relay->drop(message.error());
+            continue;
+        }
         route.batch->missing += !message || message->kind == mcp::MessageKind::Request ? 1 : 0;
         messages.push_back(std::move(message));
     }

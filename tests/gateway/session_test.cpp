@@ -96,6 +96,18 @@ private slots:
         QCOMPARE(rig.session->receive('[' + cancelLine(1) + ']'), gateway::Session::Receipt::Accepted);
     }
 
+    void answersNoRefusedNotificationInABatch() {
+        SessionRig rig;
+        rig.shakeHands("2025-03-26");
+        const QByteArray withoutId = callLine(1, "unsent").replace(R"("id":1,)", "");
+        QCOMPARE(rig.session->receive('[' + withoutId + ']'), gateway::Session::Receipt::Accepted);
+        rig.session->receive('[' + withoutId + ',' + callLine(2, "yes") + ']', 5);
+        QCOMPARE(mcp::splitBatch(rig.awaitReply(5))->size(), 1U);
+        QVERIFY(rig.received.empty());
+        QVERIFY(rig.heard("unsent").isEmpty());
+        QCOMPARE(std::ranges::count(rig.log(), gateway::builtin::refusedMessage, &store::LogRow::rule), 2);
+    }
+
     void routesProgressToItsRequest() {
         SessionRig rig;
         rig.ask(callLine(4, "progress", R"("_meta":{"progressToken":"p"})"));
