@@ -4,6 +4,7 @@
 #include "gui/widgets/card_list.h"
 #include "gui/widgets/elided_label.h"
 #include "gui/widgets/flow_layout.h"
+#include "gui/widgets/prompts.h"
 
 #include <QBoxLayout>
 #include <QDir>
@@ -180,7 +181,11 @@ QWidget* ClientCards::makeFileCard(const clients::FoundFile& file) {
 
 QWidget* ClientCards::makePlaceRow(const QString& path) {
     QPushButton* forget = makeButton(tr("Stop looking"), "forgetPlace", ButtonStyle::Link);
-    connect(forget, &QPushButton::clicked, this, [this, path] { m_survey.setPlace(path, false); });
+    connect(forget, &QPushButton::clicked, this, [this, path] {
+        if (const Result<> forgotten = m_survey.setPlace(path, false); !forgotten) {
+            tell(this, tr("It was not removed"), forgotten.error().message);
+        }
+    });
     auto* line = new QWidget;
     auto* row = new QHBoxLayout(line);
     row->setContentsMargins(2, 0, 2, 0);

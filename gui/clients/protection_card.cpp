@@ -30,6 +30,7 @@ ProtectionCard::ProtectionCard(Workspace& workspace, FoundTools& tools, SharedSe
       m_scan(makeButton(tr("Start it and list its tools"), "scanFound", ButtonStyle::Link)),
       m_signIn(new SignInPanel(workspace)) {
     setProperty("surface", "card");
+    m_effect->setObjectName("protectEffect");
     m_policy->setObjectName("protectPolicy");
     m_policy->setAccessibleName(tr("Policy for %1").arg(m_server.name));
     m_policy->setSizeAdjustPolicy(QComboBox::AdjustToContents);
@@ -145,15 +146,15 @@ void ProtectionCard::refresh() {
     case FoundTools::State::Failed:
         m_effect->setText(needsSignIn() ? tr("This server wants a sign-in. Sign in before protecting it.")
                                         : visibleText(listing.failure.cause) + '\n' + later);
-        m_effect->setToolTip(plainToolTip(listing.failure.serverStderr));
         break;
     case FoundTools::State::Unknown:
         m_effect->setText(FoundTools::canScan(m_server) ? later
                                                         : tr("Only its client can start it. %1").arg(later));
         break;
     }
-    const bool isIdle =
-        listing.state == FoundTools::State::Unknown || listing.state == FoundTools::State::Failed;
+    const bool hasFailed = listing.state == FoundTools::State::Failed;
+    m_effect->setToolTip(hasFailed ? plainToolTip(listing.failure.serverStderr) : QString());
+    const bool isIdle = hasFailed || listing.state == FoundTools::State::Unknown;
     m_scan->setVisible(isIdle && FoundTools::canScan(m_server) && !needsSignIn());
     if (needsSignIn()) {
         m_signIn->offer(std::get<mcp::UrlSource>(m_server.resolved()->source).url);

@@ -121,6 +121,42 @@ private slots:
         QVERIFY(app.shows("▲ Codex: not protected"));
     }
 
+    void saysWhyAPlaceWasNotForgotten() {
+        AppWithClients app;
+        app.scratch.write("shop/.codex/config.toml", "[mcp_servers.shop]\ncommand = 'shop'\n");
+        gui::MainWindow* window = app.launch();
+        VERIFY_OK(window->clients().setPlace(app.scratch.path("shop"), true));
+        QVERIFY(app.shows("▲ Codex: not protected"));
+
+        const QString config = QDir(app.scratch.path()).relativeFilePath(app.workspace.home().configPath());
+        const QByteArray intact = contentOf(app.scratch.path(config));
+        app.scratch.write(config, "{");
+        click(window, "forgetPlace");
+        VERIFY_CONTAINS(shownText(find(window, "message")), "config.json");
+        screenshot(find(window, "message"), "place-kept");
+        find(window, "message")->close();
+
+        app.scratch.write(config, intact);
+        click(window, "forgetPlace");
+        QVERIFY(eventually([&] { return !shownText(window).contains("Codex: not protected"); }));
+    }
+
+    void dropsAFailedScansOutputOnceAScanWorks() {
+        AppWithClients app;
+        const QByteArray working = contentOf(app.scratch.path("start.sh"));
+        app.scratch.write("start.sh", "echo 'API_KEY is not set' >&2; exit 1\n");
+        gui::MainWindow* window = app.launch();
+        click(window, "protect:sandbox");
+        click(window, "scanFound");
+        const QWidget* effect = find(window, "protectEffect");
+        QVERIFY(eventually([&] { return effect->toolTip().contains("API_KEY"); }));
+
+        app.scratch.write("start.sh", working);
+        click(window, "scanFound");
+        QVERIFY(app.shows("Will ask you first: exit_container"));
+        QCOMPARE(effect->toolTip(), QString());
+    }
+
     void removingAServerOffersToRestoreItsClients() {
         AppWithClients app;
         QCOMPARE(app.scratch.run({"clients", "protect"}).exitCode, 0);
