@@ -28,7 +28,7 @@ Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const gateway::Hel
     const policy::CallLine line{.tool = call.tool,
                                 .arguments = SharedJson(parseJson(masked.json).value_or(Json::object())),
                                 .redacted = masked.redacted};
-    const store::Server* server = workspace.config().findServer(call.server);
+    const store::Server* server = workspace.config().findKnownServer(call.server);
     const bool isRemote = server != nullptr && server->isRemote();
     const policy::Wish wish{.resolvePath = isRemote ? policy::PathResolver() : gateway::resolveLocalPath};
     return store::loadPolicy(call.policyPath).and_then([&](const policy::Policy& before) {

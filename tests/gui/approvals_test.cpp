@@ -12,6 +12,8 @@
 #include <QPushButton>
 #include <QSignalSpy>
 #include <QTableView>
+#include <QTcpServer>
+#include <QTcpSocket>
 
 namespace toolsluice::test {
 
@@ -186,6 +188,30 @@ private slots:
         QVERIFY(!app.client->reply(app.client->send(tool, "{'command':'pwd'}")).contains("Blocked"));
         app.client->send(tool, "{'command':'rm -r /'}");
         QVERIFY(app.holds(1));
+    }
+
+    void alwaysIgnoresLocalLinksForARemoteServer() {
+        AskingApp app;
+        QTcpServer remote;
+        QVERIFY(remote.listen(QHostAddress::LocalHost));
+        connect(&remote, &QTcpServer::newConnection, [&] { remote.nextPendingConnection()->close(); });
+        app.scratch.write("notes/keep", "");
+        QVERIFY(QFile::link(app.scratch.path("elsewhere"), app.scratch.path("notes/today.txt")));
+        const QString policy = app.scratch.write(
+            "far.json",
+            QByteArray("{'version':'1+ext','default':'deny','tools':{'read':{'ask_unless':[{"
+                       "'conditions':[{'path':'args.path','op':'path_within','value':['/srv']}]}]}}}")
+                .replace('\'', '"'));
+        LiveClient client(app.scratch, {"--url", QString("http://127.0.0.1:%1/mcp").arg(remote.serverPort()),
+                                        "--name", "far", "--policy", policy});
+        client.send("read", "{'path':'" + app.scratch.path("notes/today.txt").toUtf8() + "'}");
+        QVERIFY(app.isArmed());
+        QVERIFY(eventually([&] { return app.workspace.config().findUnregistered("far") != nullptr; }));
+        chooseFromMenu(app.prompt, "allowLonger", "allowAlways");
+        QVERIFY(!isShown(app.prompt, "message"));
+        click(app.prompt, "confirmAlways");
+        QVERIFY(app.holds(0));
+        VERIFY_CONTAINS(contentOf(policy), app.scratch.path("notes").toUtf8());
     }
 
     void closesTheRowOfAKilledGateway() {

@@ -6,9 +6,12 @@
 
 namespace toolsluice::test {
 
-LiveClient::LiveClient(const Scratch& scratch, const QString& server, const QString& grant) {
+LiveClient::LiveClient(const Scratch& scratch, const QString& server, const QString& grant)
+    : LiveClient(scratch, {"--server", server, "--grant", grant}) {}
+
+LiveClient::LiveClient(const Scratch& scratch, const QStringList& options) {
     m_process.setProcessEnvironment(scratch.environment());
-    m_process.start(toolsluicePath(), {"run", "--server", server, "--grant", grant});
+    m_process.start(toolsluicePath(), QStringList{"run"} + options);
 }
 
 LiveClient::~LiveClient() {

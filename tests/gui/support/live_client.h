@@ -10,6 +10,8 @@ namespace toolsluice::test {
 class LiveClient {
 public:
     LiveClient(const Scratch& scratch, const QString& server, const QString& grant);
+    /// `options` are those of `run`.
+    LiveClient(const Scratch& scratch, const QStringList& options);
     ~LiveClient();
     Q_DISABLE_COPY_MOVE(LiveClient)
 
