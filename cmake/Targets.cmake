@@ -24,7 +24,7 @@ endfunction()
 set(common_headers
     <algorithm> <chrono> <functional> <map> <memory> <optional> <variant> <vector>
     <QCoreApplication> <QDateTime> <QDir> <QHash> <QObject> <QPointer> <QProcess> <QSet> <QTimer> <QUrl>
-    <nlohmann/json.hpp> <tl/expected.hpp>)
+    <nlohmann/json.hpp> ${PROJECT_SOURCE_DIR}/core/base/result.h)
 add_precompiled_header(core_pch HEADERS ${common_headers})
 set(gui_headers ${common_headers}
     <QApplication> <QBoxLayout> <QComboBox> <QDialog> <QLabel> <QLineEdit> <QMenu> <QPainter> <QPushButton>

@@ -2,6 +2,12 @@
 
 #include <QString>
 
+// A dropped failure becomes a compiler warning. The library marks its own type only from version 1.2.
+namespace tl {
+template <class T, class E>
+class [[nodiscard]] expected;
+} // namespace tl
+
 #include <tl/expected.hpp>
 
 namespace toolsluice {

@@ -1,13 +1,12 @@
 #pragma once
 
+#include "core/base/result.h"
 #include "core/gateway/http/http_limits.h"
 #include "core/gateway/http/listen_error.h"
 #include "core/gateway/http/request_handler.h"
 
 #include <QPointer>
 #include <QTcpServer>
-
-#include <tl/expected.hpp>
 
 #include <vector>
 
