@@ -95,7 +95,7 @@ private slots:
         policy::editChecks(current, "Write") = noSecrets();
         policy::Policy merged =
             mergePreset(current, onlyThisToolPolicy({"Read", Category::Read}), CustomRules::Keep);
-        const QString tool = "Write";
+        const std::optional<QString> tool = "Write";
         const auto& denials = policy::editChecks(merged, tool).rules(policy::RuleKind::DenyIf);
         QCOMPARE(denials.size(), 2U);
         QVERIFY(denials.front().conditions.empty());

@@ -183,8 +183,8 @@ private:
     Decision judgeWithRoom() const {
         constexpr double ample = 1e18;
         Policy roomy = m_policy;
-        for (RuleSet* checks : {&roomy.allTools, &editChecks(roomy, m_call.tool)}) {
-            for (Limit& limit : checks->limits) {
+        for (const std::optional<QString>& tool : {std::optional<QString>(), std::optional(m_call.tool)}) {
+            for (Limit& limit : editChecks(roomy, tool).limits) {
                 limit.max = ample;
             }
         }
