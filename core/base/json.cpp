@@ -1,5 +1,7 @@
 #include "core/base/json.h"
 
+#include <QCryptographicHash>
+
 namespace toolsluice {
 
 namespace {
@@ -28,6 +30,12 @@ QByteArray compactJson(const Json& value) {
 
 QByteArray prettyJson(const Json& value) {
     return dumpJson(value, 2);
+}
+
+QByteArray digestOfJson(const Json& value) {
+    // nlohmann::json sorts keys.
+    return QCryptographicHash::hash(QByteArray::fromStdString(nlohmann::json(value).dump()),
+                                    QCryptographicHash::Sha256);
 }
 
 const Json* findMember(const Json& object, std::string_view key) {

@@ -35,6 +35,8 @@ Result<Json> parseJson(QByteArrayView text, JsonRules rules = {});
 QByteArray compactJson(const Json& value);
 /// Indented by two spaces, with no final newline.
 QByteArray prettyJson(const Json& value);
+/// SHA-256, the same for any order of keys.
+QByteArray digestOfJson(const Json& value);
 
 /// Null unless `object` is an object that has `key`.
 const Json* findMember(const Json& object, std::string_view key);

@@ -4,17 +4,9 @@
 #include "core/gateway/judgement.h"
 #include "core/policy/edit.h"
 
-#include <QCryptographicHash>
-
 namespace toolsluice::gateway {
 
 namespace {
-
-/// nlohmann::json sorts keys.
-QByteArray digestOfJson(const Json& value) {
-    return QCryptographicHash::hash(QByteArray::fromStdString(nlohmann::json(value).dump()),
-                                    QCryptographicHash::Sha256);
-}
 
 /// A rule by what it says, so that an edit which moves rules about never makes one pass for another.
 Json essenceOf(const policy::Policy& policy, const QString& pointer) {

@@ -3,8 +3,6 @@
 #include "core/base/json.h"
 #include "core/mcp/json_text.h"
 
-#include <QCryptographicHash>
-
 #include <algorithm>
 
 namespace toolsluice::gateway {
@@ -14,10 +12,8 @@ namespace {
 constexpr std::size_t maxTickets = 1024;
 
 QByteArray digestOfRound(const mcp::ToolCall& call, const std::optional<QString>& requestState) {
-    // nlohmann::json sorts keys, so a client that writes them in another order still matches.
-    const nlohmann::json canonical{call.name.toStdString(), nlohmann::json(*call.arguments),
-                                   requestState.has_value(), requestState.value_or("").toStdString()};
-    return QCryptographicHash::hash(QByteArray::fromStdString(canonical.dump()), QCryptographicHash::Sha256);
+    return digestOfJson(
+        Json::array({call.name, *call.arguments, requestState ? Json(*requestState) : Json()}));
 }
 
 } // namespace

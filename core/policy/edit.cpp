@@ -95,7 +95,7 @@ void hideTools(Policy& policy, const QStringList& tools) {
 }
 
 auto isRateLimitOf(const QString& tool) {
-    return [counter = rateLimit(tool, {}).counter](const Limit& limit) { return limit.counter == counter; };
+    return [counter = rateCounterOf(tool)](const Limit& limit) { return limit.counter == counter; };
 }
 
 template <typename Item>
@@ -158,8 +158,12 @@ RuleSet& editChecks(Policy& policy, const std::optional<QString>& tool) {
                                        : entry->checks;
 }
 
+QString rateCounterOf(const QString& tool) {
+    return tool + "_rate";
+}
+
 Limit rateLimit(const QString& tool, Rate rate) {
-    return {.counter = tool + "_rate", .window = rate.window, .max = rate.max, .scope = Scope::Grant};
+    return {.counter = rateCounterOf(tool), .window = rate.window, .max = rate.max, .scope = Scope::Grant};
 }
 
 std::optional<Rate> rateOf(const Policy& policy, const QString& tool) {

@@ -36,7 +36,9 @@ struct Rate {
     bool operator==(const Rate&) const = default;
 };
 
-/// The limit with counter `<tool>_rate` and scope `grant`.
+/// `<tool>_rate`
+QString rateCounterOf(const QString& tool);
+/// The limit with that counter and scope `grant`.
 Limit rateLimit(const QString& tool, Rate rate);
 std::optional<Rate> rateOf(const Policy& policy, const QString& tool);
 /// Sets or removes that limit. Setting it lets a denied or hidden tool be called, at that rate.

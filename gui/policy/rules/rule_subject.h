@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/argument_schema.h"
+#include "core/policy/edit.h"
 
 namespace toolsluice::gui {
 
@@ -11,7 +12,7 @@ struct RuleSubject {
     ArgumentSchema arguments;
 
     /// The counter that the builder gives a limit on calls, or on a sum.
-    QString rateCounter() const { return tool ? *tool + "_rate" : QStringLiteral("all_calls"); }
+    QString rateCounter() const { return tool ? policy::rateCounterOf(*tool) : QStringLiteral("all_calls"); }
     QString sumCounter() const { return tool.value_or(QStringLiteral("all")) + "_total"; }
 };
 
