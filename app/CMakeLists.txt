@@ -1,4 +1,4 @@
-add_folder(cli USES core_clients core_gateway)
+add_folder(cli USES core_clients core_fronts)
 # Commands register themselves, so the linker must keep every one.
 add_folder(commands OBJECT USES app_cli)
 

@@ -1,4 +1,4 @@
-#include "core/store/keychain_protocol.h"
+#include "core/store/secrets/keychain_protocol.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>

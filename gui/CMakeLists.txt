@@ -3,8 +3,8 @@ add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleC
 add_precompiled_header(gui_pch USES Qt6::Widgets HEADERS ${gui_headers})
 
 # Pages know the shared folders, not each other; the window joins them.
-add_folder(widgets PCH gui_pch USES core_risk Qt6::Widgets Qt6::Svg)
-add_folder(state PCH gui_pch USES core_clients core_gateway Qt6::Widgets)
+add_folder(widgets PCH gui_pch USES core_policy Qt6::Widgets Qt6::Svg)
+add_folder(state PCH gui_pch USES core_clients core_fronts Qt6::Widgets)
 add_folder(approvals PCH gui_pch USES gui_widgets gui_state)
 add_folder(policy PCH gui_pch USES gui_widgets gui_state)
 add_folder(servers PCH gui_pch USES gui_widgets gui_state)

@@ -13,7 +13,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 add_precompiled_header(core_tests_pch USES Qt6::Network Qt6::Test HEADERS ${common_headers} <QSignalSpy> <QTest>)
 
-add_folder(support PCH core_tests_pch USES core_base Qt6::Network Qt6::Test)
+add_folder(support PCH core_tests_pch USES core_json Qt6::Network Qt6::Test)
 target_compile_definitions(tests_support PRIVATE
     TOOLSLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -37,7 +37,7 @@ function(add_test_executable executable)
     add_dependencies(${executable} toolsluice)
 endfunction()
 
-add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_clients core_gateway
+add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_clients core_fronts
     FOLDERS base platform policy risk mcp store clients gateway commands)
 
 add_precompiled_header(gui_tests_pch USES Qt6::Network Qt6::Test Qt6::Widgets HEADERS ${gui_headers} <QSignalSpy> <QTest>)
@@ -55,7 +55,7 @@ set_property(TEST gui/window_layout APPEND PROPERTY ENVIRONMENT
     TOOLSLUICE_TEST_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/gui/support/large_screen.json)
 
 # Compiled here too, so that the linters see the fuzz targets and they cannot fall behind.
-add_folder(fuzz OBJECT PCH core_tests_pch USES core_clients core_gateway Qt6::Test)
+add_folder(fuzz OBJECT PCH core_tests_pch USES core_clients core_fronts Qt6::Test)
 
 # Each interop/NAME.test.js drives the built program with the official SDKs.
 file(GLOB interop_tests CONFIGURE_DEPENDS interop/*.test.js)

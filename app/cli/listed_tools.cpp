@@ -3,9 +3,9 @@
 #include "app/cli/output.h"
 #include "app/cli/source.h"
 #include "app/cli/tools_file.h"
-#include "core/mcp/discovery.h"
-#include "core/store/tool_changes.h"
-#include "core/store/tool_snapshots.h"
+#include "core/mcp/client/discovery.h"
+#include "core/store/tools/tool_changes.h"
+#include "core/store/tools/tool_snapshots.h"
 
 namespace toolsluice::cli {
 

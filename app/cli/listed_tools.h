@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/base/tool.h"
 #include "core/risk/classify.h"
+#include "core/tool/tool.h"
 
 namespace toolsluice::cli {
 

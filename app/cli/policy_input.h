@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/policy/reader.h"
+#include "core/policy/format/reader.h"
 
 namespace toolsluice::cli {
 

@@ -1,8 +1,8 @@
 #include "app/cli/source.h"
 
 #include "core/mcp/remote/url_source.h"
-#include "core/store/credentials.h"
-#include "core/store/servers.h"
+#include "core/store/config/servers.h"
+#include "core/store/secrets/credentials.h"
 
 namespace toolsluice::cli {
 

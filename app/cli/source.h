@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/mcp/source.h"
-#include "core/store/config.h"
+#include "core/mcp/upstream/source.h"
+#include "core/store/config/config.h"
 
 namespace toolsluice::cli {
 

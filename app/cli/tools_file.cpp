@@ -2,9 +2,9 @@
 
 #include "app/cli/output.h"
 #include "core/base/files.h"
-#include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/policy/scanner.h"
+#include "core/json/json.h"
+#include "core/policy/format/scanner.h"
 
 namespace toolsluice::cli {
 

@@ -1,8 +1,8 @@
 #include "app/cli/output.h"
 #include "app/cli/policy_input.h"
-#include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/policy/call_line.h"
+#include "core/json/json.h"
+#include "core/policy/eval/call_line.h"
 
 namespace toolsluice::cli {
 

@@ -3,10 +3,10 @@
 #include "core/base/text.h"
 #include "core/clients/config_file.h"
 #include "core/clients/protect.h"
-#include "core/mcp/discovery.h"
-#include "core/store/credentials.h"
-#include "core/store/server_secrets.h"
-#include "core/store/sign_in.h"
+#include "core/mcp/client/discovery.h"
+#include "core/store/secrets/credentials.h"
+#include "core/store/secrets/server_secrets.h"
+#include "core/store/secrets/sign_in.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "app/cli/client_survey.h"
 #include "app/cli/output.h"
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 
 #include <algorithm>
 

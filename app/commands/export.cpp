@@ -1,7 +1,7 @@
 #include "app/cli/output.h"
 #include "app/cli/policy_input.h"
-#include "core/policy/portable.h"
-#include "core/policy/writer.h"
+#include "core/policy/format/portable.h"
+#include "core/policy/format/writer.h"
 
 namespace toolsluice::cli {
 

@@ -1,8 +1,8 @@
 #include "app/cli/output.h"
 #include "app/cli/source.h"
 #include "core/base/text.h"
-#include "core/store/grants.h"
-#include "core/store/policy_files.h"
+#include "core/store/config/grants.h"
+#include "core/store/policies/policy_files.h"
 
 namespace toolsluice::cli {
 

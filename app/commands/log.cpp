@@ -1,8 +1,8 @@
 #include "app/cli/output.h"
 #include "core/base/text.h"
 #include "core/platform/standard_streams.h"
-#include "core/store/config.h"
-#include "core/store/log_export.h"
+#include "core/store/config/config.h"
+#include "core/store/log/log_export.h"
 
 #include <QDateTime>
 #include <QRegularExpression>

@@ -1,9 +1,9 @@
-#include "core/risk/recommend.h"
+#include "core/policy/presets/recommend.h"
 
 #include "app/cli/listed_tools.h"
 #include "app/cli/output.h"
 #include "app/cli/source.h"
-#include "core/policy/writer.h"
+#include "core/policy/format/writer.h"
 
 namespace toolsluice::cli {
 

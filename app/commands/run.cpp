@@ -1,9 +1,9 @@
 #include "app/cli/output.h"
 #include "app/cli/source.h"
-#include "core/gateway/stdio_front.h"
+#include "core/fronts/stdio/stdio_front.h"
 #include "core/platform/termination_signals.h"
-#include "core/store/grants.h"
-#include "core/store/servers.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/servers.h"
 
 #include <QEventLoop>
 

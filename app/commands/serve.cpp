@@ -1,9 +1,9 @@
 #include "app/cli/command.h"
 #include "app/cli/output.h"
 #include "app/cli/source.h"
-#include "core/gateway/http/http_front.h"
+#include "core/fronts/http/http_front.h"
 #include "core/platform/termination_signals.h"
-#include "core/store/grants.h"
+#include "core/store/config/grants.h"
 
 #include <QEventLoop>
 

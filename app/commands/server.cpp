@@ -2,10 +2,10 @@
 #include "app/cli/source.h"
 #include "core/base/text.h"
 #include "core/clients/survey.h"
-#include "core/mcp/command_line.h"
-#include "core/store/servers.h"
-#include "core/store/sign_in.h"
-#include "core/store/tool_snapshots.h"
+#include "core/mcp/upstream/command_line.h"
+#include "core/store/config/servers.h"
+#include "core/store/secrets/sign_in.h"
+#include "core/store/tools/tool_snapshots.h"
 
 namespace toolsluice::cli {
 

@@ -1,9 +1,9 @@
 #include "app/cli/output.h"
 #include "core/base/text.h"
 #include "core/platform/standard_streams.h"
-#include "core/store/config.h"
-#include "core/store/servers.h"
-#include "core/store/tool_changes.h"
+#include "core/store/config/config.h"
+#include "core/store/config/servers.h"
+#include "core/store/tools/tool_changes.h"
 
 #include <iostream>
 #include <string>

@@ -1,13 +1,13 @@
 #include "app/cli/output.h"
 #include "app/cli/source.h"
 #include "core/base/text.h"
-#include "core/mcp/discovery.h"
-#include "core/mcp/relative_paths.h"
-#include "core/store/policy_files.h"
-#include "core/store/server_secrets.h"
-#include "core/store/servers.h"
-#include "core/store/sign_in.h"
-#include "core/store/tool_snapshots.h"
+#include "core/mcp/client/discovery.h"
+#include "core/mcp/upstream/relative_paths.h"
+#include "core/store/config/servers.h"
+#include "core/store/policies/policy_files.h"
+#include "core/store/secrets/server_secrets.h"
+#include "core/store/secrets/sign_in.h"
+#include "core/store/tools/tool_snapshots.h"
 
 #include <QDir>
 

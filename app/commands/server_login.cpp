@@ -2,7 +2,7 @@
 #include "app/cli/source.h"
 #include "core/mcp/remote/url_source.h"
 #include "core/platform/browser.h"
-#include "core/store/sign_in.h"
+#include "core/store/secrets/sign_in.h"
 
 namespace toolsluice::cli {
 

@@ -1,8 +1,8 @@
 #include "app/cli/command.h"
 #include "app/cli/output.h"
-#include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/mcp/client_connection.h"
+#include "core/json/json.h"
+#include "core/mcp/client/client_connection.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>

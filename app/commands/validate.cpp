@@ -3,8 +3,8 @@
 #include "app/cli/policy_input.h"
 #include "app/cli/source.h"
 #include "core/base/text.h"
-#include "core/policy/warnings.h"
-#include "core/risk/recommend.h"
+#include "core/policy/lint/warnings.h"
+#include "core/policy/presets/recommend.h"
 
 namespace toolsluice::cli {
 

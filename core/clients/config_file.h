@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/clients/document.h"
-#include "core/store/home.h"
+#include "core/store/config/home.h"
 
 #include <functional>
 

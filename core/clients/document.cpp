@@ -1,6 +1,6 @@
 #include "core/clients/document.h"
 
-#include "core/base/json.h"
+#include "core/json/json.h"
 
 #include <QRegularExpression>
 

@@ -2,7 +2,7 @@
 
 #include "core/clients/document.h"
 #include "core/clients/known_clients.h"
-#include "core/mcp/source.h"
+#include "core/mcp/upstream/source.h"
 
 namespace toolsluice::clients {
 

@@ -1,6 +1,6 @@
-#include "core/base/json.h"
 #include "core/clients/outline.h"
-#include "core/policy/scanner.h"
+#include "core/json/json.h"
+#include "core/policy/format/scanner.h"
 
 namespace toolsluice::clients {
 

@@ -1,12 +1,12 @@
 #include "core/clients/protect.h"
 
-#include "core/base/json.h"
 #include "core/clients/config_file.h"
 #include "core/clients/wrap.h"
-#include "core/mcp/stored_secrets.h"
-#include "core/store/grants.h"
-#include "core/store/masking.h"
-#include "core/store/servers.h"
+#include "core/detect/masking.h"
+#include "core/json/json.h"
+#include "core/mcp/upstream/stored_secrets.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/servers.h"
 
 #include <QUrlQuery>
 

@@ -1,7 +1,7 @@
 #include "core/clients/snippet.h"
 
-#include "core/base/json.h"
 #include "core/clients/entry.h"
+#include "core/json/json.h"
 #include "core/platform/paths.h"
 
 #include <QRegularExpression>

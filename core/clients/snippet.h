@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/clients/known_clients.h"
-#include "core/mcp/source.h"
-#include "core/store/home.h"
+#include "core/mcp/upstream/source.h"
+#include "core/store/config/home.h"
 
 // Pieces of a client's config: those that we hand out, and those that people paste.
 namespace toolsluice::clients {

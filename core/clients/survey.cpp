@@ -1,9 +1,9 @@
 #include "core/clients/survey.h"
 
 #include "core/clients/config_file.h"
-#include "core/mcp/relative_paths.h"
+#include "core/mcp/upstream/relative_paths.h"
 #include "core/platform/paths.h"
-#include "core/store/servers.h"
+#include "core/store/config/servers.h"
 
 #include <QDir>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/clients/variables.h"
-#include "core/store/config.h"
+#include "core/store/config/config.h"
 
 // What the clients' configs hold. Nothing found is started.
 namespace toolsluice::clients {

@@ -1,8 +1,8 @@
 #include "core/gateway/call_ruling.h"
 
-#include "core/base/json.h"
 #include "core/gateway/judgement.h"
-#include "core/policy/edit.h"
+#include "core/json/json.h"
+#include "core/policy/model/edit.h"
 
 namespace toolsluice::gateway {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/gateway/notices.h"
-#include "core/mcp/message.h"
-#include "core/store/approvals.h"
-#include "core/store/call_log.h"
+#include "core/link/notices.h"
+#include "core/mcp/wire/message.h"
+#include "core/store/log/call_log.h"
+#include "core/store/state/approvals.h"
 
 namespace toolsluice::gateway {
 

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "core/base/clock.h"
-#include "core/gateway/app_link.h"
 #include "core/gateway/outcome_queue.h"
+#include "core/link/app_link.h"
 #include "core/platform/path_watcher.h"
-#include "core/store/config.h"
-#include "core/store/database.h"
-#include "core/store/log_upkeep.h"
-#include "core/store/policy_files.h"
+#include "core/store/config/config.h"
+#include "core/store/db/database.h"
+#include "core/store/log/log_upkeep.h"
+#include "core/store/policies/policy_files.h"
 
 namespace toolsluice::gateway {
 

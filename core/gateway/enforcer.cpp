@@ -1,12 +1,12 @@
 #include "core/gateway/enforcer.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/gateway/call_ruling.h"
-#include "core/risk/recommend.h"
-#include "core/store/grants.h"
-#include "core/store/modes.h"
-#include "core/store/tool_snapshots.h"
+#include "core/json/json.h"
+#include "core/policy/presets/recommend.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/modes.h"
+#include "core/store/tools/tool_snapshots.h"
 
 namespace toolsluice::gateway {
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/engine/own_files.h"
 #include "core/gateway/context.h"
 #include "core/gateway/judgement.h"
-#include "core/gateway/own_files.h"
 #include "core/gateway/purpose.h"
-#include "core/mcp/message.h"
-#include "core/store/call_log.h"
+#include "core/mcp/wire/message.h"
+#include "core/store/log/call_log.h"
 
 namespace toolsluice::gateway {
 

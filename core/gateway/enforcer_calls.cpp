@@ -1,10 +1,10 @@
 // The Enforcer's part in tool calls: judging them, holding them for a person, and ending the hold.
-#include "core/base/json.h"
+#include "core/engine/path_resolver.h"
 #include "core/gateway/call_ruling.h"
 #include "core/gateway/enforcer.h"
 #include "core/gateway/held_calls.h"
-#include "core/gateway/path_resolver.h"
-#include "core/policy/describe.h"
+#include "core/json/json.h"
+#include "core/policy/explain/describe.h"
 #include "core/risk/classify.h"
 
 namespace toolsluice::gateway {

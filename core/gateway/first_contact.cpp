@@ -1,8 +1,8 @@
 #include "core/gateway/first_contact.h"
 
 #include "core/gateway/list_replies.h"
-#include "core/mcp/json_text.h"
-#include "core/mcp/tool_pages.h"
+#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/wire/json_text.h"
 
 #include <QSet>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/tool.h"
-#include "core/gateway/server_line.h"
+#include "core/gateway/server_connection.h"
+#include "core/tool/tool.h"
 
 namespace toolsluice::gateway {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gateway/context.h"
-#include "core/mcp/request_id.h"
+#include "core/mcp/wire/request_id.h"
 
 namespace toolsluice::gateway {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/gateway/held_call.h"
-#include "core/policy/evaluate.h"
+#include "core/link/held_call.h"
+#include "core/policy/eval/evaluate.h"
 
 namespace toolsluice::gateway {
 

@@ -1,9 +1,9 @@
 #include "core/gateway/list_replies.h"
 
-#include "core/mcp/json_scanner.h"
-#include "core/mcp/json_text.h"
-#include "core/mcp/replies.h"
-#include "core/mcp/tool_pages.h"
+#include "core/json/json_scanner.h"
+#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/mcp/wire/replies.h"
 
 namespace toolsluice::gateway {
 

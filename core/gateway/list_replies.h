@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/tool.h"
-#include "core/mcp/message.h"
-#include "core/policy/evaluate.h"
+#include "core/mcp/wire/message.h"
+#include "core/policy/eval/evaluate.h"
+#include "core/tool/tool.h"
 
 #include <string_view>
 

@@ -3,7 +3,7 @@
 #include "core/gateway/judgement.h"
 #include "core/gateway/purpose.h"
 #include "core/gateway/replier.h"
-#include "core/mcp/message.h"
+#include "core/mcp/wire/message.h"
 
 #include <QHash>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/call_log.h"
+#include "core/store/log/call_log.h"
 
 #include <QTimer>
 

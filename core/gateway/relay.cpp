@@ -2,8 +2,8 @@
 
 #include "core/gateway/first_contact.h"
 #include "core/gateway/session.h"
-#include "core/mcp/json_text.h"
-#include "core/mcp/replies.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/mcp/wire/replies.h"
 
 namespace toolsluice::gateway {
 

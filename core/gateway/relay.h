@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/gateway/list_change_news.h"
+#include "core/gateway/list_change_notifier.h"
 #include "core/gateway/request_gate.h"
-#include "core/gateway/server_line.h"
+#include "core/gateway/server_connection.h"
 #include "core/gateway/server_requests.h"
 #include "core/gateway/tool_watch.h"
 

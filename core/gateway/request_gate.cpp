@@ -1,8 +1,8 @@
 #include "core/gateway/request_gate.h"
 
 #include "core/gateway/list_replies.h"
-#include "core/mcp/json_text.h"
-#include "core/mcp/replies.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/mcp/wire/replies.h"
 
 namespace toolsluice::gateway {
 

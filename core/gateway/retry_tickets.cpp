@@ -1,7 +1,7 @@
 #include "core/gateway/retry_tickets.h"
 
-#include "core/base/json.h"
-#include "core/mcp/json_text.h"
+#include "core/json/json.h"
+#include "core/mcp/wire/json_text.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/gateway/judgement.h"
-#include "core/mcp/message.h"
+#include "core/mcp/wire/message.h"
 
 #include <deque>
 

@@ -1,7 +1,7 @@
 #include "core/gateway/server_monitor.h"
 
 #include "core/base/text.h"
-#include "core/mcp/json_text.h"
+#include "core/mcp/wire/json_text.h"
 
 namespace toolsluice::gateway {
 

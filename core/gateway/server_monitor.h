@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/gateway/app_link.h"
-#include "core/gateway/server_line.h"
+#include "core/gateway/server_connection.h"
+#include "core/link/app_link.h"
 
 namespace toolsluice::gateway {
 

@@ -1,7 +1,7 @@
 #include "core/gateway/server_requests.h"
 
-#include "core/mcp/json_text.h"
-#include "core/mcp/replies.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/mcp/wire/replies.h"
 
 namespace toolsluice::gateway {
 

@@ -2,7 +2,7 @@
 
 #include "core/gateway/relay.h"
 #include "core/gateway/server_monitor.h"
-#include "core/mcp/json_text.h"
+#include "core/mcp/wire/json_text.h"
 
 #include <QRandomGenerator>
 

@@ -3,8 +3,8 @@
 #include "core/gateway/context.h"
 #include "core/gateway/judgement.h"
 #include "core/gateway/outgoing.h"
-#include "core/mcp/message.h"
-#include "core/mcp/source.h"
+#include "core/mcp/upstream/source.h"
+#include "core/mcp/wire/message.h"
 
 namespace toolsluice::gateway {
 

@@ -1,11 +1,11 @@
 #include "core/gateway/test_call.h"
 
-#include "core/base/json.h"
 #include "core/gateway/session.h"
-#include "core/mcp/client_connection.h"
-#include "core/mcp/discovery.h"
-#include "core/mcp/json_text.h"
-#include "core/store/servers.h"
+#include "core/json/json.h"
+#include "core/mcp/client/client_connection.h"
+#include "core/mcp/client/discovery.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/store/config/servers.h"
 
 #include <QEventLoop>
 #include <QThread>

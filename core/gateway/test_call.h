@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/policy/evaluate.h"
-#include "core/store/home.h"
+#include "core/policy/eval/evaluate.h"
+#include "core/store/config/home.h"
 
 #include <QObject>
 

@@ -4,9 +4,9 @@
 #include "core/gateway/first_contact.h"
 #include "core/gateway/judgement.h"
 #include "core/gateway/list_replies.h"
-#include "core/mcp/json_text.h"
+#include "core/mcp/wire/json_text.h"
 #include "core/risk/classify.h"
-#include "core/store/tool_snapshots.h"
+#include "core/store/tools/tool_snapshots.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/gateway/context.h"
-#include "core/gateway/server_line.h"
-#include "core/policy/evaluate.h"
+#include "core/gateway/server_connection.h"
+#include "core/policy/eval/evaluate.h"
 #include "core/risk/badge.h"
-#include "core/store/tool_changes.h"
+#include "core/store/tools/tool_changes.h"
 
 namespace toolsluice::gateway {
 

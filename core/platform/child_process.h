@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/platform/stream_reader.h"
-#include "core/platform/stream_writer.h"
+#include "core/platform/posix/stream_reader.h"
+#include "core/platform/posix/stream_writer.h"
 
 #include <QProcess>
 #include <QTimer>

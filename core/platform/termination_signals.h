@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/platform/descriptor.h"
+#include "core/platform/posix/descriptor.h"
 
 #include <QObject>
 

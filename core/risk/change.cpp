@@ -1,7 +1,7 @@
 #include "core/risk/change.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "core/risk/classify.h"
 
 #include <QCryptographicHash>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/tool.h"
 #include "core/risk/badge.h"
+#include "core/tool/tool.h"
 
 #include <QStringList>
 

@@ -1,7 +1,7 @@
 #include "core/risk/poison.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "core/risk/reading/sections.h"
 
 #include <re2/re2.h>

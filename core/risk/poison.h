@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/tool.h"
+#include "core/tool/tool.h"
 
 namespace toolsluice::risk {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/log_query.h"
+#include "core/store/log/log_query.h"
 
 #include <QWidget>
 

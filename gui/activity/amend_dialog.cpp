@@ -1,7 +1,7 @@
 #include "gui/activity/amend_dialog.h"
 
 #include "core/base/text.h"
-#include "core/gateway/path_resolver.h"
+#include "core/engine/path_resolver.h"
 #include "gui/activity/call_wording.h"
 #include "gui/activity/wrapped_text.h"
 #include "gui/state/workspace.h"

@@ -1,11 +1,11 @@
 #include "gui/activity/amendment.h"
 
 #include "core/base/files.h"
-#include "core/policy/describe.h"
-#include "core/policy/reader.h"
-#include "core/policy/writer.h"
-#include "core/store/log_learning.h"
-#include "core/store/policy_watch.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/format/writer.h"
+#include "core/store/log/log_learning.h"
+#include "core/store/policies/policy_watch.h"
 
 namespace toolsluice::gui {
 

@@ -1,7 +1,7 @@
 #include "gui/activity/argument_lines.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/log_row.h"
+#include "core/store/log/log_row.h"
 
 #include <vector>
 

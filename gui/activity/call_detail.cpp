@@ -1,7 +1,7 @@
 #include "gui/activity/call_detail.h"
 
 #include "core/base/text.h"
-#include "core/store/log_query.h"
+#include "core/store/log/log_query.h"
 #include "gui/activity/call_wording.h"
 #include "gui/activity/next_time.h"
 #include "gui/activity/wrapped_text.h"

@@ -1,8 +1,8 @@
 #include "gui/activity/call_reason.h"
 
-#include "core/policy/describe.h"
-#include "core/policy/reader.h"
-#include "core/store/policy_files.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/reader.h"
+#include "core/store/policies/policy_files.h"
 #include "gui/activity/call_wording.h"
 
 namespace toolsluice::gui {

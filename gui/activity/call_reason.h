@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/store/database.h"
-#include "core/store/log_row.h"
+#include "core/store/db/database.h"
+#include "core/store/log/log_row.h"
 
 #include <QCoreApplication>
 

@@ -1,7 +1,7 @@
 #include "gui/activity/call_wording.h"
 
 #include "core/base/text.h"
-#include "core/store/policy_watch.h"
+#include "core/store/policies/policy_watch.h"
 
 #include <QLocale>
 

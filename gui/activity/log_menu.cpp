@@ -1,6 +1,6 @@
 #include "gui/activity/log_menu.h"
 
-#include "core/store/log_upkeep.h"
+#include "core/store/log/log_upkeep.h"
 #include "gui/activity/log_job_sheet.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/prompts.h"

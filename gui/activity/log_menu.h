@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/log_export.h"
+#include "core/store/log/log_export.h"
 #include "gui/state/store_thread.h"
 
 #include <QMenu>

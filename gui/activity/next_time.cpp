@@ -1,6 +1,6 @@
 #include "gui/activity/next_time.h"
 
-#include "core/store/log_learning.h"
+#include "core/store/log/log_learning.h"
 #include "gui/activity/amend_dialog.h"
 #include "gui/widgets/flow_layout.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/log_learning.h"
+#include "core/store/log/log_learning.h"
 #include "gui/widgets/banner.h"
 
 #include <QTimer>

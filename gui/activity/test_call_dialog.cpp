@@ -1,7 +1,7 @@
 #include "gui/activity/test_call_dialog.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "gui/activity/test_call_result.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/arguments_form.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gateway/held_call.h"
+#include "core/link/held_call.h"
 
 class QWidget;
 

@@ -1,6 +1,6 @@
 #include "gui/approvals/answer_buttons.h"
 
-#include "core/store/approvals.h"
+#include "core/store/state/approvals.h"
 #include "gui/approvals/always_allow.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/platform/path_watcher.h"
-#include "core/store/policy_watch.h"
+#include "core/store/policies/policy_watch.h"
 
 namespace toolsluice::gui {
 

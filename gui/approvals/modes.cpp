@@ -1,6 +1,6 @@
 #include "gui/approvals/modes.h"
 
-#include "core/store/modes.h"
+#include "core/store/config/modes.h"
 #include "gui/state/workspace.h"
 
 #include <QDateTime>

@@ -1,6 +1,6 @@
 #include "gui/approvals/observe_dialog.h"
 
-#include "core/store/modes.h"
+#include "core/store/config/modes.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/labelled_field.h"

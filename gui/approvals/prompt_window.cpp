@@ -1,7 +1,7 @@
 #include "gui/approvals/prompt_window.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "gui/approvals/answer_buttons.h"
 #include "gui/approvals/countdown.h"
 #include "gui/state/workspace.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/clients/config_file.h"
-#include "core/store/server_secrets.h"
+#include "core/store/secrets/server_secrets.h"
 #include "gui/clients/first_policy.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"

@@ -1,6 +1,6 @@
 #include "gui/clients/first_policy.h"
 
-#include "core/store/policy_files.h"
+#include "core/store/policies/policy_files.h"
 
 namespace toolsluice::gui {
 

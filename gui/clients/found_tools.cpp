@@ -1,6 +1,6 @@
 #include "gui/clients/found_tools.h"
 
-#include "core/store/credentials.h"
+#include "core/store/secrets/credentials.h"
 #include "gui/state/workspace.h"
 
 namespace toolsluice::gui {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/mcp/discovery.h"
-#include "core/risk/recommend.h"
+#include "core/mcp/client/discovery.h"
+#include "core/policy/presets/recommend.h"
 #include "gui/clients/client_survey.h"
 
 #include <map>

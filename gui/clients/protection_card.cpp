@@ -1,8 +1,8 @@
 #include "gui/clients/protection_card.h"
 
 #include "core/base/text.h"
-#include "core/policy/edit.h"
-#include "core/store/policy_files.h"
+#include "core/policy/model/edit.h"
+#include "core/store/policies/policy_files.h"
 #include "gui/servers/sign_in_panel.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/elided_label.h"

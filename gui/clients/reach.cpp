@@ -1,8 +1,8 @@
 #include "gui/clients/reach.h"
 
-#include "core/policy/describe.h"
-#include "core/policy/edit.h"
-#include "core/store/policy_files.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/model/edit.h"
+#include "core/store/policies/policy_files.h"
 
 #include <QCoreApplication>
 

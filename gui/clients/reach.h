@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/risk/recommend.h"
+#include "core/policy/presets/recommend.h"
 
 #include <QMap>
 

@@ -1,7 +1,7 @@
 #include "gui/clients/reach_view.h"
 
-#include "core/store/grants.h"
-#include "core/store/modes.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/modes.h"
 #include "gui/clients/reach_model.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"

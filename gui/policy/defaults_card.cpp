@@ -1,7 +1,7 @@
 #include "gui/policy/defaults_card.h"
 
 #include "core/base/text.h"
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/policy_draft.h"
 #include "gui/policy/rules/words.h"
 #include "gui/widgets/elided_label.h"

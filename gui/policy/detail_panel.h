@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/tool.h"
-#include "core/policy/edit.h"
-#include "core/policy/evaluate.h"
+#include "core/policy/eval/evaluate.h"
+#include "core/policy/model/edit.h"
+#include "core/tool/tool.h"
 
 #include <QScrollArea>
 

@@ -1,8 +1,8 @@
 #include "gui/policy/history_view.h"
 
 #include "core/base/text.h"
-#include "core/policy/describe.h"
-#include "core/policy/reader.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/reader.h"
 #include "gui/policy/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"

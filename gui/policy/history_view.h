@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/policy/policy.h"
-#include "core/store/policy_history.h"
+#include "core/policy/model/policy.h"
+#include "core/store/policies/policy_history.h"
 #include "gui/widgets/theme.h"
 
 #include <QWidget>

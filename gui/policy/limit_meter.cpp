@@ -1,7 +1,7 @@
 #include "gui/policy/limit_meter.h"
 
 #include "core/base/text.h"
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/prompts.h"

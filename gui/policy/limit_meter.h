@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/ledger.h"
+#include "core/store/state/ledger.h"
 
 #include <QTimer>
 #include <QWidget>

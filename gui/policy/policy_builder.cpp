@@ -1,6 +1,6 @@
 #include "gui/policy/policy_builder.h"
 
-#include "core/gateway/path_resolver.h"
+#include "core/engine/path_resolver.h"
 #include "gui/policy/defaults_card.h"
 #include "gui/policy/detail_panel.h"
 #include "gui/policy/discovery_views.h"

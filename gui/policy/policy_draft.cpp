@@ -1,9 +1,9 @@
 #include "gui/policy/policy_draft.h"
 
-#include "core/policy/describe.h"
-#include "core/policy/reader.h"
-#include "core/policy/writer.h"
-#include "core/store/policy_files.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/format/writer.h"
+#include "core/store/policies/policy_files.h"
 #include "gui/state/workspace.h"
 
 #include <QFile>

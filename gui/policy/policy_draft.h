@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/platform/path_watcher.h"
-#include "core/policy/policy.h"
-#include "core/policy/reader.h"
-#include "core/store/config.h"
-#include "core/store/file_watch.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/model/policy.h"
+#include "core/store/config/config.h"
+#include "core/store/config/file_watch.h"
 
 #include <QPointer>
 

@@ -2,9 +2,9 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/policy/portable.h"
-#include "core/policy/reader.h"
-#include "core/policy/writer.h"
+#include "core/policy/format/portable.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/format/writer.h"
 #include "gui/policy/policy_draft.h"
 #include "gui/policy/tool_edits.h"
 #include "gui/widgets/prompts.h"

@@ -1,7 +1,7 @@
 #include "gui/policy/policy_picker.h"
 
 #include "core/base/text.h"
-#include "core/store/grants.h"
+#include "core/store/config/grants.h"
 #include "gui/policy/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"

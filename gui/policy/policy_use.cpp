@@ -1,7 +1,7 @@
 #include "gui/policy/policy_use.h"
 
 #include "core/base/text.h"
-#include "core/store/config.h"
+#include "core/store/config/config.h"
 
 #include <QCoreApplication>
 #include <QDir>

@@ -1,6 +1,6 @@
 #include "gui/policy/tool_edits.h"
 
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/policy_draft.h"
 #include "gui/policy/rules/budgets.h"
 #include "gui/state/tool_catalog.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/warnings.h"
+#include "core/policy/lint/warnings.h"
 #include "gui/widgets/banner.h"
 
 namespace toolsluice::gui {

@@ -1,6 +1,6 @@
 #include "gui/servers/client_config.h"
 
-#include "core/store/grants.h"
+#include "core/store/config/grants.h"
 #include "gui/state/workspace.h"
 
 namespace toolsluice::gui {

@@ -1,8 +1,8 @@
 #include "gui/servers/grants_tab.h"
 
 #include "core/base/text.h"
-#include "core/store/grants.h"
-#include "core/store/log_query.h"
+#include "core/store/config/grants.h"
+#include "core/store/log/log_query.h"
 #include "gui/servers/connect_dialog.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/card_list.h"

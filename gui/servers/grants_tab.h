@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/policy_files.h"
+#include "core/store/policies/policy_files.h"
 
 #include <QWidget>
 

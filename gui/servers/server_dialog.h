@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/mcp/discovery.h"
-#include "core/store/config.h"
+#include "core/mcp/client/discovery.h"
+#include "core/store/config/config.h"
 #include "gui/widgets/sheet.h"
 
 class QLineEdit;

@@ -1,6 +1,6 @@
 #include "gui/servers/server_status.h"
 
-#include "core/gateway/app_link.h"
+#include "core/link/app_link.h"
 
 #include <algorithm>
 

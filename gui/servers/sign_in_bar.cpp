@@ -1,7 +1,7 @@
 #include "gui/servers/sign_in_bar.h"
 
 #include "core/platform/background.h"
-#include "core/store/sign_in_record.h"
+#include "core/store/secrets/sign_in_record.h"
 #include "gui/servers/sign_in_panel.h"
 #include "gui/state/workspace.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/sign_in.h"
+#include "core/store/secrets/sign_in.h"
 
 #include <QWidget>
 

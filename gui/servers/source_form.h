@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/mcp/source.h"
+#include "core/mcp/upstream/source.h"
 
 #include <QWidget>
 

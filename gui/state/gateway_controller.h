@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gateway/http/http_front.h"
+#include "core/fronts/http/http_front.h"
 
 #include <QThread>
 

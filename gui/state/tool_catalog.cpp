@@ -1,8 +1,8 @@
 #include "gui/state/tool_catalog.h"
 
-#include "core/store/policy_files.h"
-#include "core/store/servers.h"
-#include "core/store/tool_snapshots.h"
+#include "core/store/config/servers.h"
+#include "core/store/policies/policy_files.h"
+#include "core/store/tools/tool_snapshots.h"
 #include "gui/state/workspace.h"
 
 namespace toolsluice::gui {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "core/mcp/discovery.h"
+#include "core/mcp/client/discovery.h"
+#include "core/policy/presets/recommend.h"
 #include "core/risk/classify.h"
 #include "core/risk/exposure.h"
-#include "core/risk/recommend.h"
-#include "core/store/tool_changes.h"
+#include "core/store/tools/tool_changes.h"
 
 #include <QHash>
 

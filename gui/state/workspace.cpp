@@ -1,6 +1,6 @@
 #include "gui/state/workspace.h"
 
-#include "core/store/tool_changes.h"
+#include "core/store/tools/tool_changes.h"
 
 namespace toolsluice::gui {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/gateway/app_link.h"
+#include "core/link/app_link.h"
 #include "core/platform/path_watcher.h"
-#include "core/store/config.h"
+#include "core/store/config/config.h"
 #include "gui/state/store_thread.h"
 #include "gui/state/tool_catalog.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/clock.h"
-#include "core/gateway/notices.h"
+#include "core/link/notices.h"
 
 #include <QHash>
 #include <QStringList>

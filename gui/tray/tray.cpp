@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/platform/autostart.h"
-#include "core/store/log_query.h"
+#include "core/store/log/log_query.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"

@@ -1,7 +1,7 @@
 #include "gui/widgets/argument_field.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/elided_label.h"
 

@@ -1,7 +1,7 @@
 #include "gui/widgets/arguments_form.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "gui/widgets/argument_field.h"
 #include "gui/widgets/controls.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/argument_schema.h"
 #include "core/base/result.h"
+#include "core/tool/argument_schema.h"
 
 #include <QWidget>
 

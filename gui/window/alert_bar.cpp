@@ -1,6 +1,6 @@
 #include "gui/window/alert_bar.h"
 
-#include "core/store/corruption.h"
+#include "core/store/db/corruption.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/prompts.h"

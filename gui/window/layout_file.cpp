@@ -1,7 +1,7 @@
 #include "gui/window/layout_file.h"
 
 #include "core/base/files.h"
-#include "core/base/json.h"
+#include "core/json/json.h"
 
 #include <algorithm>
 

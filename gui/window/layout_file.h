@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/home.h"
+#include "core/store/config/home.h"
 
 #include <QMap>
 

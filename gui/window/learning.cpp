@@ -1,7 +1,7 @@
 #include "gui/window/learning.h"
 
-#include "core/store/grants.h"
-#include "core/store/policy_files.h"
+#include "core/store/config/grants.h"
+#include "core/store/policies/policy_files.h"
 #include "gui/activity/activity_page.h"
 #include "gui/activity/replay_notice.h"
 #include "gui/policy/policy_draft.h"

@@ -1,9 +1,9 @@
 #include "gui/window/main_window.h"
 
-#include "core/mcp/demo_source.h"
+#include "core/mcp/demo/demo_source.h"
 #include "core/platform/background.h"
-#include "core/store/servers.h"
-#include "core/store/tool_snapshots.h"
+#include "core/store/config/servers.h"
+#include "core/store/tools/tool_snapshots.h"
 #include "gui/activity/activity_page.h"
 #include "gui/activity/test_call_dialog.h"
 #include "gui/approvals/mode_bar.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/config.h"
+#include "core/store/config/config.h"
 #include "gui/window/layout_keeper.h"
 
 #include <QMainWindow>

@@ -1,7 +1,7 @@
 #include "gui/window/settings_dialog.h"
 
 #include "core/platform/autostart.h"
-#include "core/store/log_query.h"
+#include "core/store/log/log_query.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"

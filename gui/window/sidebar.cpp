@@ -1,8 +1,8 @@
 #include "gui/window/sidebar.h"
 
 #include "core/base/text.h"
-#include "core/store/sign_in.h"
-#include "core/store/sign_in_record.h"
+#include "core/store/secrets/sign_in.h"
+#include "core/store/secrets/sign_in_record.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/window/gateway_card.h"

@@ -1,5 +1,5 @@
-#include "core/base/argument_schema.h"
-#include "core/base/json.h"
+#include "core/json/json.h"
+#include "core/tool/argument_schema.h"
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"

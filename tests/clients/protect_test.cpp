@@ -1,5 +1,5 @@
 #include "core/clients/config_file.h"
-#include "core/store/grants.h"
+#include "core/store/config/grants.h"
 #include "tests/clients/client_home.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"

@@ -1,4 +1,4 @@
-#include "core/gateway/http/request_reader.h"
+#include "core/fronts/http/request_reader.h"
 #include "tests/fuzz/targets.h"
 
 namespace toolsluice::fuzz {

@@ -1,6 +1,6 @@
-#include "core/base/json.h"
-#include "core/mcp/json_text.h"
-#include "core/mcp/message.h"
+#include "core/json/json.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/mcp/wire/message.h"
 #include "tests/fuzz/targets.h"
 
 #include <QJsonArray>

@@ -1,5 +1,5 @@
-#include "core/policy/reader.h"
-#include "core/policy/writer.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/format/writer.h"
 #include "tests/fuzz/targets.h"
 
 namespace toolsluice::fuzz {

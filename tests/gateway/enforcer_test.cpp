@@ -1,5 +1,5 @@
-#include "core/mcp/json_text.h"
-#include "core/store/grants.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/store/config/grants.h"
 #include "tests/gateway/session_rig.h"
 #include "tests/support/registry.h"
 

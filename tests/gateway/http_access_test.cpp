@@ -1,6 +1,6 @@
 #include "core/base/files.h"
-#include "core/store/grants.h"
-#include "core/store/servers.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/servers.h"
 #include "tests/gateway/http_rig.h"
 #include "tests/support/registry.h"
 

@@ -1,4 +1,4 @@
-#include "core/store/servers.h"
+#include "core/store/config/servers.h"
 #include "tests/gateway/http_rig.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"

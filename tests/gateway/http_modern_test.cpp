@@ -1,4 +1,4 @@
-#include "core/mcp/json_text.h"
+#include "core/mcp/wire/json_text.h"
 #include "tests/gateway/http_rig.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"

@@ -1,8 +1,8 @@
 #include "tests/gateway/http_rig.h"
 
-#include "core/mcp/json_text.h"
-#include "core/store/grants.h"
-#include "core/store/servers.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/servers.h"
 #include "tests/support/requoted.h"
 
 namespace toolsluice::test {

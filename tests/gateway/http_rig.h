@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/gateway/http/http_front.h"
-#include "core/store/config.h"
+#include "core/fronts/http/http_front.h"
+#include "core/store/config/config.h"
 #include "tests/gateway/http_client.h"
 #include "tests/support/harness.h"
 

@@ -1,4 +1,4 @@
-#include "core/gateway/http/listener.h"
+#include "core/fronts/http/listener.h"
 #include "tests/gateway/http_client.h"
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"

@@ -1,5 +1,5 @@
-#include "core/gateway/server_line.h"
-#include "core/mcp/json_text.h"
+#include "core/gateway/server_connection.h"
+#include "core/mcp/wire/json_text.h"
 #include "tests/gateway/session_rig.h"
 #include "tests/support/registry.h"
 

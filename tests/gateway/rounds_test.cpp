@@ -1,4 +1,4 @@
-#include "core/store/modes.h"
+#include "core/store/config/modes.h"
 #include "tests/gateway/approval_rig.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"

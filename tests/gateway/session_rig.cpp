@@ -1,8 +1,8 @@
 #include "tests/gateway/session_rig.h"
 
-#include "core/mcp/json_text.h"
-#include "core/store/log_query.h"
-#include "core/store/servers.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/store/config/servers.h"
+#include "core/store/log/log_query.h"
 
 #include <QFile>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/gateway/session.h"
-#include "core/store/log_row.h"
+#include "core/store/log/log_row.h"
 #include "tests/support/harness.h"
 
 namespace toolsluice::test {

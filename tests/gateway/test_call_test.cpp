@@ -1,5 +1,5 @@
 #include "core/gateway/test_call.h"
-#include "core/store/servers.h"
+#include "core/store/config/servers.h"
 #include "tests/gateway/session_rig.h"
 #include "tests/support/registry.h"
 

@@ -1,8 +1,8 @@
-#include "core/base/json.h"
 #include "core/gateway/tool_watch.h"
-#include "core/mcp/discovery.h"
-#include "core/store/servers.h"
-#include "core/store/tool_snapshots.h"
+#include "core/json/json.h"
+#include "core/mcp/client/discovery.h"
+#include "core/store/config/servers.h"
+#include "core/store/tools/tool_snapshots.h"
 #include "tests/gateway/session_rig.h"
 #include "tests/support/registry.h"
 

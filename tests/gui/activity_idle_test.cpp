@@ -1,4 +1,4 @@
-#include "core/store/modes.h"
+#include "core/store/config/modes.h"
 #include "gui/activity/activity_page.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"

@@ -1,4 +1,4 @@
-#include "core/store/log_query.h"
+#include "core/store/log/log_query.h"
 #include "gui/activity/test_call_dialog.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"

@@ -1,5 +1,5 @@
-#include "core/store/log_query.h"
-#include "core/store/policy_files.h"
+#include "core/store/log/log_query.h"
+#include "core/store/policies/policy_files.h"
 #include "gui/activity/activity_page.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/live_client.h"

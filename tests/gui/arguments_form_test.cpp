@@ -1,4 +1,4 @@
-#include "core/base/json.h"
+#include "core/json/json.h"
 #include "gui/widgets/arguments_form.h"
 #include "tests/gui/support/driving.h"
 #include "tests/support/registry.h"

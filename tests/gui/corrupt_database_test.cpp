@@ -1,5 +1,5 @@
-#include "core/store/corruption.h"
-#include "core/store/log_query.h"
+#include "core/store/db/corruption.h"
+#include "core/store/log/log_query.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/live_client.h"
 #include "tests/gui/support/running_app.h"

@@ -1,4 +1,4 @@
-#include "core/store/servers.h"
+#include "core/store/config/servers.h"
 #include "gui/state/gateway_controller.h"
 #include "tests/gui/support/scratch_workspace.h"
 #include "tests/support/registry.h"

@@ -1,4 +1,4 @@
-#include "core/store/policy_files.h"
+#include "core/store/policies/policy_files.h"
 #include "gui/policy/tools/tool_table.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"

@@ -1,4 +1,4 @@
-#include "core/policy/writer.h"
+#include "core/policy/format/writer.h"
 #include "gui/policy/json/json_editor.h"
 #include "gui/policy/policy_draft.h"
 #include "gui/policy/rules/rule_set_editor.h"

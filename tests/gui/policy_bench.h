@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/json.h"
-#include "core/policy/edit.h"
-#include "core/store/policy_files.h"
-#include "core/store/servers.h"
+#include "core/json/json.h"
+#include "core/policy/model/edit.h"
+#include "core/store/config/servers.h"
+#include "core/store/policies/policy_files.h"
 #include "gui/policy/policy_page.h"
 #include "gui/policy/tools/tool_model.h"
 #include "gui/policy/tools/tool_table.h"

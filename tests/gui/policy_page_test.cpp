@@ -1,5 +1,5 @@
-#include "core/policy/writer.h"
-#include "core/risk/recommend.h"
+#include "core/policy/format/writer.h"
+#include "core/policy/presets/recommend.h"
 #include "tests/gui/policy_bench.h"
 #include "tests/support/registry.h"
 

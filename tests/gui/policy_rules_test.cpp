@@ -1,4 +1,4 @@
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/rules/literals.h"
 #include "gui/policy/rules/rule_set_editor.h"
 #include "tests/gui/policy_bench.h"

@@ -1,5 +1,5 @@
-#include "core/policy/writer.h"
-#include "core/store/grants.h"
+#include "core/policy/format/writer.h"
+#include "core/store/config/grants.h"
 #include "gui/policy/json/json_editor.h"
 #include "gui/policy/policy_draft.h"
 #include "tests/gui/policy_bench.h"

@@ -1,4 +1,4 @@
-#include "core/store/servers.h"
+#include "core/store/config/servers.h"
 #include "gui/window/main_window.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"

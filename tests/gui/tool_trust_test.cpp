@@ -1,4 +1,4 @@
-#include "core/store/servers.h"
+#include "core/store/config/servers.h"
 #include "gui/widgets/risk_badge.h"
 #include "gui/window/nav_button.h"
 #include "tests/gui/policy_bench.h"

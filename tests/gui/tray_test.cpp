@@ -1,4 +1,4 @@
-#include "core/store/log_query.h"
+#include "core/store/log/log_query.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/tray/tray.h"
 #include "tests/gui/support/activity_fixture.h"

@@ -1,7 +1,7 @@
-#include "core/base/json.h"
-#include "core/mcp/client_connection.h"
-#include "core/mcp/demo_source.h"
-#include "core/mcp/json_text.h"
+#include "core/json/json.h"
+#include "core/mcp/client/client_connection.h"
+#include "core/mcp/demo/demo_source.h"
+#include "core/mcp/wire/json_text.h"
 #include "tests/mcp/fixture_servers.h"
 #include "tests/support/registry.h"
 

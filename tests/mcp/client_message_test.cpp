@@ -1,6 +1,6 @@
-#include "core/base/json.h"
-#include "core/mcp/message.h"
-#include "core/mcp/replies.h"
+#include "core/json/json.h"
+#include "core/mcp/wire/message.h"
+#include "core/mcp/wire/replies.h"
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
 

@@ -1,4 +1,4 @@
-#include "core/mcp/command_line.h"
+#include "core/mcp/upstream/command_line.h"
 #include "tests/support/registry.h"
 
 #include <QDir>

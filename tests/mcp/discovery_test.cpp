@@ -1,6 +1,6 @@
-#include "core/base/json.h"
-#include "core/mcp/demo_source.h"
-#include "core/mcp/discovery.h"
+#include "core/json/json.h"
+#include "core/mcp/client/discovery.h"
+#include "core/mcp/demo/demo_source.h"
 #include "tests/mcp/fixture_servers.h"
 #include "tests/support/registry.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mcp/source.h"
+#include "core/mcp/upstream/source.h"
 #include "tests/support/harness.h"
 
 namespace toolsluice::test {

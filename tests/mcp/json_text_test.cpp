@@ -1,4 +1,4 @@
-#include "core/mcp/json_text.h"
+#include "core/mcp/wire/json_text.h"
 #include "tests/support/registry.h"
 
 namespace toolsluice::test {

@@ -1,4 +1,4 @@
-#include "core/mcp/line_framer.h"
+#include "core/mcp/wire/line_framer.h"
 #include "tests/support/registry.h"
 
 namespace toolsluice::test {

@@ -1,6 +1,6 @@
-#include "core/base/json.h"
+#include "core/json/json.h"
 #include "core/mcp/remote/mirrored_headers.h"
-#include "core/mcp/replies.h"
+#include "core/mcp/wire/replies.h"
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"

@@ -1,4 +1,4 @@
-#include "core/mcp/message.h"
+#include "core/mcp/wire/message.h"
 #include "tests/support/registry.h"
 
 namespace toolsluice::test {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/mcp/replies.h"
-#include "core/mcp/upstream.h"
+#include "core/mcp/upstream/upstream.h"
+#include "core/mcp/wire/replies.h"
 #include "tests/mcp/fixture_servers.h"
 
 namespace toolsluice::test {

@@ -1,5 +1,5 @@
-#include "core/platform/stream_reader.h"
-#include "core/platform/stream_writer.h"
+#include "core/platform/posix/stream_reader.h"
+#include "core/platform/posix/stream_writer.h"
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
 

@@ -1,4 +1,4 @@
-#include "core/policy/spelling.h"
+#include "core/policy/model/names.h"
 #include "tests/policy/policy_text.h"
 #include "tests/support/registry.h"
 

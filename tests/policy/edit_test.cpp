@@ -1,6 +1,6 @@
-#include "core/policy/describe.h"
-#include "core/policy/portable.h"
-#include "core/policy/writer.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/portable.h"
+#include "core/policy/format/writer.h"
 #include "tests/policy/policy_text.h"
 #include "tests/support/registry.h"
 

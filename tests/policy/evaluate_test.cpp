@@ -1,5 +1,5 @@
-#include "core/policy/call_line.h"
-#include "core/policy/secrets.h"
+#include "core/detect/secrets.h"
+#include "core/policy/eval/call_line.h"
 #include "tests/policy/policy_text.h"
 #include "tests/support/registry.h"
 

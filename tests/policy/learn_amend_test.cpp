@@ -1,4 +1,4 @@
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "core/policy/learn/amend.h"
 #include "tests/policy/policy_text.h"
 #include "tests/support/random_policy.h"

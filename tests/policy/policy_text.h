@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/json.h"
-#include "core/policy/evaluate.h"
-#include "core/policy/reader.h"
+#include "core/json/json.h"
+#include "core/policy/eval/evaluate.h"
+#include "core/policy/format/reader.h"
 #include "tests/support/harness.h"
 #include "tests/support/requoted.h"
 

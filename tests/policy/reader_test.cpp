@@ -1,4 +1,4 @@
-#include "core/policy/writer.h"
+#include "core/policy/format/writer.h"
 #include "tests/policy/policy_text.h"
 #include "tests/support/registry.h"
 

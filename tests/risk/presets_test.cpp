@@ -1,8 +1,8 @@
-#include "core/policy/edit.h"
-#include "core/policy/writer.h"
-#include "core/risk/guide.h"
-#include "core/risk/merge.h"
-#include "core/risk/recommend.h"
+#include "core/policy/format/writer.h"
+#include "core/policy/model/edit.h"
+#include "core/policy/presets/guide.h"
+#include "core/policy/presets/merge.h"
+#include "core/policy/presets/recommend.h"
 #include "tests/support/registry.h"
 
 namespace toolsluice::test {

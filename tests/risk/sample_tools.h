@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/json.h"
-#include "core/base/tool.h"
+#include "core/json/json.h"
+#include "core/tool/tool.h"
 
 #include <QStringList>
 

@@ -1,5 +1,5 @@
+#include "core/policy/presets/guide.h"
 #include "core/risk/exposure.h"
-#include "core/risk/guide.h"
 #include "core/risk/poison.h"
 #include "tests/risk/sample_tools.h"
 #include "tests/support/registry.h"

@@ -1,4 +1,4 @@
-#include "core/store/masking.h"
+#include "core/detect/masking.h"
 #include "tests/store/store_fixture.h"
 #include "tests/support/registry.h"
 

@@ -1,6 +1,6 @@
-#include "core/store/grants.h"
-#include "core/store/server_secrets.h"
-#include "core/store/servers.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/servers.h"
+#include "core/store/secrets/server_secrets.h"
 #include "tests/store/store_fixture.h"
 #include "tests/support/registry.h"
 

@@ -1,5 +1,5 @@
 #include "core/base/files.h"
-#include "core/store/log_export.h"
+#include "core/store/log/log_export.h"
 #include "tests/store/store_fixture.h"
 #include "tests/support/registry.h"
 

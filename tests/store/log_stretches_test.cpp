@@ -1,7 +1,7 @@
-#include "core/store/approvals.h"
-#include "core/store/log_stretches.h"
-#include "core/store/log_upkeep.h"
-#include "core/store/text_sketch.h"
+#include "core/store/log/log_stretches.h"
+#include "core/store/log/log_upkeep.h"
+#include "core/store/log/text_sketch.h"
+#include "core/store/state/approvals.h"
 #include "tests/store/store_fixture.h"
 #include "tests/support/registry.h"
 

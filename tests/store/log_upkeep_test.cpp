@@ -1,7 +1,7 @@
-#include "core/store/config.h"
-#include "core/store/log_export.h"
-#include "core/store/log_learning.h"
-#include "core/store/log_upkeep.h"
+#include "core/store/config/config.h"
+#include "core/store/log/log_export.h"
+#include "core/store/log/log_learning.h"
+#include "core/store/log/log_upkeep.h"
 #include "tests/store/store_fixture.h"
 #include "tests/support/registry.h"
 

@@ -1,7 +1,7 @@
-#include "core/store/grants.h"
-#include "core/store/policy_files.h"
-#include "core/store/servers.h"
-#include "core/store/tool_snapshots.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/servers.h"
+#include "core/store/policies/policy_files.h"
+#include "core/store/tools/tool_snapshots.h"
 #include "tests/store/store_fixture.h"
 #include "tests/support/registry.h"
 

@@ -1,7 +1,7 @@
-#include "core/mcp/discovery.h"
-#include "core/mcp/stored_secrets.h"
-#include "core/store/server_secrets.h"
-#include "core/store/servers.h"
+#include "core/mcp/client/discovery.h"
+#include "core/mcp/upstream/stored_secrets.h"
+#include "core/store/config/servers.h"
+#include "core/store/secrets/server_secrets.h"
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/json.h"
-#include "core/policy/reader.h"
-#include "core/store/call_log.h"
+#include "core/json/json.h"
+#include "core/policy/format/reader.h"
+#include "core/store/log/call_log.h"
 #include "tests/support/harness.h"
 
 namespace toolsluice::test {

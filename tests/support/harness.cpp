@@ -1,7 +1,7 @@
 #include "tests/support/harness.h"
 
 #include "core/base/files.h"
-#include "core/base/json.h"
+#include "core/json/json.h"
 
 #include <QCoreApplication>
 #include <QDir>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/clock.h"
-#include "core/base/json_fwd.h"
+#include "core/json/json_fwd.h"
 
 #include <QProcessEnvironment>
 #include <QTemporaryDir>

@@ -1,6 +1,6 @@
 #include "tests/support/random_policy.h"
 
-#include "core/base/json.h"
+#include "core/json/json.h"
 #include "tests/support/harness.h"
 
 namespace toolsluice::test {

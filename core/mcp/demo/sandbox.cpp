@@ -1,6 +1,6 @@
 #include "core/mcp/demo/sandbox.h"
 
-#include "core/base/json.h"
+#include "core/json/json.h"
 
 namespace toolsluice::mcp {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/json_fwd.h"
 #include "core/base/result.h"
+#include "core/json/json_fwd.h"
 
 #include <QMap>
 #include <QStringList>

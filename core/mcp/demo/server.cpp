@@ -1,8 +1,8 @@
 #include "core/mcp/demo/server.h"
 
-#include "core/base/json.h"
 #include "core/base/version.h"
-#include "core/mcp/replies.h"
+#include "core/json/json.h"
+#include "core/mcp/wire/replies.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/mcp/demo/sandbox.h"
-#include "core/mcp/line_framer.h"
-#include "core/mcp/message.h"
+#include "core/mcp/wire/line_framer.h"
+#include "core/mcp/wire/message.h"
 
 #include <limits>
 

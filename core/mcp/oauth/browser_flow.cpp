@@ -1,8 +1,8 @@
 #include "core/mcp/oauth/browser_flow.h"
 
-#include "core/base/json.h"
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "core/mcp/oauth/metadata.h"
 #include "core/mcp/oauth/redirect_listener.h"
 #include "core/mcp/oauth/token_requests.h"

@@ -1,7 +1,7 @@
 #include "core/mcp/oauth/metadata.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "core/mcp/oauth/web_client.h"
 #include "core/mcp/remote/network.h"
 

@@ -1,6 +1,6 @@
 #include "core/mcp/oauth/token_requests.h"
 
-#include "core/base/json.h"
+#include "core/json/json.h"
 #include "core/mcp/oauth/web_client.h"
 
 #include <QRegularExpression>

@@ -1,8 +1,8 @@
 #include "core/mcp/oauth/web_client.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/base/version.h"
+#include "core/json/json.h"
 #include "core/mcp/remote/network.h"
 
 #include <QNetworkReply>

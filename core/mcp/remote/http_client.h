@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/mcp/message.h"
-#include "core/mcp/source.h"
+#include "core/mcp/upstream/source.h"
+#include "core/mcp/wire/message.h"
 
 #include <QObject>
 

@@ -1,10 +1,10 @@
 #include "core/mcp/remote/http_failure.h"
 
 #include "core/base/text.h"
-#include "core/mcp/json_scanner.h"
-#include "core/mcp/json_text.h"
+#include "core/json/json_scanner.h"
 #include "core/mcp/remote/http_client.h"
-#include "core/mcp/replies.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/mcp/wire/replies.h"
 
 namespace toolsluice::mcp {
 

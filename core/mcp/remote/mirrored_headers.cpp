@@ -1,10 +1,10 @@
 #include "core/mcp/remote/mirrored_headers.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/mcp/json_scanner.h"
-#include "core/mcp/json_text.h"
+#include "core/json/json.h"
+#include "core/json/json_scanner.h"
 #include "core/mcp/remote/url_source.h"
+#include "core/mcp/wire/json_text.h"
 
 #include <QSet>
 

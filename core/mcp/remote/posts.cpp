@@ -1,9 +1,9 @@
 #include "core/mcp/remote/posts.h"
 
-#include "core/mcp/json_text.h"
+#include "core/mcp/client/tool_pages.h"
 #include "core/mcp/remote/url_source.h"
-#include "core/mcp/replies.h"
-#include "core/mcp/tool_pages.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/mcp/wire/replies.h"
 
 #include <QUuid>
 

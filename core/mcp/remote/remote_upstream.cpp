@@ -2,7 +2,7 @@
 
 #include "core/mcp/remote/posts.h"
 #include "core/mcp/remote/url_source.h"
-#include "core/mcp/replies.h"
+#include "core/mcp/wire/replies.h"
 
 namespace toolsluice::mcp {
 

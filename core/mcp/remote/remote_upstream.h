@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mcp/upstream.h"
+#include "core/mcp/upstream/upstream.h"
 
 #include <deque>
 #include <functional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mcp/message.h"
+#include "core/mcp/wire/message.h"
 
 #include <QTimer>
 

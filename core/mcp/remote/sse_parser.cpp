@@ -1,6 +1,6 @@
 #include "core/mcp/remote/sse_parser.h"
 
-#include "core/mcp/json_scanner.h"
+#include "core/json/json_scanner.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/mcp/line_framer.h"
+#include "core/mcp/wire/line_framer.h"
 
 #include <chrono>
 #include <optional>

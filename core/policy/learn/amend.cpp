@@ -1,12 +1,12 @@
 #include "core/policy/learn/amend.h"
 
-#include "core/base/json.h"
-#include "core/policy/edit.h"
+#include "core/json/json.h"
+#include "core/policy/eval/rule_check.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/format/writer.h"
 #include "core/policy/learn/loosen.h"
 #include "core/policy/learn/traits.h"
-#include "core/policy/reader.h"
-#include "core/policy/rule_check.h"
-#include "core/policy/writer.h"
+#include "core/policy/model/edit.h"
 
 #include <algorithm>
 

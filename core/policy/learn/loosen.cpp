@@ -1,10 +1,10 @@
 #include "core/policy/learn/loosen.h"
 
-#include "core/base/json.h"
-#include "core/policy/compare.h"
-#include "core/policy/describe.h"
+#include "core/json/json.h"
+#include "core/policy/explain/describe.h"
 #include "core/policy/learn/traits.h"
-#include "core/policy/predicate.h"
+#include "core/policy/operators/compare.h"
+#include "core/policy/operators/predicate.h"
 
 #include <re2/re2.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/call_line.h"
+#include "core/policy/eval/call_line.h"
 
 namespace toolsluice::policy {
 

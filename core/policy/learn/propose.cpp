@@ -1,9 +1,9 @@
 #include "core/policy/learn/propose.h"
 
-#include "core/base/json.h"
-#include "core/policy/describe.h"
+#include "core/json/json.h"
+#include "core/policy/eval/rule_check.h"
+#include "core/policy/explain/describe.h"
 #include "core/policy/learn/traits.h"
-#include "core/policy/rule_check.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/policy/learn/replay.h"
 
-#include "core/policy/edit.h"
+#include "core/policy/model/edit.h"
 
 namespace toolsluice::policy {
 

@@ -1,11 +1,11 @@
 #include "core/policy/learn/traits.h"
 
-#include "core/base/json.h"
-#include "core/policy/allow_lists.h"
-#include "core/policy/arguments.h"
-#include "core/policy/compare.h"
-#include "core/policy/describe.h"
-#include "core/policy/spelling.h"
+#include "core/json/json.h"
+#include "core/policy/eval/arguments.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/model/names.h"
+#include "core/policy/operators/allow_lists.h"
+#include "core/policy/operators/compare.h"
 
 #include <QRegularExpression>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/call_line.h"
+#include "core/policy/eval/call_line.h"
 
 // What makes one call like another: the folders, hosts and commands that it names.
 namespace toolsluice::policy {

@@ -1,8 +1,8 @@
 #include "core/risk/reading/arguments.h"
 
-#include "core/base/argument_schema.h"
-#include "core/base/json.h"
+#include "core/json/json.h"
 #include "core/risk/reading/terms.h"
+#include "core/tool/argument_schema.h"
 
 #include <algorithm>
 

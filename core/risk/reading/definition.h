@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/tool.h"
 #include "core/risk/reading/action.h"
 #include "core/risk/reading/arguments.h"
+#include "core/tool/tool.h"
 
 namespace toolsluice::risk {
 

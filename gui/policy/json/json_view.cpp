@@ -1,7 +1,7 @@
 #include "gui/policy/json/json_view.h"
 
 #include "core/base/text.h"
-#include "core/policy/writer.h"
+#include "core/policy/format/writer.h"
 #include "gui/policy/draft_warnings.h"
 #include "gui/policy/json/json_editor.h"
 #include "gui/policy/policy_draft.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/reader.h"
+#include "core/policy/format/reader.h"
 #include "gui/widgets/theme.h"
 
 #include <QTimer>

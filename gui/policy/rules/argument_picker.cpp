@@ -1,7 +1,7 @@
 #include "gui/policy/rules/argument_picker.h"
 
 #include "core/base/text.h"
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/rules/comparisons.h"
 #include "gui/policy/rules/words.h"
 #include "gui/widgets/controls.h"

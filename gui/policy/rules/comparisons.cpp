@@ -1,8 +1,8 @@
 #include "gui/policy/rules/comparisons.h"
 
-#include "core/base/json.h"
-#include "core/policy/describe.h"
-#include "core/policy/spelling.h"
+#include "core/json/json.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/model/names.h"
 
 #include <QCoreApplication>
 

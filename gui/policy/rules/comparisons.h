@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/argument_schema.h"
-#include "core/policy/policy.h"
+#include "core/policy/model/policy.h"
+#include "core/tool/argument_schema.h"
 
 namespace toolsluice::gui {
 

@@ -1,9 +1,9 @@
 #include "gui/policy/rules/condition_row.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/policy/reader.h"
-#include "core/policy/spelling.h"
+#include "core/json/json.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/model/names.h"
 #include "gui/policy/rules/argument_picker.h"
 #include "gui/policy/rules/operand_editor.h"
 #include "gui/policy/rules/words.h"

@@ -1,8 +1,8 @@
 #include "gui/policy/rules/limit_card.h"
 
 #include "core/base/text.h"
-#include "core/policy/describe.h"
-#include "core/policy/spelling.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/model/names.h"
 #include "gui/policy/rules/argument_picker.h"
 #include "gui/policy/rules/budgets.h"
 #include "gui/policy/rules/literals.h"

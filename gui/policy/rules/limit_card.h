@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/policy.h"
+#include "core/policy/model/policy.h"
 #include "gui/policy/rules/check_card.h"
 #include "gui/policy/rules/rule_subject.h"
 

@@ -1,7 +1,7 @@
 #include "gui/policy/rules/literals.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 
 #include <QLocale>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/json_fwd.h"
+#include "core/json/json_fwd.h"
 
 #include <QString>
 

@@ -1,6 +1,6 @@
 #include "gui/policy/rules/rule_card.h"
 
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/rules/argument_picker.h"
 #include "gui/policy/rules/condition_row.h"
 #include "gui/policy/rules/words.h"

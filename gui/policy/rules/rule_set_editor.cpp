@@ -1,7 +1,7 @@
 #include "gui/policy/rules/rule_set_editor.h"
 
 #include "core/base/text.h"
-#include "core/policy/suggestions.h"
+#include "core/policy/lint/suggestions.h"
 #include "gui/policy/rules/budgets.h"
 #include "gui/policy/rules/comparisons.h"
 #include "gui/policy/rules/limit_card.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/edit.h"
+#include "core/policy/model/edit.h"
 #include "gui/policy/rules/rule_subject.h"
 #include "gui/policy/rules/sentence_part.h"
 

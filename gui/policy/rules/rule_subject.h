@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/argument_schema.h"
-#include "core/policy/edit.h"
+#include "core/policy/model/edit.h"
+#include "core/tool/argument_schema.h"
 
 namespace toolsluice::gui {
 

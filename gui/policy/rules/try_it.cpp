@@ -1,7 +1,7 @@
 #include "gui/policy/rules/try_it.h"
 
 #include "core/base/text.h"
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/rules/words.h"
 #include "gui/widgets/arguments_form.h"
 #include "gui/widgets/controls.h"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/base/tool.h"
-#include "core/policy/evaluate.h"
+#include "core/policy/eval/evaluate.h"
+#include "core/tool/tool.h"
 #include "gui/widgets/theme.h"
 
 #include <QWidget>

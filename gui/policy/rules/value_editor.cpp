@@ -1,7 +1,7 @@
 #include "gui/policy/rules/value_editor.h"
 
-#include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "gui/policy/rules/words.h"
 #include "gui/widgets/flow_layout.h"
 #include "gui/widgets/theme.h"

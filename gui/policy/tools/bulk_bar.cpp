@@ -1,6 +1,6 @@
 #include "gui/policy/tools/bulk_bar.h"
 
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/rules/budgets.h"
 #include "gui/policy/rules/literals.h"
 #include "gui/policy/rules/words.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/tool_changes.h"
+#include "core/store/tools/tool_changes.h"
 #include "gui/widgets/sheet.h"
 
 class QListWidget;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/policy.h"
+#include "core/policy/model/policy.h"
 
 class QMenu;
 class QWidget;

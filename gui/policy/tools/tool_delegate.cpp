@@ -1,6 +1,6 @@
 #include "gui/policy/tools/tool_delegate.h"
 
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/tools/tool_model.h"
 #include "gui/widgets/risk_badge.h"
 

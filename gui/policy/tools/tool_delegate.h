@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/edit.h"
+#include "core/policy/model/edit.h"
 #include "gui/widgets/segmented_control.h"
 
 #include <QStyledItemDelegate>

@@ -1,8 +1,8 @@
 #include "gui/policy/tools/tool_facts.h"
 
 #include "core/base/text.h"
-#include "core/policy/describe.h"
-#include "core/risk/merge.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/presets/merge.h"
 #include "gui/policy/policy_draft.h"
 #include "gui/policy/tools/changes_dialog.h"
 #include "gui/policy/tools/preset_menu.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/risk/guide.h"
+#include "core/policy/presets/guide.h"
 #include "gui/state/tool_catalog.h"
 
 #include <QWidget>

@@ -1,7 +1,7 @@
 #include "gui/policy/tools/tool_model.h"
 
 #include "core/base/text.h"
-#include "core/policy/describe.h"
+#include "core/policy/explain/describe.h"
 #include "gui/policy/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 #include "gui/widgets/controls.h"

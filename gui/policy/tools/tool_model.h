@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/edit.h"
+#include "core/policy/model/edit.h"
 #include "core/risk/badge.h"
 #include "gui/policy/tools/tool_marks.h"
 

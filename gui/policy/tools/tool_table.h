@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/edit.h"
+#include "core/policy/model/edit.h"
 
 #include <QTableView>
 

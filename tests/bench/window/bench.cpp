@@ -1,6 +1,6 @@
 #include "tests/bench/window/bench.h"
 
-#include "core/store/config.h"
+#include "core/store/config/config.h"
 
 #include <QCoreApplication>
 #include <QFile>

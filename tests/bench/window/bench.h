@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/store/home.h"
+#include "core/store/config/home.h"
 #include "tests/support/harness.h"
 
 #include <QProcess>

@@ -1,4 +1,4 @@
-#include "core/store/modes.h"
+#include "core/store/config/modes.h"
 #include "tests/bench/window/bench.h"
 
 #include <QDir>

@@ -1,4 +1,4 @@
-#include "core/store/log_stretches.h"
+#include "core/store/log/log_stretches.h"
 #include "tests/bench/window/bench.h"
 
 namespace toolsluice::bench {

@@ -1,8 +1,8 @@
 #include "tests/gui/support/activity_fixture.h"
 
 #include "core/base/files.h"
-#include "core/base/json.h"
-#include "core/store/call_log.h"
+#include "core/json/json.h"
+#include "core/store/log/call_log.h"
 #include "gui/activity/call_model.h"
 #include "tests/gui/support/driving.h"
 

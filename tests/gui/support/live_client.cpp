@@ -1,8 +1,8 @@
 #include "tests/gui/support/live_client.h"
 
-#include "core/base/json.h"
-#include "core/mcp/json_text.h"
-#include "core/mcp/replies.h"
+#include "core/json/json.h"
+#include "core/mcp/wire/json_text.h"
+#include "core/mcp/wire/replies.h"
 
 namespace toolsluice::test {
 

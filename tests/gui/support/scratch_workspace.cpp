@@ -1,6 +1,6 @@
 #include "tests/gui/support/scratch_workspace.h"
 
-#include "core/base/json.h"
+#include "core/json/json.h"
 
 namespace toolsluice::test {
 

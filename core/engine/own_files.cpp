@@ -1,0 +1,139 @@
+#include "core/engine/own_files.h"
+
+#include "core/engine/path_resolver.h"
+#include "core/json/json.h"
+#include "core/platform/paths.h"
+#include "core/store/policies/policy_watch.h"
+
+#include <QDir>
+#include <QUrl>
+
+#include <algorithm>
+
+namespace toolsluice::gateway {
+
+namespace {
+
+/// Linux takes no longer path, but a server may tidy one before it uses it.
+constexpr qsizetype longestPath = 4096;
+
+void addBothSpellings(QSet<QString>& paths, const QString& path) {
+    paths << platform::comparablePath(QDir::cleanPath(path))
+          << platform::comparablePath(resolveLocalPath(path).value_or(path));
+}
+
+/// What a server might make of `text`, if it took it for a path.
+QString pathSpeltBy(const QString& text) {
+    if (text.startsWith(u"file:", Qt::CaseInsensitive)) {
+        QUrl url(text);
+        url.setHost({});
+        return url.toLocalFile();
+    }
+    for (const QLatin1String home :
+         {QLatin1String("~/"), QLatin1String("$HOME/"), QLatin1String("${HOME}/")}) {
+        if (text.startsWith(home)) {
+            return QDir::homePath() + '/' + text.sliced(home.size());
+        }
+    }
+    return text;
+}
+
+} // namespace
+
+QStringList startingFoldersOf(const mcp::ServerSource& source) {
+    const auto* command = std::get_if<mcp::CommandSource>(&source);
+    if (command == nullptr) {
+        return {};
+    }
+    const QString working =
+        command->folder.isEmpty() ? QDir::currentPath() : store::absolutePath(command->folder);
+    QStringList folders{working};
+    for (const QString& argument : command->arguments) {
+        if (const QString path = store::absolutePath(argument, working); QFileInfo(path).isDir()) {
+            folders << path;
+        }
+    }
+    folders.removeDuplicates();
+    return folders;
+}
+
+OwnFiles::OwnFiles(const store::Home& home, const store::Config& config,
+                   const std::optional<QString>& chosenPolicy, QStringList startingFolders)
+    : m_startingFolders(std::move(startingFolders)) {
+    for (const QString& path : store::policiesInUse(config).keys() + config.settings.protectedFiles) {
+        addBothSpellings(m_files, path);
+    }
+    if (chosenPolicy) {
+        addBothSpellings(m_files, store::absolutePath(*chosenPolicy));
+    }
+    // The config may itself be a link into a folder of dotfiles.
+    addBothSpellings(m_files, home.configPath());
+    addBothSpellings(m_folders, home.configFolder());
+    addBothSpellings(m_folders, home.dataFolder());
+}
+
+std::optional<QString> OwnFiles::findIn(const Json& arguments) const {
+    const auto isOwn = [this](const std::string& text) {
+        return isNamedBy(QString::fromStdString(text).trimmed());
+    };
+    if (arguments.is_string()) {
+        return isOwn(arguments.get_ref<const std::string&>()) ? std::optional(QString("")) : std::nullopt;
+    }
+    if (!arguments.is_structured()) {
+        return std::nullopt;
+    }
+    for (const auto& member : arguments.items()) {
+        // Some tools take a map from path to content.
+        const bool isOwnKey = arguments.is_object() &&
+                              member.key().find_first_of("/.") != std::string::npos && isOwn(member.key());
+        if (const auto below = isOwnKey ? std::optional(QString("")) : findIn(member.value())) {
+            return '/' + pointerSegment(QString::fromStdString(member.key())) + *below;
+        }
+    }
+    return std::nullopt;
+}
+
+bool OwnFiles::isNamedBy(const QString& text) const {
+    const QString path = pathSpeltBy(text);
+    if (path.size() > longestPath && QDir::cleanPath(path).size() > longestPath) {
+        return false;
+    }
+    if (path.startsWith('/') || (path.indexOf(':') == 1 && QDir::isAbsolutePath(path))) {
+        return isReachedBy(path);
+    }
+    return !path.isEmpty() && std::ranges::any_of(m_startingFolders, [&](const QString& folder) {
+        return isReachedFrom(folder, path);
+    });
+}
+
+/// Any word is a relative path, so it counts only if it starts with something that is there. That keeps
+/// ordinary text cheap, and harmless even to a server that works inside the home.
+bool OwnFiles::isReachedFrom(const QString& folder, const QString& relativePath) const {
+    const QString clean = QDir::cleanPath(relativePath);
+    const auto startsWell = [&](const QString& path) {
+        return QFileInfo::exists(folder + '/' + path.left(path.indexOf('/')));
+    };
+    if (startsWell(relativePath) || (clean != relativePath && startsWell(clean))) {
+        return isReachedBy(folder + '/' + relativePath);
+    }
+    return m_files.contains(platform::comparablePath(folder + '/' + clean));
+}
+
+/// Some servers leave `..` to the system, and others take it out first.
+bool OwnFiles::isReachedBy(const QString& absolutePath) const {
+    const auto leadsToOne = [this](const QString& path) {
+        const auto resolved = resolveLocalPath(path);
+        return resolved && holds(*resolved);
+    };
+    const QString clean = QDir::cleanPath(absolutePath);
+    return holds(clean) || leadsToOne(absolutePath) || (clean != absolutePath && leadsToOne(clean));
+}
+
+bool OwnFiles::holds(const QString& cleanPath) const {
+    const QString path = platform::comparablePath(cleanPath);
+    return m_files.contains(path) || std::ranges::any_of(m_folders, [&](const QString& folder) {
+               return path.startsWith(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
+           });
+}
+
+} // namespace toolsluice::gateway

@@ -1,0 +1,91 @@
+#include "core/fronts/http/reply.h"
+
+#include "core/fronts/http/connection.h"
+#include "core/mcp/wire/replies.h"
+
+namespace toolsluice::gateway::http {
+namespace {
+
+constexpr const char* eventStart = "event: message\ndata: ";
+constexpr const char* lastChunk = "0\r\n\r\n";
+
+} // namespace
+
+Reply::Reply(Connection* connection) : m_connection(connection) {}
+
+void Reply::addHeader(QByteArrayView name, QByteArrayView value) {
+    m_headers.append(name).append(": ").append(value).append("\r\n");
+}
+
+void Reply::onAbandoned(QObject* context, std::function<void()> handler) {
+    m_abandonContext = context;
+    m_onAbandoned = std::move(handler);
+}
+
+void Reply::startStream() {
+    if (isOpen() && !std::exchange(m_isStreaming, true)) {
+        m_connection->send(head(Status::Ok, "Content-Type: text/event-stream\r\nCache-Control: no-cache\r\n"
+                                            "X-Accel-Buffering: no\r\nTransfer-Encoding: chunked\r\n"));
+    }
+}
+
+void Reply::sendEvent(const QByteArray& message) {
+    startStream();
+    sendChunk(eventStart, message);
+}
+
+void Reply::finish(Status status, const QByteArray& message) {
+    if (!isOpen()) {
+        return;
+    }
+    const QByteArray type = message.isEmpty() ? "" : "Content-Type: application/json\r\n";
+    if (m_isStreaming && !message.isEmpty()) {
+        // In one go, or a large result would itself count as output that the client has left unread.
+        sendChunk(eventStart, message, lastChunk);
+    } else if (m_isStreaming) {
+        m_connection->send(lastChunk);
+    } else {
+        m_connection->send(
+            head(status, type + "Content-Length: " + QByteArray::number(message.size()) + "\r\n"), message);
+    }
+    if (Connection* connection = std::exchange(m_connection, nullptr)) {
+        connection->endReply();
+    }
+}
+
+void Reply::refuse(const Refusal& refusal) {
+    const auto code = refusal.status == Status::Unavailable ? mcp::ErrorCode::InternalError
+                                                            : mcp::ErrorCode::InvalidRequest;
+    if (refusal.status == Status::Unauthorized) {
+        addHeader("WWW-Authenticate", "Bearer realm=\"toolsluice\"");
+    }
+    finish(refusal.status, mcp::errorReply({}, code, refusal.reason));
+}
+
+void Reply::keepAlive() {
+    if (canStream()) {
+        startStream();
+        sendChunk(": keep-alive", {});
+    }
+}
+
+void Reply::abandon() {
+    m_connection.clear();
+    if (m_abandonContext) {
+        QMetaObject::invokeMethod(m_abandonContext, std::move(m_onAbandoned), Qt::QueuedConnection);
+    }
+}
+
+QByteArray Reply::head(Status status, const QByteArray& contentHeaders) const {
+    return statusLine(status) + contentHeaders + m_headers +
+           (m_connection->m_closesAfterReply ? "Connection: close\r\n\r\n" : "\r\n");
+}
+
+void Reply::sendChunk(const QByteArray& start, const QByteArray& content, QByteArrayView trailer) {
+    if (isOpen()) {
+        const QByteArray size = QByteArray::number(start.size() + content.size() + 2, 16);
+        m_connection->send(size + "\r\n" + start, content, QByteArray("\n\n\r\n").append(trailer));
+    }
+}
+
+} // namespace toolsluice::gateway::http

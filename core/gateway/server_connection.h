@@ -1,0 +1,105 @@
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/mcp/upstream/upstream.h"
+
+#include <QHash>
+
+namespace toolsluice::gateway {
+
+/// A session's line to its server, across restarts. A restarted server is sent the client's handshake again,
+/// and nothing else.
+class ServerLine : public QObject {
+    Q_OBJECT
+
+public:
+    using ReplyHandler = std::function<void(const mcp::ServerMessage&)>;
+
+    /// What became of the messages that are still unanswered when the server ends.
+    enum class Delivery { MaybeSent, NeverSent };
+
+    /// Starts the server.
+    ServerLine(mcp::ServerSource source, Clock clock);
+
+    bool isRunning() const { return m_upstream != nullptr; }
+    bool hasAnswered() const { return m_hasAnswered; }
+    /// Whether the present process has yet to answer anything.
+    bool isStarting() const { return m_isStarting; }
+    /// Whether it ended, or is ending, at the gateway's wish.
+    bool wasStopped() const { return m_wasStopped; }
+    /// The last few kilobytes, across restarts.
+    QString recentStderr() const;
+    /// Starts the server again if it has ended, unless it keeps ending and must be given a rest.
+    Result<> ensureRunningFor(const mcp::ClientMessage& request);
+
+    /// Messages for a server that is not running are dropped.
+    void forward(const mcp::ClientMessage& message);
+    void send(const QByteArray& message);
+    /// Sends `request` under an id of the gateway's own. `handler` is dropped if the server ends first.
+    void ask(const QByteArray& request, ReplyHandler handler);
+    /// For a request whose answer must not reach the client unfiltered. Under the client's id, a server that
+    /// rounds or coerces ids could make it pass for the answer to another request.
+    void forwardUnderOwnId(mcp::ClientMessage request, ReplyHandler handler);
+    /// False, with nothing sent, unless `clientId` names an open request of forwardUnderOwnId().
+    bool cancelUnderOwnId(const mcp::RequestId& clientId, const QByteArray& cancellation);
+    /// Takes back a forwarded request that still waits for a restarted server's handshake. False if none
+    /// does.
+    bool withdrawUnsent(const mcp::RequestId& id);
+
+    qint64 bytesToSend() const;
+    void setReadingPaused(bool isPaused);
+    /// Only while it is running; ended() follows.
+    void stop();
+
+signals:
+    void messageReceived(const toolsluice::mcp::ServerMessage& message);
+    /// Every response of a remote server, or the error that stands for one, whoever asked.
+    void remoteResponded(const toolsluice::mcp::ServerMessage& response);
+    void stderrReceived(const QByteArray& bytes);
+    void drained();
+    /// `cause` is why the last process ended.
+    void restarted(const QString& cause);
+    void ended(const QString& cause, toolsluice::gateway::ServerLine::Delivery delivery);
+
+private:
+    struct Waiting {
+        QByteArray bytes;
+        /// Of a forwarded request.
+        std::optional<mcp::RequestId> id;
+    };
+
+    void launch();
+    mcp::RequestId awaitReply(ReplyHandler handler);
+    void noteAnswer();
+    void finishReplay(const mcp::ServerMessage& reply);
+    void receive(const mcp::ServerMessage& message);
+    void end(const QString& cause);
+
+    mcp::ServerSource m_source;
+    Clock m_clock;
+    std::unique_ptr<mcp::Upstream> m_upstream;
+    bool m_isReadingPaused = false;
+    bool m_hasAnswered = false;
+    bool m_isStarting = true;
+    bool m_wasStopped = false;
+    QString m_earlierStderr;
+
+    QString m_ownIdPrefix;
+    quint64 m_ownRequestCount = 0;
+    QHash<mcp::RequestId, ReplyHandler> m_ownRequests;
+    QHash<mcp::RequestId, mcp::RequestId> m_ownIdsByClientId;
+
+    std::optional<mcp::ClientMessage> m_unansweredInitialize;
+    QByteArray m_initialize;
+    QByteArray m_initialized;
+    bool m_isReplaying = false;
+    std::vector<Waiting> m_waitingForReplay;
+    qint64 m_bytesWaiting = 0;
+
+    /// Since the server last answered the client.
+    int m_endings = 0;
+    Instant m_endedAt;
+    QString m_endCause;
+};
+
+} // namespace toolsluice::gateway

@@ -1,0 +1,167 @@
+#include "core/link/app_link.h"
+
+#include <QFileInfo>
+#include <QFileSystemWatcher>
+#include <QLocalSocket>
+
+namespace toolsluice::gateway {
+
+namespace {
+
+constexpr std::chrono::milliseconds gatheringTime(100);
+constexpr std::size_t maxUnsentAlerts = 16;
+
+} // namespace
+
+AppLink::AppLink(const store::Home& home)
+    : m_socketPath(home.socketPath().value_or(QString())), m_socket(std::make_unique<QLocalSocket>()),
+      m_folderWatcher(std::make_unique<QFileSystemWatcher>()) {
+    m_flushTimer.setSingleShot(true);
+    m_flushTimer.setInterval(gatheringTime);
+    connect(&m_flushTimer, &QTimer::timeout, this, &AppLink::flush);
+    connect(m_socket.get(), &QLocalSocket::connected, this, &AppLink::greet);
+    connect(m_socket.get(), &QLocalSocket::bytesWritten, this, &AppLink::flushSoon);
+    connect(m_socket.get(), &QLocalSocket::readyRead, this, &AppLink::readAnswers);
+    connect(m_socket.get(), &QLocalSocket::disconnected, this, &AppLink::appLost);
+    // The next app may have made its socket before we learn that the last one has gone.
+    connect(m_socket.get(), &QLocalSocket::disconnected, this, &AppLink::reachApp, Qt::QueuedConnection);
+    connect(m_folderWatcher.get(), &QFileSystemWatcher::directoryChanged, this, &AppLink::reachApp);
+    if (!m_socketPath.isEmpty()) {
+        m_folderWatcher->addPath(QFileInfo(m_socketPath).path());
+    }
+    reachApp();
+}
+
+AppLink::~AppLink() {
+    blockSignals(true);
+    flush();
+    m_socket->disconnect(this);
+    m_socket->abort();
+}
+
+void AppLink::announceLogChange() {
+    m_unsent.logChange = true;
+    flushSoon();
+}
+
+void AppLink::announce(const BlockedCall& call) {
+    const int earlier = m_unsent.blocked ? m_unsent.blocked->count : 0;
+    m_unsent.blocked = call;
+    m_unsent.blocked->count += earlier;
+    flushSoon();
+}
+
+void AppLink::announce(const Alert& alert) {
+    m_standingAlert = alert;
+    if (m_unsent.alerts.size() < maxUnsentAlerts) {
+        m_unsent.alerts.push_back(alert);
+    }
+    flushSoon();
+}
+
+void AppLink::announce(const ServerStatus& status) {
+    m_serverStatuses[status.session.server] = status;
+    m_unsent.serverStatuses.insert(status.session.server);
+    flushSoon();
+}
+
+void AppLink::withdraw(const Alert& alert) {
+    if (m_standingAlert == alert) {
+        m_standingAlert.reset();
+    }
+}
+
+void AppLink::addSession(const LiveSession& session) {
+    m_sessions.push_back(session);
+    m_unsent.sessions = true;
+    flushSoon();
+}
+
+void AppLink::removeSession(const QString& id) {
+    std::erase_if(m_sessions, [&](const LiveSession& session) { return session.id == id; });
+    m_unsent.sessions = true;
+    flushSoon();
+}
+
+bool AppLink::ask(const HeldCall& call) {
+    reachApp();
+    return sendNow(call);
+}
+
+void AppLink::stopAsking(qint64 logRowId) {
+    sendNow(HoldEnded{logRowId});
+}
+
+bool AppLink::sendNow(const Notice& notice) {
+    if (m_socket->state() == QLocalSocket::ConnectedState) {
+        m_socket->write(encodeNotice(notice));
+        m_socket->flush();
+    }
+    return m_socket->state() == QLocalSocket::ConnectedState;
+}
+
+void AppLink::readAnswers() {
+    while (m_socket->canReadLine()) {
+        const auto notice = decodeNotice(m_socket->readLine());
+        if (const auto* answer = notice ? std::get_if<HoldAnswer>(&*notice) : nullptr) {
+            emit answered(answer->logRowId, answer->answer);
+        }
+    }
+}
+
+void AppLink::reachApp() {
+    if (m_socket->state() == QLocalSocket::UnconnectedState && !m_socketPath.isEmpty()) {
+        m_socket->connectToServer(m_socketPath);
+    }
+}
+
+void AppLink::greet() {
+    m_unsent.sessions = true;
+    for (const auto& [server, status] : m_serverStatuses) {
+        m_unsent.serverStatuses.insert(server);
+    }
+    if (m_standingAlert && m_unsent.alerts.empty()) {
+        m_unsent.alerts.push_back(*m_standingAlert);
+    }
+    flushSoon();
+}
+
+void AppLink::flushSoon() {
+    if (!m_flushTimer.isActive()) {
+        m_flushTimer.start();
+    }
+}
+
+void AppLink::flush() {
+    // The watcher is not enough: the system may have none left to give.
+    reachApp();
+    if (m_socket->bytesToWrite() > 0) {
+        return; // The app has stalled; keep gathering until it reads again.
+    }
+    const Unsent unsent = std::exchange(m_unsent, {});
+    if (m_socket->state() != QLocalSocket::ConnectedState) {
+        return;
+    }
+    QByteArray lines;
+    if (unsent.sessions) {
+        lines += encodeNotice(SessionList{m_sessions});
+    }
+    for (const QString& server : unsent.serverStatuses) {
+        lines += encodeNotice(m_serverStatuses.at(server));
+    }
+    if (unsent.logChange) {
+        lines += encodeNotice(LogChanged());
+    }
+    if (unsent.blocked) {
+        lines += encodeNotice(*unsent.blocked);
+    }
+    for (const Alert& alert : unsent.alerts) {
+        lines += encodeNotice(alert);
+    }
+    if (!lines.isEmpty()) {
+        m_socket->write(lines);
+        m_socket->flush();
+    }
+}
+
+} // namespace toolsluice::gateway

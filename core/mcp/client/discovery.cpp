@@ -1,0 +1,152 @@
+#include "core/mcp/client/discovery.h"
+
+#include "core/base/text.h"
+#include "core/json/json.h"
+#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/wire/json_text.h"
+
+#include <QEventLoop>
+
+namespace toolsluice::mcp {
+
+Discovery::Discovery(ServerSource source, DiscoveryLimits limits, QObject* parent)
+    : QObject(parent), m_source(std::move(source)), m_limits(limits) {}
+
+void Discovery::start() {
+    m_legacyFailure.reset();
+    m_server = {};
+    m_names.clear();
+    m_cursors.clear();
+    // Legacy first: most servers speak it, and some of those never answer a method that they do not know.
+    connectIn(Era::Legacy);
+}
+
+void Discovery::cancel() {
+    m_connection.reset();
+}
+
+void Discovery::connectIn(Era era) {
+    m_connection = std::make_unique<ClientConnection>(makeUpstream(m_source), m_limits.timeout);
+    m_connection->open(era, [this, era](const ClientConnection::Opened& opened) {
+        if (opened) {
+            m_legacyFailure.reset();
+            m_server.info = *opened;
+            requestPage(std::nullopt);
+        } else {
+            handleUnopened(era, opened.error());
+        }
+    });
+}
+
+void Discovery::handleUnopened(Era era, const RequestFailure& failure) {
+    if (signInFor(failure) == SignIn::Needed) {
+        m_legacyFailure.reset();
+        finish(failure.message, SignIn::Needed);
+        return;
+    }
+    if (era == Era::Modern && failure.code == static_cast<int>(ErrorCode::UnsupportedVersion)) {
+        m_legacyFailure.reset();
+        finish(QString(
+                   "The server speaks no revision of MCP that Toolsluice knows, which are those up to %1. %2")
+                   .arg(modernVersion, failure.message));
+        return;
+    }
+    if (era == Era::Modern || failure.kind == RequestFailure::Kind::TimedOut) {
+        finish(failure.message);
+        return;
+    }
+    // A new process, since a strict server exits on a message of the other era, and some lock to the first.
+    m_connection->close([this, failure] {
+        const bool saysItIsModern = failure.code == static_cast<int>(ErrorCode::UnsupportedVersion);
+        if (!saysItIsModern) {
+            m_legacyFailure = DiscoveryFailure{failure.message, m_connection->upstream().recentStderr()};
+        }
+        connectIn(Era::Modern);
+    });
+}
+
+void Discovery::requestPage(const std::optional<QString>& cursor) {
+    m_connection->request("tools/list", cursor ? withValueAt("{}", {"cursor"}, quotedJson(*cursor)) : "{}",
+                          [this](const ClientConnection::Reply& page) { handlePage(page); });
+}
+
+void Discovery::handlePage(const ClientConnection::Reply& page) {
+    if (!page) {
+        const bool hasNoTools = !m_server.info.offersTools && m_cursors.isEmpty() &&
+                                page.error().code == static_cast<int>(ErrorCode::MethodNotFound);
+        finish(hasNoTools ? std::nullopt : std::optional(page.error().message), signInFor(page.error()));
+        return;
+    }
+    const qsizetype knownBefore = m_names.size();
+    if (const Result<> added = addTools(**page); !added) {
+        finish(QString("The server's tool list cannot be read: %1.").arg(added.error().message));
+        return;
+    }
+    const auto cursor = stringMember(**page, "nextCursor");
+    // An empty cursor is a cursor; but some servers end their list with one, and then start it again.
+    const bool hasStartedOver = m_cursors.contains(QString()) && m_names.size() == knownBefore && cursor &&
+                                m_cursors.contains(*cursor);
+    if (!cursor || hasStartedOver) {
+        finish(std::nullopt);
+    } else if (m_cursors.contains(*cursor)) {
+        finish("The server's tool list never ends: it gave the same cursor twice.");
+    } else if (m_cursors.size() + 1 >= m_limits.maxPages) {
+        finish(QString("The server's tool list has more than %1 pages.").arg(m_limits.maxPages));
+    } else {
+        m_cursors.insert(*cursor);
+        requestPage(cursor);
+    }
+    emit progressed(m_names.size());
+}
+
+Result<> Discovery::addTools(const Json& page) {
+    const auto tools = readToolList(page);
+    if (!tools) {
+        return failure(tools.error());
+    }
+    for (const Tool& tool : *tools) {
+        if (!m_names.contains(tool.name)) {
+            m_names.insert(tool.name);
+            m_server.tools.push_back(toolInEntry(compactJson(*tool.definition)).value_or(tool));
+        }
+    }
+    return {};
+}
+
+Discovery::SignIn Discovery::signInFor(const RequestFailure& failure) const {
+    const bool isAsked = failure.code == static_cast<int>(ErrorCode::SignInNeeded);
+    return isAsked && std::holds_alternative<UrlSource>(m_source) ? SignIn::Needed : SignIn::NotNeeded;
+}
+
+void Discovery::finish(const std::optional<QString>& problem, SignIn signIn) {
+    // After the server's end, so that it has had time to clean up and its stderr is whole.
+    m_connection->close([this, problem, signIn] {
+        DiscoveryOutcome outcome = std::move(m_server);
+        if (problem) {
+            outcome = tl::unexpected(m_legacyFailure.value_or(DiscoveryFailure{
+                *problem, m_connection->upstream().recentStderr(), signIn == SignIn::Needed}));
+        }
+        m_connection.reset();
+        emit finished(outcome);
+    });
+}
+
+Result<DiscoveredServer> discoverBlocking(const ServerSource& source, DiscoveryLimits limits) {
+    QEventLoop loop;
+    Discovery discovery(source, limits);
+    DiscoveryOutcome outcome = tl::unexpected(DiscoveryFailure{"Discovery was interrupted.", {}});
+    QObject::connect(&discovery, &Discovery::finished, &loop, [&](const DiscoveryOutcome& finished) {
+        outcome = finished;
+        loop.quit();
+    });
+    discovery.start();
+    loop.exec();
+    if (outcome) {
+        return std::move(*outcome);
+    }
+    const QString output = visibleText(outcome.error().serverStderr.trimmed(), LineBreaks::Keep);
+    return failure(outcome.error().cause +
+                   (output.isEmpty() ? QString() : "\nThe server printed:\n" + output));
+}
+
+} // namespace toolsluice::mcp

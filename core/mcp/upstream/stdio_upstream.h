@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/mcp/upstream/upstream.h"
+#include "core/mcp/wire/line_framer.h"
+#include "core/platform/child_process.h"
+
+namespace toolsluice::mcp {
+
+/// A server that runs as our child, with one message a line on its standard streams.
+class StdioUpstream : public Upstream {
+    Q_OBJECT
+
+public:
+    explicit StdioUpstream(CommandSource source);
+
+    void start() override;
+    void send(const QByteArray& message) override;
+    qint64 bytesToSend() const override;
+    void setReadingPaused(bool isPaused) override;
+    void stop() override;
+    QString recentStderr() const override;
+
+private:
+    // Each of these returns false if a slot has destroyed us.
+    bool deliverLines(const std::vector<Line>& lines);
+    bool deliverLine(const QByteArray& line);
+    bool deliverOversized(const Line& line);
+    bool deliver(const ServerMessage& message);
+    bool keepStderr(const QByteArray& bytes);
+
+    void stopBecause(const QString& cause);
+    void finish(const platform::ChildExit& exit);
+
+    CommandSource m_source;
+    platform::ChildProcess m_child;
+    LineFramer m_framer{maxServerMessageBytes};
+    QByteArray m_stderr;
+    QString m_stopCause;
+};
+
+} // namespace toolsluice::mcp

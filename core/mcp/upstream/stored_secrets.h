@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/mcp/upstream/source.h"
+
+#include <optional>
+
+namespace toolsluice::mcp {
+
+class Upstream;
+
+enum class SecretPlace { Keychain, File };
+
+/// Stands for a header's or a variable's value that is stored elsewhere, as in ${keychain:0123456789abcdef}.
+struct SecretReference {
+    SecretPlace place = SecretPlace::Keychain;
+    QString id;
+
+    static std::optional<SecretReference> parse(const QString& value);
+    QString text() const;
+
+    bool operator==(const SecretReference&) const = default;
+};
+
+class SecretSource {
+public:
+    virtual ~SecretSource() = default;
+
+    /// `source` with each reference replaced by its value. It may block, and is called on any thread.
+    virtual Result<ServerSource> reveal(const ServerSource& source) const = 0;
+};
+
+/// The values that may be secrets: a command's environment, or a URL's headers.
+QMap<QString, QString>& sensitiveValuesOf(ServerSource& source);
+Credentials& credentialsOf(ServerSource& source);
+QList<SecretReference> secretReferencesIn(ServerSource source);
+
+/// Fetches the secrets of `source` in the background, and then is the upstream that makeUpstream() gives.
+std::unique_ptr<Upstream> makeRevealingUpstream(const ServerSource& source);
+
+} // namespace toolsluice::mcp

@@ -1,0 +1,111 @@
+#include "core/policy/eval/call_line.h"
+
+#include "core/json/json.h"
+#include "core/policy/format/field.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace toolsluice::policy {
+
+namespace {
+
+/// The log writes null for what a row lacks.
+Field unlessNull(const Field& line, const char* key) {
+    const Field field = line.optional(key);
+    return field && field.value()->is_null() ? field.emptied() : field;
+}
+
+std::optional<QString> readLabel(const Field& field) {
+    return field && field.value()->is_number_integer() ? QString::fromUtf8(compactJson(*field.value()))
+                                                       : field.text();
+}
+
+std::optional<Instant> readInstant(const Field& field) {
+    constexpr double latest = 1e12;
+    const std::optional<double> seconds = field.number();
+    if (!seconds) {
+        return std::nullopt;
+    }
+    if (*seconds > latest) {
+        field.error("This is too large for a time in seconds. Is it in milliseconds?");
+    }
+    return Instant(Duration(std::llround(std::clamp(*seconds, 0.0, latest) * 1e6)));
+}
+
+std::optional<Expectation> readExpectation(const Field& line) {
+    const auto verdict = unlessNull(line, "expect").oneOf({"allow", "deny", "ask", "unknown"});
+    if (!verdict) {
+        return std::nullopt;
+    }
+    Expectation expectation{static_cast<Verdict>(*verdict), std::nullopt};
+    if (line.optional("rule")) {
+        expectation.rule = unlessNull(line, "rule").text().value_or(QString());
+    }
+    return expectation;
+}
+
+/// Blank, a comment, or the code fence that comes along when calls are copied from a page.
+bool isRemark(QStringView line) {
+    const QStringView text = line.trimmed();
+    return text.isEmpty() || text.startsWith('#') || text.startsWith(u"//") || text.startsWith(u"```");
+}
+
+/// A pointer may start at the arguments, or at the line.
+QStringList readRedacted(const Field& field) {
+    QStringList pointers;
+    field.forEachItem([&](const Field& item) {
+        const QString pointer = item.text().value_or(QString());
+        pointers << pointer;
+        if (const QString prefix = "/arguments"; (pointer + '/').startsWith(prefix + '/')) {
+            pointers << pointer.mid(prefix.size());
+        }
+    });
+    return pointers;
+}
+
+} // namespace
+
+Result<std::optional<CallLine>> readCallLine(QStringView text) {
+    if (isRemark(text)) {
+        return std::nullopt;
+    }
+    if (text.trimmed().startsWith('[')) {
+        return failure("Each line must be one JSON object. To turn a list into lines, use: jq -c '.[]'");
+    }
+    const Result<Json> json = parseJson(text.trimmed().toUtf8());
+    if (!json || !json->is_object()) {
+        const QString cause =
+            json ? QString() : QString(" (%1)").arg(QString(json.error().message).remove("line 1, "));
+        return failure(QString("Each line must be one JSON object%1.").arg(cause));
+    }
+    Remarks remarks;
+    const Field line(&*json, {}, remarks);
+    const Field tool = unlessNull(line, "tool");
+    if (!tool) {
+        return std::nullopt;
+    }
+    const Field arguments = unlessNull(line, "arguments");
+    CallLine call{.tool = tool.text().value_or(QString()),
+                  .arguments = arguments ? std::optional(SharedJson(*arguments.value())) : std::nullopt,
+                  .at = readInstant(unlessNull(line, "at")),
+                  .caller = {readLabel(unlessNull(line, "grant")).value_or("default"),
+                             readLabel(unlessNull(line, "session")).value_or(QString())},
+                  .redacted = readRedacted(unlessNull(line, "redacted")),
+                  .expectation = readExpectation(line)};
+    if (!remarks.errors.empty()) {
+        return failure(remarks.errors.front().text());
+    }
+    return call;
+}
+
+Decision Rehearsal::judge(const CallLine& call) {
+    m_now = std::max(m_now, call.at.value_or(m_now));
+    Decision decision = m_policy.evaluate(
+        call.tool, call.arguments ? &**call.arguments : nullptr,
+        {.caller = call.caller, .now = m_now, .totals = &m_totals, .redacted = call.redacted});
+    m_totals.charge(decision.charges, m_now);
+    return decision;
+}
+
+} // namespace toolsluice::policy

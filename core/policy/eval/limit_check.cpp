@@ -1,0 +1,110 @@
+#include "core/policy/eval/limit_check.h"
+
+#include "core/json/json.h"
+#include "core/policy/explain/messages.h"
+
+#include <map>
+
+namespace toolsluice::policy {
+
+namespace {
+
+struct Cost {
+    Amount amount;
+    /// Set if the call has no usable cost.
+    std::optional<Outcome> problem;
+    QString argument;
+};
+
+Cost costOf(const Limit& limit, const Arguments& arguments) {
+    if (!limit.incrementFrom) {
+        return {.amount = Amount::ofCost(limit.increment.value_or(1))};
+    }
+    const Outcome unusable = unclear("must be a number, zero or more");
+    Cost cost{.problem = unusable};
+    if (limit.incrementFrom->hasWildcard()) {
+        return cost;
+    }
+    arguments.visit(*limit.incrementFrom, [&](const Place& place) {
+        cost.argument = QString::fromUtf8(place.pointer.data(), std::ssize(place.pointer));
+        if (place.obstacle) {
+            cost.problem = place.obstacle;
+        } else if (place.isRedacted) {
+            cost.problem = Outcome{Truth::Unknown, {}};
+        } else if (place.value && place.value->is_number() && place.value->get<double>() >= 0) {
+            cost.amount = Amount::ofCost(*place.value);
+            cost.problem.reset();
+        }
+    });
+    return cost;
+}
+
+/// A denial without its pointers, or nothing if the limit has room for the charge.
+std::optional<Decision> lackOfRoom(const Limit& limit, const Charge& charge,
+                                   const Circumstances& circumstances) {
+    const Amount max = Amount::ofMaximum(limit.max);
+    if (charge.cost > max) {
+        return Decision{.message = limit.onDeny.value_or(tooCostlyMessage(limit, charge.cost))};
+    }
+    const Result<Amount> used = circumstances.totals->used(charge.key, circumstances.now);
+    if (!used) {
+        return Decision{.message = unreadTotalsMessage(used.error())};
+    }
+    if (*used + charge.cost <= max) {
+        return std::nullopt;
+    }
+    Decision denial;
+    std::optional<Duration> wait;
+    if (const auto when =
+            circumstances.totals->whenFreed(charge.key, *used - (max - charge.cost), circumstances.now)) {
+        denial.retryAt = *when;
+        wait = *when - circumstances.now;
+    }
+    denial.message = limit.onDeny.value_or(limitReachedMessage(limit, max - *used, wait));
+    return denial;
+}
+
+} // namespace
+
+Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments& arguments,
+                     const Circumstances& circumstances) {
+    std::vector<Cost> costs;
+    std::map<TotalKey, Amount> highest;
+    for (const AddressedLimit& each : limits) {
+        costs.push_back(costOf(*each.limit, arguments));
+        Amount& shared = highest[totalKey(*each.limit, circumstances.caller)];
+        shared = std::max(shared, costs.back().amount);
+    }
+
+    std::optional<Decision> undecided;
+    for (std::size_t i = 0; i < limits.size(); ++i) {
+        const Limit& limit = *limits[i].limit;
+        const Cost& cost = costs[i];
+        const TotalKey key = totalKey(limit, circumstances.caller);
+        std::optional<Decision> stop;
+        if (!cost.problem) {
+            stop = lackOfRoom(limit, {key, highest[key]}, circumstances);
+        } else if (cost.problem->truth == Truth::Unknown) {
+            stop = {.verdict = Verdict::Unknown, .message = redactedMessage(cost.argument)};
+        } else {
+            stop = {.message = limit.onDeny.value_or(badCostMessage(cost.argument, cost.problem->advice))};
+        }
+        if (!stop) {
+            continue;
+        }
+        stop->rule = pointerTo(limits[i].address);
+        stop->argument = cost.argument;
+        if (stop->verdict == Verdict::Deny) {
+            return *stop;
+        }
+        undecided = undecided.value_or(*stop);
+    }
+
+    Decision allowed{.verdict = Verdict::Allow};
+    for (const auto& [key, cost] : highest) {
+        allowed.charges.push_back({key, cost});
+    }
+    return undecided.value_or(allowed);
+}
+
+} // namespace toolsluice::policy

@@ -1,0 +1,236 @@
+#include "core/policy/explain/describe.h"
+
+#include "core/base/text.h"
+#include "core/json/json.h"
+#include "core/policy/model/names.h"
+#include "core/policy/operators/compare.h"
+
+#include <algorithm>
+
+namespace toolsluice::policy {
+
+namespace {
+
+struct Phrase {
+    const char* statement;
+    const char* demand;
+};
+
+Phrase phraseOf(Operator op) {
+    constexpr std::array<Phrase, allOperators.size()> phrases{{
+        {"is", "must be"},
+        {"is not", "must not be"},
+        {"is one of", "must be one of"},
+        {"is none of", "must be none of"},
+        {"is less than", "must be less than"},
+        {"is at most", "must be at most"},
+        {"is more than", "must be more than"},
+        {"is at least", "must be at least"},
+        {"matches the pattern", "must match the pattern"},
+        {"contains", "must contain"},
+        {"is given", "must be given"},
+        {"is inside the folder", "must be inside the folder"},
+        {"is a URL on", "must be a URL on"},
+        {"starts with one of", "must start with one of"},
+        {"holds a secret", "must hold a secret"},
+    }};
+    return phrases.at(static_cast<std::size_t>(op));
+}
+
+QString valueWords(const Json& value) {
+    if (value.is_number()) {
+        return numberText(value);
+    }
+    const bool isBare = value.is_string() && !value.get<QString>().trimmed().isEmpty();
+    return shortened(isBare ? value.get<QString>() : QString::fromUtf8(compactJson(value)), 200);
+}
+
+QString operandWords(const Condition& condition) {
+    const Json& value = *condition.value;
+    const bool isOneValue =
+        condition.op == Operator::Eq || condition.op == Operator::Neq || condition.op == Operator::Contains;
+    if (isOneValue || !value.is_array()) {
+        return valueWords(value);
+    }
+    constexpr std::size_t mostShown = 20;
+    QStringList items;
+    for (std::size_t i = 0; i < std::min(value.size(), mostShown); ++i) {
+        items << valueWords(value[i]);
+    }
+    if (value.size() > mostShown) {
+        items << QString("%1 more").arg(value.size() - mostShown);
+    }
+    const bool isChoice = condition.op == Operator::PathWithin || condition.op == Operator::HostIn;
+    return items.isEmpty() ? "(an empty list)" : items.join(isChoice ? " or " : ", ");
+}
+
+QString conditionWords(const Condition& condition, const char* Phrase::*form) {
+    const QString subject = describe(condition.path) + ' ';
+    if (condition.op != Operator::Exists && condition.op != Operator::HasSecret) {
+        return subject + phraseOf(condition.op).*form + ' ' + operandWords(condition);
+    }
+    const Phrase opposite = condition.op == Operator::Exists
+                                ? Phrase{"is left out", "must be left out"}
+                                : Phrase{"holds no secret", "must hold no secret"};
+    return subject + (*condition.value == false ? opposite : phraseOf(condition.op)).*form;
+}
+
+QString counted(std::size_t count, const QString& noun) {
+    return QString::number(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+bool countsCalls(const Limit& limit) {
+    return !limit.incrementFrom && limit.increment.value_or(1) == 1;
+}
+
+QString customSummary(const RuleSet& checks) {
+    QStringList parts;
+    if (checks.ruleCount() > 0) {
+        parts << counted(checks.ruleCount(), "rule");
+    }
+    if (checks.limits.size() > 2) {
+        parts << counted(checks.limits.size(), "limit");
+        return parts.join(" · ");
+    }
+    for (const Limit& limit : checks.limits) {
+        parts << (countsCalls(limit) ? numberText(limit.max) + " per " + describeWindow(limit.window)
+                                     : describeAllowance(limit));
+    }
+    return parts.join(" · ");
+}
+
+} // namespace
+
+QString describe(Operator op) {
+    return phraseOf(op).statement;
+}
+
+QString describe(RuleKind kind) {
+    constexpr std::array words{"Allow only if", "Deny if", "Ask me unless", "Ask me if"};
+    return words.at(static_cast<std::size_t>(kind));
+}
+
+QString describe(Scope scope) {
+    constexpr std::array words{"each client", "each session", "all clients together"};
+    return words.at(static_cast<std::size_t>(scope));
+}
+
+QString describe(ToolState state) {
+    constexpr std::array words{"Allow", "Ask", "Deny", "Hide", "Custom"};
+    return words.at(static_cast<std::size_t>(state));
+}
+
+QString describe(const ArgumentPath& path) {
+    if (path.segments.size() > 1 && path.segments.last() == "*") {
+        return "each item of " + path.segments.first(path.segments.size() - 1).join('.');
+    }
+    if (!path.segments.isEmpty() && path.segments.last() == "**") {
+        const QString parent = path.segments.first(path.segments.size() - 1).join('.');
+        return "each text in " + (parent.isEmpty() ? "the arguments" : parent);
+    }
+    return path.segments.join('.');
+}
+
+QString describe(const Condition& condition) {
+    return conditionWords(condition, &Phrase::statement);
+}
+
+QString describe(RuleKind kind, const std::vector<Condition>& conditions) {
+    QStringList parts;
+    for (const Condition& condition : conditions) {
+        QString words = describe(condition);
+        // One value is enough to set off these rules.
+        if (!isRequirement(kind) && condition.path.hasWildcard() && words.startsWith("each ")) {
+            words.replace(0, 4, "any");
+        }
+        parts << words;
+    }
+    return parts.join(" and ");
+}
+
+QString describeDemand(const Condition& condition) {
+    return conditionWords(condition, &Phrase::demand);
+}
+
+QString describe(RuleKind kind, const Rule& rule) {
+    if (rule.conditions.empty()) {
+        constexpr std::array words{"Require nothing", "Always deny", "Never ask me", "Always ask me"};
+        return words.at(static_cast<std::size_t>(kind));
+    }
+    return describe(kind) + ' ' + describe(kind, rule.conditions);
+}
+
+QString describe(const Limit& limit) {
+    return QString("At most %1 for %2").arg(describeAllowance(limit), describe(limit.scope));
+}
+
+QString describeAllowance(const Limit& limit) {
+    const QString max = numberText(limit.max);
+    const QString window = describeWindow(limit.window);
+    if (limit.incrementFrom) {
+        return QString("%1 in %2 per %3").arg(max, describe(*limit.incrementFrom), window);
+    }
+    if (!countsCalls(limit)) {
+        return QString("%1 points (%2 a call) per %3")
+            .arg(max, numberText(limit.increment.value_or(1)), window);
+    }
+    return QString("%1 %2 per %3").arg(max, limit.max == 1 ? "call" : "calls", window);
+}
+
+QString describeWindow(Duration window) {
+    const auto unit = std::find_if(namedWindows.rbegin(), namedWindows.rend(),
+                                   [&](Duration each) { return window % each == Duration::zero(); });
+    if (unit != namedWindows.rend()) {
+        const QString name = windowName(*unit).value_or(QString());
+        return window == *unit ? name : counted(window / *unit, name);
+    }
+    const double seconds = std::chrono::duration<double>(window).count();
+    return seconds == 1 ? "second" : numberText(seconds) + " seconds";
+}
+
+QString summarise(const ToolSetting& setting) {
+    switch (setting.state) {
+    case ToolState::Allow:
+        return setting.checks ? "Always allowed" : "Allowed by default";
+    case ToolState::Ask:
+        return "Asks you first";
+    case ToolState::Deny:
+        return setting.checks ? "Always blocked" : "Blocked by default";
+    case ToolState::Hide:
+        return "Hidden from the agent";
+    case ToolState::Custom:
+        break;
+    }
+    return setting.checks ? customSummary(*setting.checks) : QString();
+}
+
+std::optional<QString> describePointer(const Policy& policy, const QString& pointer) {
+    const auto permitted = [](Permission permission) {
+        return permission == Permission::Allow ? "allowed" : "denied";
+    };
+    if (pointer == "/hide") {
+        return policy.hide.contains("*") ? "All tools are hidden from the agent"
+                                         : "The tool is hidden from the agent";
+    }
+    if (pointer == "/default") {
+        return QString("Any tool that the policy does not list is ") + permitted(policy.unlisted);
+    }
+    if (pointer == "/resources") {
+        return QString("Resources are ") + permitted(policy.resources);
+    }
+    if (pointer == "/prompts") {
+        return QString("Prompts are ") + permitted(policy.prompts);
+    }
+    const std::optional<CheckAddress> address = addressOf(pointer);
+    if (!address) {
+        return std::nullopt;
+    }
+    const QString reach = address->tool ? "" : "All tools: ";
+    if (const Rule* rule = findRule(policy, *address); rule && address->kind) {
+        return reach + describe(*address->kind, *rule);
+    }
+    const Limit* limit = findLimit(policy, *address);
+    return limit ? std::optional(reach + describe(*limit)) : std::nullopt;
+}
+
+} // namespace toolsluice::policy

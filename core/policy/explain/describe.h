@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/policy/model/edit.h"
+
+// Plain words for a person. They quote names and values as they are: show them through visibleText().
+namespace toolsluice::policy {
+
+/// "starts with one of"
+QString describe(Operator op);
+/// "Allow only if"
+QString describe(RuleKind kind);
+/// "each client"
+QString describe(Scope scope);
+/// "Allow"
+QString describe(ToolState state);
+/// "command", "each item of commands"
+QString describe(const ArgumentPath& path);
+/// "command starts with one of ls, git status"
+QString describe(const Condition& condition);
+/// The conditions of such a rule, joined by "and".
+QString describe(RuleKind kind, const std::vector<Condition>& conditions);
+/// "command must start with one of ls, git status"
+QString describeDemand(const Condition& condition);
+/// "Allow only if command starts with one of ls, git status"
+QString describe(RuleKind kind, const Rule& rule);
+/// "At most 10 calls per minute for each client"
+QString describe(const Limit& limit);
+
+/// "10 calls per minute", "50000 in amount per day"
+QString describeAllowance(const Limit& limit);
+/// What follows "per": "minute", "10 seconds"
+QString describeWindow(Duration window);
+/// "2 rules · 10 per minute", "Always blocked"
+QString summarise(const ToolSetting& setting);
+/// The sentence for a decision's rule, "/hide" and "/default" included. Nothing if the policy lacks it.
+std::optional<QString> describePointer(const Policy& policy, const QString& pointer);
+
+struct PolicyChange {
+    /// Nothing for a change that is not about one tool.
+    std::optional<QString> tool;
+    /// Such as "write_file: Allow → Deny" or "run: added “At most 10 calls per minute for each client”".
+    QString sentence;
+};
+
+/// Empty only if the policies are equal.
+std::vector<PolicyChange> changesBetween(const Policy& before, const Policy& after);
+
+} // namespace toolsluice::policy

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/policy/format/scanner.h"
+
+#include <functional>
+
+namespace toolsluice::policy {
+
+/// The errors and notes of one reading, not yet placed in the text.
+struct Remarks {
+    std::vector<Diagnostic> errors;
+    std::vector<Diagnostic> notes;
+    ErrorBudget budget;
+};
+
+enum class LetterCase { Any, Exact };
+
+/// A place in the document being read, which may be empty. Asked for a type that it does not hold, it records
+/// an error and returns nothing, so that reading goes on; an empty one returns nothing without an error.
+class Field {
+public:
+    Field(const Json* value, QString pointer, Remarks& remarks)
+        : m_value(value), m_pointer(std::move(pointer)), m_remarks(&remarks) {}
+
+    /// Null if absent.
+    const Json* value() const { return m_value; }
+    explicit operator bool() const { return m_value != nullptr; }
+
+    /// The same place, read as if it held `value`.
+    Field holding(const Json& value) const { return {&value, m_pointer, *m_remarks}; }
+    Field emptied() const { return {nullptr, m_pointer, *m_remarks}; }
+
+    void error(const QString& message) const;
+    void note(const QString& message) const;
+    void wrongType(const QString& expected) const;
+
+    /// Whether this is an object. Any other key than those given is an error.
+    bool isObjectOf(const QStringList& keys) const;
+    Field optional(const char* key) const;
+    Field required(const char* key) const;
+
+    void forEachMember(const std::function<void(const QString&, const Field&)>& visit) const;
+    void forEachItem(const std::function<void(const Field&)>& visit) const;
+    std::optional<QString> text() const;
+    std::optional<double> number() const;
+    /// The index of the word among `words`.
+    std::optional<std::size_t> oneOf(const QStringList& words, LetterCase letterCase = LetterCase::Any) const;
+
+private:
+    Field child(const Json* value, const QString& key) const;
+    bool holds(bool hasType, const char* expected) const;
+
+    const Json* m_value;
+    QString m_pointer;
+    Remarks* m_remarks;
+};
+
+} // namespace toolsluice::policy

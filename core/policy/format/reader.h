@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/policy/model/policy.h"
+
+namespace toolsluice::policy {
+
+constexpr qint64 maxPolicyBytes = qint64{16} * 1024 * 1024;
+constexpr int maxPolicyDepth = 64;
+
+struct TextPosition {
+    /// Both count from 1.
+    int line = 1;
+    int column = 1;
+    /// An index into the decoded text, and the length of the token there.
+    qsizetype offset = 0;
+    qsizetype length = 0;
+
+    bool operator==(const TextPosition&) const = default;
+};
+
+/// An error or a note about one place in a document.
+struct Diagnostic {
+    TextPosition position;
+    /// A JSON Pointer into the document as written.
+    QString pointer;
+    /// Whole sentences, which name the nearest valid spelling if there is one.
+    QString message;
+
+    /// "LINE:COLUMN"
+    QString place() const;
+    /// The pointer and the message.
+    QString text() const;
+    /// As in `3:5: /tools/a/denyif: Unknown key "denyif". Did you mean "deny_if"?`
+    QString toString() const;
+};
+
+struct ReadPolicy {
+    Policy policy;
+    /// What was converted on the way in.
+    std::vector<Diagnostic> notes;
+};
+
+struct ReadErrors {
+    /// In the order of the text; never empty.
+    std::vector<Diagnostic> all;
+    /// The first few, a line each.
+    QString message;
+};
+
+using ReadResult = tl::expected<ReadPolicy, ReadErrors>;
+
+/// Reads a file's bytes in any encoding that editors save.
+ReadResult readPolicy(QByteArrayView bytes);
+ReadResult readPolicyText(const QString& text);
+
+/// Where each pointer leads in a policy's text: the key of a member, or the start of an item. One that leads
+/// nowhere gets the place of its nearest ancestor.
+std::vector<TextPosition> locatePointers(const QString& text, const QStringList& pointers);
+
+/// Why the reader would refuse `value` for this operator, such as a pattern's syntax error.
+Result<> checkOperand(Operator op, const Json& value);
+
+} // namespace toolsluice::policy

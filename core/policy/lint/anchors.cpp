@@ -1,0 +1,88 @@
+#include "core/policy/lint/anchors.h"
+
+#include <QList>
+#include <QRegularExpression>
+
+namespace toolsluice::policy {
+
+namespace {
+
+constexpr int deepestPatternGroup = 16;
+
+/// Where the escape, class or plain character at `start` ends.
+qsizetype endOfPatternToken(QStringView pattern, qsizetype start) {
+    if (pattern[start] == '\\') {
+        return std::min(start + 2, pattern.size());
+    }
+    if (pattern[start] != '[') {
+        return start + 1;
+    }
+    // A ] that comes first is a member of the class.
+    qsizetype at = start + (pattern.mid(start).startsWith(u"[^") ? 2 : 1);
+    for (const qsizetype first = at; at < pattern.size() && (at == first || pattern[at] != ']');) {
+        const qsizetype namedEnd =
+            pattern.mid(at).startsWith(u"[:") ? pattern.mid(at, 12).indexOf(u":]") : -1;
+        at += namedEnd > 0 ? namedEnd + 2 : pattern[at] == '\\' ? 2 : 1;
+    }
+    return std::min(at + 1, pattern.size());
+}
+
+/// The pieces of each alternative. A group is one piece, and flags such as (?i) are none.
+QList<QList<QStringView>> alternativesOf(QStringView pattern) {
+    QList<QList<QStringView>> alternatives(1);
+    qsizetype start = 0;
+    int depth = 0;
+    for (qsizetype at = 0; at < pattern.size();) {
+        depth += static_cast<int>(pattern[at] == '(') - static_cast<int>(pattern[at] == ')');
+        at = endOfPatternToken(pattern, at);
+        if (depth > 0) {
+            continue;
+        }
+        const QStringView piece = pattern.mid(start, at - start);
+        start = at;
+        if (piece == u"|") {
+            alternatives.emplaceBack();
+        } else if (!piece.startsWith(u"(?") || piece.contains(':') || piece.contains('<')) {
+            alternatives.last() << piece;
+        }
+    }
+    return alternatives;
+}
+
+QStringView insideOfGroup(QStringView group) {
+    if (!group.startsWith(u"(?")) {
+        return group.mid(1).chopped(1);
+    }
+    const bool isNamed = group.startsWith(u"(?P<") || group.startsWith(u"(?<");
+    return group.chopped(1).mid(group.indexOf(isNamed ? '>' : ':') + 1);
+}
+
+struct PatternEdge {
+    bool isStart;
+    /// With (?m), ^ and $ also match at each line break.
+    bool isMultiLine;
+};
+
+bool isAnchoredAt(PatternEdge edge, QStringView pattern, int depth = 0) {
+    return std::ranges::all_of(alternativesOf(pattern), [&](const QList<QStringView>& pieces) {
+        if (pieces.isEmpty() || (edge.isStart && (pieces.value(1) == u"?" || pieces.value(1) == u"*"))) {
+            return false;
+        }
+        const QStringView piece = edge.isStart ? pieces.first() : pieces.last();
+        if (piece.startsWith('(')) {
+            return depth < deepestPatternGroup && isAnchoredAt(edge, insideOfGroup(piece), depth + 1);
+        }
+        return piece == (edge.isStart ? u"\\A" : u"\\z") ||
+               (!edge.isMultiLine && piece == (edge.isStart ? u"^" : u"$"));
+    });
+}
+
+} // namespace
+
+Anchors anchorsOf(QStringView pattern) {
+    static const QRegularExpression multiLineFlag(R"((?<!\\)\(\?[isU]*m)");
+    const bool isMultiLine = pattern.toString().contains(multiLineFlag);
+    return {isAnchoredAt({true, isMultiLine}, pattern), isAnchoredAt({false, isMultiLine}, pattern)};
+}
+
+} // namespace toolsluice::policy

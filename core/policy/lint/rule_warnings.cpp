@@ -1,0 +1,217 @@
+#include "core/policy/lint/rule_warnings.h"
+
+#include "core/effects/roles.h"
+#include "core/json/json.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/nearest.h"
+#include "core/policy/lint/anchors.h"
+#include "core/policy/lint/contradictions.h"
+#include "core/policy/model/edit.h"
+#include "core/policy/model/names.h"
+#include "core/policy/operators/predicate.h"
+
+#include <QSet>
+
+namespace toolsluice::policy {
+
+namespace {
+
+/// How many earlier conditions one is held against.
+constexpr std::size_t mostEarlierConditions = 200;
+
+bool asksForAbsence(const Condition& condition) {
+    return condition.op == Operator::Exists && *condition.value == Json(false);
+}
+
+/// The paths, and their parents, that a call cannot leave out without being stopped.
+void addDemandedPaths(const RuleSet& checks, QSet<QStringList>& demanded) {
+    const auto demand = [&](const QStringList& path) {
+        const qsizetype keys =
+            std::ranges::find_if(path, [](const QString& key) { return key == "*" || key == "**"; }) -
+            path.begin();
+        for (qsizetype length = 1; length <= keys; ++length) {
+            demanded << path.first(length);
+        }
+    };
+    for (const RuleKind kind : ruleKinds) {
+        for (const Rule& rule : checks.rules(kind)) {
+            for (const Condition& condition : rule.conditions) {
+                if (isRequirement(kind) ? !asksForAbsence(condition)
+                                        : asksForAbsence(condition) && rule.conditions.size() == 1) {
+                    demand(condition.path.segments);
+                }
+            }
+        }
+    }
+    for (const Limit& limit : checks.limits) {
+        demand(limit.incrementFrom.value_or(ArgumentPath()).segments);
+    }
+}
+
+/// Nothing if the schema has the path, or does not say what lies there.
+std::optional<QString> whyUnknown(const ArgumentPath& path, const ArgumentSchema& schema) {
+    QStringList known;
+    for (const QString& key : path.segments) {
+        if (key == "**" || !schema.find(known + QStringList{key})) {
+            break;
+        }
+        known << key;
+    }
+    const QString missing = path.segments.value(known.size(), "**");
+    if (missing == "**" || (schema.isCut && !known.isEmpty())) {
+        return std::nullopt;
+    }
+    QStringList siblings;
+    for (const Argument& argument : schema.arguments) {
+        if (argument.path.size() == known.size() + 1 && argument.path.first(known.size()) == known) {
+            siblings << argument.path.last();
+        }
+    }
+    const Argument* parent = schema.find(known);
+    const ValueType container = missing == "*" ? ValueType::Array : ValueType::Object;
+    if (siblings.isEmpty() && parent && (parent->types.empty() || parent->accepts(container))) {
+        return std::nullopt;
+    }
+    const std::optional<QString> nearest = nearestSpelling(missing, siblings);
+    return QString("The server lists no argument \"%1\" here.%2")
+        .arg(path.segments.join('.'), nearest ? QString(" Did you mean \"%1\"?").arg(*nearest) : QString());
+}
+
+std::optional<QString> whyUnanchored(RuleKind kind, const Condition& condition) {
+    if (!isRequirement(kind) || condition.op != Operator::Regex) {
+        return std::nullopt;
+    }
+    const Anchors anchors = anchorsOf(condition.value->get<QString>());
+    if (anchors.atStart && anchors.atEnd) {
+        return std::nullopt;
+    }
+    const char* side = anchors.atStart ? "after" : anchors.atEnd ? "before" : "before or after";
+    return QString(
+               "The pattern also passes text with anything %1 the match. Write it as ^(…)$, without (?m).")
+        .arg(side);
+}
+
+std::optional<QString> whyCommandsSlip(RuleKind kind, const Condition& condition) {
+    const Operator op = condition.op;
+    const bool listsBadValues = isRequirement(kind) ? op == Operator::Neq || op == Operator::NotIn
+                                                    : op == Operator::Eq || op == Operator::In ||
+                                                          op == Operator::Regex || op == Operator::Contains;
+    if ((op == Operator::CommandIn && !isRequirement(kind)) ||
+        (listsBadValues && roleOf({.path = condition.path.segments}) == ArgumentRole::Command)) {
+        return "A list of forbidden commands is easy to get around, as with /bin/rm or env rm. List the "
+               "allowed commands instead.";
+    }
+    return std::nullopt;
+}
+
+class RuleReview {
+public:
+    explicit RuleReview(const WarningSubject& subject) : m_subject(subject) {
+        addDemandedPaths(subject.checks, m_demanded);
+        addDemandedPaths(subject.allTools, m_demanded);
+    }
+
+    std::vector<Warning> run() && {
+        for (const RuleKind kind : ruleKinds) {
+            m_earlier.clear();
+            for (std::size_t index = 0; index < m_subject.checks.rules(kind).size(); ++index) {
+                reviewRule(kind, m_subject.checks.rules(kind)[index],
+                           pointerTo({m_subject.tool, kind, index}));
+            }
+        }
+        for (std::size_t index = 0; index < m_subject.checks.limits.size(); ++index) {
+            if (const auto& path = m_subject.checks.limits[index].incrementFrom) {
+                reviewPath(*path, pointerTo({m_subject.tool, std::nullopt, index}) + "/increment_from");
+            }
+        }
+        return std::move(m_warnings);
+    }
+
+private:
+    void warn(WarningKind kind, const QString& pointer, const std::optional<QString>& message) {
+        if (message) {
+            m_warnings.push_back({kind, pointer, *message, m_subject.tool});
+        }
+    }
+
+    void reviewRule(RuleKind kind, const Rule& rule, const QString& pointer) {
+        if (rule.conditions.empty()) {
+            warn(WarningKind::NeverMatches, pointer, whyPointless(kind));
+        }
+        // Every requirement must hold at once, whereas each denial stands alone.
+        if (!isRequirement(kind)) {
+            m_earlier.clear();
+        }
+        for (std::size_t index = 0; index < rule.conditions.size(); ++index) {
+            reviewCondition(kind, rule.conditions[index], pointer + "/conditions/" + QString::number(index));
+        }
+    }
+
+    std::optional<QString> whyPointless(RuleKind kind) const {
+        if (isRequirement(kind)) {
+            return "This rule has no condition, so it stops no call.";
+        }
+        if (kind == RuleKind::DenyIf && m_subject.checks.ruleCount() + m_subject.checks.limits.size() > 1) {
+            return "This rule denies every call, so the others never apply. Remove it, or give it a "
+                   "condition.";
+        }
+        return std::nullopt;
+    }
+
+    void reviewPath(const ArgumentPath& path, const QString& pointer) {
+        if (m_subject.schema && parsePath(formatPath(path))) {
+            warn(WarningKind::UnknownName, pointer, whyUnknown(path, *m_subject.schema));
+        }
+    }
+
+    void reviewCondition(RuleKind kind, const Condition& condition, const QString& pointer) {
+        reviewPath(condition.path, pointer + "/path");
+        // What is half typed has an error of its own.
+        const Result<Predicate> predicate = Predicate::compile(condition.op, condition.value);
+        if (!predicate) {
+            return;
+        }
+        const Argument* argument =
+            m_subject.tool && m_subject.schema ? m_subject.schema->find(condition.path.segments) : nullptr;
+        if (argument && kind == RuleKind::DenyIf && condition.op != Operator::Exists &&
+            condition.op != Operator::HasSecret) {
+            warn(WarningKind::SkippedByOmission, pointer + "/path", whySkipped(*argument, *predicate));
+        }
+        warn(WarningKind::UnanchoredPattern, pointer + "/value", whyUnanchored(kind, condition));
+        warn(WarningKind::CommandDenyList, pointer + "/op", whyCommandsSlip(kind, condition));
+        warn(WarningKind::NeverMatches, pointer, whyNeverTrue(condition, m_earlier, argument));
+        if (m_earlier.size() < mostEarlierConditions) {
+            m_earlier.push_back(&condition);
+        }
+    }
+
+    std::optional<QString> whySkipped(const Argument& argument, const Predicate& predicate) const {
+        const bool hasHarmlessDefault = argument.defaultValue && !(*argument.defaultValue)->is_null() &&
+                                        predicate.test(&**argument.defaultValue, {}).truth == Truth::False;
+        QStringList path = argument.path;
+        while (path.endsWith("*")) {
+            path.removeLast();
+        }
+        if (argument.isAlwaysRequired || hasHarmlessDefault || path.contains("*") ||
+            m_demanded.contains(path)) {
+            return std::nullopt;
+        }
+        return QString("A call that leaves out the optional \"%1\" passes this rule. Add a rule that it must "
+                       "be given, or say what is allowed instead.")
+            .arg(path.join('.'));
+    }
+
+    const WarningSubject& m_subject;
+    QSet<QStringList> m_demanded;
+    /// The conditions that must hold together with the next one.
+    std::vector<const Condition*> m_earlier;
+    std::vector<Warning> m_warnings;
+};
+
+} // namespace
+
+std::vector<Warning> findRuleWarnings(const WarningSubject& subject) {
+    return RuleReview(subject).run();
+}
+
+} // namespace toolsluice::policy

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/policy/lint/warnings.h"
+#include "core/tool/argument_schema.h"
+
+namespace toolsluice::policy {
+
+/// One tool's checks, or those for all tools, and what is known around them.
+struct WarningSubject {
+    std::optional<QString> tool;
+    const RuleSet& checks;
+    const RuleSet& allTools;
+    /// Null if the arguments are not known. For all tools, those of every tool together.
+    const ArgumentSchema* schema = nullptr;
+};
+
+std::vector<Warning> findRuleWarnings(const WarningSubject& subject);
+
+} // namespace toolsluice::policy

@@ -1,0 +1,242 @@
+#include "core/policy/model/edit.h"
+
+#include "core/json/json.h"
+#include "core/policy/model/names.h"
+
+#include <QHash>
+#include <QSet>
+
+#include <algorithm>
+
+namespace toolsluice::policy {
+
+namespace {
+
+QSet<QString> nameSet(const QStringList& names) {
+    return {names.begin(), names.end()};
+}
+
+QHash<QString, std::size_t> entryIndexes(const Policy& policy) {
+    QHash<QString, std::size_t> indexes;
+    for (std::size_t i = 0; i < policy.tools.size(); ++i) {
+        indexes.insert(policy.tools[i].name, i);
+    }
+    return indexes;
+}
+
+const RuleSet* checksAt(const Policy& policy, const std::optional<QString>& tool) {
+    if (!tool) {
+        return &policy.allTools;
+    }
+    const auto entry = std::ranges::find(policy.tools, *tool, &ToolEntry::name);
+    return entry == policy.tools.end() ? nullptr : &entry->checks;
+}
+
+ToolState stateOfChecks(const RuleSet& checks) {
+    if (checks.isEmpty()) {
+        return ToolState::Allow;
+    }
+    const auto isOnly = [&](RuleKind kind) {
+        return checks.ruleCount() == 1 && checks.limits.empty() && !checks.rules(kind).empty() &&
+               checks.rules(kind).front().conditions.empty();
+    };
+    if (isOnly(RuleKind::DenyIf)) {
+        return ToolState::Deny;
+    }
+    return isOnly(RuleKind::AskIf) ? ToolState::Ask : ToolState::Custom;
+}
+
+ToolSetting settingFrom(const Policy& policy, bool isHidden, const RuleSet* checks) {
+    if (isHidden) {
+        return {ToolState::Hide, checks};
+    }
+    if (!checks) {
+        return {policy.unlisted == Permission::Allow ? ToolState::Allow : ToolState::Deny, nullptr};
+    }
+    return {stateOfChecks(*checks), checks};
+}
+
+/// Gives each tool an entry if it has none. A tool named "*" can have none, since the reader refuses it.
+template <typename Edit>
+void editEach(Policy& policy, const QStringList& tools, Edit edit) {
+    QHash<QString, std::size_t> indexes = entryIndexes(policy);
+    for (const QString& tool : tools) {
+        if (tool == "*") {
+            continue;
+        }
+        if (!indexes.contains(tool)) {
+            indexes.insert(tool, policy.tools.size());
+            policy.tools.push_back({tool, {}});
+        }
+        edit(policy.tools[indexes.value(tool)]);
+    }
+}
+
+void showTools(Policy& policy, const QStringList& tools, const QStringList& knownTools) {
+    QSet<QString> shown = nameSet(tools);
+    if (!tools.isEmpty() && policy.hide.contains("*")) {
+        policy.hide << knownTools;
+        for (const ToolEntry& entry : policy.tools) {
+            policy.hide << entry.name;
+        }
+        policy.hide.removeDuplicates();
+        shown.insert("*");
+        // No list can name the tools still to come, so the default must stop them.
+        policy.unlisted = Permission::Deny;
+    }
+    policy.hide.removeIf([&](const QString& tool) { return shown.contains(tool); });
+}
+
+void hideTools(Policy& policy, const QStringList& tools) {
+    if (!policy.hide.contains("*")) {
+        policy.hide << tools;
+        policy.hide.removeDuplicates();
+    }
+}
+
+auto isRateLimitOf(const QString& tool) {
+    return [counter = rateCounterOf(tool)](const Limit& limit) { return limit.counter == counter; };
+}
+
+template <typename Item>
+const Item* itemAt(const std::vector<Item>& items, std::size_t index) {
+    return index < items.size() ? &items[index] : nullptr;
+}
+
+} // namespace
+
+ToolSetting settingOf(const Policy& policy, const QString& tool) {
+    return settingFrom(policy, policy.hide.contains(tool) || policy.hide.contains("*"),
+                       checksAt(policy, tool));
+}
+
+std::vector<ToolSetting> settingsOf(const Policy& policy, const QStringList& tools) {
+    const QSet<QString> hidden = nameSet(policy.hide);
+    const bool hidesAll = hidden.contains("*");
+    const QHash<QString, std::size_t> indexes = entryIndexes(policy);
+    std::vector<ToolSetting> settings;
+    settings.reserve(tools.size());
+    for (const QString& tool : tools) {
+        const auto index = indexes.find(tool);
+        const RuleSet* checks = index == indexes.end() ? nullptr : &policy.tools[*index].checks;
+        settings.push_back(settingFrom(policy, hidesAll || hidden.contains(tool), checks));
+    }
+    return settings;
+}
+
+RuleSet plainChecks(ToolState state, const std::optional<QString>& onDeny) {
+    RuleSet checks;
+    if (state == ToolState::Deny || state == ToolState::Ask) {
+        checks.rules(state == ToolState::Deny ? RuleKind::DenyIf : RuleKind::AskIf).push_back({{}, onDeny});
+    }
+    return checks;
+}
+
+void setState(Policy& policy, const QStringList& tools, ToolState state, const QStringList& knownTools) {
+    if (state == ToolState::Hide) {
+        hideTools(policy, tools);
+        return;
+    }
+    showTools(policy, tools, knownTools);
+    if (state == ToolState::Custom) {
+        return;
+    }
+    editEach(policy, tools, [&](ToolEntry& entry) {
+        // A tool that is already so keeps its message.
+        if (stateOfChecks(entry.checks) != state) {
+            entry.checks = plainChecks(state);
+        }
+    });
+}
+
+RuleSet& editChecks(Policy& policy, const std::optional<QString>& tool) {
+    if (!tool) {
+        return policy.allTools;
+    }
+    const auto entry = std::ranges::find(policy.tools, *tool, &ToolEntry::name);
+    return entry == policy.tools.end() ? policy.tools.emplace_back(ToolEntry{*tool, {}}).checks
+                                       : entry->checks;
+}
+
+QString rateCounterOf(const QString& tool) {
+    return tool + "_rate";
+}
+
+Limit rateLimit(const QString& tool, Rate rate) {
+    return {.counter = rateCounterOf(tool), .window = rate.window, .max = rate.max, .scope = Scope::Grant};
+}
+
+std::optional<Rate> rateOf(const Policy& policy, const QString& tool) {
+    const RuleSet* checks = checksAt(policy, tool);
+    if (!checks) {
+        return std::nullopt;
+    }
+    const auto limit = std::ranges::find_if(checks->limits, isRateLimitOf(tool));
+    return limit == checks->limits.end() ? std::nullopt : std::optional(Rate{limit->max, limit->window});
+}
+
+void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate,
+             const QStringList& knownTools) {
+    if (!rate) {
+        const QSet<QString> chosen = nameSet(tools);
+        for (ToolEntry& entry : policy.tools) {
+            if (chosen.contains(entry.name)) {
+                std::erase_if(entry.checks.limits, isRateLimitOf(entry.name));
+            }
+        }
+        return;
+    }
+    showTools(policy, tools, knownTools);
+    editEach(policy, tools, [&](ToolEntry& entry) {
+        if (stateOfChecks(entry.checks) == ToolState::Deny) {
+            entry.checks = {};
+        }
+        std::vector<Limit>& limits = entry.checks.limits;
+        if (const auto limit = std::ranges::find_if(limits, isRateLimitOf(entry.name));
+            limit != limits.end()) {
+            limit->max = rate->max;
+            limit->window = rate->window;
+        } else {
+            limits.push_back(rateLimit(entry.name, *rate));
+        }
+    });
+}
+
+QString pointerToChecks(const std::optional<QString>& tool) {
+    return tool ? "/tools/" + pointerSegment(*tool) : "/all_tools";
+}
+
+QString pointerTo(const CheckAddress& address) {
+    const QString list = address.kind ? spelling(*address.kind) : "limits";
+    return pointerToChecks(address.tool) + '/' + list + '/' + QString::number(address.index);
+}
+
+std::optional<CheckAddress> addressOf(const QString& pointer) {
+    QStringList parts = pointer.split('/');
+    if (parts.size() < 4) {
+        return std::nullopt;
+    }
+    CheckAddress address{.index = parts.takeLast().toULongLong()};
+    const QString list = parts.takeLast();
+    for (const RuleKind kind : ruleKinds) {
+        if (spelling(kind) == list) {
+            address.kind = kind;
+        }
+    }
+    if (parts.size() > 2) {
+        address.tool = keyOfSegment(parts.last());
+    }
+    return pointerTo(address) == pointer ? std::optional(address) : std::nullopt;
+}
+
+const Rule* findRule(const Policy& policy, const CheckAddress& address) {
+    const RuleSet* checks = checksAt(policy, address.tool);
+    return checks && address.kind ? itemAt(checks->rules(*address.kind), address.index) : nullptr;
+}
+
+const Limit* findLimit(const Policy& policy, const CheckAddress& address) {
+    const RuleSet* checks = checksAt(policy, address.tool);
+    return checks && !address.kind ? itemAt(checks->limits, address.index) : nullptr;
+}
+
+} // namespace toolsluice::policy

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/policy/presets/recommend.h"
+
+namespace toolsluice::risk {
+
+enum class AttackPattern {
+    ToolPoisoning,
+    DestructiveAutonomy,
+    UncheckedSpending,
+    ArbitraryExecution,
+    DataExfiltration,
+    PromptInjection,
+    PrivateDataExposure,
+    RunawayLoop,
+};
+
+inline constexpr std::array attackPatterns{
+    AttackPattern::ToolPoisoning,       AttackPattern::DestructiveAutonomy, AttackPattern::UncheckedSpending,
+    AttackPattern::ArbitraryExecution,  AttackPattern::DataExfiltration,    AttackPattern::PromptInjection,
+    AttackPattern::PrivateDataExposure, AttackPattern::RunawayLoop};
+
+/// Plain text, a sentence or two each.
+struct GuideEntry {
+    QString title;
+    QString howItHappens;
+    /// The rule that contains it, in words.
+    QString containment;
+};
+
+GuideEntry guideEntryOf(AttackPattern pattern);
+
+/// The patterns that apply to a tool with this badge, the gravest first. Never empty.
+std::vector<AttackPattern> attackPatternsOf(const Tool& tool, Category category);
+
+/// Checks to add to the tool's entry, which contain the pattern without knowing the tool's arguments.
+policy::RuleSet containingChecks(AttackPattern pattern, const BadgedTool& tool);
+
+/// What can go wrong when an agent has a tool of this category and no policy.
+QString dangerOf(Category category);
+
+} // namespace toolsluice::risk

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/policy/model/policy.h"
+#include "core/risk/classify.h"
+#include "core/tool/tool.h"
+
+namespace toolsluice::risk {
+
+/// A tool's name with its badge: the classifier's, or one that the user chose.
+struct BadgedTool {
+    QString name;
+    Category category = Category::Other;
+
+    bool operator==(const BadgedTool&) const = default;
+};
+
+/// Classifies each tool, keeping their order.
+std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const BadgeOverrides& overrides = {});
+
+/// 60 calls a minute at Low severity, 30 at Medium, and 10 above.
+policy::Limit recommendedLimit(const BadgedTool& tool);
+
+/// Read is allowed; Write, Execute and Other are rate-limited; Destructive and Financial need approval.
+policy::ToolEntry recommendedEntry(const BadgedTool& tool);
+
+/// Denies by default and has the recommended entry for each tool.
+policy::Policy recommendedPolicy(const std::vector<BadgedTool>& tools);
+
+enum class Preset { Recommended, Strict, ReadOnly, AskBeforeChanges };
+
+inline constexpr std::array presets{Preset::Recommended, Preset::Strict, Preset::ReadOnly,
+                                    Preset::AskBeforeChanges};
+
+/// "read-only", as typed after --preset.
+QString nameOf(Preset preset);
+/// "Read-only", for a menu.
+QString titleOf(Preset preset);
+/// One sentence on what it allows.
+QString summaryOf(Preset preset);
+/// Takes the name or the title, in any letter case.
+std::optional<Preset> parsePreset(QStringView name);
+
+policy::Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools);
+
+/// "Only this tool, rate-limited": every other tool is denied.
+policy::Policy onlyThisToolPolicy(const BadgedTool& tool);
+
+} // namespace toolsluice::risk

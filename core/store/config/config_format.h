@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/store/config/config.h"
+
+namespace toolsluice::store {
+
+constexpr int configFormat = 1;
+
+/// Policy paths in the file are relative to the home's config folder, or absolute.
+Result<Config> parseConfig(QByteArrayView bytes, const Home& home);
+QByteArray writeConfig(const Config& config, const Home& home);
+
+/// The source's keys in a server's entry.
+Json sourceToJson(const mcp::ServerSource& source);
+
+} // namespace toolsluice::store

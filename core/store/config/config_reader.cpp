@@ -1,0 +1,236 @@
+#include "core/base/text.h"
+#include "core/json/json.h"
+#include "core/store/config/config_format.h"
+#include "core/store/config/servers.h"
+#include "core/store/secrets/credentials.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace toolsluice::store {
+
+namespace {
+
+/// Takes typed members out of one object. What is left are the keys that we do not know.
+class Members {
+public:
+    Members(Json object, QString place, QStringList& faults)
+        : m_object(std::move(object)), m_place(std::move(place)), m_faults(faults) {
+        if (!m_object.is_object()) {
+            complain("must be an object");
+            m_object = Json::object();
+        }
+    }
+
+    Members nested(Json object, const QString& path) const {
+        return {std::move(object), m_place + '/' + path, m_faults};
+    }
+
+    /// A null counts as absent.
+    std::optional<Json> take(const char* key, const std::function<bool(const Json&)>& fits,
+                             const QString& expected) {
+        const auto member = m_object.find(key);
+        if (member == m_object.end()) {
+            return std::nullopt;
+        }
+        Json value = std::move(*member);
+        m_object.erase(member);
+        if (!value.is_null() && !fits(value)) {
+            m_faults << QString("%1/%2 must be %3").arg(m_place, key, expected);
+            return std::nullopt;
+        }
+        return value.is_null() ? std::nullopt : std::optional(std::move(value));
+    }
+
+    QString text(const char* key) {
+        return take(key, &Json::is_string, "a string").value_or("").get<QString>();
+    }
+
+    bool flag(const char* key, bool ifAbsent) {
+        return take(key, &Json::is_boolean, "true or false").value_or(ifAbsent).get<bool>();
+    }
+
+    std::optional<qint64> positive(const char* key, qint64 most) {
+        const auto fits = [most](const Json& value) {
+            return value.is_number_unsigned() && value > 0 && value <= most;
+        };
+        const auto value = take(key, fits, QString("a whole number from 1 to %1").arg(most));
+        return value ? std::optional(value->get<qint64>()) : std::nullopt;
+    }
+
+    int count(const char* key, qint64 ifAbsent) {
+        constexpr qint64 most = 1'000'000;
+        return static_cast<int>(positive(key, most).value_or(ifAbsent));
+    }
+
+    Json object(const char* key) { return take(key, &Json::is_object, "an object").value_or(Json::object()); }
+
+    QStringList textList(const char* key) {
+        const auto fits = [](const Json& value) { return value.is_array() && holdsOnlyText(value); };
+        QStringList list;
+        for (const Json& item : take(key, fits, "a list of strings").value_or(Json::array())) {
+            list << item.get<QString>();
+        }
+        return list;
+    }
+
+    QMap<QString, QString> textMap(const char* key) {
+        const auto fits = [](const Json& value) { return value.is_object() && holdsOnlyText(value); };
+        const Json object = take(key, fits, "an object of strings").value_or(Json::object());
+        QMap<QString, QString> map;
+        for (const auto& item : object.items()) {
+            map.insert(QString::fromStdString(item.key()), item.value().get<QString>());
+        }
+        return map;
+    }
+
+    void complain(const QString& fault) const {
+        m_faults << (m_place.isEmpty() ? "the file" : m_place) + ' ' + fault;
+    }
+
+    SharedJson rest() const { return m_object.empty() ? SharedJson() : SharedJson(m_object); }
+
+private:
+    static bool holdsOnlyText(const Json& values) {
+        return std::all_of(values.begin(), values.end(), [](const Json& item) { return item.is_string(); });
+    }
+
+    Json m_object;
+    QString m_place;
+    QStringList& m_faults;
+};
+
+std::optional<QString> takePolicyPath(Members& members, const Home& home) {
+    const QString path = members.text("policy");
+    return path.isEmpty() ? std::nullopt : std::optional(absolutePath(path, home.configFolder()));
+}
+
+Settings takeSettings(Members members) {
+    const auto isPort = [](const Json& value) {
+        return value.is_number_unsigned() && value <= std::numeric_limits<quint16>::max();
+    };
+    Settings settings;
+    settings.port = members.take("port", isPort, "a port number").value_or(settings.port).get<quint16>();
+    settings.runsEndpoint = members.flag("run_endpoint", settings.runsEndpoint);
+    settings.clientPlaces = members.textList("client_places");
+    settings.protectedFiles = members.textList("protected_files");
+    settings.blocksAll = members.flag("block_all", settings.blocksAll);
+    settings.showsNotices = members.flag("notices", settings.showsNotices);
+    settings.approvalTime =
+        std::chrono::seconds(members.count("approval_seconds", settings.approvalTime.count()));
+    settings.retentionDays = members.count("retention_days", settings.retentionDays);
+    settings.retentionMegabytes = members.count("retention_megabytes", settings.retentionMegabytes);
+    settings.storesKeysOnly = members.flag("store_keys_only", settings.storesKeysOnly);
+    settings.otherKeys = members.rest();
+    return settings;
+}
+
+mcp::ServerSource takeSource(Members& members) {
+    const QString program = members.text("command");
+    const QString url = members.text("url");
+    if (program.isEmpty() == url.isEmpty()) {
+        members.complain(R"(must have either a "command" or a "url")");
+    }
+    if (program.isEmpty()) {
+        return mcp::UrlSource{QUrl(url), members.textMap("headers"), members.textMap("header_env")};
+    }
+    return mcp::CommandSource{program, members.textList("args"), members.textMap("env"), members.text("cwd")};
+}
+
+QMap<QString, risk::Category> takeBadges(Members& members) {
+    const QMap<QString, QString> names = members.textMap("badges");
+    QMap<QString, risk::Category> badges;
+    for (auto name = names.begin(); name != names.end(); ++name) {
+        if (const std::optional<risk::Category> category = risk::parseCategory(name.value())) {
+            badges.insert(name.key(), *category);
+        } else {
+            members.complain(QString(R"(has a badge "%1", which is no category)").arg(name.value()));
+        }
+    }
+    return badges;
+}
+
+std::optional<Instant> takeInstant(Members& members, const char* key) {
+    constexpr qint64 endOfYear9999 = 253'402'300'799;
+    const std::optional<qint64> seconds = members.positive(key, endOfYear9999);
+    return seconds ? std::optional(Instant(std::chrono::seconds(*seconds))) : std::nullopt;
+}
+
+std::vector<Server> takeServers(Members& root, const char* key, const Home& home) {
+    std::vector<Server> servers;
+    const Json entries = root.object(key);
+    for (const auto& entry : entries.items()) {
+        const QString name = QString::fromStdString(entry.key());
+        Members members = root.nested(entry.value(), key + ('/' + pointerSegment(name)));
+        servers.push_back({.name = name,
+                           .source = withCredentials(takeSource(members), home),
+                           .policyPath = takePolicyPath(members, home),
+                           .recommendsOnFirstContact = members.flag("recommend_on_first_contact", false),
+                           .withholdsOnAnyChange = members.flag("withhold_on_any_change", false),
+                           .badgeOverrides = takeBadges(members),
+                           .otherKeys = members.rest()});
+    }
+    return servers;
+}
+
+void takeGrants(Members& root, Config& config, const Home& home) {
+    for (const Json& entry : root.take("grants", &Json::is_array, "a list").value_or(Json::array())) {
+        Members members = root.nested(entry, "grants/" + QString::number(config.grants.size()));
+        Grant grant{.server = members.text("server"),
+                    .label = members.text("label"),
+                    .policyPath = takePolicyPath(members, home),
+                    .tokenHash = members.text("token_sha256"),
+                    .isRevoked = members.flag("revoked", false),
+                    .observesUntil = takeInstant(members, "observe_until"),
+                    .otherKeys = members.rest()};
+        if (grant.server.isEmpty() || grant.label.isEmpty()) {
+            members.complain(R"(must have a "server" and a "label")");
+        } else if (grant.server != grant.server.trimmed() || grant.label != grant.label.trimmed()) {
+            // It would look like another grant, and a revocation would silently miss.
+            members.complain("has a space around its server or label");
+        } else if (config.findGrant(grant.server, grant.label) != nullptr) {
+            members.complain("repeats an earlier grant");
+        }
+        config.grants.push_back(std::move(grant));
+    }
+}
+
+Result<Config> configFromJson(const Json& document, const Home& home) {
+    QStringList faults;
+    Members root(document, {}, faults);
+    const auto format = root.take("version", &Json::is_number_unsigned, "a whole number");
+    if (format && *format > configFormat) {
+        return failure(QString("a newer Toolsluice wrote it in format %1, and this one reads format %2. "
+                               "Upgrade, then restart your MCP clients")
+                           .arg(compactJson(*format), QString::number(configFormat)));
+    }
+    Config config;
+    config.settings = takeSettings(root.nested(root.object("settings"), "settings"));
+    config.servers = takeServers(root, "servers", home);
+    config.unregistered = takeServers(root, "unregistered", home);
+    takeGrants(root, config, home);
+    config.otherKeys = root.rest();
+    for (const Server& server : config.servers) {
+        if (const Result<> named = checkServerName(server.name); !named) {
+            faults << named.error().message.chopped(1);
+        }
+    }
+    if (!faults.isEmpty()) {
+        return failure(faults.mid(0, 5).join("; "));
+    }
+    return config;
+}
+
+} // namespace
+
+Result<Config> parseConfig(QByteArrayView bytes, const Home& home) {
+    return decodeTextFile(bytes)
+        .and_then([](const QString& text) { return parseJson(text.toUtf8()); })
+        .and_then([&](const Json& document) { return configFromJson(document, home); })
+        .map_error([&](const Error& error) {
+            const QString cause = error.message.endsWith('.') ? error.message : error.message + '.';
+            return Error{QString("Cannot read %1: %2").arg(home.configPath(), cause)};
+        });
+}
+
+} // namespace toolsluice::store

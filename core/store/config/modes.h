@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/store/config/config.h"
+
+// The two switches that overrule policies: "Block all calls", and observe mode.
+namespace toolsluice::store {
+
+Result<> setBlocksAll(const Home& home, bool blocksAll);
+
+bool isObserving(const Grant& grant, Instant now);
+
+/// Makes the grant if `run` has not done so yet. Refuses one that was revoked.
+Result<> startObserving(const Home& home, const QString& server, const QString& label, Instant until);
+
+/// The grant keeps the time at which it ended, as it does when the time runs out.
+Result<> stopObserving(const Home& home, const QString& server, const QString& label, Instant now);
+
+/// Ends it, and forgets that it took place. Its log rows stay.
+Result<> forgetObservation(const Home& home, const QString& server, const QString& label);
+
+} // namespace toolsluice::store

@@ -1,0 +1,178 @@
+#include "core/store/db/connection.h"
+
+#include "core/store/db/corruption.h"
+
+#include <QDeadlineTimer>
+#include <QFile>
+#include <QThread>
+#include <QVarLengthArray>
+
+#include <sqlite3.h>
+
+#include <mutex>
+
+namespace toolsluice::store {
+
+namespace {
+
+QString sqliteCause(int code, sqlite3* database) {
+    switch (code) {
+    case SQLITE_BUSY:
+        return "another process has kept it locked for too long";
+    case SQLITE_READONLY:
+        return "it or its folder is read-only";
+    case SQLITE_IOERR:
+        return "the disk is full or failing";
+    case SQLITE_FULL:
+        return "the disk is full";
+    case SQLITE_CANTOPEN:
+        return "it cannot be opened. Check that you may write to it and its folder";
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+        return corruptionCause;
+    default:
+        return QString::fromUtf8(sqlite3_errcode(database) == code ? sqlite3_errmsg(database)
+                                                                   : sqlite3_errstr(code));
+    }
+}
+
+/// SQLite reads bound bytes in place, so they are kept until the statement has run.
+using BoundBytes = QVarLengthArray<QByteArray, 20>;
+
+/// A null string is bound as an empty one, since no column of ours takes NULL for text.
+int bindValue(sqlite3_stmt* statement, int number, const QVariant& value, BoundBytes& kept) {
+    switch (value.typeId()) {
+    case QMetaType::QString: {
+        const QByteArray& text = kept.emplace_back(value.toString().toUtf8());
+        return sqlite3_bind_text64(statement, number, text.constData(), text.size(), nullptr, SQLITE_UTF8);
+    }
+    case QMetaType::QByteArray: {
+        const QByteArray& bytes = kept.emplace_back(value.toByteArray());
+        return sqlite3_bind_blob64(statement, number, bytes.constData(), bytes.size(), nullptr);
+    }
+    case QMetaType::Double:
+        return sqlite3_bind_double(statement, number, value.toDouble());
+    case QMetaType::UnknownType:
+        return sqlite3_bind_null(statement, number);
+    default:
+        return sqlite3_bind_int64(statement, number, value.toLongLong());
+    }
+}
+
+/// SQLITE_OK, or the error.
+int bindAndStep(sqlite3_stmt* statement, const QVariantList& values, const Database::RowScanner& scanRow,
+                BoundBytes& kept) {
+    if (values.size() != sqlite3_bind_parameter_count(statement)) {
+        return SQLITE_RANGE;
+    }
+    for (int index = 0; index < values.size(); ++index) {
+        if (const int code = bindValue(statement, index + 1, values[index], kept); code != SQLITE_OK) {
+            return code;
+        }
+    }
+    int code = sqlite3_step(statement);
+    while (code == SQLITE_ROW && scanRow && scanRow(Row(statement))) {
+        code = sqlite3_step(statement);
+    }
+    return code == SQLITE_ROW || code == SQLITE_DONE ? SQLITE_OK : code;
+}
+
+} // namespace
+
+void Connection::Closer::operator()(sqlite3* database) const {
+    sqlite3_close(database);
+}
+
+void Connection::Closer::operator()(sqlite3_stmt* statement) const {
+    sqlite3_finalize(statement);
+}
+
+Connection::Connection(QString path) : m_path(std::move(path)), m_nativePath(QFile::encodeName(m_path)) {}
+
+Result<> Connection::open(std::chrono::milliseconds patience) {
+    // The statistics take a lock for each allocation. They can be turned off only before first use.
+    [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    {
+        // We make the file, since SQLite would let others read it. Closing it drops every lock that this
+        // process has on it, so no other thread may open it meanwhile.
+        static std::mutex opening;
+        const std::scoped_lock lock(opening);
+        if (QFile file(m_path);
+            !file.open(QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner) && !file.exists()) {
+            return failure(QString("Cannot make the database %1: %2.").arg(m_path, file.errorString()));
+        }
+        m_identity = platform::fileStatus(m_nativePath).identity;
+        sqlite3* database = nullptr;
+        const int code = sqlite3_open_v2(m_path.toUtf8().constData(), &database,
+                                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
+        m_database.reset(database);
+        if (code != SQLITE_OK) {
+            return fail(code);
+        }
+    }
+    sqlite3_busy_timeout(m_database.get(), static_cast<int>(patience.count()));
+    Result<> ready = switchToWal(patience);
+    for (const char* setting :
+         {"synchronous = NORMAL", "temp_store = MEMORY", "journal_size_limit = 8388608"}) {
+        ready = ready.and_then([&] { return run(QString("PRAGMA ") + setting, {}, {}); });
+    }
+    return ready;
+}
+
+// When two processes switch a new file at once, SQLite fails one of them without waiting.
+Result<> Connection::switchToWal(std::chrono::milliseconds patience) {
+    const QDeadlineTimer deadline(patience);
+    while (const int code =
+               sqlite3_exec(m_database.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr)) {
+        if (code != SQLITE_BUSY || deadline.hasExpired()) {
+            return fail(code);
+        }
+        QThread::msleep(2);
+    }
+    return {};
+}
+
+bool Connection::isUsable() const {
+    return !m_isBroken && m_identity == platform::fileStatus(m_nativePath).identity;
+}
+
+Result<> Connection::run(const QString& sql, const QVariantList& values,
+                         const Database::RowScanner& scanRow) {
+    return prepared(sql).and_then([&](sqlite3_stmt* statement) -> Result<> {
+        BoundBytes kept;
+        const int code = bindAndStep(statement, values, scanRow, kept);
+        // A statement left open would pin this connection to an old snapshot.
+        const int endCode = sqlite3_reset(statement);
+        sqlite3_clear_bindings(statement);
+        if (code != SQLITE_OK || endCode != SQLITE_OK) {
+            return fail(code != SQLITE_OK ? code : endCode);
+        }
+        return {};
+    });
+}
+
+qint64 Connection::lastInsertedId() const {
+    return sqlite3_last_insert_rowid(m_database.get());
+}
+
+Result<sqlite3_stmt*> Connection::prepared(const QString& sql) {
+    if (const auto known = m_statements.find(sql); known != m_statements.end()) {
+        return known->second.get();
+    }
+    sqlite3_stmt* statement = nullptr;
+    const int code = sqlite3_prepare_v3(m_database.get(), sql.toUtf8().constData(), -1,
+                                        SQLITE_PREPARE_PERSISTENT, &statement, nullptr);
+    if (code != SQLITE_OK) {
+        return fail(code);
+    }
+    m_statements[sql].reset(statement);
+    return statement;
+}
+
+tl::unexpected<Error> Connection::fail(int code) {
+    m_isBroken = m_isBroken || code != SQLITE_BUSY;
+    return failure(
+        QString("Cannot use the database %1: %2.").arg(m_path, sqliteCause(code, m_database.get())));
+}
+
+} // namespace toolsluice::store

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/store/config/home.h"
+#include "core/store/db/row.h"
+
+#include <QVariantList>
+
+#include <chrono>
+#include <functional>
+#include <memory>
+
+namespace toolsluice::store {
+
+class Connection;
+
+/// One connection to the home's SQLite file. Use and destroy it on one thread.
+/// It opens on first use, and again if that failed or the file has been replaced.
+class Database {
+public:
+    /// `patience` bounds each wait for another process.
+    explicit Database(Home home, std::chrono::milliseconds patience = std::chrono::seconds(5));
+    ~Database();
+    Q_DISABLE_COPY_MOVE(Database)
+
+    /// Creates or migrates the file if need be. Only for those who want its errors early.
+    Result<> open();
+
+    const Home& home() const { return m_home; }
+
+    // The rest is for this folder. Each statement is prepared once and kept.
+
+    using RowReader = std::function<void(const Row& row)>;
+    /// Returns whether it wants another row.
+    using RowScanner = std::function<bool(const Row& row)>;
+
+    /// Runs `work` in one BEGIN IMMEDIATE transaction, which is rolled back if it fails.
+    Result<> write(const std::function<Result<>()>& work);
+    bool isWriting() const { return m_isWriting; }
+
+    Result<> scan(const QString& sql, const QVariantList& values, const RowScanner& scanRow);
+    Result<> execute(const QString& sql, const QVariantList& values = {}, const RowReader& readRow = {});
+    /// The first column of the first row; empty if there is no row, or it is NULL.
+    Result<std::optional<qint64>> integer(const QString& sql, const QVariantList& values = {});
+    /// Only inside write(). Returns the new row's id.
+    Result<qint64> insert(const QString& sql, const QVariantList& values);
+
+private:
+    Home m_home;
+    std::chrono::milliseconds m_patience;
+    std::unique_ptr<Connection> m_connection;
+    bool m_isWriting = false;
+};
+
+/// Times are stored as microseconds since 1970.
+inline qint64 storedTime(Instant time) {
+    return time.time_since_epoch().count();
+}
+
+inline Instant timeFromStored(const QVariant& stored) {
+    return Instant(Duration(stored.toLongLong()));
+}
+
+} // namespace toolsluice::store

@@ -1,0 +1,84 @@
+#include "core/store/db/schema.h"
+
+namespace toolsluice::store {
+
+namespace {
+
+// Times and lengths are in microseconds; times count from 1970, UTC.
+QStringList firstSchema() {
+    return {
+        "CREATE TABLE compatibility (oldest_writer INTEGER NOT NULL)",
+        "INSERT INTO compatibility VALUES (1)",
+
+        R"(CREATE TABLE calls (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, time INTEGER NOT NULL,
+            server TEXT NOT NULL, grant_label TEXT NOT NULL, session TEXT NOT NULL,
+            method TEXT NOT NULL, tool TEXT NOT NULL,
+            decision TEXT NOT NULL, outcome INTEGER NOT NULL, duration INTEGER,
+            approval INTEGER NOT NULL DEFAULT 0, unenforced TEXT,
+            rule TEXT NOT NULL, message TEXT NOT NULL, failed_argument TEXT NOT NULL,
+            policy_path TEXT NOT NULL, policy_version INTEGER NOT NULL,
+            redacted TEXT NOT NULL, arguments TEXT NOT NULL))",
+        "CREATE INDEX waiting_calls ON calls (id) WHERE approval = 1",
+
+        // See log_stretches.h. A tally has the id of the first call that it counts.
+        R"(CREATE TABLE stretches (
+            number INTEGER PRIMARY KEY, earliest INTEGER NOT NULL, latest INTEGER NOT NULL,
+            sketch BLOB NOT NULL))",
+        R"(CREATE TABLE tallies (
+            id INTEGER PRIMARY KEY, server TEXT NOT NULL, grant_label TEXT NOT NULL, tool TEXT NOT NULL,
+            decision TEXT NOT NULL, approval INTEGER NOT NULL, unenforced TEXT, calls INTEGER NOT NULL))",
+        R"(CREATE TRIGGER change_call AFTER UPDATE OF time, server, grant_label, method, tool, decision,
+            approval, unenforced, message, arguments ON calls BEGIN
+            DELETE FROM stretches WHERE number = old.id / 1024; END)",
+        R"(CREATE TRIGGER drop_call AFTER DELETE ON calls BEGIN
+            DELETE FROM stretches WHERE number = old.id / 1024; END)",
+        R"(CREATE TRIGGER drop_stretch AFTER DELETE ON stretches BEGIN
+            DELETE FROM tallies WHERE id BETWEEN old.number * 1024 AND old.number * 1024 + 1023; END)",
+
+        R"(CREATE TABLE allowances (
+            server TEXT NOT NULL, grant_label TEXT NOT NULL, tool TEXT NOT NULL, question BLOB NOT NULL,
+            expiry INTEGER NOT NULL, PRIMARY KEY (server, grant_label, tool, question)))",
+        R"(CREATE TABLE retries (
+            call INTEGER PRIMARY KEY, digest BLOB NOT NULL, state INTEGER NOT NULL, expiry INTEGER NOT NULL))",
+        "CREATE INDEX retries_by_digest ON retries (digest)",
+
+        R"(CREATE TABLE totals (
+            id INTEGER PRIMARY KEY, server TEXT NOT NULL, counter TEXT NOT NULL, length INTEGER NOT NULL,
+            scope TEXT NOT NULL, grant_label TEXT NOT NULL, session TEXT NOT NULL,
+            units INTEGER NOT NULL DEFAULT 0, millionths INTEGER NOT NULL DEFAULT 0,
+            UNIQUE (server, counter, length, scope, grant_label, session)))",
+        R"(CREATE TABLE charges (
+            total INTEGER NOT NULL, expiry INTEGER NOT NULL, call INTEGER NOT NULL,
+            units INTEGER NOT NULL, millionths INTEGER NOT NULL,
+            PRIMARY KEY (total, expiry, call)) WITHOUT ROWID)",
+        R"(CREATE TRIGGER add_charge AFTER INSERT ON charges BEGIN
+            UPDATE totals SET units = units + new.units, millionths = millionths + new.millionths
+            WHERE id = new.total; END)",
+        R"(CREATE TRIGGER drop_charge AFTER DELETE ON charges BEGIN
+            UPDATE totals SET units = units - old.units, millionths = millionths - old.millionths
+            WHERE id = old.total; END)",
+        R"(CREATE TRIGGER drop_total AFTER DELETE ON totals BEGIN
+            DELETE FROM charges WHERE total = old.id; END)",
+
+        R"(CREATE TABLE policy_versions (
+            path TEXT NOT NULL, number INTEGER NOT NULL, time INTEGER NOT NULL, bytes BLOB NOT NULL,
+            PRIMARY KEY (path, number)))",
+        "CREATE TABLE tool_snapshots (server TEXT PRIMARY KEY, time INTEGER NOT NULL, tools BLOB NOT NULL)",
+        R"(CREATE TABLE accepted_tools (
+            server TEXT NOT NULL, tool TEXT NOT NULL, fingerprint BLOB NOT NULL, time INTEGER NOT NULL,
+            is_new INTEGER NOT NULL, definition BLOB NOT NULL, PRIMARY KEY (server, tool, fingerprint)))",
+        R"(CREATE TABLE changed_tools (
+            server TEXT NOT NULL, tool TEXT NOT NULL, fingerprint BLOB NOT NULL, definition BLOB NOT NULL,
+            PRIMARY KEY (server, tool)))",
+    };
+}
+
+} // namespace
+
+const std::vector<QStringList>& migrations() {
+    static const std::vector<QStringList> all{firstSchema()};
+    return all;
+}
+
+} // namespace toolsluice::store

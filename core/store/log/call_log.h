@@ -1,0 +1,69 @@
+#pragma once
+
+#include "core/policy/eval/evaluate.h"
+#include "core/store/db/database.h"
+#include "core/store/log/log_query.h"
+#include "core/store/state/ledger.h"
+
+namespace toolsluice::store {
+
+/// A call that is about to be judged.
+struct Call {
+    QString server;
+    QString grant;
+    QString session;
+    QString method = "tools/call";
+    /// Empty for other methods.
+    QString tool;
+    /// As the client sent them; null if it sent none. They are masked and cut before they are stored.
+    const Json* arguments = nullptr;
+    /// Empty and 0 if no policy took part.
+    QString policyPath;
+    int policyVersion = 0;
+    /// The waiting row of a held call that is judged again, which is then rewritten; else 0.
+    qint64 heldRowId = 0;
+    /// Settings::storesKeysOnly.
+    bool storesKeysOnly = false;
+};
+
+/// What the gateway does with a call: a decision, and how it came about.
+struct Ruling {
+    Ruling() = default;
+    /// A decision alone is a ruling.
+    Ruling(policy::Decision made, Approval how = Approval::None) : decision(std::move(made)), approval(how) {}
+
+    policy::Decision decision;
+    Approval approval = Approval::None;
+    /// See LogRow.
+    std::optional<policy::Verdict> unenforcedVerdict;
+};
+
+/// Judges against the totals of the call's server. It must not start a transaction.
+using Judge = std::function<Ruling(const policy::Totals& totals, Instant now)>;
+
+struct RecordedCall {
+    qint64 id = 0;
+    /// As the judge made it, unmasked.
+    policy::Decision decision;
+    Approval approval = Approval::None;
+};
+
+/// Judges, logs and, on Allow, charges the call, in one transaction. The clock is read once the lock is held.
+/// After an error nothing is stored, and the call must not be sent.
+Result<RecordedCall> recordCall(Database& database, const Call& call, const Clock& clock, const Judge& judge);
+
+/// How an allowed call ended.
+struct CallEnd {
+    qint64 id = 0;
+    Outcome outcome = Outcome::Pending;
+    Duration duration{};
+};
+
+/// In order, and in one transaction.
+Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends);
+Result<> recordOutcome(Database& database, qint64 id, Outcome outcome, Duration duration);
+
+/// For an allowed call that never left us: gives its charges back and marks it Outcome::NotSent.
+Result<> refundCall(Database& database, qint64 id);
+
+} // namespace toolsluice::store

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/store/log/log_query.h"
+
+namespace toolsluice::store {
+
+enum class ExportFormat { JsonLines, Csv };
+
+/// These two have no line ending and no control character, and no cell that a spreadsheet would compute.
+QByteArray csvHeading();
+QByteArray toCsvLine(const LogRow& row);
+
+/// Writes the rows that fit, oldest first, to a file that only the user can read. Returns how many.
+/// After an error, or if `progress` stops it, the file is as it was.
+Result<qint64> exportLog(Database& database, LogFilter filter, ExportFormat format, const QString& path,
+                         const LogProgress& progress = {});
+
+} // namespace toolsluice::store

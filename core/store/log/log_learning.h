@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/policy/learn/propose.h"
+#include "core/policy/learn/replay.h"
+#include "core/store/log/log_query.h"
+
+// Logged calls as input for core/policy/learn.
+namespace toolsluice::store {
+
+policy::CallLine callLineOf(const LogRow& row);
+
+/// Fails, with a sentence that says why, unless an edit of its policy can change what becomes of such a call.
+Result<> checkAmendable(const LogRow& row);
+
+/// What the policy made of the call, whatever a person or observe mode then did.
+policy::Verdict policyVerdict(const LogRow& row);
+
+/// One line for `toolsluice check`, which expects the decision that the policy made.
+QByteArray toCheckCase(const LogRow& row);
+
+struct ReplayedRow {
+    LogRow row;
+    policy::Verdict before = policy::Verdict::Allow;
+    policy::Decision after;
+};
+
+struct LogReplay {
+    qint64 callCount = 0;
+    /// Newest first. Those that could not be judged are among them.
+    std::vector<ReplayedRow> changes;
+};
+
+/// Replays the latest calls that the policy at `path` judged for `server`, against the file and `draft`.
+Result<LogReplay> replayLog(Database& database, const QString& server, const QString& path,
+                            const policy::Policy& draft);
+
+/// The least policy that covers the observed calls that `grant` was let make. Fails if there are none.
+Result<policy::Proposal> proposeFromLog(Database& database, const QString& server, const QString& grant,
+                                        const policy::Policy& current);
+
+} // namespace toolsluice::store

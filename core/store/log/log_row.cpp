@@ -1,0 +1,82 @@
+#include "core/store/log/log_row.h"
+
+#include "core/json/json.h"
+
+#include <QDateTime>
+#include <QTimeZone>
+
+namespace toolsluice::store {
+
+namespace {
+
+Json textOrNull(const QString& text) {
+    return text.isEmpty() ? Json() : Json(text);
+}
+
+} // namespace
+
+QString spelling(Outcome outcome) {
+    switch (outcome) {
+    case Outcome::Pending:
+        return "pending";
+    case Outcome::NotSent:
+        return "not_sent";
+    case Outcome::Succeeded:
+        return "succeeded";
+    case Outcome::ToolError:
+        return "tool_error";
+    case Outcome::Failed:
+        return "failed";
+    case Outcome::Cancelled:
+        return "cancelled";
+    case Outcome::InputRequired:
+        return "input_required";
+    case Outcome::TaskStarted:
+        return "task_started";
+    }
+    return "unknown";
+}
+
+QString spelling(Approval approval) {
+    static const QStringList names{"",       "waiting", "approved",  "approved_earlier",
+                                   "denied", "expired", "withdrawn", "unanswered"};
+    return names.value(static_cast<qsizetype>(approval));
+}
+
+Json toJson(const LogRow& row) {
+    const Duration sinceEpoch = row.time.time_since_epoch();
+    const qint64 milliseconds = std::chrono::floor<std::chrono::milliseconds>(sinceEpoch).count();
+    return Json{
+        {"id", row.id},
+        {"time",
+         QDateTime::fromMSecsSinceEpoch(milliseconds, QTimeZone::utc()).toUTC().toString(Qt::ISODateWithMs)},
+        {"at", std::chrono::duration<double>(sinceEpoch).count()},
+        {"server", row.server},
+        {"grant", row.grant},
+        {"session", row.session},
+        {"method", row.method},
+        {"tool", textOrNull(row.tool)},
+        {"arguments", parseJson(row.arguments).value_or(Json())},
+        {"redacted", row.redacted},
+        {"decision", policy::spelling(row.verdict)},
+        {"rule", textOrNull(row.rule)},
+        {"message", textOrNull(row.message)},
+        {"approval", textOrNull(spelling(row.approval))},
+        {"not_enforced", row.unenforcedVerdict ? Json(policy::spelling(*row.unenforcedVerdict)) : Json()},
+        {"failed_argument", textOrNull(row.failedArgument)},
+        {"policy", textOrNull(row.policyPath)},
+        {"policy_version", row.policyVersion > 0 ? Json(row.policyVersion) : Json()},
+        {"outcome", spelling(row.outcome)},
+        {"duration_ms",
+         row.duration ? Json(std::chrono::duration<double, std::milli>(*row.duration).count()) : Json()}};
+}
+
+QByteArray asciiJsonLine(const Json& line) {
+    return QByteArray::fromStdString(line.dump(-1, ' ', true, Json::error_handler_t::replace));
+}
+
+QByteArray toJsonLine(const LogRow& row) {
+    return asciiJsonLine(toJson(row));
+}
+
+} // namespace toolsluice::store

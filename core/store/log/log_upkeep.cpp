@@ -1,0 +1,129 @@
+#include "core/store/log/log_upkeep.h"
+
+#include "core/store/config/config.h"
+#include "core/store/log/log_stretches.h"
+
+#include <QThread>
+
+namespace toolsluice::store {
+
+namespace {
+
+constexpr int rowsPerDeletion = 500;
+constexpr int rowsBetweenPrunings = 1000;
+constexpr int pauseBetweenDeletionsMs = 5;
+
+/// Takes how many rows have just been deleted, and returns whether to go on.
+using AfterDeletion = std::function<bool(qint64 count)>;
+
+/// Deletes some of the rows that `selectIds` finds, and returns how many. With none, it takes no lock.
+Result<qint64> deleteSome(Database& database, const QString& selectIds, const QVariantList& values) {
+    const QString ids = '(' + selectIds + " LIMIT " + QString::number(rowsPerDeletion) + ')';
+    const auto count = database.integer("SELECT count(*) FROM " + ids, values);
+    if (!count || count->value_or(0) == 0) {
+        return count.map([](std::optional<qint64>) { return qint64{0}; });
+    }
+    const Result<> deleted =
+        database.write([&] { return database.execute("DELETE FROM calls WHERE id IN " + ids, values); });
+    // SQLite keeps no queue of writers, so those that wait need a gap.
+    QThread::msleep(pauseBetweenDeletionsMs);
+    return deleted.map([&] { return count->value_or(0); });
+}
+
+/// Returns whether it came to the end.
+Result<bool> deleteAll(Database& database, const QString& selectIds, const QVariantList& values,
+                       const AfterDeletion& goesOn) {
+    while (true) {
+        const Result<qint64> count = deleteSome(database, selectIds, values);
+        if (count.value_or(0) == 0 || !goesOn(*count)) {
+            return count.map([](qint64 last) { return last == 0; });
+        }
+    }
+}
+
+} // namespace
+
+Result<qint64> pruneLog(Database& database, const Retention& retention, Instant now,
+                        const StopCheck& isStopped) {
+    const QString tooOld = "SELECT id FROM calls WHERE id BETWEEN ? AND ? AND time < ?";
+    // The size sets a bound on the ids. As a condition of its own, SQLite would try it on every row.
+    const QString tooMany = "SELECT id FROM calls WHERE id < (SELECT CASE "
+                            "WHEN (page_count - freelist_count) * page_size > ? "
+                            "THEN (SELECT max(id) FROM calls) ELSE 0 END "
+                            "FROM pragma_page_count, pragma_freelist_count, pragma_page_size) ORDER BY id";
+    qint64 total = 0;
+    const auto goesOn = [&](qint64 count) {
+        total += count;
+        return !isStopped || !isStopped();
+    };
+    const Instant cutoff = now - retention.age;
+    const auto deleteOld = [&](const Stretch& stretch) {
+        return deleteAll(database, tooOld, {stretch.firstId, stretch.lastId, storedTime(cutoff)}, goesOn);
+    };
+    return walkStretches(database, {.until = cutoff}, LogOrder::OldestFirst, deleteOld)
+        .and_then([&] { return deleteAll(database, tooMany, {retention.bytes}, goesOn); })
+        .map([&](bool) { return total; });
+}
+
+Result<qint64> keepLog(Database& database, Instant now, const StopCheck& isStopped) {
+    Result<qint64> deleted = readConfig(database.home()).and_then([&](const Config& config) {
+        const Retention retention{std::chrono::days(config.settings.retentionDays),
+                                  qint64{config.settings.retentionMegabytes} << 20};
+        return pruneLog(database, retention, now, isStopped);
+    });
+    // A log without its summaries is only slower to read.
+    std::ignore = summariseLog(database, isStopped);
+    return deleted;
+}
+
+Result<> clearLog(Database& database, const LogProgress& progress) {
+    const Result<qint64> newest =
+        database.execute("PRAGMA secure_delete = ON").and_then([&] { return newestLogId(database); });
+    const Result<LogCounts> total =
+        newest.and_then([&](qint64 id) { return countLog(database, {.beforeId = id + 1}); });
+    if (!total) {
+        return failure(total.error());
+    }
+    qint64 deleted = 0;
+    const auto goesOn = [&](qint64 count) {
+        deleted += count;
+        return !progress || progress(deleted, total->calls);
+    };
+    return deleteAll(database, "SELECT id FROM calls WHERE id <= ?", {*newest}, goesOn)
+        .and_then([&](bool isDone) -> Result<> {
+            if (!isDone && deleted < total->calls) {
+                return failure(QString("Clearing was stopped after the oldest %1 of %2 calls.")
+                                   .arg(deleted)
+                                   .arg(total->calls));
+            }
+            return database.write([&] { return database.execute("DELETE FROM retries"); });
+        })
+        .and_then([&] { return database.execute("VACUUM"); })
+        .and_then([&] { return database.execute("PRAGMA wal_checkpoint(TRUNCATE)"); });
+}
+
+LogKeeper::LogKeeper(Home home) : m_home(std::move(home)) {}
+
+LogKeeper::~LogKeeper() {
+    m_isStopping = true;
+    if (m_thread) {
+        m_thread->wait();
+    }
+}
+
+void LogKeeper::noteRow(Instant now) {
+    const bool isDue = --m_rowsLeft <= 0 || now >= m_nextTime;
+    if (!isDue || (m_thread && !m_thread->wait(0))) {
+        return;
+    }
+    m_rowsLeft = rowsBetweenPrunings;
+    m_nextTime = now + std::chrono::hours(1);
+    m_thread.reset(QThread::create([this, now] {
+        Database database(m_home);
+        // The next turn tries again, and a store that cannot be written is reported by the calls it denies.
+        std::ignore = keepLog(database, now, [this] { return m_isStopping.load(); });
+    }));
+    m_thread->start();
+}
+
+} // namespace toolsluice::store

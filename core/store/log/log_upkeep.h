@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/store/log/log_query.h"
+
+#include <atomic>
+
+class QThread;
+
+// Deleting log rows. Limits keep their own charges, so none of this frees any.
+namespace toolsluice::store {
+
+struct Retention {
+    Duration age{};
+    /// Of the database's pages that are in use.
+    qint64 bytes = 0;
+};
+
+/// Deletes the oldest rows until the rest fit, a few at a time so that calls are not held up.
+/// Returns how many it deleted, also if `isStopped` cut it short.
+Result<qint64> pruneLog(Database& database, const Retention& retention, Instant now,
+                        const StopCheck& isStopped = {});
+
+/// Prunes the log by the settings of the database's home, and summarises it. Returns how many rows it
+/// deleted.
+Result<qint64> keepLog(Database& database, Instant now, const StopCheck& isStopped = {});
+
+/// Deletes every row, oldest first, and leaves no trace of them in the file. Fails if `progress` stops it.
+Result<> clearLog(Database& database, const LogProgress& progress = {});
+
+/// Runs keepLog() on a thread that lives only as long as that takes.
+class LogKeeper {
+public:
+    explicit LogKeeper(Home home);
+    ~LogKeeper();
+    Q_DISABLE_COPY_MOVE(LogKeeper)
+
+    /// Call it for each row logged. It runs after the first, then each hour or thousand rows. Never waits.
+    void noteRow(Instant now);
+
+private:
+    Home m_home;
+    std::unique_ptr<QThread> m_thread;
+    std::atomic<bool> m_isStopping = false;
+    Instant m_nextTime;
+    int m_rowsLeft = 0;
+};
+
+} // namespace toolsluice::store

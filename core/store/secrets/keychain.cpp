@@ -1,0 +1,95 @@
+#include "core/store/secrets/keychain.h"
+
+#include "core/base/files.h"
+#include "core/platform/background.h"
+#include "core/platform/paths.h"
+#include "core/platform/session_bus.h"
+#include "core/store/secrets/keychain_protocol.h"
+
+#include <QDeadlineTimer>
+#include <QProcess>
+
+namespace toolsluice::store {
+
+namespace {
+
+/// Time enough to type the keychain's password.
+constexpr std::chrono::seconds keychainPatience{90};
+
+QString busNotePath(const Home& home) {
+    return home.dataFolder() + "/keychain-bus";
+}
+
+QString notedBus(const Home& home) {
+    constexpr qint64 maxAddressBytes = 4096;
+    return QString::fromUtf8(readFile(busNotePath(home), maxAddressBytes).value_or(QByteArray())).trimmed();
+}
+
+/// MCP clients strip the session's variables from their children, which then use the bus that last worked.
+QString sessionBus(const Home& home) {
+    const QString address = platform::sessionBusAddress();
+    return address.isEmpty() ? notedBus(home) : address;
+}
+
+void noteBus(const Home& home, const QString& bus) {
+    const QString lasting = platform::lastingPartOf(bus);
+    if (lasting != notedBus(home) && home.create()) {
+        // A gateway that misses the note says that it cannot reach the keychain.
+        std::ignore = writeFileAtomically(busNotePath(home), lasting.toUtf8(), NewFileAccess::OwnerOnly);
+    }
+}
+
+/// Only a read gives way to cancellation: what is written may be the last copy of a token.
+bool awaitKeychain(QProcess& helper, bool isRead) {
+    constexpr int stepMs = 100;
+    const QDeadlineTimer deadline(keychainPatience);
+    while (!helper.waitForFinished(stepMs) && helper.state() != QProcess::NotRunning) {
+        if (deadline.hasExpired() || (isRead && platform::isCancelled())) {
+            helper.kill();
+            helper.waitForFinished();
+            return false;
+        }
+    }
+    return true;
+}
+
+KeychainFailure keychainFailureOf(QProcess& helper) {
+    if (helper.exitStatus() != QProcess::NormalExit) {
+        return {"toolsluice-keychain crashed"};
+    }
+    const auto exit = static_cast<KeychainExit>(helper.exitCode());
+    if (exit == KeychainExit::NotFound) {
+        return {"it is locked, or the entry was deleted"};
+    }
+    return {QString::fromUtf8(helper.readAllStandardError()).trimmed().section('\n', -1),
+            exit == KeychainExit::Absent};
+}
+
+} // namespace
+
+tl::expected<QByteArray, KeychainFailure> askKeychain(const Home& home, const QString& action,
+                                                      const QString& id, const QByteArray& secret) {
+    const QString bus = sessionBus(home);
+    if (platform::keychainNeedsSessionBus() && bus.isEmpty()) {
+        return tl::unexpected(KeychainFailure{"there is no desktop session", true});
+    }
+    const QString program = platform::pathOf(platform::OwnProgram::Keychain);
+    QProcess helper;
+    helper.setProcessEnvironment(platform::keychainEnvironment(bus));
+    helper.start(program, {action, id});
+    if (!helper.waitForStarted()) {
+        return tl::unexpected(KeychainFailure{program + " cannot be started"});
+    }
+    helper.write(secret);
+    helper.closeWriteChannel();
+    if (!awaitKeychain(helper, action == "read")) {
+        return tl::unexpected(KeychainFailure{"it did not answer in time"});
+    }
+    if (helper.exitStatus() != QProcess::NormalExit || helper.exitCode() != 0) {
+        return tl::unexpected(keychainFailureOf(helper));
+    }
+    noteBus(home, bus);
+    return helper.readAllStandardOutput();
+}
+
+} // namespace toolsluice::store

@@ -1,0 +1,135 @@
+#include "core/store/secrets/token_keeper.h"
+
+#include "core/base/text.h"
+#include "core/mcp/oauth/metadata.h"
+#include "core/mcp/oauth/token_requests.h"
+#include "core/mcp/upstream/command_line.h"
+#include "core/store/config/config.h"
+#include "core/store/secrets/secret_store.h"
+
+namespace toolsluice::store {
+
+namespace {
+
+QString howToSignIn(const Home& home, const QUrl& url) {
+    const auto commandFor = [&](const QString& operand) {
+        return mcp::joinCommandLine(QStringList{"toolsluice", "server", "login", operand} +
+                                    home.clientArguments());
+    };
+    const Config config = readConfig(home).value_or(Config());
+    for (const Server& server : config.servers) {
+        const auto* remote = std::get_if<mcp::UrlSource>(&server.source);
+        if (remote != nullptr && mcp::oauth::canonicalUrl(remote->url) == mcp::oauth::canonicalUrl(url)) {
+            return "Sign in from the Toolsluice app, or run: " + commandFor(server.name);
+        }
+    }
+    return "To sign in, run: " + commandFor(mcp::displayText(mcp::UrlSource{url}));
+}
+
+} // namespace
+
+std::optional<QByteArray> TokenKeeper::knownToken(const QUrl& server) {
+    const std::optional<mcp::SecretReference> secret = readSignInRecord(m_home, server).secret;
+    if (!secret) {
+        return QByteArray();
+    }
+    const std::scoped_lock lock(m_mutex);
+    const Remembered known = m_remembered.value(server);
+    if (known.secret != *secret || known.authorization.isDue(m_clock())) {
+        return std::nullopt;
+    }
+    return known.authorization.tokens.access.toLatin1();
+}
+
+Result<QByteArray> TokenKeeper::token(const QUrl& server) {
+    return tokenAfter(server, [&](SignInRecord& record, Authorization& authorization) {
+        if (authorization.isDue(m_clock())) {
+            // The old token may still work. If it does not, renew() tries again and reports the cause.
+            std::ignore = refresh(server, record, authorization);
+        }
+        return Result<>();
+    });
+}
+
+Result<QByteArray> TokenKeeper::renew(const QUrl& server, const mcp::Challenge& challenge) {
+    const auto bearer = mcp::oauth::parseBearerChallenge(challenge.header);
+    const bool lacksScopes = bearer && bearer->error == "insufficient_scope";
+    if (!bearer || (challenge.status != 401 && !lacksScopes)) {
+        return failure(
+            QString("The server refused access (HTTP status %1). Check its headers and your rights there.")
+                .arg(challenge.status));
+    }
+    return tokenAfter(server, [&](SignInRecord& record, Authorization& authorization) -> Result<> {
+        const mcp::oauth::Tokens& tokens = authorization.tokens;
+        const bool wasReplaced =
+            !tokens.access.isEmpty() && tokens.access.toLatin1() != challenge.refusedToken;
+        if (wasReplaced && !challenge.followsRenewal) {
+            return {};
+        }
+        if (lacksScopes) {
+            return requireScopes(server, record, *bearer, authorization.scopes);
+        }
+        if (!tokens.refresh.isEmpty() && !challenge.followsRenewal) {
+            if (Result<> refreshed = refresh(server, record, authorization);
+                !refreshed || !tokens.access.isEmpty()) {
+                return refreshed;
+            }
+        }
+        return requireSignIn(server, record, *bearer,
+                             record.secret ? "The sign-in to this server has ended."
+                                           : "This server needs a sign-in.");
+    });
+}
+
+Result<QByteArray> TokenKeeper::tokenAfter(const QUrl& server, const Step& step) {
+    Authorization authorization;
+    const auto edit = [&](SignInRecord& record) {
+        return authorizationIn(m_home, record).and_then([&](const std::optional<Authorization>& stored) {
+            authorization = stored.value_or(Authorization());
+            Result<> outcome = step(record, authorization);
+            const std::scoped_lock lock(m_mutex);
+            m_remembered.insert(server, {record.secret.value_or(mcp::SecretReference()), authorization});
+            return outcome;
+        });
+    };
+    return editSignInRecord(m_home, server, edit).map([&] { return authorization.tokens.access.toLatin1(); });
+}
+
+Result<> TokenKeeper::refresh(const QUrl& server, SignInRecord& record, Authorization& authorization) const {
+    return mcp::oauth::refreshTokens(server, authorization, m_clock())
+        .and_then([&](const mcp::oauth::Tokens& tokens) {
+            authorization.tokens = tokens;
+            return saveSecret(m_home, mcp::oauth::writeAuthorization(authorization), record.secret->place);
+        })
+        .map([&](const mcp::SecretReference& secret) {
+            record.secret = secret;
+            // The client may be what the authorization server no longer knows.
+            record.lastTryFailed = record.lastTryFailed || authorization.tokens.access.isEmpty();
+        });
+}
+
+Result<> TokenKeeper::requireSignIn(const QUrl& server, SignInRecord& record,
+                                    const mcp::oauth::BearerChallenge& challenge,
+                                    const QString& cause) const {
+    constexpr qsizetype maxScopes = 200;
+    const QStringList earlier = record.challenge ? record.challenge->scopes : QStringList();
+    record.challenge = challenge;
+    record.challenge->scopes = mcp::oauth::unionOf(challenge.scopes, earlier).mid(0, maxScopes);
+    record.neededAt = m_clock();
+    return failure(cause + ' ' + howToSignIn(m_home, server));
+}
+
+Result<> TokenKeeper::requireScopes(const QUrl& server, SignInRecord& record,
+                                    const mcp::oauth::BearerChallenge& challenge,
+                                    const QStringList& askedFor) const {
+    const QString scopes = visibleText(shortened(challenge.scopes.join(' '), 200));
+    if (mcp::oauth::unionOf(askedFor, challenge.scopes) != askedFor) {
+        return requireSignIn(server, record, challenge,
+                             QString("The server needs more permissions for this (%1).").arg(scopes));
+    }
+    // Asking for another sign-in would go round in a circle.
+    return failure(QString("The server needs permissions that your account was not granted%1.")
+                       .arg(scopes.isEmpty() ? scopes : " (" + scopes + ')'));
+}
+
+} // namespace toolsluice::store

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/store/db/database.h"
+
+// What a person has allowed ahead of a call. Every gateway of the home sees it.
+namespace toolsluice::store {
+
+constexpr std::chrono::minutes allowanceTime{10};
+
+/// One question that need not be asked again for a while.
+struct Allowance {
+    QString server;
+    QString grant;
+    QString tool;
+    /// Stands for the rule that asks, by what it says and not by its place in the policy.
+    QByteArray question;
+};
+
+/// For allowanceTime from `now`.
+Result<> addAllowance(Database& database, const Allowance& allowance, Instant now);
+Result<bool> hasAllowance(Database& database, const Allowance& allowance, Instant now);
+
+/// Stored by number.
+enum class RetryState { Unavailable, Offered, Allowed, Used };
+
+/// Lets the user later allow the unanswered call of that log row once. `digest` stands for the whole call.
+Result<> offerRetry(Database& database, qint64 rowId, const QByteArray& digest, Instant now);
+Result<RetryState> retryState(Database& database, qint64 rowId, Instant now);
+/// Makes an offer good for allowanceTime from `now`.
+Result<> allowRetry(Database& database, qint64 rowId, Instant now);
+/// Uses up one allowed retry with this digest, if there is one. Only inside Database::write().
+Result<bool> useRetry(Database& database, const QByteArray& digest, Instant now);
+
+/// For a gateway that ended without closing its waiting row. With no id, for every waiting row.
+Result<> withdrawWaitingRows(Database& database, std::optional<qint64> rowId);
+
+} // namespace toolsluice::store

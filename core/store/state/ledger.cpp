@@ -1,0 +1,159 @@
+#include "core/store/state/ledger.h"
+
+#include "core/policy/model/names.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace toolsluice::store {
+
+namespace {
+
+/// A total's sum includes charges that have expired and are not deleted yet. Takes the time, then a limit.
+constexpr QLatin1String
+    selectTotals("SELECT t.units - ifnull(sum(c.units), 0), t.millionths - ifnull(sum(c.millionths), 0), "
+                 "t.id, count(c.expiry), grant_label, session "
+                 "FROM totals t LEFT JOIN charges c ON c.total = t.id AND c.expiry <= ? "
+                 "WHERE server = ? AND counter = ? AND length = ? AND scope = ? ");
+
+policy::Amount amountIn(const Row& row) {
+    return policy::Amount::fromParts(row.value(0).toLongLong(), row.value(1).toLongLong());
+}
+
+QVariantList limitValues(const QString& server, const policy::TotalKey& key) {
+    return {server, key.counter, qint64{key.window.count()}, policy::spelling(key.scope)};
+}
+
+policy::TotalKey keyOfWholeLimit(const policy::Limit& limit) {
+    return {.counter = limit.counter, .window = limit.window, .scope = limit.scope};
+}
+
+qint64 expiryOf(Instant now, Duration window) {
+    qint64 expiry = 0;
+    return qAddOverflow(storedTime(now), qint64{window.count()}, &expiry) ? std::numeric_limits<qint64>::max()
+                                                                          : expiry;
+}
+
+} // namespace
+
+Ledger::Ledger(Database& database, QString server) : m_database(database), m_server(std::move(server)) {}
+
+QVariantList Ledger::keyValues(const policy::TotalKey& key) const {
+    return limitValues(m_server, key) << key.grant << key.session;
+}
+
+Result<std::optional<Ledger::Total>> Ledger::find(const policy::TotalKey& key, Instant now) const {
+    static const QString sql = selectTotals + QString("AND grant_label = ? AND session = ?");
+    std::optional<Total> total;
+    bool hasExpired = false;
+    Result<> done =
+        m_database.execute(sql, QVariantList{storedTime(now)} + keyValues(key), [&](const Row& row) {
+            if (!row.isNull(2)) {
+                total = Total{row.value(2).toLongLong(), amountIn(row)};
+                hasExpired = row.value(3).toBool();
+            }
+        });
+    if (done && hasExpired && m_database.isWriting()) {
+        done = m_database.execute("DELETE FROM charges WHERE total = ? AND expiry <= ?",
+                                  {total->id, storedTime(now)});
+    }
+    return done.map([&] { return total; });
+}
+
+Result<policy::Amount> Ledger::used(const policy::TotalKey& key, Instant now) const {
+    return find(key, now).map([](const std::optional<Total>& total) { return total.value_or(Total()).sum; });
+}
+
+Result<Instant> Ledger::whenFreed(const policy::TotalKey& key, policy::Amount amount, Instant now) const {
+    Instant freedAt = now;
+    policy::Amount freed;
+    const auto addCharge = [&](const Row& row) {
+        if (freed >= amount) {
+            return false;
+        }
+        freed = freed + amountIn(row);
+        freedAt = timeFromStored(row.value(2));
+        return true;
+    };
+    return find(key, now)
+        .and_then([&](const std::optional<Total>& total) {
+            return m_database.scan("SELECT units, millionths, expiry FROM charges WHERE total = ? AND expiry "
+                                   "> ? ORDER BY expiry",
+                                   {total.value_or(Total()).id, storedTime(now)}, addCharge);
+        })
+        .map([&] { return freedAt; });
+}
+
+Result<qint64> Ledger::findOrAdd(const policy::TotalKey& key, Instant now) {
+    static const QString sql = "SELECT id FROM totals WHERE server = ? AND counter = ? AND length = ? "
+                               "AND scope = ? AND grant_label = ? AND session = ?";
+    return m_database.integer(sql, keyValues(key)).and_then([&](std::optional<qint64> id) -> Result<qint64> {
+        if (id) {
+            return *id;
+        }
+        // Sessions come and go, so each new total clears away those that hold nothing any more.
+        return m_database
+            .execute("DELETE FROM totals WHERE NOT EXISTS "
+                     "(SELECT 1 FROM charges WHERE total = totals.id AND expiry > ?)",
+                     {storedTime(now)})
+            .and_then([&] {
+                return m_database.insert(
+                    "INSERT INTO totals (server, counter, length, scope, grant_label, session) "
+                    "VALUES (?, ?, ?, ?, ?, ?)",
+                    keyValues(key));
+            });
+    });
+}
+
+Result<> Ledger::charge(const std::vector<policy::Charge>& charges, qint64 callId, Instant now) {
+    for (const policy::Charge& charge : charges) {
+        Result<> made = findOrAdd(charge.key, now).and_then([&](qint64 total) {
+            return m_database.execute(
+                "INSERT INTO charges (total, expiry, call, units, millionths) VALUES (?, ?, ?, ?, ?)",
+                {total, expiryOf(now, charge.key.window), callId, qint64{charge.cost.units()},
+                 qint64{charge.cost.millionths()}});
+        });
+        if (!made) {
+            return made;
+        }
+    }
+    return {};
+}
+
+Result<std::vector<LimitUse>> limitUse(Database& database, const QString& server, const policy::Limit& limit,
+                                       Instant now) {
+    const policy::TotalKey whole = keyOfWholeLimit(limit);
+    std::vector<LimitUse> uses;
+    const auto addUse = [&](const Row& row) {
+        LimitUse use{whole, amountIn(row)};
+        use.key.grant = row.value(4).toString();
+        use.key.session = row.value(5).toString();
+        if (use.used > policy::Amount()) {
+            uses.push_back(std::move(use));
+        }
+    };
+    const QVariantList values = QVariantList{storedTime(now)} + limitValues(server, whole);
+    return database.execute(selectTotals + QString("GROUP BY t.id"), values, addUse).map([&] {
+        std::ranges::stable_sort(uses, std::greater(), &LimitUse::used);
+        return uses;
+    });
+}
+
+Result<> resetLimit(Database& database, const QString& server, const policy::Limit& limit) {
+    return database.write([&] {
+        return database.execute(
+            "DELETE FROM totals WHERE server = ? AND counter = ? AND length = ? AND scope = ?",
+            limitValues(server, keyOfWholeLimit(limit)));
+    });
+}
+
+Result<> refundCharges(Database& database, qint64 callId) {
+    // A call is charged at its own time or, if it was held, later. So no index on the call is needed.
+    return database.execute("DELETE FROM charges WHERE (total, expiry, call) IN "
+                            "(SELECT h.total, h.expiry, h.call FROM calls c CROSS JOIN totals t "
+                            "CROSS JOIN charges h WHERE c.id = ? AND t.server = c.server AND h.total = t.id "
+                            "AND h.expiry >= min(c.time + t.length, 9223372036854775807) AND h.call = c.id)",
+                            {callId});
+}
+
+} // namespace toolsluice::store

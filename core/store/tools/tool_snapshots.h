@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/base/clock.h"
+#include "core/store/db/database.h"
+#include "core/tool/tool.h"
+
+namespace toolsluice::store {
+
+/// The last whole tool list that a server gave.
+struct ToolSnapshot {
+    /// When the list was first seen as it now is.
+    Instant seenAt;
+    std::vector<Tool> tools;
+};
+
+/// Also remembers each definition: see reviewTools(). An unchanged list costs no write.
+Result<> saveToolSnapshot(Database& database, const QString& server, const ToolSnapshot& snapshot);
+
+/// Empty if the server's tools were never seen.
+Result<std::optional<ToolSnapshot>> loadToolSnapshot(Database& database, const QString& server);
+
+/// Also forgets which definitions were accepted.
+Result<> removeToolSnapshot(Database& database, const QString& server);
+
+} // namespace toolsluice::store
