@@ -1,14 +1,11 @@
-add_folder(cli USES core_clients core_fronts)
 # Commands register themselves, so the linker must keep every one.
-add_folder(commands OBJECT USES app_cli)
+add_folder(cli OBJECT USES core_clients core_fronts)
+add_executable(toolsluice)
+target_link_libraries(toolsluice PRIVATE app_cli)
 
-add_executable(toolsluice cli_main.cpp)
-target_link_libraries(toolsluice PRIVATE app_commands)
-target_precompile_headers(toolsluice REUSE_FROM core_pch)
-
-add_executable(toolsluice-keychain keychain_main.cpp)
+add_executable(toolsluice-keychain keychain/main.cpp)
 target_link_libraries(toolsluice-keychain PRIVATE common_options Qt6Keychain::Qt6Keychain)
 add_dependencies(toolsluice toolsluice-keychain)
 
-add_executable(toolsluice-desktop desktop_main.cpp)
-target_link_libraries(toolsluice-desktop PRIVATE gui_window)
+add_executable(toolsluice-desktop desktop/main.cpp)
+target_link_libraries(toolsluice-desktop PRIVATE gui_shell)

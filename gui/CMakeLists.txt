@@ -2,16 +2,16 @@
 add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Og>)
 add_precompiled_header(gui_pch USES Qt6::Widgets HEADERS ${gui_headers})
 
-# Pages know the shared folders, not each other; the window joins them.
+# Each folder may use only those above it. No page uses another; the shell joins them.
 add_folder(widgets PCH gui_pch USES core_policy Qt6::Widgets Qt6::Svg)
 add_folder(state PCH gui_pch USES core_clients core_fronts Qt6::Widgets)
+add_folder(rules PCH gui_pch USES gui_widgets)
 add_folder(approvals PCH gui_pch USES gui_widgets gui_state)
-add_folder(policy PCH gui_pch USES gui_widgets gui_state)
 add_folder(servers PCH gui_pch USES gui_widgets gui_state)
-add_folder(clients PCH gui_pch USES gui_servers)
-add_folder(activity PCH gui_pch USES gui_approvals)
-add_folder(tray PCH gui_pch USES gui_approvals)
-add_folder(window PCH gui_pch USES gui_policy gui_clients gui_activity gui_tray)
+add_folder(pages/policy PCH gui_pch USES gui_rules gui_state)
+add_folder(pages/activity PCH gui_pch USES gui_approvals)
+add_folder(pages/clients PCH gui_pch USES gui_servers)
+add_folder(shell PCH gui_pch USES gui_pages_policy gui_pages_activity gui_pages_clients)
 
 add_resource_folder(gui_widgets icons)
 add_resource_folder(gui_widgets style)

@@ -41,12 +41,12 @@ add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES 
     FOLDERS base platform policy risk mcp store clients gateway commands)
 
 add_precompiled_header(gui_tests_pch USES Qt6::Network Qt6::Test Qt6::Widgets HEADERS ${gui_headers} <QSignalSpy> <QTest>)
-add_test_executable(gui-tests MAIN gui_tests_main.cpp PCH gui_tests_pch USES gui_window FOLDERS gui)
+add_test_executable(gui-tests MAIN gui_tests_main.cpp PCH gui_tests_pch USES gui_shell FOLDERS gui)
 
 file(GLOB window_bench_sources CONFIGURE_DEPENDS bench/window/*.cpp bench/window/*.h)
 add_executable(bench-window ${window_bench_sources} gui/support/driving.cpp)
 set_target_properties(bench-window PROPERTIES AUTOMOC OFF)
-target_link_libraries(bench-window PRIVATE tests_support gui_window)
+target_link_libraries(bench-window PRIVATE tests_support gui_shell)
 target_precompile_headers(bench-window REUSE_FROM gui_tests_pch)
 add_dependencies(bench-window bench-peer toolsluice toolsluice-desktop)
 

@@ -1,5 +1,5 @@
 #include "core/store/config/modes.h"
-#include "gui/activity/activity_page.h"
+#include "gui/pages/activity/activity_page.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"

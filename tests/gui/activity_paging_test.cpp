@@ -1,4 +1,4 @@
-#include "gui/activity/log_feed.h"
+#include "gui/pages/activity/log_feed.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"
 #include "tests/support/registry.h"

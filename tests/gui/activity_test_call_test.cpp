@@ -1,5 +1,5 @@
 #include "core/store/log/log_query.h"
-#include "gui/activity/test_call_dialog.h"
+#include "gui/pages/activity/test_call_dialog.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"
 #include "tests/support/registry.h"

@@ -1,6 +1,6 @@
 #include "core/store/log/log_query.h"
 #include "core/store/policies/policy_files.h"
-#include "gui/activity/activity_page.h"
+#include "gui/pages/activity/activity_page.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/live_client.h"
 #include "tests/gui/support/running_app.h"

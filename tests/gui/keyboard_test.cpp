@@ -1,5 +1,5 @@
 #include "core/store/policies/policy_files.h"
-#include "gui/policy/tools/tool_table.h"
+#include "gui/pages/policy/tools/tool_table.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"

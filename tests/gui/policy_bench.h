@@ -4,9 +4,9 @@
 #include "core/policy/model/edit.h"
 #include "core/store/config/servers.h"
 #include "core/store/policies/policy_files.h"
-#include "gui/policy/policy_page.h"
-#include "gui/policy/tools/tool_model.h"
-#include "gui/policy/tools/tool_table.h"
+#include "gui/pages/policy/policy_page.h"
+#include "gui/pages/policy/tools/tool_model.h"
+#include "gui/pages/policy/tools/tool_table.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/scratch_workspace.h"
 

@@ -1,6 +1,6 @@
 #include "core/policy/explain/describe.h"
-#include "gui/policy/rules/literals.h"
-#include "gui/policy/rules/rule_set_editor.h"
+#include "gui/rules/literals.h"
+#include "gui/rules/rule_set_editor.h"
 #include "tests/gui/policy_bench.h"
 #include "tests/support/registry.h"
 

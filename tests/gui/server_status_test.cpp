@@ -1,5 +1,5 @@
 #include "core/store/config/servers.h"
-#include "gui/window/main_window.h"
+#include "gui/shell/main_window.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"

@@ -1,4 +1,4 @@
-#include "gui/window/settings_dialog.h"
+#include "gui/shell/settings_dialog.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"

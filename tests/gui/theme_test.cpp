@@ -1,5 +1,5 @@
-#include "gui/activity/wrapped_text.h"
-#include "gui/policy/policy_page.h"
+#include "gui/pages/activity/wrapped_text.h"
+#include "gui/pages/policy/policy_page.h"
 #include "gui/widgets/theme.h"
 #include "tests/gui/support/contrast.h"
 #include "tests/gui/support/driving.h"

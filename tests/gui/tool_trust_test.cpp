@@ -1,6 +1,6 @@
 #include "core/store/config/servers.h"
+#include "gui/shell/nav_button.h"
 #include "gui/widgets/risk_badge.h"
-#include "gui/window/nav_button.h"
 #include "tests/gui/policy_bench.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/risk/sample_tools.h"

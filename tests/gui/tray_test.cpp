@@ -1,6 +1,6 @@
 #include "core/store/log/log_query.h"
+#include "gui/shell/tray/tray.h"
 #include "gui/state/gateway_controller.h"
-#include "gui/tray/tray.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"
 #include "tests/support/registry.h"

@@ -1,4 +1,4 @@
-#include "gui/activity/call_chart.h"
+#include "gui/pages/activity/call_chart.h"
 #include "tests/bench/window/open_app.h"
 #include "tests/gui/support/driving.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "gui/activity/activity_page.h"
-#include "gui/activity/log_feed.h"
+#include "gui/pages/activity/activity_page.h"
+#include "gui/pages/activity/log_feed.h"
+#include "gui/shell/desktop.h"
 #include "gui/state/workspace.h"
-#include "gui/window/desktop.h"
 #include "tests/bench/window/bench.h"
 
 namespace toolsluice::bench {

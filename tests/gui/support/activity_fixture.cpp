@@ -3,7 +3,7 @@
 #include "core/base/files.h"
 #include "core/json/json.h"
 #include "core/store/log/call_log.h"
-#include "gui/activity/call_model.h"
+#include "gui/pages/activity/call_model.h"
 #include "tests/gui/support/driving.h"
 
 #include <QTest>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/activity/activity_page.h"
+#include "gui/pages/activity/activity_page.h"
 #include "tests/gui/support/scratch_workspace.h"
 
 #include <QTableView>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/window/desktop.h"
+#include "gui/shell/desktop.h"
 #include "tests/gui/support/scratch_workspace.h"
 
 namespace toolsluice::test {

@@ -1,0 +1,52 @@
+#include "core/base/version.h"
+#include "core/platform/autostart.h"
+#include "core/platform/termination_signals.h"
+#include "gui/shell/desktop.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/theme.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+#include <QIcon>
+
+int main(int argc, char** argv) {
+    using namespace toolsluice;
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("Toolsluice");
+    QApplication::setApplicationVersion(productVersion());
+    QApplication::setDesktopFileName("toolsluice");
+    QApplication::setQuitOnLastWindowClosed(false);
+
+    QCommandLineParser parser;
+    parser.setApplicationDescription("The Toolsluice app. For commands, see 'toolsluice --help'.");
+    parser.addHelpOption();
+    parser.addVersionOption();
+    parser.addOption({"home", "Keep all settings, policies and the log under DIR.", "DIR"});
+    parser.addOption({platform::trayOption, "Start in the tray, or minimised where there is none."});
+    parser.process(application);
+
+    gui::Workspace workspace(
+        store::Home::locate(parser.isSet("home") ? std::optional(parser.value("home")) : std::nullopt));
+    const auto launch = workspace.link().listen();
+    if (launch == gateway::AppListener::Launch::Second) {
+        return 0;
+    }
+
+    gui::followSystemTheme();
+    QApplication::setWindowIcon(QIcon(":/icons/toolsluice.svg"));
+    gui::Desktop desktop(workspace);
+    if (!launch) {
+        emit workspace.alertRaised(launch.error().message);
+    }
+    // quit() would first ask the window to close, which only hides it.
+    const auto leave = [] { QApplication::exit(0); };
+    const platform::TerminationSignals termination;
+    QObject::connect(&termination, &platform::TerminationSignals::received, leave);
+    QObject::connect(&desktop, &gui::Desktop::finished, leave);
+    if (!parser.isSet(platform::trayOption)) {
+        desktop.window().show();
+    } else if (!gui::Tray::isAvailable()) {
+        desktop.window().showMinimized();
+    }
+    return QApplication::exec();
+}

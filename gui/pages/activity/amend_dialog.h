@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gui/pages/activity/amendment.h"
+#include "gui/widgets/sheet.h"
+
+namespace toolsluice::gui {
+
+class Banner;
+class SegmentedControl;
+class Workspace;
+class WrappedText;
+
+/// Shows, as sentences, the edit that gives calls like a logged one another verdict, and makes it on a click.
+class AmendDialog : public Sheet {
+    Q_OBJECT
+
+public:
+    /// `wish.fullLimit` is the caller's to set; the dialog fills in the rest.
+    AmendDialog(Workspace& workspace, store::LogRow row, policy::Wish wish, QWidget* parent);
+
+signals:
+    void applied(const toolsluice::gui::Amendment& amendment);
+
+private:
+    static QString titleFor(policy::Verdict wanted);
+    void describeServer();
+    void plan();
+    void present(const Result<Amendment>& planned);
+    void apply();
+
+    Workspace& m_workspace;
+    store::LogRow m_row;
+    policy::Wish m_wish;
+    Amendment m_amendment;
+    SegmentedControl* m_breadth;
+    QFrame* m_card;
+    WrappedText* m_changes;
+    Banner* m_problem;
+    QLabel* m_effect = nullptr;
+    QPushButton* m_apply = nullptr;
+};
+
+} // namespace toolsluice::gui

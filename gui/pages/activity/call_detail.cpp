@@ -1,0 +1,229 @@
+#include "gui/pages/activity/call_detail.h"
+
+#include "core/base/text.h"
+#include "core/store/log/log_query.h"
+#include "gui/approvals/retry_offer.h"
+#include "gui/pages/activity/call_wording.h"
+#include "gui/pages/activity/next_time.h"
+#include "gui/pages/activity/wrapped_text.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/elided_label.h"
+#include "gui/widgets/empty_state.h"
+#include "gui/widgets/flow_layout.h"
+#include "gui/widgets/risk_badge.h"
+
+#include <QBoxLayout>
+#include <QFileInfo>
+#include <QScrollArea>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QLabel* namedParagraph(const QString& objectName, TextStyle style) {
+    QLabel* label = paragraph({}, style);
+    label->setObjectName(objectName);
+    return label;
+}
+
+} // namespace
+
+CallDetail::CallDetail(Workspace& workspace, QWidget* parent)
+    : QStackedWidget(parent), m_workspace(workspace), m_empty(new EmptyState) {
+    setObjectName("callDetail");
+    auto* scroller = new QScrollArea;
+    scroller->setAccessibleName(tr("Details of the call"));
+    scroller->setWidgetResizable(true);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setWidget(createContent());
+    addWidget(m_empty);
+    addWidget(scroller);
+    showNothing();
+
+    connect(m_openRule, &QPushButton::clicked, this, [this] {
+        emit ruleRequested(m_shown->row.server, m_shown->row.policyPath, m_shown->reason.pointer);
+    });
+    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &CallDetail::refreshOutcome);
+    connect(&workspace, &Workspace::configChanged, this, &CallDetail::presentRuleLink);
+}
+
+QWidget* CallDetail::createContent() {
+    auto* content = new QWidget;
+    m_column = new QVBoxLayout(content);
+    m_column->setContentsMargins(18, 16, 18, 16);
+    m_column->setSpacing(6);
+    m_result = namedParagraph("detailResult", TextStyle::Title);
+    m_tool = new ElidedLabel(TextStyle::Code);
+    m_tool->setObjectName("detailTool");
+    m_tool->setFont(semibold(monoFont()));
+    m_badge = new RiskBadge;
+    m_origin = namedParagraph("detailOrigin", TextStyle::Caption);
+    m_repeats = namedParagraph("detailRepeats", TextStyle::Caption);
+    auto* subject = new FlowLayout;
+    subject->setContentsMargins(0, 0, 0, 0);
+    subject->addWidget(m_tool);
+    subject->addWidget(m_badge);
+    m_column->addWidget(m_result);
+    m_column->addLayout(subject);
+    m_column->addWidget(m_origin);
+    m_column->addWidget(m_repeats);
+    m_circumstance = namedParagraph("detailCircumstance", TextStyle::Body);
+    m_column->addWidget(m_circumstance);
+    m_retry = new RetryOffer(m_workspace);
+    m_column->addWidget(m_retry);
+
+    m_why = new WrappedText("detailWhy", tr("Why"));
+    m_ruleChanged = namedParagraph("detailRuleChanged", TextStyle::Caption);
+    m_ruleChanged->setText(tr("This rule has been changed since."));
+    m_openRule = makeButton({}, "openRule", ButtonStyle::Link);
+    m_arguments = new WrappedText("detailArguments", tr("Arguments"));
+    m_told = new WrappedText("detailMessage", tr("What the agent was told"));
+    m_outcome = namedParagraph("detailOutcome", TextStyle::Body);
+    addSection(m_why->accessibleName(), {m_why, m_ruleChanged, m_openRule});
+    m_argumentsSection = addSection(m_arguments->accessibleName(), {m_arguments});
+    m_toldSection = addSection(m_told->accessibleName(), {m_told});
+    m_nextTime = new NextTime(m_workspace);
+    connect(m_nextTime, &NextTime::amended, this, &CallDetail::amended);
+    m_column->addWidget(m_nextTime);
+    m_outcomeSection = addSection(tr("Outcome"), {m_outcome});
+    m_column->addStretch(1);
+    return content;
+}
+
+QWidget* CallDetail::addSection(const QString& title, const QList<QWidget*>& content) {
+    QFrame* card = makeSurface(Surface::Card);
+    auto* inside = new QVBoxLayout(card);
+    inside->setContentsMargins(10, 10, 10, 10);
+    inside->setSpacing(4);
+    for (QWidget* widget : content) {
+        inside->addWidget(widget);
+    }
+    auto* section = new QWidget;
+    auto* column = new QVBoxLayout(section);
+    column->setContentsMargins(0, 10, 0, 0);
+    column->setSpacing(6);
+    column->addWidget(plainLabel(title, TextStyle::Section));
+    column->addWidget(card);
+    m_column->addWidget(section);
+    return section;
+}
+
+void CallDetail::showCall(qint64 id) {
+    m_wantedId = id;
+    refresh();
+}
+
+void CallDetail::showNothing() {
+    m_wantedId.reset();
+    m_shown.reset();
+    m_empty->setMessage(tr("No call selected"),
+                        tr("Select a call to see its arguments and the rule that decided it."));
+    setCurrentWidget(m_empty);
+}
+
+/// One read at a time, so that holding an arrow key queues no work.
+void CallDetail::refresh() {
+    if (!m_wantedId || std::exchange(m_isReading, true)) {
+        return;
+    }
+    const qint64 id = *m_wantedId;
+    const auto fetch = [id](store::Database& database) -> Result<Reading> {
+        const auto row = store::readLogRow(database, id);
+        if (!row || !*row) {
+            return failure(row ? tr("It is no longer in the log.") : row.error().message);
+        }
+        return Reading{**row, CallReason::read(database, **row)};
+    };
+    m_workspace.background().run(this, fetch, [this, id](const Result<Reading>& reading) {
+        m_isReading = false;
+        if (m_wantedId != id) {
+            refresh();
+        } else if (reading) {
+            present(*reading);
+            refreshOutcome();
+        } else {
+            showNothing();
+            m_empty->setMessage(tr("This call cannot be shown"), reading.error().message);
+        }
+    });
+}
+
+void CallDetail::refreshOutcome() {
+    if (!m_shown || !m_shown->row.isOpen()) {
+        return;
+    }
+    const auto fetch = [id = m_shown->row.id](store::Database& database) {
+        return store::readLogRow(database, id).value_or(std::nullopt);
+    };
+    m_workspace.background().run(this, fetch, [this](const std::optional<store::LogRow>& row) {
+        if (row && m_shown && m_shown->row.id == row->id && m_shown->row != *row) {
+            refresh();
+        }
+    });
+}
+
+void CallDetail::present(const Reading& reading) {
+    m_shown = reading;
+    const store::LogRow& row = m_shown->row;
+    m_result->setText(CallWording::result(row));
+    setTone(m_result, CallWording::tone(row));
+    m_circumstance->setText(CallWording::circumstance(row));
+    m_circumstance->setVisible(!m_circumstance->text().isEmpty());
+    m_tool->setText(CallWording::subject(row));
+    QStringList origin{row.grant.isEmpty() ? row.server : row.grant + " → " + row.server,
+                       CallWording::moment(row.time, m_workspace.now())};
+    if (row.policyVersion > 0) {
+        origin.append(
+            tr("policy %1, version %2")
+                .arg(QFileInfo(row.policyPath).completeBaseName(), QString::number(row.policyVersion)));
+    }
+    m_origin->setText(visibleText(origin.join(" · ")));
+    m_origin->setToolTip(plainToolTip(row.policyPath));
+    m_why->showText(m_shown->reason.sentence);
+    m_ruleChanged->setVisible(m_shown->reason.hasRuleChanged);
+    m_arguments->showArguments(argumentLines(row));
+    m_told->showText(row.message);
+    m_toldSection->setVisible(!row.message.isEmpty() && row.isBlocked());
+    m_retry->showRow(row);
+    for (QWidget* aboutCall : std::array<QWidget*, 3>{m_argumentsSection, m_nextTime, m_outcomeSection}) {
+        aboutCall->setVisible(!CallWording::isNote(row));
+    }
+    m_nextTime->showRow(row, m_shown->reason.hasRuleChanged);
+    m_outcome->setText(CallWording::outcome(row));
+    presentRuleLink();
+    presentBadge();
+    connect(&m_workspace.catalog(row.server), &ToolCatalog::toolsChanged, this, &CallDetail::presentBadge,
+            Qt::UniqueConnection);
+    setCurrentIndex(1);
+}
+
+void CallDetail::presentRuleLink() {
+    if (m_shown) {
+        const QString& pointer = m_shown->reason.pointer;
+        m_openRule->setText(pointer == m_shown->row.rule ? tr("Open this rule")
+                                                         : tr("Open this tool's rules"));
+        m_openRule->setVisible(!pointer.isEmpty() && m_workspace.config().findServer(m_shown->row.server));
+    }
+}
+
+void CallDetail::presentBadge() {
+    const CatalogTool* tool =
+        m_shown ? m_workspace.catalog(m_shown->row.server).find(m_shown->row.tool) : nullptr;
+    m_badge->setVisible(tool != nullptr);
+    if (tool) {
+        m_badge->setCategory(tool->assessment.category);
+    }
+}
+
+void CallDetail::setGroup(const CallGroup* group) {
+    const bool isRepeated = group && group->count > 1;
+    m_repeats->setVisible(isRepeated);
+    if (isRepeated) {
+        m_repeats->setText(tr("Made %1 times running, from %2 to %3")
+                               .arg(locale().toString(group->count),
+                                    CallWording::moment(group->firstTime, m_workspace.now()),
+                                    CallWording::timeOfDay(group->latest.time)));
+    }
+}
+
+} // namespace toolsluice::gui

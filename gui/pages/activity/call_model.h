@@ -1,0 +1,47 @@
+#pragma once
+
+#include "gui/pages/activity/call_group.h"
+
+#include <QAbstractTableModel>
+
+#include <deque>
+
+namespace toolsluice::gui {
+
+/// An unbroken stretch of the log, newest first. LogFeed moves its two ends.
+class CallModel : public QAbstractTableModel {
+    Q_OBJECT
+
+public:
+    enum Column { TimeColumn, ResultColumn, ClientColumn, CallColumn, ColumnCount };
+    enum Role { SecondLineRole = Qt::UserRole, ToneRole };
+
+    CallModel(Clock clock, QObject* parent);
+
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+    const CallGroup& group(int row) const { return m_groups.at(row); }
+    /// The row that holds this log row; -1 if there is none.
+    int rowOf(qint64 id) const;
+    /// The log rows on show whose outcome is still to come.
+    std::vector<qint64> pendingIds() const;
+
+    void replace(std::vector<CallGroup> groups);
+    void addNewer(std::vector<CallGroup> groups);
+    void addOlder(std::vector<CallGroup> groups);
+    void drop(int first, int count);
+    void updateOutcome(const store::LogRow& row);
+
+private:
+    QString firstLine(const CallGroup& calls, int column) const;
+    QString secondLine(const CallGroup& calls, int column) const;
+    void announceChange(int row);
+
+    Clock m_clock;
+    std::deque<CallGroup> m_groups;
+};
+
+} // namespace toolsluice::gui

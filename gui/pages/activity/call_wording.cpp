@@ -1,0 +1,159 @@
+#include "gui/pages/activity/call_wording.h"
+
+#include "core/base/text.h"
+#include "core/store/policies/policy_watch.h"
+
+#include <QLocale>
+
+namespace toolsluice::gui {
+
+QString CallWording::result(bool isBlocked) {
+    return isBlocked ? tr("✕ Blocked") : tr("✓ Allowed");
+}
+
+QString CallWording::result(const store::LogRow& row) {
+    if (isNote(row)) {
+        return tr("• Note");
+    }
+    if (row.isWaiting()) {
+        return tr("◔ Waiting");
+    }
+    if (row.isBlocked()) {
+        return row.approval == store::Approval::Expired ? tr("✕ Expired") : result(true);
+    }
+    if (row.approval != store::Approval::None) {
+        return tr("✓ Approved");
+    }
+    return row.unenforcedVerdict ? tr("◎ Observed") : result(false);
+}
+
+Tone CallWording::tone(const store::LogRow& row) {
+    if (isNote(row)) {
+        return Tone::Neutral;
+    }
+    if (row.isWaiting()) {
+        return Tone::Warning;
+    }
+    const bool isOnlyObserved = row.unenforcedVerdict && row.approval == store::Approval::None;
+    return isOnlyObserved && !row.isBlocked() ? Tone::Accent : tone(row.isBlocked());
+}
+
+QString CallWording::circumstance(const store::LogRow& row) {
+    const QStringList byApproval{{},
+                                 tr("It is held until you answer."),
+                                 tr("You approved it."),
+                                 tr("An earlier answer of yours let it through."),
+                                 tr("You denied it."),
+                                 tr("No answer came in time."),
+                                 tr("The client gave up before you answered."),
+                                 tr("Nobody could be asked.")};
+    const QStringList byVerdict{tr("Not enforced: the policy would have allowed it too."),
+                                tr("Not enforced: the policy would have blocked it."),
+                                tr("Not enforced: the policy would have asked you.")};
+    const QString observed =
+        row.unenforcedVerdict ? byVerdict.value(static_cast<int>(*row.unenforcedVerdict)) : "";
+    return (observed + ' ' + byApproval.value(static_cast<int>(row.approval))).trimmed();
+}
+
+QString CallWording::subject(const store::LogRow& row) {
+    if (isNote(row) && row.method == store::policyChangeMethod) {
+        return tr("Policy changed");
+    }
+    return visibleText(row.tool.isEmpty() ? row.method : row.tool);
+}
+
+QString CallWording::shortOutcome(const store::LogRow& row) {
+    if (row.isWaiting()) {
+        return tr("For your answer");
+    }
+    if (!row.isBlocked() && row.unenforcedVerdict.value_or(row.verdict) != row.verdict) {
+        return row.unenforcedVerdict == policy::Verdict::Deny ? tr("Would block") : tr("Would ask");
+    }
+    switch (row.outcome) {
+    case store::Outcome::Pending:
+        return tr("No answer yet");
+    case store::Outcome::NotSent:
+        return row.isBlocked() ? QString() : tr("Not sent");
+    case store::Outcome::Succeeded:
+        return row.duration && !isNote(row) ? duration(*row.duration) : QString();
+    case store::Outcome::ToolError:
+        return tr("Tool error");
+    case store::Outcome::Failed:
+        return tr("Failed");
+    case store::Outcome::Cancelled:
+        return tr("Cancelled");
+    case store::Outcome::InputRequired:
+        return tr("Needs input");
+    case store::Outcome::TaskStarted:
+        return tr("Task started");
+    }
+    return {};
+}
+
+QString CallWording::outcome(const store::LogRow& row) {
+    const QString length = duration(row.duration.value_or(Duration::zero()));
+    switch (row.outcome) {
+    case store::Outcome::Pending:
+        return row.isWaiting() ? tr("The server has not seen this call yet.")
+                               : tr("Sent to the server. No answer has been logged yet.");
+    case store::Outcome::NotSent:
+        return row.isBlocked() ? tr("The server never saw this call.")
+                               : tr("It could not be sent, so it counts against no limit.");
+    case store::Outcome::Succeeded:
+        return tr("The server answered in %1.").arg(length);
+    case store::Outcome::ToolError:
+        return tr("The tool ran, and reported an error after %1.").arg(length);
+    case store::Outcome::Failed:
+        return tr("The server refused the call or stopped, after %1.").arg(length);
+    case store::Outcome::Cancelled:
+        return tr("The client cancelled after %1. The tool may have run.").arg(length);
+    case store::Outcome::InputRequired:
+        return tr("The server asked for more input after %1.").arg(length);
+    case store::Outcome::TaskStarted:
+        return tr("The server started a task, whose end has not been seen.");
+    }
+    return {};
+}
+
+QString CallWording::duration(Duration length) {
+    const double milliseconds = std::chrono::duration<double, std::milli>(length).count();
+    if (milliseconds >= 1000) {
+        return tr("%L1 s").arg(milliseconds / 1000, 0, 'f', 1);
+    }
+    return tr("%L1 ms").arg(milliseconds, 0, 'f', milliseconds < 10 ? 1 : 0);
+}
+
+QString CallWording::counts(qint64 calls, qint64 blocked) {
+    if (calls == 0) {
+        return tr("no calls");
+    }
+    const QString all = calls == 1 ? tr("1 call") : tr("%L1 calls").arg(calls);
+    return blocked == 0 ? tr("%1, none blocked").arg(all)
+                        : tr("%1, %2 blocked").arg(all, QLocale().toString(blocked));
+}
+
+QString CallWording::timeOfDay(Instant time) {
+    return localTime(time).toString("HH:mm:ss");
+}
+
+QString CallWording::day(Instant time, Instant now) {
+    const QDate date = localTime(time).date();
+    const QDate today = localTime(now).date();
+    if (date == today) {
+        return {};
+    }
+    return QLocale().toString(date, date.year() == today.year() ? tr("d MMM") : tr("d MMM yy"));
+}
+
+QString CallWording::moment(Instant time, Instant now) {
+    const QString date = day(time, now);
+    return (date.isEmpty() ? tr("today") : date) + ' ' + timeOfDay(time);
+}
+
+QString CallWording::stretch(Instant since, Instant until, Instant now) {
+    return QString("%1 %2–%3")
+        .arg(day(since, now), localTime(since).toString("HH:mm"), localTime(until).toString("HH:mm"))
+        .trimmed();
+}
+
+} // namespace toolsluice::gui

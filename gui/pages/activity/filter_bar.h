@@ -1,0 +1,48 @@
+#pragma once
+
+#include "gui/pages/activity/log_overview.h"
+
+#include <QTimer>
+#include <QWidget>
+
+class QComboBox;
+class QLineEdit;
+
+namespace toolsluice::gui {
+
+class SegmentedControl;
+
+/// The controls that choose which calls are listed. They wrap when the window is narrow.
+class FilterBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit FilterBar(QWidget* parent = nullptr);
+
+    store::LogFilter filter(Instant now) const;
+    /// Nothing for all time.
+    std::optional<TimeSpan> span() const;
+    /// Keeps what is chosen, even if the log no longer has it.
+    void setNames(const store::LoggedNames& names);
+    /// Emits nothing.
+    void reset();
+    void focusSearch();
+
+signals:
+    void changed();
+    /// Just before changed().
+    void spanChanged();
+
+private:
+    QComboBox* addMenu(const QString& objectName, const QString& accessibleName, const QString& anyLabel);
+
+    SegmentedControl* m_result;
+    QComboBox* m_server;
+    QComboBox* m_client;
+    QComboBox* m_tool;
+    QComboBox* m_time;
+    QLineEdit* m_search;
+    QTimer m_typingPause;
+};
+
+} // namespace toolsluice::gui

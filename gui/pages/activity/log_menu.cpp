@@ -1,0 +1,100 @@
+#include "gui/pages/activity/log_menu.h"
+
+#include "core/store/log/log_upkeep.h"
+#include "gui/pages/activity/log_job_sheet.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/prompts.h"
+
+#include <QDir>
+
+namespace toolsluice::gui {
+
+LogMenu::LogMenu(Workspace& workspace, std::function<store::LogFilter()> filter, QWidget* parent)
+    : QMenu(parent), m_workspace(workspace), m_filter(std::move(filter)), m_thread(workspace.home()) {
+    addAction(tr("Export these calls as JSON Lines…"), this, [this] {
+        chooseFile(store::ExportFormat::JsonLines);
+    })->setObjectName("exportJsonLines");
+    addAction(tr("Export these calls as CSV…"), this, [this] {
+        chooseFile(store::ExportFormat::Csv);
+    })->setObjectName("exportCsv");
+    addSeparator();
+    addAction(tr("Clear the log…"), this, [this] {
+        ask(parentWidget(), tr("Clear the log?"),
+            tr("Every logged call is deleted, whatever the filters show. This cannot be undone. "
+               "Limits keep their totals."),
+            {{tr("Clear the log"), "confirmClear", ButtonStyle::Danger, [this] { clearRows(); }}});
+    })->setObjectName("clearLog");
+    connect(&workspace, &Workspace::configChanged, this, &LogMenu::pruneIfChanged);
+    pruneIfChanged();
+}
+
+LogMenu::~LogMenu() {
+    m_isClosing = true;
+}
+
+void LogMenu::chooseFile(store::ExportFormat format) {
+    const bool isCsv = format == store::ExportFormat::Csv;
+    choosePath(parentWidget(),
+               {PathKind::FileToSave, tr("Export calls"),
+                QDir::home().filePath(isCsv ? "calls.csv" : "calls.jsonl"),
+                isCsv ? tr("CSV (*.csv)") : tr("JSON Lines (*.jsonl)")},
+               [this, format](const QString& path) { exportTo(path, format); });
+}
+
+store::LogProgress LogMenu::progressIn(LogJobSheet& sheet) {
+    return [this, report = sheet.progress(m_thread)](qint64 rowsDone, qint64 total) {
+        return report(rowsDone, total) && !m_isClosing;
+    };
+}
+
+void LogMenu::exportTo(const QString& path, store::ExportFormat format) {
+    auto* sheet =
+        new LogJobSheet(tr("Export calls"), "exportDialog", tr("Writing %1…").arg(path), parentWidget());
+    sheet->open();
+    const auto work = [filter = m_filter(), format, path,
+                       progress = progressIn(*sheet)](store::Database& database) {
+        return store::exportLog(database, filter, format, path, progress);
+    };
+    m_thread.run(sheet, work, [sheet, path](const Result<qint64>& written) {
+        sheet->showEnd(written.map([&](qint64 count) {
+            return tr("Wrote %1 to %2.").arg(count == 1 ? tr("1 call") : tr("%L1 calls").arg(count), path);
+        }));
+    });
+}
+
+void LogMenu::clearRows() {
+    auto* sheet = new LogJobSheet(tr("Clear the log"), "clearDialog",
+                                  tr("Deleting calls, oldest first. Cancel keeps those that are left."),
+                                  parentWidget());
+    sheet->open();
+    const auto work = [progress = progressIn(*sheet)](store::Database& database) {
+        return store::clearLog(database, progress);
+    };
+    m_thread.run(this, work, [this, shownIn = QPointer(sheet)](const Result<>& cleared) {
+        emit rowsDeleted();
+        if (shownIn && cleared) {
+            shownIn->accept();
+        } else if (shownIn) {
+            shownIn->showEnd(failure(tr("The log was not fully cleared. %1").arg(cleared.error().message)));
+        }
+    });
+}
+
+void LogMenu::pruneIfChanged() {
+    const store::Settings& settings = m_workspace.config().settings;
+    const std::pair retention(settings.retentionDays, settings.retentionMegabytes);
+    if (std::exchange(m_prunedFor, retention) == retention) {
+        return;
+    }
+    const auto work = [this, now = m_workspace.now()](store::Database& database) {
+        return store::keepLog(database, now, [this] { return m_isClosing.load(); });
+    };
+    // The list reports a log that cannot be used.
+    m_thread.run(this, work, [this](const Result<qint64>& deleted) {
+        if (deleted.value_or(0) > 0) {
+            emit rowsDeleted();
+        }
+    });
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "gui/pages/activity/amendment.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+
+namespace toolsluice::gui {
+
+class Workspace;
+
+/// The buttons that turn a logged call into a rule, or into a test case.
+class NextTime : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit NextTime(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// `hasRuleChanged` as in CallReason.
+    void showRow(const store::LogRow& row, bool hasRuleChanged);
+
+signals:
+    void amended(const toolsluice::gui::Amendment& amendment);
+
+private:
+    void propose(policy::Verdict wanted);
+    void copyCase();
+
+    Workspace& m_workspace;
+    store::LogRow m_row;
+    bool m_hasRuleChanged = false;
+    /// By the verdict that each one asks for.
+    std::map<policy::Verdict, QPushButton*> m_buttons;
+    QPushButton* m_copy;
+    QLabel* m_note;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "gui/pages/activity/argument_lines.h"
+
+#include <QTextEdit>
+
+#include <optional>
+
+namespace toolsluice::gui {
+
+/// Selectable text that is as tall as it needs to be, and breaks long words, which a label cannot.
+class WrappedText : public QTextEdit {
+    Q_OBJECT
+
+public:
+    WrappedText(const QString& objectName, const QString& accessibleName, QWidget* parent = nullptr);
+
+    /// A stranger's text, with its line breaks.
+    void showText(const QString& text);
+    /// Marks the argument that failed.
+    void showArguments(const std::vector<ArgumentLine>& lines);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    /// To colour them anew when the theme changes.
+    std::optional<std::vector<ArgumentLine>> m_arguments;
+};
+
+} // namespace toolsluice::gui

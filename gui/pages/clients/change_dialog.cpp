@@ -1,0 +1,267 @@
+#include "gui/pages/clients/change_dialog.h"
+
+#include "core/base/text.h"
+#include "core/clients/config_file.h"
+#include "core/store/secrets/server_secrets.h"
+#include "gui/pages/clients/first_policy.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/banner.h"
+#include "gui/widgets/card_list.h"
+#include "gui/widgets/elided_label.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QScrollArea>
+
+namespace toolsluice::gui {
+
+namespace {
+
+constexpr std::chrono::hours firstObservation(24);
+
+QLayout* entrySide(const QString& heading, const QString& text, qsizetype lineCount) {
+    QPlainTextEdit* box = makeCodeBox("entryText", heading);
+    box->setPlainText(visibleText(text.trimmed().isEmpty() ? QString() : text, LineBreaks::Keep));
+    box->setTabStopDistance(2 * box->fontMetrics().horizontalAdvance(' '));
+    box->setFixedHeight(
+        static_cast<int>(std::min<qsizetype>(lineCount, 20)) * box->fontMetrics().lineSpacing() + 18);
+    auto* column = new QVBoxLayout;
+    column->setSpacing(3);
+    column->addWidget(plainLabel(heading, TextStyle::Caption));
+    column->addWidget(box);
+    return column;
+}
+
+QLabel* problemLine(const QString& text) {
+    QLabel* label = paragraph(visibleText(text));
+    setTone(label, Tone::Danger);
+    return label;
+}
+
+} // namespace
+
+ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Action action,
+                           const ServerChoice& choice, QWidget* parent)
+    : Sheet(action == clients::Action::Protect ? tr("Route through the gateway")
+                                               : tr("Put the original entries back"),
+            "changeDialog", parent, 820),
+      m_survey(survey), m_tools(tools), m_action(action), m_files(survey.select(action, choice)),
+      m_cards(makeCardList(0)),
+      m_observe(new QCheckBox(tr("Observe for a day first: log what the policy would do, and "
+                                 "ask only about the riskiest tools"))),
+      m_notice(new Banner), m_signInNotice(new Banner), m_busy(makeBusyBar()) {
+    const bool protects = action == clients::Action::Protect;
+    m_observe->setObjectName("observeFirst");
+    m_notice->setObjectName("changeNotice");
+    m_cards->setMinimumHeight(380);
+    body()->addWidget(m_cards, 1);
+    body()->addWidget(m_observe);
+    body()->addWidget(m_notice);
+    body()->addWidget(m_signInNotice);
+    body()->addWidget(m_busy);
+    m_observe->setVisible(protects);
+    m_cancel = addCancelButton(tr("Cancel"));
+    m_cancel->setFocus();
+    m_confirm = addButton(protects ? tr("Protect") : tr("Restore"), "confirmChange", ButtonStyle::Primary);
+    m_confirm->setEnabled(false);
+    if (const auto warning = clients::buildFolderWarning(survey.setting().program); warning && protects) {
+        m_notice->showMessage(Tone::Warning, *warning);
+    }
+
+    connect(m_confirm, &QPushButton::clicked, this, &ChangeDialog::confirm);
+    connect(&tools, &FoundTools::changed, this, &ChangeDialog::performOnceProbed, Qt::QueuedConnection);
+    connect(this, &QDialog::finished, &tools, [this] {
+        m_isProbing = false;
+        m_tools.cancelScans();
+    });
+    const auto look = [action, setting = survey.setting(), files = m_files](store::Database& /*database*/) {
+        std::vector<FileOutcome> outcomes;
+        outcomes.reserve(files.size());
+        for (const clients::FoundFile& file : files) {
+            outcomes.push_back(
+                {file.file, file.problem ? failure(*file.problem) : clients::preview(action, setting, file)});
+        }
+        return outcomes;
+    };
+    survey.workspace().background().run(this, look, [this](const auto& outcomes) { showPreview(outcomes); });
+}
+
+void ChangeDialog::showPreview(const std::vector<FileOutcome>& outcomes) {
+    const bool protects = m_action == clients::Action::Protect;
+    QList<QWidget*> cards;
+    for (const SharedServer& server : protects ? groupByServer(m_files) : std::vector<SharedServer>()) {
+        auto* card = new ProtectionCard(m_survey.workspace(), m_tools, server);
+        m_serverCards << card;
+        cards << card;
+    }
+    cards << plainLabel(tr("The exact change, made after a backup"), TextStyle::Section);
+    for (std::size_t index = 0; index < outcomes.size(); ++index) {
+        cards << makeFileCard(outcomes[index], protects && m_files[index].isTrackedByGit);
+    }
+    setCards(m_cards, cards);
+    m_confirm->setEnabled(!outcomes.empty());
+    m_busy->hide();
+}
+
+QWidget* ChangeDialog::makeFileCard(const FileOutcome& outcome, bool isTracked) {
+    QFrame* card = makeSurface(Surface::Card);
+    auto* column = new QVBoxLayout(card);
+    column->setContentsMargins(12, 10, 12, 10);
+    auto* heading = new ElidedLabel(TextStyle::Strong, Qt::ElideMiddle);
+    heading->setText(visibleText(outcome.file.client->name + " · " + outcome.file.path));
+    column->addWidget(heading);
+    if (!outcome.changes) {
+        column->addWidget(problemLine(outcome.changes.error().message));
+        return card;
+    }
+    if (isTracked) {
+        auto* choose =
+            new QCheckBox(tr("Change it although git tracks it; the new entry works only on this computer"));
+        choose->setObjectName("changeTracked");
+        m_skippedPaths.insert(outcome.file.path);
+        connect(choose, &QCheckBox::toggled, this, [this, path = outcome.file.path](bool isChosen) {
+            m_skippedPaths = isChosen ? m_skippedPaths - QSet{path} : m_skippedPaths + QSet{path};
+        });
+        column->addWidget(choose);
+    }
+    for (const clients::EntryChange& change : *outcome.changes) {
+        if (change.problem) {
+            column->addWidget(problemLine(change.server.entry.name + ": " + change.problem->message));
+            continue;
+        }
+        // The gateway's arguments wrap onto several more lines.
+        const qsizetype lineCount = std::max(change.before.count('\n'), change.after.count('\n')) + 7;
+        auto* sides = new QHBoxLayout;
+        sides->addLayout(entrySide(tr("Now"), change.before, lineCount));
+        sides->addLayout(entrySide(tr("After"), change.after, lineCount));
+        column->addLayout(sides);
+    }
+    return card;
+}
+
+void ChangeDialog::confirm() {
+    m_confirm->setEnabled(false);
+    m_busy->show();
+    m_isProbing = true;
+    for (const ProtectionCard* card : std::as_const(m_serverCards)) {
+        if (card->mustBeProbed()) {
+            m_tools.scan(card->server());
+        }
+    }
+    performOnceProbed();
+}
+
+void ChangeDialog::performOnceProbed() {
+    if (std::ranges::none_of(m_serverCards, &ProtectionCard::needsSignIn)) {
+        m_signInNotice->hide();
+    }
+    if (!m_isProbing || std::ranges::any_of(m_serverCards, &ProtectionCard::mustBeProbed)) {
+        return;
+    }
+    m_isProbing = false;
+    const auto locked = std::ranges::find_if(m_serverCards, &ProtectionCard::needsSignIn);
+    if (locked == m_serverCards.end()) {
+        perform();
+        return;
+    }
+    m_cards->ensureWidgetVisible(*locked);
+    m_signInNotice->showMessage(Tone::Warning,
+                                tr("Nothing was changed. Sign in to %1 first, so that it keeps working.")
+                                    .arg((*locked)->server().name));
+    m_confirm->setEnabled(true);
+    m_busy->hide();
+}
+
+void ChangeDialog::perform() {
+    Workspace& workspace = m_survey.workspace();
+    std::vector<clients::FoundFile> files = m_files;
+    std::erase_if(files,
+                  [this](const clients::FoundFile& file) { return m_skippedPaths.contains(file.file.path); });
+    FirstPolicies policies{.observesUntil = m_observe->isChecked()
+                                                ? std::optional(workspace.now() + firstObservation)
+                                                : std::nullopt};
+    for (const ProtectionCard* card : std::as_const(m_serverCards)) {
+        policies.byServer[card->server().name] = {card->choice(), m_tools.listingOf(card->server())};
+    }
+    const auto change = [action = m_action, setting = m_survey.setting(), files,
+                         policies](store::Database& /*database*/) {
+        std::vector<FileOutcome> outcomes;
+        for (const clients::FoundFile& file : files) {
+            FileOutcome& outcome =
+                outcomes.emplace_back(FileOutcome{file.file, clients::perform(action, setting, file)});
+            if (outcome.changes && action == clients::Action::Protect) {
+                giveFirstPolicies(setting.home, file.file, policies, *outcome.changes);
+            }
+        }
+        return outcomes;
+    };
+    m_cancel->setEnabled(false);
+    workspace.background().run(this, change, [this, policies, &workspace](const auto& outcomes) {
+        workspace.reloadConfig();
+        for (const auto& [name, first] : policies.byServer) {
+            if (!first.listing.tools.empty() && workspace.config().findServer(name) != nullptr) {
+                workspace.catalog(name).adopt(first.listing.tools);
+            }
+        }
+        m_survey.refresh();
+        showOutcome(outcomes);
+    });
+}
+
+void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes) {
+    const QString done =
+        m_action == clients::Action::Protect ? tr("✓ %1: protected %2. %3") : tr("✓ %1: restored %2. %3");
+    QList<QWidget*> lines;
+    QString secretsNotice;
+    bool isComplete = true;
+    for (const FileOutcome& outcome : outcomes) {
+        QStringList changed;
+        QStringList problems = outcome.changes ? QStringList() : QStringList{outcome.changes.error().message};
+        for (const clients::EntryChange& change :
+             outcome.changes.value_or(std::vector<clients::EntryChange>())) {
+            const QString& name = change.server.entry.name;
+            if (const auto notice =
+                    store::serverSecretsNotice(m_survey.setting().home, change.server.server)) {
+                secretsNotice = *notice;
+            }
+            (change.problem ? problems : changed)
+                << (change.problem ? name + ": " + change.problem->message : name);
+        }
+        if (!changed.isEmpty()) {
+            const clients::Client& client = *outcome.file.client;
+            lines << paragraph(visibleText(done.arg(client.name, changed.join(", "), client.afterEdit)),
+                               TextStyle::Strong);
+            lines << paragraph(tr("The backup is in %1")
+                                   .arg(clients::backupFolder(m_survey.setting().home, outcome.file.path)),
+                               TextStyle::Caption);
+        }
+        std::ranges::transform(problems, std::back_inserter(lines), problemLine);
+        isComplete = isComplete && problems.isEmpty();
+    }
+    for (const QString& path : std::as_const(m_skippedPaths)) {
+        lines << paragraph(tr("Skipped %1, which git tracks.").arg(visibleText(path)), TextStyle::Muted);
+    }
+    if (!secretsNotice.isEmpty() && m_action == clients::Action::Protect) {
+        lines << paragraph(secretsNotice, TextStyle::Muted);
+    }
+    m_serverCards.clear();
+    setCards(m_cards, lines);
+    m_cards->setMinimumHeight(120);
+    for (QWidget* spent : std::initializer_list<QWidget*>{m_observe, m_notice, m_busy, m_confirm}) {
+        spent->hide();
+    }
+    m_cancel->setText(tr("Done"));
+    m_cancel->setEnabled(true);
+    m_cancel->setFocus();
+    // Until then, the least height is still that of the preview.
+    body()->invalidate();
+    layout()->activate();
+    resize(width(), 260);
+    if (isComplete) {
+        emit completed();
+    }
+}
+
+} // namespace toolsluice::gui

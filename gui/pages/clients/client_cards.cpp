@@ -1,0 +1,197 @@
+#include "gui/pages/clients/client_cards.h"
+
+#include "core/base/text.h"
+#include "gui/widgets/card_list.h"
+#include "gui/widgets/elided_label.h"
+#include "gui/widgets/flow_layout.h"
+#include "gui/widgets/prompts.h"
+
+#include <QBoxLayout>
+#include <QDir>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QLabel* statusLabel(const QString& subject, const clients::FoundServer& found) {
+    const auto make = [&](const QString& text, Tone tone) {
+        const QString note = found.entry.isDisabled ? ClientCards::tr(" (switched off)") : QString();
+        QLabel* label = plainLabel(text.arg(visibleText(shortened(subject, 40))) + note);
+        setTone(label, tone);
+        return label;
+    };
+    switch (found.status) {
+    case clients::Status::Protected:
+        return make(ClientCards::tr("✓ %1: protected"), Tone::Good);
+    case clients::Status::Unprotected:
+        return make(ClientCards::tr("▲ %1: not protected"), Tone::Caution);
+    case clients::Status::Moved:
+        return make(ClientCards::tr("✕ %1: points to an old Toolsluice"), Tone::Danger);
+    case clients::Status::CutOff:
+        return make(ClientCards::tr("✕ %1: access removed"), Tone::Danger);
+    case clients::Status::Unsupported:
+        break;
+    }
+    return make(ClientCards::tr("– %1: cannot be protected"), Tone::Neutral);
+}
+
+QLabel* elidedLine(const QString& text, TextStyle style) {
+    auto* label = new ElidedLabel(style, Qt::ElideMiddle);
+    label->setText(visibleText(text));
+    return label;
+}
+
+QString shortPath(const QString& path) {
+    return path.startsWith(QDir::homePath() + '/') ? '~' + path.mid(QDir::homePath().size()) : path;
+}
+
+void addIfAny(QLayout* layout, QWidget* widget) {
+    if (widget != nullptr) {
+        layout->addWidget(widget);
+    }
+}
+
+} // namespace
+
+ClientCards::ClientCards(ClientSurvey& survey, QWidget* parent)
+    : QWidget(parent), m_survey(survey), m_servers(makeCardList()), m_files(makeCardList()) {
+    QFrame* panel = makeSurface(Surface::Panel);
+    auto* inner = new QVBoxLayout(panel);
+    inner->setContentsMargins(1, 0, 0, 0);
+    inner->addWidget(m_files);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(m_servers, 3);
+    row->addWidget(panel, 2);
+    connect(&survey, &ClientSurvey::changed, this, &ClientCards::refill);
+    refill();
+}
+
+void ClientCards::refill() {
+    QList<QWidget*> servers{plainLabel(tr("Servers"), TextStyle::Section)};
+    for (const SharedServer& server : groupByServer(m_survey.files())) {
+        servers << makeServerCard(server);
+    }
+    if (servers.size() == 1) {
+        servers << paragraph(tr("These clients list no server that can be protected. Servers that you add to "
+                                "them will appear here."),
+                             TextStyle::Muted);
+    }
+    setCards(m_servers, servers);
+
+    QList<QWidget*> files{plainLabel(tr("Clients"), TextStyle::Section)};
+    for (const clients::FoundFile& file : m_survey.files()) {
+        files << makeFileCard(file);
+    }
+    for (const QString& path : m_survey.setting().places.added) {
+        files << makePlaceRow(path);
+    }
+    setCards(m_files, files);
+}
+
+QWidget* ClientCards::makeActionButton(clients::Action action, const QString& subject,
+                                       const ServerChoice& choice, bool isLink) {
+    if (m_survey.select(action, choice).empty()) {
+        return nullptr;
+    }
+    const bool protects = action == clients::Action::Protect;
+    QPushButton* button =
+        makeButton(protects ? tr("Protect…") : tr("Restore…"), (protects ? "protect:" : "restore:") + subject,
+                   isLink ? ButtonStyle::Link : ButtonStyle::Normal);
+    button->setAccessibleName((protects ? tr("Protect %1") : tr("Restore %1")).arg(subject));
+    connect(button, &QPushButton::clicked, this,
+            [this, action, choice] { emit changeRequested(action, choice); });
+    return button;
+}
+
+QWidget* ClientCards::makeServerCard(const SharedServer& server) {
+    const QString name = server.name;
+    const clients::FoundServer& first = server.uses.front().found;
+    auto* text = new QVBoxLayout;
+    text->setSpacing(4);
+    text->addWidget(elidedLine(name, TextStyle::Strong));
+    if (first.entry.source) {
+        text->addWidget(elidedLine(mcp::displayText(*first.entry.source), TextStyle::Caption));
+    }
+    auto* uses = new FlowLayout(nullptr, 12);
+    for (const SharedServer::Use& use : server.uses) {
+        uses->addWidget(statusLabel(use.file.client->name, use.found));
+    }
+    text->addLayout(uses);
+
+    QFrame* card = makeSurface(Surface::Card);
+    card->setObjectName("serverCard:" + name);
+    auto* row = new QHBoxLayout(card);
+    row->setContentsMargins(12, 10, 12, 10);
+    row->setSpacing(10);
+    row->addLayout(text, 1);
+    const ServerChoice choice = [name](const auto& /*file*/, const auto& found) {
+        return found.server == name;
+    };
+    addIfAny(row, makeActionButton(clients::Action::Restore, name, choice, true));
+    addIfAny(row, makeActionButton(clients::Action::Protect, name, choice, false));
+    if (first.isRegistered) {
+        QPushButton* open = makeButton(tr("Policy"), "openPolicy:" + name);
+        connect(open, &QPushButton::clicked, this, [this, name] { emit serverRequested(name); });
+        row->addWidget(open);
+    }
+    return card;
+}
+
+QWidget* ClientCards::makeFileCard(const clients::FoundFile& file) {
+    const clients::Client& client = *file.file.client;
+    const ServerChoice choice = [path = file.file.path](const auto& other, const auto& /*found*/) {
+        return other.file.path == path;
+    };
+    auto* heading = new QHBoxLayout;
+    heading->setSpacing(10);
+    heading->addWidget(plainLabel(client.name, TextStyle::Strong), 1);
+    addIfAny(heading, makeActionButton(clients::Action::Restore, "client:" + client.id, choice, true));
+    addIfAny(heading, makeActionButton(clients::Action::Protect, "client:" + client.id, choice, true));
+
+    QFrame* card = makeSurface(Surface::Card);
+    auto* column = new QVBoxLayout(card);
+    column->setContentsMargins(12, 10, 12, 10);
+    column->setSpacing(4);
+    column->addLayout(heading);
+    column->addWidget(elidedLine(shortPath(file.file.path), TextStyle::Caption));
+    for (const clients::FoundServer& found : file.servers) {
+        column->addWidget(statusLabel(found.entry.name, found));
+        if (found.status == clients::Status::Unsupported) {
+            column->addWidget(paragraph(found.entry.obstacle, TextStyle::Caption));
+        }
+    }
+    if (file.problem) {
+        QLabel* problem = paragraph(visibleText(file.problem->message));
+        setTone(problem, Tone::Danger);
+        column->addWidget(problem);
+    } else if (file.servers.empty()) {
+        column->addWidget(plainLabel(tr("No servers"), TextStyle::Muted));
+    }
+    if (file.isTrackedByGit) {
+        column->addWidget(paragraph(tr("Git tracks this file, so it is changed only if you choose it."),
+                                    TextStyle::Caption));
+    }
+    if (!client.blindSpot.isEmpty()) {
+        column->addWidget(paragraph(client.blindSpot, TextStyle::Caption));
+    }
+    return card;
+}
+
+QWidget* ClientCards::makePlaceRow(const QString& path) {
+    QPushButton* forget = makeButton(tr("Stop looking"), "forgetPlace", ButtonStyle::Link);
+    connect(forget, &QPushButton::clicked, this, [this, path] {
+        if (const Result<> forgotten = m_survey.setPlace(path, false); !forgotten) {
+            tell(this, tr("It was not removed"), forgotten.error().message);
+        }
+    });
+    auto* line = new QWidget;
+    auto* row = new QHBoxLayout(line);
+    row->setContentsMargins(2, 0, 2, 0);
+    row->addWidget(elidedLine(tr("Added: %1").arg(shortPath(path)), TextStyle::Caption), 1);
+    row->addWidget(forget);
+    return line;
+}
+
+} // namespace toolsluice::gui

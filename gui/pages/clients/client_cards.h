@@ -1,0 +1,34 @@
+#pragma once
+
+#include "gui/pages/clients/client_survey.h"
+
+#include <QScrollArea>
+
+namespace toolsluice::gui {
+
+/// What the clients have, twice over: each server once with the clients that use it, and each client's file.
+class ClientCards : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit ClientCards(ClientSurvey& survey, QWidget* parent = nullptr);
+
+signals:
+    void changeRequested(toolsluice::clients::Action action, const toolsluice::gui::ServerChoice& choice);
+    void serverRequested(const QString& name);
+
+private:
+    void refill();
+    QWidget* makeServerCard(const SharedServer& server);
+    QWidget* makeFileCard(const clients::FoundFile& file);
+    QWidget* makePlaceRow(const QString& path);
+    /// Null if the action would change nothing.
+    QWidget* makeActionButton(clients::Action action, const QString& subject, const ServerChoice& choice,
+                              bool isLink);
+
+    ClientSurvey& m_survey;
+    QScrollArea* m_servers;
+    QScrollArea* m_files;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,128 @@
+#include "gui/pages/clients/clients_page.h"
+
+#include "gui/pages/clients/change_dialog.h"
+#include "gui/pages/clients/client_cards.h"
+#include "gui/pages/clients/reach_view.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/empty_state.h"
+#include "gui/widgets/prompts.h"
+#include "gui/widgets/segmented_control.h"
+
+#include <QBoxLayout>
+#include <QMenu>
+#include <QStackedWidget>
+
+namespace toolsluice::gui {
+
+namespace {
+
+bool everyEntry(const clients::FoundFile& /*file*/, const clients::FoundServer& /*found*/) {
+    return true;
+}
+
+} // namespace
+
+ClientsPage::ClientsPage(ClientSurvey& survey, QWidget* parent)
+    : QWidget(parent), m_survey(survey), m_tools(new FoundTools(survey.workspace(), this)),
+      m_viewChoice(new SegmentedControl({tr("Servers"), tr("What agents can do")})),
+      m_restoreAll(makeButton(tr("Restore all clients…"), "restoreAll")),
+      m_protectAll(makeButton(tr("Protect all…"), "protectAll", ButtonStyle::Primary)),
+      m_views(new QStackedWidget) {
+    setObjectName("clientsPage");
+    auto* cards = new ClientCards(survey);
+    auto* reach = new ReachView(survey, *m_tools);
+    m_views->addWidget(cards);
+    m_views->addWidget(reach);
+    m_views->addWidget(makeEmptyView());
+
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(makeHeader());
+    column->addWidget(m_views, 1);
+
+    connect(cards, &ClientCards::changeRequested, this, &ClientsPage::openChange);
+    connect(cards, &ClientCards::serverRequested, this,
+            [this](const QString& name) { emit serverRequested(name, {}); });
+    connect(reach, &ReachView::toolRequested, this, &ClientsPage::openTool);
+    connect(m_viewChoice, &SegmentedControl::activated, this, &ClientsPage::refresh);
+    connect(m_restoreAll, &QPushButton::clicked, this,
+            [this] { openChange(clients::Action::Restore, everyEntry); });
+    connect(m_protectAll, &QPushButton::clicked, this,
+            [this] { openChange(clients::Action::Protect, everyEntry); });
+    connect(&survey, &ClientSurvey::changed, this, &ClientsPage::refresh);
+    refresh();
+}
+
+QWidget* ClientsPage::makeHeader() {
+    m_viewChoice->setObjectName("clientsView");
+    m_viewChoice->setAccessibleName(tr("View"));
+    QPushButton* add = makeMenuButton(tr("Look in"), "addPlace");
+    add->menu()->addAction(tr("A project folder…"), this, [this] { addPlace(true); });
+    add->menu()->addAction(tr("A config file…"), this, [this] { addPlace(false); });
+
+    QFrame* header = makeSurface(Surface::Header);
+    auto* row = new QHBoxLayout(header);
+    row->setContentsMargins(18, 0, 18, 0);
+    row->setSpacing(10);
+    row->addWidget(plainLabel(tr("Clients"), TextStyle::Title));
+    row->addWidget(m_viewChoice);
+    row->addStretch();
+    row->addWidget(add);
+    row->addWidget(m_restoreAll);
+    row->addWidget(m_protectAll);
+    return header;
+}
+
+QWidget* ClientsPage::makeEmptyView() {
+    QStringList names;
+    std::ranges::transform(clients::knownClients(), std::back_inserter(names), &clients::Client::name);
+    auto* empty = new EmptyState;
+    empty->setMessage(
+        tr("No MCP client was found"),
+        tr("Toolsluice looks for the configs of %1. Point it to a project, or to the file of any "
+           "other client.")
+            .arg(names.join(", ")));
+    connect(empty->addButton(tr("Choose a project folder…"), "addProject"), &QPushButton::clicked, this,
+            [this] { addPlace(true); });
+    connect(empty->addButton(tr("Choose a config file…"), "addConfigFile"), &QPushButton::clicked, this,
+            [this] { addPlace(false); });
+    return empty;
+}
+
+void ClientsPage::addPlace(bool isFolder) {
+    const PathRequest request = isFolder
+                                    ? PathRequest{PathKind::Folder, tr("Choose a project folder")}
+                                    : PathRequest{PathKind::FileToOpen, tr("Choose a client's config file")};
+    choosePath(this, request, [this](const QString& path) {
+        if (const Result<> added = m_survey.setPlace(path, true); !added) {
+            tell(this, tr("It was not added"), added.error().message);
+        }
+    });
+}
+
+ChangeDialog* ClientsPage::openChange(clients::Action action, const ServerChoice& choice) {
+    auto* dialog = new ChangeDialog(m_survey, *m_tools, action, choice, window());
+    dialog->open();
+    return dialog;
+}
+
+void ClientsPage::openTool(const QString& server, const QString& tool) {
+    if (m_survey.workspace().config().findServer(server) != nullptr) {
+        emit serverRequested(server, tool);
+    } else {
+        openChange(clients::Action::Protect,
+                   [server](const auto& /*file*/, const auto& found) { return found.server == server; });
+    }
+}
+
+void ClientsPage::refresh() {
+    const View chosen = View(m_viewChoice->currentIndex());
+    const bool isEmpty =
+        m_survey.hasLoaded() && m_survey.files().empty() && m_survey.setting().places.added.isEmpty();
+    m_views->setCurrentIndex(static_cast<int>(chosen == View::Clients && isEmpty ? View::Empty : chosen));
+    m_restoreAll->setEnabled(!m_survey.select(clients::Action::Restore, everyEntry).empty());
+    m_protectAll->setEnabled(!m_survey.select(clients::Action::Protect, everyEntry).empty());
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,166 @@
+#include "gui/pages/clients/protection_card.h"
+
+#include "core/base/text.h"
+#include "core/policy/model/edit.h"
+#include "core/store/policies/policy_files.h"
+#include "gui/servers/sign_in_panel.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/elided_label.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QString someOf(const QStringList& names) {
+    constexpr qsizetype mostShown = 12;
+    const QString shown = visibleText(names.mid(0, mostShown).join(", "));
+    return names.size() <= mostShown
+               ? shown
+               : ProtectionCard::tr("%1 and %2 more").arg(shown, QString::number(names.size() - mostShown));
+}
+
+} // namespace
+
+ProtectionCard::ProtectionCard(Workspace& workspace, FoundTools& tools, SharedServer server, QWidget* parent)
+    : QFrame(parent), m_workspace(workspace), m_tools(tools), m_server(std::move(server)),
+      m_policy(new QComboBox), m_effect(paragraph()),
+      m_scan(makeButton(tr("Start it and list its tools"), "scanFound", ButtonStyle::Link)),
+      m_signIn(new SignInPanel(workspace)) {
+    setProperty("surface", "card");
+    m_effect->setObjectName("protectEffect");
+    m_policy->setObjectName("protectPolicy");
+    m_policy->setAccessibleName(tr("Policy for %1").arg(m_server.name));
+    m_policy->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    makeInline(m_policy);
+    auto* name = new ElidedLabel(TextStyle::Strong);
+    name->setText(m_server.name);
+
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(name, 1);
+    heading->addWidget(plainLabel(tr("Policy"), TextStyle::Muted));
+    heading->addWidget(m_policy);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(12, 10, 12, 10);
+    column->addLayout(heading);
+    column->addWidget(m_effect);
+    column->addWidget(m_scan, 0, Qt::AlignLeft);
+    column->addWidget(m_signIn);
+
+    connect(m_scan, &QPushButton::clicked, this, [this] { m_tools.scan(m_server); });
+    connect(m_signIn, &SignInPanel::signedIn, this, [this] { m_tools.scan(m_server); });
+    connect(m_policy, &QComboBox::activated, this, &ProtectionCard::refresh);
+    connect(&tools, &FoundTools::changed, this, &ProtectionCard::refresh);
+    refresh();
+}
+
+PolicyChoice ProtectionCard::choice() const {
+    return m_choices.at(m_policy->currentIndex());
+}
+
+bool ProtectionCard::mustBeProbed() const {
+    const FoundTools::State state = m_tools.listingOf(m_server).state;
+    return FoundTools::canScan(m_server) && clients::mayNeedSignIn(m_server.uses.front().found) &&
+           (state == FoundTools::State::Unknown || state == FoundTools::State::Scanning);
+}
+
+bool ProtectionCard::needsSignIn() const {
+    return clients::mayNeedSignIn(m_server.uses.front().found) &&
+           m_tools.listingOf(m_server).failure.needsSignIn;
+}
+
+void ProtectionCard::offerPolicies() {
+    const int chosen = std::max(m_policy->currentIndex(), 0);
+    m_policy->clear();
+    m_choices = {{}};
+    const store::Server* added = m_workspace.config().findServer(m_server.name);
+    if (added != nullptr && added->policyPath) {
+        m_policy->addItem(tr("The server's own"));
+        for (const store::NamedPolicy& named :
+             store::listPolicies(m_workspace.home(), m_workspace.config(), m_server.name)) {
+            m_policy->addItem(visibleText(named.name));
+            m_choices.push_back({.path = named.path});
+        }
+    } else {
+        m_policy->addItem(risk::titleOf(risk::Preset::Recommended));
+        for (const risk::Preset preset : risk::presets) {
+            if (preset != risk::Preset::Recommended &&
+                m_tools.listingOf(m_server).state == FoundTools::State::Ready) {
+                m_policy->addItem(risk::titleOf(preset));
+                m_choices.push_back({.preset = preset});
+            }
+        }
+    }
+    m_policy->setCurrentIndex(std::min(chosen, m_policy->count() - 1));
+}
+
+QString ProtectionCard::effectOn(const std::vector<risk::BadgedTool>& tools) const {
+    const store::Server* added = m_workspace.config().findServer(m_server.name);
+    const std::optional<QString> path = choice().path || added == nullptr ? choice().path : added->policyPath;
+    const Result<policy::Policy> rules =
+        path ? store::loadPolicy(*path)
+             : risk::presetPolicy(choice().preset.value_or(risk::Preset::Recommended), tools);
+    if (!rules) {
+        return visibleText(rules.error().message, LineBreaks::Keep);
+    }
+    QStringList names;
+    std::ranges::transform(tools, std::back_inserter(names), &risk::BadgedTool::name);
+    const std::vector<policy::ToolSetting> settings = policy::settingsOf(*rules, names);
+    QStringList asked;
+    QStringList stopped;
+    for (qsizetype index = 0; index < names.size(); ++index) {
+        const policy::ToolState state = settings.at(index).state;
+        if (state == policy::ToolState::Ask) {
+            asked << names[index];
+        } else if (state == policy::ToolState::Deny || state == policy::ToolState::Hide) {
+            stopped << names[index];
+        }
+    }
+    QStringList lines{tr("Keep working, within any limits: %L1 of %L2 tools")
+                          .arg(names.size() - asked.size() - stopped.size())
+                          .arg(names.size())};
+    if (!asked.isEmpty()) {
+        lines << tr("Will ask you first: %1").arg(someOf(asked));
+    }
+    if (!stopped.isEmpty()) {
+        lines << tr("Will stop working: %1").arg(someOf(stopped));
+    }
+    return lines.join('\n');
+}
+
+void ProtectionCard::refresh() {
+    offerPolicies();
+    const FoundTools::Listing listing = m_tools.listingOf(m_server);
+    const QString later =
+        tr("It gets the recommended policy on first contact: Destructive and Financial tools "
+           "will ask you first, and the others keep working.");
+    switch (listing.state) {
+    case FoundTools::State::Ready:
+        m_effect->setText(effectOn(listing.badged));
+        break;
+    case FoundTools::State::Scanning:
+        m_effect->setText(tr("Listing its tools…"));
+        break;
+    case FoundTools::State::Failed:
+        m_effect->setText(needsSignIn() ? tr("This server wants a sign-in. Sign in before protecting it.")
+                                        : visibleText(listing.failure.cause) + '\n' + later);
+        break;
+    case FoundTools::State::Unknown:
+        m_effect->setText(FoundTools::canScan(m_server) ? later
+                                                        : tr("Only its client can start it. %1").arg(later));
+        break;
+    }
+    const bool hasFailed = listing.state == FoundTools::State::Failed;
+    m_effect->setToolTip(hasFailed ? plainToolTip(listing.failure.serverStderr) : QString());
+    const bool isIdle = hasFailed || listing.state == FoundTools::State::Unknown;
+    m_scan->setVisible(isIdle && FoundTools::canScan(m_server) && !needsSignIn());
+    if (needsSignIn()) {
+        m_signIn->offer(std::get<mcp::UrlSource>(m_server.resolved()->source).url);
+    } else {
+        m_signIn->withdraw();
+    }
+}
+
+} // namespace toolsluice::gui

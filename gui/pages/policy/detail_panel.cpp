@@ -1,0 +1,160 @@
+#include "gui/pages/policy/detail_panel.h"
+
+#include "core/base/text.h"
+#include "gui/pages/policy/policy_draft.h"
+#include "gui/pages/policy/server_wide_settings.h"
+#include "gui/pages/policy/tools/changes_dialog.h"
+#include "gui/pages/policy/tools/tool_facts.h"
+#include "gui/rules/rule_set_editor.h"
+#include "gui/rules/try_it.h"
+#include "gui/rules/words.h"
+#include "gui/state/tool_catalog.h"
+#include "gui/widgets/elided_label.h"
+
+#include <QTimer>
+#include <QVBoxLayout>
+
+namespace toolsluice::gui {
+
+namespace {
+
+/// What the cards alone do not say.
+QString noteOn(const policy::Policy& policy, const QString& tool) {
+    const policy::ToolSetting setting = policy::settingOf(policy, tool);
+    if (setting.state == policy::ToolState::Hide) {
+        return DetailPanel::tr(
+            "Hidden: the agent neither sees nor calls it. Rules wait until it is shown again.");
+    }
+    if (!setting.checks) {
+        return policy.unlisted == policy::Permission::Deny
+                   ? DetailPanel::tr(
+                         "Denied, like any tool that the policy does not name. Adding a rule or a "
+                         "limit lets through the calls that pass it.")
+                   : DetailPanel::tr("Allowed, like any tool that the policy does not name.");
+    }
+    return setting.checks->isEmpty() ? DetailPanel::tr("Allowed, with no rules of its own.") : QString();
+}
+
+} // namespace
+
+DetailPanel::DetailPanel(PolicyDraft& draft, ToolCatalog& catalog, QWidget* parent)
+    : QScrollArea(parent), m_draft(draft), m_catalog(catalog) {
+    setObjectName("detailPanel");
+    setAccessibleName(tr("Details and rules"));
+    setWidgetResizable(true);
+    setFocusPolicy(Qt::NoFocus);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    showSubject(std::nullopt, {});
+    connect(&draft, &PolicyDraft::changed, this, &DetailPanel::followDraft);
+}
+
+void DetailPanel::showSubject(const std::optional<QString>& tool, const policy::PathResolver& resolvePath) {
+    retire(takeWidget());
+    m_tryIt = nullptr;
+    auto* content = new QWidget;
+    m_column = new QVBoxLayout(content);
+    m_column->setContentsMargins(18, 16, 18, 18);
+    m_column->setSpacing(7);
+
+    auto* title = new ElidedLabel(tool ? TextStyle::CodeTitle : TextStyle::Title);
+    title->setObjectName("panelTitle");
+    title->setText(tool ? visibleText(*tool) : tr("All tools"));
+    m_column->addWidget(title);
+
+    const CatalogTool* entry = tool ? m_catalog.find(*tool) : nullptr;
+    if (entry) {
+        m_column->addWidget(new ToolFacts(m_draft, m_catalog, *entry));
+    } else if (tool) {
+        addUnknownTool(*tool);
+    } else {
+        m_column->addWidget(
+            paragraph(tr("Rules and limits here hold for every call, on top of each tool's own. "
+                         "Select a tool to see its risk and its rules."),
+                      TextStyle::Muted));
+    }
+    addRules(tool, entry ? &entry->tool : nullptr);
+    if (tool) {
+        addTryIt(entry ? entry->tool : Tool{.name = *tool}, resolvePath);
+    } else {
+        addSection(tr("The whole server"));
+        m_column->addWidget(new ServerWideSettings(m_draft));
+        addSection(tr("Changed tools"));
+        m_column->addWidget(makeAnyChangeBox(m_catalog));
+        m_column->addWidget(
+            paragraph(tr("Otherwise a changed tool keeps working, unless its severity rises or it "
+                         "gains a poison warning. This is saved at once."),
+                      TextStyle::Caption));
+    }
+    m_column->addStretch();
+    setWidget(content);
+    followDraft();
+}
+
+void DetailPanel::addSection(const QString& title) {
+    m_column->addSpacing(9);
+    m_column->addWidget(plainLabel(title, TextStyle::Section));
+}
+
+void DetailPanel::addUnknownTool(const QString& name) {
+    m_column->addWidget(
+        paragraph(tr("The server has not listed a tool of this name. What the policy says about "
+                     "it applies if it ever does."),
+                  TextStyle::Muted));
+    QPushButton* forget = makeButton(tr("Remove from the policy"), "forgetTool", ButtonStyle::Link);
+    m_column->addWidget(forget);
+    connect(forget, &QPushButton::clicked, this, [this, name] {
+        m_draft.edit(tr("remove a tool"), [&](policy::Policy& policy) {
+            std::erase_if(policy.tools, [&](const policy::ToolEntry& entry) { return entry.name == name; });
+            policy.hide.removeAll(name);
+        });
+    });
+}
+
+void DetailPanel::addRules(const std::optional<QString>& tool, const Tool* definition) {
+    addSection(tr("Rules"));
+    m_stateNote = paragraph({}, TextStyle::Muted);
+    m_stateNote->setObjectName("stateNote");
+    m_column->addWidget(m_stateNote);
+    m_editor = new RuleSetEditor(
+        {tool, definition ? readArgumentSchema(*definition->inputSchema) : ArgumentSchema()},
+        m_draft.policy());
+    m_column->addWidget(m_editor);
+    connect(m_editor, &SentencePart::edited, this, &DetailPanel::takeEdit);
+}
+
+void DetailPanel::addTryIt(const Tool& tool, const policy::PathResolver& resolvePath) {
+    addSection(tr("Try it"));
+    m_tryIt = new TryIt(tool, resolvePath);
+    m_column->addWidget(m_tryIt);
+    m_column->addWidget(paragraph(tr("This tries the draft and sends nothing."), TextStyle::Caption));
+}
+
+void DetailPanel::takeEdit(const QObject* typedIn) {
+    const std::optional<QString> tool = m_editor->subject().tool;
+    const auto change = [&](policy::Policy& policy) {
+        policy::editChecks(policy, tool) = m_editor->checks();
+    };
+    m_draft.edit(tr("edit a rule"), change, typedIn);
+}
+
+void DetailPanel::followDraft() {
+    const policy::Policy& policy = m_draft.policy();
+    const std::optional<QString>& tool = m_editor->subject().tool;
+    const policy::RuleSet* checks = tool ? policy::settingOf(policy, *tool).checks : &policy.allTools;
+    m_editor->setChecks(checks ? *checks : policy::RuleSet());
+    m_editor->highlight(std::nullopt);
+    m_stateNote->setText(tool ? noteOn(policy, *tool) : QString());
+    m_stateNote->setVisible(!m_stateNote->text().isEmpty());
+    if (m_tryIt) {
+        m_tryIt->setPolicy(policy);
+    }
+}
+
+void DetailPanel::highlight(const policy::CheckAddress& address) {
+    if (QWidget* card = m_editor->highlight(address)) {
+        // Queued, since a new panel has not been laid out yet.
+        QTimer::singleShot(0, card, [this, card] { ensureWidgetVisible(card); });
+    }
+}
+
+} // namespace toolsluice::gui

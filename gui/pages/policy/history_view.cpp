@@ -1,0 +1,169 @@
+#include "gui/pages/policy/history_view.h"
+
+#include "core/base/text.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/reader.h"
+#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/empty_state.h"
+
+#include <QBoxLayout>
+#include <QDateTime>
+#include <QListWidget>
+#include <QPlainTextEdit>
+
+namespace toolsluice::gui {
+
+namespace {
+
+Result<policy::Policy> policyInVersion(store::Database& database, const QString& path, int number) {
+    return store::policyVersionText(database, path, number).and_then([](const QByteArray& bytes) {
+        return policy::readPolicy(bytes)
+            .map([](policy::ReadPolicy read) { return std::move(read.policy); })
+            .map_error([](const policy::ReadErrors& errors) { return Error{errors.message}; });
+    });
+}
+
+QStringList linesOfChanges(const policy::Policy& before, const policy::Policy& after) {
+    QStringList lines;
+    for (const policy::PolicyChange& change : policy::changesBetween(before, after)) {
+        lines << "• " + visibleText(change.sentence);
+    }
+    return lines;
+}
+
+QString whenFirstUsed(const store::PolicyVersion& version) {
+    return QLocale().toString(localTime(version.firstUsed), "d MMM yyyy, HH:mm:ss");
+}
+
+} // namespace
+
+HistoryView::HistoryView(PolicyDraft& draft)
+    : m_draft(draft), m_empty(new EmptyState), m_content(new QWidget), m_list(new QListWidget),
+      m_title(plainLabel({}, TextStyle::Title)), m_restore(makeButton(tr("Restore as draft"), "restore")),
+      m_changes(makeCodeBox("versionChanges", tr("What this version changed"))),
+      m_restoring(makeCodeBox("restoreChanges", tr("What restoring it would change"))) {
+    m_list->setObjectName("versions");
+    m_list->setAccessibleName(tr("Versions"));
+    m_list->setFixedWidth(220);
+    auto* row = new QHBoxLayout(m_content);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(18);
+    row->addWidget(m_list);
+    row->addLayout(makeDetailColumn(), 1);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(18, 14, 18, 14);
+    column->addWidget(m_content);
+    column->addWidget(m_empty);
+    m_content->hide();
+
+    connect(m_list, &QListWidget::currentRowChanged, this, &HistoryView::loadSelected);
+    connect(m_restore, &QPushButton::clicked, this, &HistoryView::restore);
+    connect(&draft, &PolicyDraft::statusChanged, this, &HistoryView::loadVersions);
+}
+
+QLayout* HistoryView::makeDetailColumn() {
+    auto* heading = new QHBoxLayout;
+    heading->addWidget(m_title, 1);
+    heading->addWidget(m_restore);
+    auto* column = new QVBoxLayout;
+    column->setSpacing(8);
+    column->addLayout(heading);
+    for (QPlainTextEdit* box : {m_changes, m_restoring}) {
+        box->setFont(font());
+        column->addWidget(plainLabel(box->accessibleName(), TextStyle::Section));
+        column->addWidget(box);
+    }
+    return column;
+}
+
+void HistoryView::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    loadVersions();
+}
+
+void HistoryView::loadVersions() {
+    if (!isVisible()) {
+        return;
+    }
+    if (std::exchange(m_path, m_draft.path()) != m_draft.path()) {
+        m_list->clear();
+    }
+    m_draft.workspace().background().run(
+        this, [path = m_path](store::Database& database) { return store::policyHistory(database, path); },
+        [this](const Result<std::vector<store::PolicyVersion>>& versions) { showVersions(versions); });
+}
+
+void HistoryView::showVersions(const Result<std::vector<store::PolicyVersion>>& versions) {
+    const bool hasVersions = versions && !versions->empty();
+    m_content->setVisible(hasVersions);
+    m_empty->setVisible(!hasVersions);
+    if (!versions) {
+        m_empty->setMessage(tr("The history cannot be read"), versions.error().message);
+    } else if (!hasVersions) {
+        m_empty->setMessage(
+            tr("No versions yet"),
+            tr("A version is kept each time you apply a change, or a gateway uses a new one."));
+    } else if (std::ssize(*versions) == m_list->count()) {
+        loadSelected();
+    } else {
+        m_list->clear();
+        for (const store::PolicyVersion& version : *versions) {
+            auto* item = new QListWidgetItem(
+                tr("Version %1\n%2").arg(QString::number(version.number), whenFirstUsed(version)), m_list);
+            item->setData(Qt::UserRole, version.number);
+            item->setSizeHint({0, 3 * fontMetrics().height()});
+        }
+        m_list->setCurrentRow(0);
+    }
+}
+
+Result<HistoryView::Version> HistoryView::readVersion(store::Database& database, const QString& path,
+                                                      int number) {
+    return policyInVersion(database, path, number).map([&](const policy::Policy& read) {
+        const policy::Policy before = policyInVersion(database, path, number - 1).value_or(policy::Policy());
+        return Version{number, read, linesOfChanges(before, read)};
+    });
+}
+
+void HistoryView::loadSelected() {
+    m_selected.reset();
+    m_restore->setEnabled(false);
+    if (const QListWidgetItem* item = m_list->currentItem()) {
+        m_draft.workspace().background().run(
+            this,
+            [path = m_path, number = item->data(Qt::UserRole).toInt()](store::Database& database) {
+                return readVersion(database, path, number);
+            },
+            [this](const Result<Version>& version) { showSelected(version); });
+    }
+}
+
+void HistoryView::showSelected(const Result<Version>& version) {
+    if (!version) {
+        m_title->setText(tr("This version cannot be read"));
+        m_changes->setPlainText(visibleText(version.error().message, LineBreaks::Keep));
+        m_restoring->clear();
+        return;
+    }
+    m_selected = *version;
+    m_title->setText(tr("Version %1").arg(version->number));
+    m_changes->setPlainText(version->changes.isEmpty() ? tr("No rule changed.")
+                                                       : version->changes.join('\n'));
+    const QStringList restoring = linesOfChanges(m_draft.policy(), version->policy);
+    m_restoring->setPlainText(restoring.isEmpty() ? tr("Nothing: the builder shows this version.")
+                                                  : restoring.join('\n'));
+    m_restore->setEnabled(!restoring.isEmpty());
+}
+
+void HistoryView::restore() {
+    if (const std::optional<Version> version = m_selected) {
+        m_draft.replace(tr("restore version %1").arg(version->number), version->policy);
+        if (m_draft.isModified()) {
+            emit reported(Tone::Accent,
+                          tr("Version %1 is now the draft. Apply puts it in force.").arg(version->number));
+        }
+    }
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,264 @@
+#include "gui/pages/policy/policy_draft.h"
+
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/format/writer.h"
+#include "core/store/policies/policy_files.h"
+#include "gui/state/workspace.h"
+
+#include <QFile>
+#include <QUndoStack>
+
+namespace toolsluice::gui {
+
+namespace {
+
+constexpr int mostUndoSteps = 500;
+
+/// The name does not end in .json, so the copy is not listed as one of the server's policies.
+Result<QString> copyAside(const QString& path) {
+    QString copy = path + ".bak";
+    for (int number = 2; QFile::exists(copy); ++number) {
+        copy = path + '.' + QString::number(number) + ".bak";
+    }
+    QFile file(path);
+    if (!file.copy(copy)) {
+        return failure(PolicyDraft::tr("%1 was left as it is, since no copy of it could be kept: %2")
+                           .arg(path, file.errorString()));
+    }
+    return copy;
+}
+
+} // namespace
+
+/// Holds the version that is not shown: the later one while undone, else the earlier.
+class PolicyDraft::Step : public QUndoCommand {
+public:
+    Step(PolicyDraft& draft, const QString& title, policy::Policy next, bool continuesTyping,
+         std::optional<TypedText> typed = std::nullopt)
+        : QUndoCommand(title), m_draft(draft), m_other(std::move(next)), m_otherText(std::move(typed)),
+          m_continuesTyping(continuesTyping) {}
+
+    int id() const override { return 1; }
+    bool mergeWith(const QUndoCommand* next) override {
+        return static_cast<const Step*>(next)->m_continuesTyping;
+    }
+    void undo() override { redo(); }
+    void redo() override {
+        m_draft.show(std::exchange(m_other, m_draft.policy()),
+                     std::exchange(m_otherText, m_draft.typedText()));
+    }
+
+private:
+    PolicyDraft& m_draft;
+    policy::Policy m_other;
+    std::optional<TypedText> m_otherText;
+    bool m_continuesTyping;
+};
+
+PolicyDraft::PolicyDraft(Workspace& workspace, QString server, QObject* parent)
+    : QObject(parent), m_workspace(workspace), m_server(std::move(server)),
+      m_undoStack(new QUndoStack(this)) {
+    m_undoStack->setUndoLimit(mostUndoSteps);
+    followFile();
+    m_undoStack->clear();
+    connect(&workspace, &Workspace::configChanged, this, &PolicyDraft::followFile);
+    connect(&m_watcher, &platform::PathWatcher::mayHaveChanged, this, &PolicyDraft::followFile);
+}
+
+std::optional<PolicyDraft::Fault> PolicyDraft::fault() const {
+    if (hasUnreadText()) {
+        return Fault{{}, *m_typed->error};
+    }
+    const policy::ReadResult& reread = parse(policy::writePolicy(m_policy));
+    if (reread) {
+        return std::nullopt;
+    }
+    return Fault{reread.error().all.front().pointer, reread.error().all.front().message};
+}
+
+void PolicyDraft::edit(const QString& title, const std::function<void(policy::Policy&)>& change,
+                       const QObject* typedIn) {
+    policy::Policy next = m_policy;
+    change(next);
+    if (next != m_policy || hasUnreadText()) {
+        m_undoStack->push(new Step(*this, title, std::move(next), typedIn && typedIn == m_lastTypedIn));
+        m_lastTypedIn = typedIn;
+    }
+}
+
+void PolicyDraft::replace(const QString& title, const policy::Policy& policy) {
+    edit(title, [&](policy::Policy& draft) { draft = policy; });
+}
+
+void PolicyDraft::takeText(const QString& text, bool isKeystroke) {
+    const policy::ReadResult read = policy::readPolicyText(text);
+    TypedText typed{text, read ? std::nullopt : std::optional(read.error().all.front().toString())};
+    m_undoStack->push(new Step(*this, tr("edit the JSON"), read ? read->policy : m_policy,
+                               isKeystroke && m_lastTypedIn == this, std::move(typed)));
+    m_lastTypedIn = this;
+}
+
+void PolicyDraft::discard() {
+    replace(tr("discard changes"), m_base);
+}
+
+void PolicyDraft::show(const policy::Policy& policy, const std::optional<TypedText>& typed) {
+    m_policy = policy;
+    m_typed = typed;
+    m_lastTypedIn = nullptr;
+    emit changed();
+    updateStatus();
+}
+
+void PolicyDraft::updateStatus() {
+    m_changes.clear();
+    for (const policy::PolicyChange& change : policy::changesBetween(m_base, m_policy)) {
+        m_changes << change.sentence;
+    }
+    if (hasUnreadText()) {
+        m_changes << tr("JSON text that has errors");
+    }
+    m_isBaseUnseen = m_isBaseUnseen && isModified();
+    if (m_fileState == FileState::Conflict && !m_isBaseUnseen) {
+        m_fileState = FileState::Good;
+    }
+    emit statusChanged();
+}
+
+const store::Server* PolicyDraft::server() const {
+    return m_workspace.config().findKnownServer(m_server);
+}
+
+QString PolicyDraft::serverPolicyPath() const {
+    return server() ? server()->policyPath.value_or(QString()) : QString();
+}
+
+bool PolicyDraft::awaitsRecommended() const {
+    return path().isEmpty() && server() != nullptr && server()->recommendsOnFirstContact;
+}
+
+void PolicyDraft::open(const QString& file) {
+    if (file == path()) {
+        return;
+    }
+    m_chosenPath = file;
+    m_base = {};
+    show(m_base);
+    followFile();
+    m_undoStack->clear();
+}
+
+Result<> PolicyDraft::rename(const QString& name) {
+    return store::renamePolicy(m_workspace.database(), m_server, path(), name)
+        .map([this](const QString& moved) {
+            m_chosenPath = moved;
+            m_workspace.reloadConfig();
+            followFile();
+        });
+}
+
+void PolicyDraft::followFile() {
+    const QString wanted = m_chosenPath.isEmpty() ? serverPolicyPath() : m_chosenPath;
+    if (wanted != path()) {
+        m_watcher.watch(wanted);
+        m_file.reset();
+        if (wanted.isEmpty()) {
+            m_fileState = FileState::Missing;
+            updateStatus();
+        } else {
+            m_file.emplace(wanted, policy::maxPolicyBytes);
+        }
+    }
+    if (m_file && m_file->refresh()) {
+        takeFile();
+        updateStatus();
+    }
+}
+
+void PolicyDraft::takeFile() {
+    const Result<QByteArray>& bytes = m_file->content();
+    if (!bytes) {
+        m_fileState = m_file->isMissing() ? FileState::Missing : FileState::Unreadable;
+        m_fileProblem = bytes.error().message;
+    } else if (const policy::ReadResult& read = parse(*bytes)) {
+        takeVersion(read->policy);
+    } else {
+        m_fileState = FileState::Unreadable;
+        m_fileProblem = read.error().message;
+    }
+}
+
+void PolicyDraft::takeVersion(policy::Policy version) {
+    const bool hadEdits = isModified();
+    m_isBaseUnseen = hadEdits && (m_isBaseUnseen || version != m_base);
+    m_base = std::move(version);
+    m_fileState = m_isBaseUnseen ? FileState::Conflict : FileState::Good;
+    if (!hadEdits) {
+        replace(tr("change made in the file"), m_base);
+    }
+}
+
+bool PolicyDraft::hasSomethingToApply() const {
+    return isModified() || (m_fileState == FileState::Missing && !awaitsRecommended());
+}
+
+Result<> PolicyDraft::apply() {
+    // The watchers report a moment late.
+    m_workspace.reloadConfig();
+    followFile();
+    if (m_fileState == FileState::Unreadable || m_fileState == FileState::Conflict) {
+        return failure(tr("Nothing was applied. First choose what happens to the policy file."));
+    }
+    // An untouched file keeps its comments and layout.
+    return hasSomethingToApply() ? write() : Result<>();
+}
+
+Result<QString> PolicyDraft::overwrite() {
+    return copyAside(path()).and_then(
+        [this](const QString& copy) { return write().map([&copy] { return copy; }); });
+}
+
+const policy::ReadResult& PolicyDraft::parse(const QByteArray& bytes) const {
+    if (!m_lastRead || m_lastRead->first != bytes) {
+        m_lastRead.emplace(bytes, policy::readPolicy(bytes));
+    }
+    return m_lastRead->second;
+}
+
+Result<> PolicyDraft::write() {
+    if (hasUnreadText()) {
+        return failure(*m_typed->error);
+    }
+    policy::ReadResult normalised = parse(policy::writePolicy(m_policy));
+    if (!normalised) {
+        return failure(normalised.error().message);
+    }
+    recordVersion();
+    Result<> written =
+        m_file ? store::savePolicy(path(), m_policy)
+               : store::ensureServerPolicy(m_workspace.home(), m_server, m_policy).map([](const QString&) {});
+    if (written) {
+        m_base = std::move(normalised->policy);
+        show(m_base);
+        m_workspace.reloadConfig();
+        followFile();
+        recordVersion();
+        emit statusChanged();
+    }
+    return written;
+}
+
+void PolicyDraft::recordVersion() {
+    if (m_fileState != FileState::Good && m_fileState != FileState::Conflict) {
+        return;
+    }
+    const Result<int> recorded =
+        store::recordPolicyVersion(m_workspace.database(), path(), *m_file->content(), m_workspace.now());
+    if (!recorded) {
+        emit m_workspace.alertRaised(
+            tr("The policy's history was not updated. %1").arg(recorded.error().message));
+    }
+}
+
+} // namespace toolsluice::gui

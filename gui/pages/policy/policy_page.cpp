@@ -1,0 +1,242 @@
+#include "gui/pages/policy/policy_page.h"
+
+#include "gui/pages/policy/draft_notices.h"
+#include "gui/pages/policy/draft_warnings.h"
+#include "gui/pages/policy/history_view.h"
+#include "gui/pages/policy/json/json_view.h"
+#include "gui/pages/policy/page_tabs.h"
+#include "gui/pages/policy/policy_builder.h"
+#include "gui/pages/policy/policy_draft.h"
+#include "gui/pages/policy/policy_exchange.h"
+#include "gui/pages/policy/policy_header.h"
+#include "gui/pages/policy/policy_picker.h"
+#include "gui/pages/policy/policy_use.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/elided_label.h"
+#include "gui/widgets/prompts.h"
+
+#include <QBoxLayout>
+
+namespace toolsluice::gui {
+
+PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
+    : QWidget(parent), m_server(std::move(server)), m_draft(new PolicyDraft(workspace, m_server, this)),
+      m_notices(new DraftNotices(*m_draft, this)),
+      m_exchange(new PolicyExchange(
+          *m_draft, workspace.catalog(m_server), [this] { return checkDraft(); }, this)),
+      m_warnings(new DraftWarnings(*m_draft, workspace.catalog(m_server), this)),
+      m_builder(new PolicyBuilder(*m_draft, workspace.catalog(m_server), *m_warnings)),
+      m_json(new JsonView(*m_draft, *m_warnings)), m_tabs(new PageTabs), m_header(makeHeader(workspace)),
+      m_banners(new QVBoxLayout), m_footerControls(new QHBoxLayout) {
+    setObjectName("policyPage");
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(0);
+    column->addWidget(m_header);
+    column->addLayout(m_banners);
+    column->addWidget(m_notices);
+    column->addWidget(m_tabs, 1);
+    column->addWidget(makeFooter(workspace));
+    auto* history = new HistoryView(*m_draft);
+    addTab(tr("Builder"), m_builder);
+    addTab(tr("JSON"), m_json);
+    addTab(tr("History"), history);
+
+    connect(m_json, &JsonView::reported, m_notices, &DraftNotices::report);
+    connect(history, &HistoryView::reported, m_notices, &DraftNotices::report);
+    // The builder shows the last text that could be read, and an edit there would replace the rest.
+    connect(m_tabs, &QStackedWidget::currentChanged, this, [this] {
+        m_json->takeTyping();
+        if (m_tabs->currentWidget() == m_builder && m_draft->hasUnreadText()) {
+            m_notices->report(Tone::Warning,
+                              tr("The JSON has errors, so this is its last valid version. An edit "
+                                 "here replaces that text; Undo brings it back."));
+        }
+    });
+    connect(m_builder, &PolicyBuilder::editServerRequested, this, &PolicyPage::editServerRequested);
+    connect(m_notices, &DraftNotices::overwriteRequested, this, &PolicyPage::overwrite);
+    connect(m_exchange, &PolicyExchange::reported, m_notices, &DraftNotices::report);
+    connect(m_draft, &PolicyDraft::statusChanged, this, [this, hadDraft = false]() mutable {
+        if (std::exchange(hadDraft, hasDraft()) != hasDraft()) {
+            emit draftChanged(hasDraft());
+        }
+    });
+}
+
+QWidget* PolicyPage::makeHeader(Workspace& workspace) {
+    auto* header = new PolicyHeader(m_server, *m_draft, workspace.catalog(m_server), *m_exchange);
+    auto* picker = new PolicyPicker(*m_draft);
+    header->addNavigation(picker);
+    header->addNavigation(m_tabs->strip());
+    connect(header, &PolicyHeader::applyRequested, this, &PolicyPage::apply);
+    connect(header, &PolicyHeader::editServerRequested, this, &PolicyPage::editServerRequested);
+    connect(header, &PolicyHeader::removeServerRequested, this, &PolicyPage::removeServerRequested);
+    connect(picker, &PolicyPicker::reported, m_notices, &DraftNotices::report);
+    // Queued, so that the dialog that named a new policy has closed before the next one asks.
+    connect(
+        picker, &PolicyPicker::openRequested, this, [this](const QString& path) { showPolicy(path); },
+        Qt::QueuedConnection);
+    return header;
+}
+
+QWidget* PolicyPage::makeFooter(Workspace& workspace) {
+    auto* use = new ElidedLabel(TextStyle::Caption, Qt::ElideMiddle);
+    use->setObjectName("policyUse");
+    const auto describe = [this, use, &workspace] {
+        use->setText(describePolicyUse(workspace.home(), workspace.config(), m_server, m_draft->path()));
+    };
+    connect(&workspace, &Workspace::configChanged, use, describe);
+    connect(m_draft, &PolicyDraft::statusChanged, use, describe);
+    describe();
+
+    QPushButton* testCall = makeButton(tr("Send a test call…"), "sendTestCall", ButtonStyle::Link);
+    QPushButton* connectClient = makeButton(tr("Connect a client…"), "connectClient", ButtonStyle::Link);
+    connect(testCall, &QPushButton::clicked, this, &PolicyPage::requestTestCall);
+    connect(connectClient, &QPushButton::clicked, this, &PolicyPage::connectClientRequested);
+
+    QFrame* footer = makeSurface(Surface::Footer);
+    auto* row = new QHBoxLayout(footer);
+    row->setContentsMargins(18, 5, 18, 5);
+    row->setSpacing(16);
+    row->addWidget(use, 1);
+    row->addLayout(m_footerControls);
+    row->addWidget(testCall);
+    row->addWidget(connectClient);
+    return footer;
+}
+
+QString PolicyPage::server() const {
+    return m_server;
+}
+
+QString PolicyPage::policyPath() const {
+    return m_draft->path();
+}
+
+void PolicyPage::addTab(const QString& label, QWidget* view) {
+    m_tabs->addTab(label, view);
+}
+
+void PolicyPage::addNotice(QWidget* notice) {
+    m_builder->addNotice(notice);
+}
+
+void PolicyPage::addBanner(QWidget* banner) {
+    m_banners->addWidget(banner);
+}
+
+void PolicyPage::addFooterControl(QWidget* control) {
+    m_footerControls->addWidget(control);
+}
+
+void PolicyPage::showPolicy(const QString& path, const std::function<void()>& shown) {
+    m_json->takeTyping();
+    const QString wanted = path.isEmpty() ? m_draft->serverPolicyPath() : path;
+    const auto open = [this, wanted, shown] {
+        m_draft->open(wanted);
+        if (shown) {
+            shown();
+        }
+    };
+    if (wanted == policyPath() || !hasDraft()) {
+        open();
+        return;
+    }
+    const auto applyAndOpen = [this, open] {
+        if (apply()) {
+            open();
+        }
+    };
+    ask(this, tr("Apply your changes first?"),
+        tr("You are about to open another policy, and this one has changes that are not applied."),
+        {{tr("Discard them"), "discardDraft", ButtonStyle::Danger, open},
+         {tr("Apply them"), "applyDraft", ButtonStyle::Primary, applyAndOpen}});
+}
+
+void PolicyPage::editPolicy(const QString& path, const QString& title,
+                            const std::function<void(policy::Policy&)>& change) {
+    showPolicy(path, [this, title, change] {
+        m_tabs->setCurrentWidget(m_builder);
+        m_draft->edit(title, change);
+        m_notices->report(Tone::Accent, hasDraft()
+                                            ? tr("The change is in your draft. Apply puts it in force.")
+                                            : tr("The policy in force says this already."));
+    });
+}
+
+bool PolicyPage::hasDraft() const {
+    return m_draft->isModified();
+}
+
+bool PolicyPage::checkDraft() {
+    m_json->takeTyping();
+    const std::optional<PolicyDraft::Fault> fault = m_draft->fault();
+    if (m_draft->hasUnreadText()) {
+        m_tabs->setCurrentWidget(m_json);
+        m_notices->report(Tone::Danger,
+                          tr("The JSON has errors, so nothing was written. %1").arg(fault->message));
+    } else if (fault) {
+        showRule(fault->pointer);
+        m_notices->report(Tone::Danger,
+                          tr("A rule is not finished, so nothing was written. %1").arg(fault->message));
+    }
+    return !fault;
+}
+
+bool PolicyPage::apply() {
+    if (!checkDraft()) {
+        return false;
+    }
+    const Result<> applied = m_draft->apply();
+    if (!applied) {
+        m_notices->report(Tone::Danger, applied.error().message);
+    }
+    return applied.has_value();
+}
+
+void PolicyPage::overwrite() {
+    if (!checkDraft()) {
+        return;
+    }
+    if (const Result<QString> copy = m_draft->overwrite()) {
+        m_notices->report(Tone::Good, tr("Applied. The file as it was is kept as %1.").arg(*copy));
+    } else {
+        m_notices->report(Tone::Danger, copy.error().message);
+    }
+}
+
+void PolicyPage::discard() {
+    m_draft->discard();
+}
+
+QUndoStack* PolicyPage::undoStack() const {
+    return m_draft->undoStack();
+}
+
+QList<QAction*> PolicyPage::fileActions() const {
+    return {m_exchange->openAction(), m_exchange->pasteAction(), m_exchange->exportAction(),
+            m_exchange->portableAction()};
+}
+
+void PolicyPage::showRule(const QString& pointer, const QString& path) {
+    if (!path.isEmpty() && path != policyPath() && !QFileInfo::exists(path)) {
+        m_notices->report(Tone::Warning, tr("That rule was in %1, which has since been renamed or deleted.")
+                                             .arg(QDir::toNativeSeparators(path)));
+        return;
+    }
+    showPolicy(path.isEmpty() ? policyPath() : path, [this, pointer] {
+        m_tabs->setCurrentWidget(m_builder);
+        m_builder->showRule(pointer);
+    });
+}
+
+void PolicyPage::requestTestCall() {
+    emit testCallRequested(m_builder->currentTool().value_or(QString()));
+}
+
+void PolicyPage::showTool(const QString& name) {
+    m_tabs->setCurrentWidget(m_builder);
+    m_builder->showTool(name);
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,193 @@
+#include "gui/pages/policy/policy_picker.h"
+
+#include "core/base/text.h"
+#include "core/store/config/grants.h"
+#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/labelled_field.h"
+#include "gui/widgets/prompts.h"
+#include "gui/widgets/sheet.h"
+
+#include <QLineEdit>
+#include <QMenu>
+#include <QVBoxLayout>
+
+namespace toolsluice::gui {
+
+PolicyPicker::PolicyPicker(PolicyDraft& draft) : m_draft(draft) {
+    setObjectName("policyPicker");
+    setFocusPolicy(Qt::TabFocus);
+    setMenu(new QMenu(this));
+    connect(menu(), &QMenu::aboutToShow, this, &PolicyPicker::fillMenu);
+    connect(&draft, &PolicyDraft::statusChanged, this, &PolicyPicker::showName);
+    showName();
+}
+
+std::vector<store::NamedPolicy> PolicyPicker::policies() const {
+    return store::listPolicies(m_draft.workspace().home(), m_draft.workspace().config(),
+                               m_draft.serverName());
+}
+
+store::NamedPolicy PolicyPicker::current() const {
+    const std::vector<store::NamedPolicy> all = policies();
+    const auto found = std::ranges::find(all, m_draft.path(), &store::NamedPolicy::path);
+    return found != all.end()
+               ? *found
+               : store::NamedPolicy{QFileInfo(m_draft.path()).completeBaseName(), m_draft.path()};
+}
+
+void PolicyPicker::showName() {
+    constexpr int widestName = 100;
+    const QString name =
+        m_draft.path().isEmpty() ? tr("none yet") : visibleText(QFileInfo(m_draft.path()).completeBaseName());
+    setAccessibleName(tr("Policy: %1").arg(name));
+    setToolTip(plainToolTip(name));
+    setText(withRoomForArrow(
+        tr("Policy: %1").arg(withoutMnemonics(fontMetrics().elidedText(name, Qt::ElideMiddle, widestName)))));
+}
+
+void PolicyPicker::fillMenu() {
+    menu()->clear();
+    for (const store::NamedPolicy& named : policies()) {
+        const QString name = visibleText(named.isManaged ? named.name : QDir::toNativeSeparators(named.path));
+        const QString text =
+            named.path == m_draft.serverPolicyPath() ? tr("%1 (the server's)").arg(name) : name;
+        QAction* action = menu()->addAction(withoutMnemonics(text), this,
+                                            [this, named] { emit openRequested(named.path); });
+        action->setCheckable(true);
+        action->setChecked(named.path == m_draft.path());
+    }
+    menu()->addSeparator();
+    addFileActions();
+    menu()->addSeparator();
+    addAssignments();
+}
+
+void PolicyPicker::addCommand(const QString& text, const QString& objectName, bool isEnabled,
+                              void (PolicyPicker::*run)()) {
+    QAction* action = menu()->addAction(text, this, run);
+    action->setObjectName(objectName);
+    action->setEnabled(isEnabled);
+}
+
+void PolicyPicker::addFileActions() {
+    const bool exists = m_draft.fileState() != PolicyDraft::FileState::Missing;
+    const bool isOurs = exists && current().isManaged;
+    addCommand(tr("New policy…"), "newPolicy", true, &PolicyPicker::create);
+    addCommand(tr("Duplicate…"), "duplicatePolicy", exists, &PolicyPicker::duplicate);
+    addCommand(tr("Rename…"), "renamePolicy", isOurs, &PolicyPicker::rename);
+    addCommand(tr("Delete…"), "deletePolicy", isOurs, &PolicyPicker::confirmDeletion);
+}
+
+void PolicyPicker::addAssignments() {
+    const store::Config& config = m_draft.workspace().config();
+    const bool isServers = m_draft.path() == m_draft.serverPolicyPath();
+    const bool isUsable = m_draft.fileState() == PolicyDraft::FileState::Good;
+    addCommand(tr("Make it the server's policy"), "assignToServer",
+               isUsable && !isServers && config.findServer(m_draft.serverName()),
+               &PolicyPicker::giveToServer);
+    for (const store::Grant& grant : config.grantsOf(m_draft.serverName())) {
+        if (grant.isRevoked) {
+            continue;
+        }
+        const bool isUsed = grant.policyPath.value_or(m_draft.serverPolicyPath()) == m_draft.path();
+        QAction* action =
+            menu()->addAction(withoutMnemonics(tr("Use for “%1”").arg(visibleText(grant.label))), this,
+                              [this, label = grant.label, isUsed] { setUsedBy(label, !isUsed); });
+        action->setCheckable(true);
+        action->setChecked(isUsed);
+        // A grant leaves the server's policy only by being given another.
+        action->setEnabled(isUsed ? !isServers : isUsable);
+    }
+}
+
+void PolicyPicker::askForName(const QString& title, const QString& text, const QString& proposal,
+                              const std::function<Result<>(const QString&)>& take) {
+    auto* sheet = new Sheet(title, "policyNameDialog", parentWidget());
+    auto* field = new QLineEdit(proposal);
+    field->setObjectName("policyName");
+    field->selectAll();
+    QLabel* problem = paragraph();
+    problem->setObjectName("nameProblem");
+    setTone(problem, Tone::Danger);
+    sheet->body()->addWidget(paragraph(text, TextStyle::Muted));
+    sheet->body()->addLayout(labelledField(tr("Name"), field));
+    sheet->body()->addWidget(problem);
+    problem->hide();
+    sheet->addCancelButton(tr("Cancel"));
+    QPushButton* confirm = sheet->addButton(tr("Save"), "confirmName", ButtonStyle::Primary);
+    confirm->setDefault(true);
+    connect(confirm, &QPushButton::clicked, sheet, [sheet, field, problem, take] {
+        if (const Result<> taken = take(field->text().trimmed()); !taken) {
+            problem->setText(visibleText(taken.error().message));
+            problem->show();
+        } else {
+            sheet->accept();
+        }
+    });
+    sheet->open();
+    field->setFocus();
+}
+
+void PolicyPicker::create() {
+    askForName(tr("New policy"),
+               tr("It starts as the recommended policy. No client uses it until you assign it."), {},
+               [this](const QString& name) {
+                   Workspace& workspace = m_draft.workspace();
+                   const auto tools = workspace.catalog(m_draft.serverName()).badgedTools();
+                   return store::createPolicy(workspace.home(), m_draft.serverName(), name,
+                                              risk::recommendedPolicy(tools))
+                       .map([this](const QString& path) { emit openRequested(path); });
+               });
+}
+
+void PolicyPicker::duplicate() {
+    askForName(tr("Duplicate the policy"), tr("The copy is of the version last applied."),
+               tr("%1 copy").arg(current().name), [this](const QString& name) {
+                   return store::duplicatePolicy(m_draft.workspace().home(), m_draft.serverName(),
+                                                 m_draft.path(), name)
+                       .map([this](const QString& path) { emit openRequested(path); });
+               });
+}
+
+void PolicyPicker::rename() {
+    const QString oldName = current().name;
+    askForName(
+        tr("Rename the policy"), tr("Its grants and its history follow it."), oldName,
+        [this, oldName](const QString& name) { return name == oldName ? Result<>() : m_draft.rename(name); });
+}
+
+void PolicyPicker::confirmDeletion() {
+    const auto remove = [this, doomed = current()] {
+        const Result<> deleted =
+            store::deletePolicy(m_draft.workspace().home(), m_draft.serverName(), doomed.path);
+        if (deleted) {
+            m_draft.open({});
+        }
+        conclude(deleted, tr("Deleted “%1”.").arg(doomed.name));
+    };
+    ask(parentWidget(), tr("Delete this policy?"),
+        tr("The file of “%1” is deleted, along with any changes that are not applied.").arg(current().name),
+        {{tr("Delete"), "confirmDelete", ButtonStyle::Danger, remove}});
+}
+
+void PolicyPicker::giveToServer() {
+    conclude(store::assignPolicy(m_draft.workspace().home(), m_draft.serverName(), m_draft.path()),
+             tr("“%1” now holds for every client that has no policy of its own.").arg(current().name));
+}
+
+void PolicyPicker::setUsedBy(const QString& grant, bool isUsed) {
+    const bool followsServer = !isUsed || m_draft.path() == m_draft.serverPolicyPath();
+    conclude(store::setGrantPolicy(m_draft.workspace().home(), m_draft.serverName(), grant,
+                                   followsServer ? std::nullopt : std::optional(m_draft.path())),
+             followsServer ? tr("“%1” now follows the server's policy.").arg(grant)
+                           : tr("“%1” now uses “%2”.").arg(grant, current().name));
+}
+
+void PolicyPicker::conclude(const Result<>& outcome, const QString& success) {
+    m_draft.workspace().reloadConfig();
+    emit reported(outcome ? Tone::Good : Tone::Danger, outcome ? success : outcome.error().message);
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,34 @@
+#include "gui/pages/policy/policy_use.h"
+
+#include "core/base/text.h"
+#include "core/store/config/config.h"
+
+#include <QCoreApplication>
+#include <QDir>
+#include <QLocale>
+
+namespace toolsluice::gui {
+
+QString describePolicyUse(const store::Home& home, const store::Config& config, const QString& server,
+                          const QString& path) {
+    if (path.isEmpty()) {
+        return QCoreApplication::translate("PolicyUse", "No policy file yet");
+    }
+    const store::Server* entry = config.findKnownServer(server);
+    const QString serversPath = entry ? entry->policyPath.value_or(QString()) : QString();
+    QStringList users;
+    for (const store::Grant& grant : config.grantsOf(server)) {
+        if (!grant.isRevoked && grant.policyPath.value_or(serversPath) == path) {
+            users << QCoreApplication::translate("PolicyUse", "“%1”").arg(grant.label);
+        }
+    }
+    const bool isManaged = path.startsWith(home.policiesFolder() + '/');
+    const QString file =
+        QDir::toNativeSeparators(isManaged ? QDir(home.configFolder()).relativeFilePath(path) : path);
+    return visibleText(users.isEmpty()
+                           ? QCoreApplication::translate("PolicyUse", "%1 · no client uses it yet").arg(file)
+                           : QCoreApplication::translate("PolicyUse", "%1 · used by %2")
+                                 .arg(file, QLocale(QLocale::English).createSeparatedList(users)));
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,139 @@
+#include "gui/pages/policy/tools/changes_dialog.h"
+
+#include "core/base/text.h"
+#include "gui/pages/policy/tools/diff_view.h"
+#include "gui/state/tool_catalog.h"
+#include "gui/widgets/banner.h"
+#include "gui/widgets/elided_label.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QListWidget>
+
+#include <algorithm>
+
+namespace toolsluice::gui {
+
+QWidget* makeAnyChangeBox(ToolCatalog& catalog) {
+    auto* box = new QCheckBox(ChangesDialog::tr("Withhold a tool on any change"));
+    box->setObjectName("withholdOnAnyChange");
+    const auto follow = [box, &catalog] { box->setChecked(catalog.withholdsOnAnyChange()); };
+    QObject::connect(&catalog, &ToolCatalog::settingChanged, box, follow);
+    QObject::connect(box, &QCheckBox::clicked, &catalog, &ToolCatalog::setWithholdsOnAnyChange);
+    follow();
+    return box;
+}
+
+ChangesDialog::ChangesDialog(ToolCatalog& catalog, const std::optional<QString>& tool, QWidget* parent)
+    : Sheet(tr("Changed tools"), "changesDialog", parent, 860), m_catalog(catalog),
+      m_changes(catalog.news().changes), m_list(new QListWidget),
+      m_name(new ElidedLabel(TextStyle::CodeTitle)), m_verdict(new Banner(this)), m_diff(new DiffView) {
+    m_list->setObjectName("changedTools");
+    m_list->setAccessibleName(tr("Changed tools"));
+    m_list->setFixedWidth(210);
+    m_list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_list->setSpacing(2);
+    m_verdict->setObjectName("changeVerdict");
+    m_diff->setMinimumHeight(280);
+
+    auto* detail = new QVBoxLayout;
+    detail->addWidget(m_name);
+    detail->addWidget(m_verdict);
+    detail->addWidget(m_diff, 1);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(14);
+    row->addWidget(m_list);
+    row->addLayout(detail, 1);
+    body()->addLayout(row, 1);
+    body()->addWidget(makeAnyChangeBox(catalog));
+
+    addCancelButton(tr("Close"))->setFocus();
+    m_dismiss = addButton(tr("Dismiss"), "dismissChange");
+    m_acceptRoutine = addButton({}, "acceptRoutine");
+    QPushButton* acceptOne = addButton(tr("Accept this change"), "acceptChange", ButtonStyle::Primary);
+    connect(m_dismiss, &QPushButton::clicked, this, [this] { settleCurrent(false); });
+    connect(m_acceptRoutine, &QPushButton::clicked, this, &ChangesDialog::acceptRoutine);
+    connect(acceptOne, &QPushButton::clicked, this, [this] { settleCurrent(true); });
+    connect(m_list, &QListWidget::currentRowChanged, this, &ChangesDialog::showChange);
+    connect(&catalog, &ToolCatalog::settingChanged, this, [this] { listChanges(m_list->currentRow()); });
+
+    std::stable_partition(m_changes.begin(), m_changes.end(),
+                          [this](const auto& change) { return !isRoutine(change); });
+    const auto named =
+        std::ranges::find_if(m_changes, [&](const auto& change) { return change.changed.name == tool; });
+    listChanges(named == m_changes.end() ? 0 : static_cast<int>(named - m_changes.begin()));
+}
+
+/// Whatever the server's setting, which would otherwise make its user accept each tool on its own.
+bool ChangesDialog::isRoutine(const store::ToolChange& change) const {
+    const CatalogTool* entry = m_catalog.find(change.changed.name);
+    return !risk::reasonToWithhold(change.assessment,
+                                   {.chosenBadge = entry ? entry->chosenBadge : std::nullopt});
+}
+
+void ChangesDialog::listChanges(int current) {
+    constexpr qsizetype longestName = 100;
+    m_list->clear();
+    if (m_changes.empty()) {
+        accept();
+        return;
+    }
+    for (const store::ToolChange& change : m_changes) {
+        m_list->addItem(visibleText(shortened(change.changed.name, longestName)) + '\n' +
+                        (m_catalog.reasonToWithhold(change) ? tr("Withheld") : tr("Keeps working")));
+    }
+    m_list->setVisible(m_changes.size() > 1);
+    m_list->setCurrentRow(std::clamp(current, 0, m_list->count() - 1));
+    const auto routine =
+        std::ranges::count_if(m_changes, [this](const auto& change) { return isRoutine(change); });
+    m_acceptRoutine->setText(tr("Accept all %L1 routine changes").arg(routine));
+    m_acceptRoutine->setVisible(routine > 1);
+}
+
+void ChangesDialog::showChange() {
+    const int row = m_list->currentRow();
+    if (row < 0 || row >= std::ssize(m_changes)) {
+        return;
+    }
+    const store::ToolChange& change = m_changes.at(row);
+    const auto reason = m_catalog.reasonToWithhold(change);
+    QStringList lines{
+        reason ? tr("Withheld, because %1. Once you accept, its rules apply as before.").arg(*reason)
+               : tr("It keeps working: it is no more severe, and has no new warning.")};
+    for (const risk::PoisonWarning& warning : change.assessment.newWarnings) {
+        lines << warning.message;
+    }
+    const CatalogTool* listed = m_catalog.find(change.changed.name);
+    const bool isGone = !listed || risk::fingerprintOf(listed->tool) != risk::fingerprintOf(change.changed);
+    if (isGone) {
+        lines << tr("The server's latest whole list does not have this definition.");
+    }
+    m_dismiss->setVisible(isGone);
+    m_name->setText(visibleText(change.changed.name));
+    m_verdict->showMessage(reason ? Tone::Danger : Tone::Neutral, lines.join('\n'));
+    m_diff->setDifferences(risk::differencesBetween(change.accepted, change.changed));
+}
+
+void ChangesDialog::settleCurrent(bool accepts) {
+    const int row = m_list->currentRow();
+    if (row < 0) {
+        return;
+    }
+    if (accepts) {
+        m_catalog.accept({.changes = {m_changes.at(row)}});
+    } else {
+        m_catalog.dismiss(m_changes.at(row));
+    }
+    m_changes.erase(m_changes.begin() + row);
+    listChanges(row);
+}
+
+void ChangesDialog::acceptRoutine() {
+    const auto routine = std::stable_partition(m_changes.begin(), m_changes.end(),
+                                               [this](const auto& change) { return !isRoutine(change); });
+    m_catalog.accept({.changes = std::vector(routine, m_changes.end())});
+    m_changes.erase(routine, m_changes.end());
+    listChanges(0);
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,112 @@
+#include "gui/pages/policy/tools/list_banners.h"
+
+#include "gui/pages/policy/policy_draft.h"
+#include "gui/pages/policy/tool_edits.h"
+#include "gui/pages/policy/tools/changes_dialog.h"
+#include "gui/state/tool_catalog.h"
+#include "gui/widgets/banner.h"
+#include "gui/widgets/prompts.h"
+
+#include <algorithm>
+
+namespace toolsluice::gui {
+
+namespace {
+
+/// Nothing for none, `one` for one, and else `many` with the count for its %1.
+QStringList countedSentence(qsizetype count, const QString& one, const QString& many) {
+    if (count == 0) {
+        return {};
+    }
+    return {count == 1 ? one : many.arg(count)};
+}
+
+void showNews(Banner& banner, const ToolCatalog& catalog) {
+    const store::ToolNews& news = catalog.news();
+    const qsizetype withheld = std::ranges::count_if(news.changes, [&](const store::ToolChange& change) {
+        return catalog.reasonToWithhold(change).has_value();
+    });
+    const QStringList sentences =
+        countedSentence(withheld, Banner::tr("1 tool is withheld until you accept its change."),
+                        Banner::tr("%L1 tools are withheld until you accept their changes.")) +
+        countedSentence(std::ssize(news.changes) - withheld,
+                        Banner::tr("1 tool has changed and keeps working."),
+                        Banner::tr("%L1 tools have changed and keep working.")) +
+        countedSentence(news.newTools.size(), Banner::tr("1 tool is new."), Banner::tr("%L1 tools are new."));
+    if (sentences.isEmpty()) {
+        banner.hide();
+        return;
+    }
+    const Tone tone = news.changes.empty() ? Tone::Accent : Tone::Warning;
+    banner.showMessage(withheld > 0 ? Tone::Danger : tone, sentences.join(' '));
+}
+
+bool stopsEveryCall(const policy::RuleSet& checks) {
+    const auto hasNoConditions = [](const policy::Rule& rule) { return rule.conditions.empty(); };
+    return std::ranges::any_of(checks.rules(policy::RuleKind::DenyIf), hasNoConditions) ||
+           std::ranges::any_of(checks.rules(policy::RuleKind::AskIf), hasNoConditions);
+}
+
+std::optional<risk::Exposure> exposureUnder(const policy::Policy& policy, const ToolCatalog& catalog) {
+    if (stopsEveryCall(policy.allTools)) {
+        return std::nullopt;
+    }
+    const std::vector<policy::ToolSetting> settings = policy::settingsOf(policy, toolNamesOf(catalog));
+    std::vector<risk::ToolFlows> allowed;
+    for (std::size_t at = 0; at < settings.size(); ++at) {
+        const policy::ToolSetting& setting = settings[at];
+        const bool isOpenCustom = setting.state == policy::ToolState::Custom &&
+                                  !(setting.checks && stopsEveryCall(*setting.checks));
+        if (setting.state == policy::ToolState::Allow || isOpenCustom) {
+            allowed.push_back({catalog.tools()[at].tool.name, catalog.tools()[at].flows});
+        }
+    }
+    return risk::findExposure(allowed);
+}
+
+} // namespace
+
+QWidget* makeNewsBanner(ToolCatalog& catalog, QWidget* parent) {
+    auto* banner = new Banner(parent);
+    banner->setObjectName("toolNews");
+    QPushButton* seen = banner->addButton(Banner::tr("Mark as seen"), "markNewSeen");
+    QPushButton* review = banner->addButton(Banner::tr("Review…"), "reviewChanges");
+    QObject::connect(seen, &QPushButton::clicked, banner,
+                     [&catalog] { catalog.accept({.newTools = catalog.news().newTools}); });
+    QObject::connect(review, &QPushButton::clicked, banner,
+                     [&catalog, parent] { (new ChangesDialog(catalog, std::nullopt, parent))->open(); });
+    const auto follow = [banner, seen, review, &catalog] {
+        seen->setVisible(catalog.news().changes.empty());
+        review->setVisible(!catalog.news().changes.empty());
+        showNews(*banner, catalog);
+    };
+    QObject::connect(&catalog, &ToolCatalog::toolsChanged, banner, follow);
+    follow();
+    return banner;
+}
+
+QWidget* makeExposureBanner(const PolicyDraft& draft, const ToolCatalog& catalog, QWidget* parent) {
+    auto* banner = new Banner(parent);
+    banner->setObjectName("exposure");
+    QPushButton* explain =
+        banner->addButton(Banner::tr("Which tools?"), "explainExposure", ButtonStyle::Link);
+    QObject::connect(explain, &QPushButton::clicked, banner, [&draft, &catalog, parent] {
+        if (const auto exposure = exposureUnder(draft.policy(), catalog)) {
+            tell(parent, Banner::tr("A way for data to leak"), exposure->message());
+        }
+    });
+    const auto follow = [banner, &draft, &catalog] {
+        if (exposureUnder(draft.policy(), catalog)) {
+            banner->showMessage(Tone::Warning, Banner::tr("The allowed tools can read private data, take in "
+                                                          "untrusted content and send data out."));
+        } else {
+            banner->hide();
+        }
+    };
+    QObject::connect(&draft, &PolicyDraft::changed, banner, follow);
+    QObject::connect(&catalog, &ToolCatalog::toolsChanged, banner, follow);
+    follow();
+    return banner;
+}
+
+} // namespace toolsluice::gui

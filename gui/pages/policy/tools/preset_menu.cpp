@@ -1,0 +1,91 @@
+#include "gui/pages/policy/tools/preset_menu.h"
+
+#include "core/base/text.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/presets/merge.h"
+#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/tool_catalog.h"
+#include "gui/widgets/sheet.h"
+
+#include <QCheckBox>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QVBoxLayout>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QStringList changeSentences(const policy::Policy& before, const policy::Policy& after) {
+    constexpr qsizetype longestSentence = 400;
+    QStringList sentences;
+    for (const policy::PolicyChange& change : policy::changesBetween(before, after)) {
+        sentences << visibleText(shortened(change.sentence, longestSentence));
+    }
+    return sentences;
+}
+
+} // namespace
+
+void offerPreset(PolicyDraft& draft, const PresetOffer& offer, QWidget* parent) {
+    const QString step = Sheet::tr("use “%1”").arg(offer.title);
+    if (draft.policy() == policy::Policy()) {
+        draft.replace(step, offer.policy);
+        return;
+    }
+    const auto merged = [&draft, preset = offer.policy](bool keepsCustom) {
+        return risk::mergePreset(draft.policy(), preset,
+                                 keepsCustom ? risk::CustomRules::Keep : risk::CustomRules::Drop);
+    };
+    auto* sheet = new Sheet(offer.title, "presetDialog", parent, 620);
+    QLabel* count = plainLabel({}, TextStyle::Strong);
+    QPlainTextEdit* changes = makeCodeBox("presetChanges", Sheet::tr("What will change"));
+    changes->setFont(QFont());
+    auto* keep = new QCheckBox(Sheet::tr("Keep my custom rules and limits"));
+    keep->setObjectName("keepCustomRules");
+    keep->setChecked(true);
+    sheet->body()->addWidget(paragraph(visibleText(offer.summary)));
+    sheet->body()->addWidget(count);
+    sheet->body()->addWidget(changes, 1);
+    sheet->body()->addWidget(keep);
+    sheet->body()->addWidget(
+        paragraph(Sheet::tr("Nothing takes effect until you apply the draft."), TextStyle::Caption));
+    keep->setVisible(merged(true) != merged(false));
+    sheet->addCancelButton(Sheet::tr("Cancel"));
+    QPushButton* use = sheet->addButton(Sheet::tr("Use this preset"), "usePreset", ButtonStyle::Primary);
+
+    const auto preview = [&draft, merged, count, changes, keep, use] {
+        const QStringList sentences = changeSentences(draft.policy(), merged(keep->isChecked()));
+        count->setText(sentences.isEmpty() ? Sheet::tr("The draft already follows it.")
+                                           : Sheet::tr("What will change (%L1)").arg(sentences.size()));
+        changes->setPlainText(sentences.join('\n'));
+        changes->setVisible(!sentences.isEmpty());
+        use->setEnabled(!sentences.isEmpty());
+    };
+    QObject::connect(keep, &QCheckBox::toggled, sheet, preview);
+    QObject::connect(&draft, &PolicyDraft::changed, sheet, preview);
+    QObject::connect(use, &QPushButton::clicked, sheet, [&draft, merged, keep, sheet, step] {
+        sheet->accept();
+        draft.replace(step, merged(keep->isChecked()));
+    });
+    preview();
+    sheet->open();
+}
+
+QMenu* makePresetMenu(PolicyDraft& draft, const ToolCatalog& catalog, QWidget* parent) {
+    auto* menu = new QMenu(Sheet::tr("Use a preset"), parent);
+    menu->setToolTipsVisible(true);
+    for (const risk::Preset preset : risk::presets) {
+        const auto offer = [&draft, &catalog, parent, preset] {
+            offerPreset(draft,
+                        {risk::titleOf(preset), risk::summaryOf(preset),
+                         risk::presetPolicy(preset, catalog.badgedTools())},
+                        parent);
+        };
+        menu->addAction(risk::titleOf(preset), menu, offer)
+            ->setToolTip(plainToolTip(risk::summaryOf(preset)));
+    }
+    return menu;
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,178 @@
+#include "gui/pages/policy/tools/tool_model.h"
+
+#include "core/base/text.h"
+#include "core/policy/explain/describe.h"
+#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/tool_catalog.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/risk_badge.h"
+
+#include <QSet>
+
+namespace toolsluice::gui {
+
+namespace {
+
+/// More than a row has room for.
+constexpr qsizetype longestRowText = 240;
+
+/// The limits, then each rule as its sentence.
+QStringList checksInWords(const policy::RuleSet& checks) {
+    QStringList parts;
+    for (const policy::Limit& limit : checks.limits) {
+        parts << policy::describeAllowance(limit);
+    }
+    for (const policy::RuleKind kind : policy::ruleKinds) {
+        for (const policy::Rule& rule : checks.rules(kind)) {
+            parts << shortened(policy::describe(kind, rule), longestRowText);
+        }
+    }
+    return parts;
+}
+
+/// What the row's control does not already say.
+QStringList settingInWords(const policy::ToolSetting& setting) {
+    if (setting.state == policy::ToolState::Custom && setting.checks) {
+        return checksInWords(*setting.checks);
+    }
+    const bool followsDefault = !setting.checks && setting.state != policy::ToolState::Hide;
+    return followsDefault ? QStringList{ToolModel::tr("By default")} : QStringList();
+}
+
+QString detailOf(const ToolModel::Row& row) {
+    QStringList parts = settingInWords(row.setting);
+    parts << row.description.left(longestRowText).simplified();
+    parts.removeAll(QString());
+    return visibleText(parts.isEmpty() ? policy::summarise(row.setting)
+                                       : shortened(parts.join(" · "), longestRowText));
+}
+
+} // namespace
+
+ToolModel::ToolModel(const PolicyDraft& draft, const ToolCatalog& catalog, QObject* parent)
+    : QAbstractTableModel(parent), m_draft(draft), m_catalog(catalog) {
+    takeCatalog();
+    connect(&catalog, &ToolCatalog::toolsChanged, this, &ToolModel::takeCatalog);
+    connect(&draft, &PolicyDraft::changed, this, &ToolModel::takePolicy);
+}
+
+void ToolModel::takeCatalog() {
+    beginResetModel();
+    m_rows.clear();
+    for (const CatalogTool& entry : m_catalog.tools()) {
+        m_rows.push_back(
+            {entry.tool.name, entry.tool.description, entry.assessment.category, markLabelOf(entry)});
+    }
+    for (const QString& name : namesOnlyInPolicy()) {
+        m_rows.push_back({name});
+    }
+    readSettings();
+    endResetModel();
+}
+
+void ToolModel::takePolicy() {
+    // First, since the old settings point into the old policy.
+    readSettings();
+    const QStringList wanted = namesOnlyInPolicy();
+    QSet<QString> shown;
+    for (const Row& row : m_rows) {
+        if (!row.category) {
+            shown << row.name;
+        }
+    }
+    if (shown != QSet<QString>(wanted.begin(), wanted.end())) {
+        takeCatalog();
+    } else if (!m_rows.empty()) {
+        emit dataChanged(index(0, 0), index(rowCount() - 1, RuleColumn));
+    }
+}
+
+QStringList ToolModel::namesOnlyInPolicy() const {
+    QStringList names;
+    for (const policy::ToolEntry& entry : m_draft.policy().tools) {
+        names << entry.name;
+    }
+    names << m_draft.policy().hide;
+    names.removeIf([this](const QString& name) { return name == "*" || m_catalog.find(name); });
+    names.removeDuplicates();
+    return names;
+}
+
+void ToolModel::readSettings() {
+    QStringList names;
+    for (const Row& row : m_rows) {
+        names << row.name;
+    }
+    const std::vector<policy::ToolSetting> settings = policy::settingsOf(m_draft.policy(), names);
+    for (std::size_t row = 0; row < m_rows.size(); ++row) {
+        m_rows[row].setting = settings.at(row);
+    }
+}
+
+QModelIndex ToolModel::indexOf(const QString& name) const {
+    return index(static_cast<int>(std::ranges::find(m_rows, name, &Row::name) - m_rows.begin()), NameColumn);
+}
+
+int ToolModel::rowCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : static_cast<int>(m_rows.size());
+}
+
+int ToolModel::columnCount(const QModelIndex& parent) const {
+    return parent.isValid() ? 0 : ColumnCount;
+}
+
+QString ToolModel::textOf(const Row& row, int column) const {
+    if (column == NameColumn) {
+        return visibleText(shortened(row.name, longestRowText));
+    }
+    if (column == RuleColumn) {
+        return policy::describe(row.setting.state);
+    }
+    if (row.category) {
+        return badgeLabel(*row.category);
+    }
+    return m_catalog.tools().empty() ? tr("Only in the policy") : tr("Not on the server");
+}
+
+QVariant ToolModel::data(const QModelIndex& index, int role) const {
+    if (!index.isValid()) {
+        return {};
+    }
+    const Row& row = m_rows.at(index.row());
+    switch (role) {
+    case Qt::DisplayRole:
+        return textOf(row, index.column());
+    case Qt::ToolTipRole:
+        return index.column() == NameColumn
+                   ? plainToolTip(
+                         (QStringList{row.name} + settingInWords(row.setting) + QStringList{row.description})
+                             .join('\n')
+                             .trimmed())
+                   : QVariant();
+    case NameRole:
+        return row.name;
+    case Qt::AccessibleDescriptionRole:
+        return (row.mark.text + ' ' + detailOf(row)).trimmed();
+    case DetailRole:
+        return detailOf(row);
+    case MarkRole:
+        return row.mark.text;
+    case MarkToneRole:
+        return static_cast<int>(row.mark.tone);
+    case CategoryRole:
+        return row.category ? static_cast<int>(*row.category) : QVariant();
+    case StateRole:
+        return static_cast<int>(row.setting.state);
+    default:
+        return {};
+    }
+}
+
+QVariant ToolModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
+        return {};
+    }
+    return QStringList{tr("Tool"), tr("Risk"), tr("Rule")}.value(section);
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gui/rules/sentence_part.h"
+
+#include <optional>
+
+class QFrame;
+class QLabel;
+class QPushButton;
+class QVBoxLayout;
+
+namespace toolsluice::gui {
+
+class FlowLayout;
+
+/// The frame that a rule and a limit share: their sentences, the message for the agent, and a way to remove.
+class CheckCard : public SentencePart {
+    Q_OBJECT
+
+public:
+    /// Draws the eye to the card that a decision named.
+    void setHighlighted(bool isHighlighted);
+    void setWarnings(const QStringList& messages);
+    /// Under the sentences.
+    void addRemark(QWidget* remark);
+
+signals:
+    void removeRequested();
+
+protected:
+    CheckCard(const QString& objectName, const QString& removeText, std::optional<QString> message);
+
+    QVBoxLayout* sentences() const { return m_sentences; }
+    /// A quiet button at the foot of the card.
+    QPushButton* addLink(const QString& text, const QString& objectName);
+    const std::optional<QString>& message() const { return m_message; }
+
+private:
+    void addMessageField(QVBoxLayout* column);
+
+    std::optional<QString> m_message;
+    QFrame* m_frame;
+    QVBoxLayout* m_sentences;
+    QVBoxLayout* m_remarks;
+    QLabel* m_warnings;
+    FlowLayout* m_links;
+};
+
+} // namespace toolsluice::gui

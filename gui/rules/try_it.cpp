@@ -1,0 +1,66 @@
+#include "gui/rules/try_it.h"
+
+#include "core/base/text.h"
+#include "core/policy/explain/describe.h"
+#include "gui/rules/words.h"
+#include "gui/widgets/arguments_form.h"
+#include "gui/widgets/controls.h"
+
+#include <QVBoxLayout>
+
+namespace toolsluice::gui {
+
+TryIt::TryIt(const Tool& tool, policy::PathResolver resolvePath, QWidget* parent)
+    : QWidget(parent), m_tool(tool.name), m_resolvePath(std::move(resolvePath)), m_form(new ArgumentsForm),
+      m_verdict(paragraph({}, TextStyle::Strong)), m_reason(paragraph({}, TextStyle::Caption)) {
+    setObjectName("tryIt");
+    m_verdict->setObjectName("verdict");
+    m_reason->setObjectName("verdictReason");
+    m_form->setSchema(*tool.inputSchema);
+
+    QVBoxLayout* column = fillWithCard(this);
+    column->addWidget(m_form);
+    column->addWidget(m_verdict);
+    column->addWidget(m_reason);
+
+    connect(m_form, &ArgumentsForm::changed, this, &TryIt::decide);
+}
+
+void TryIt::setPolicy(const policy::Policy& policy) {
+    // Other tools' patterns need not be compiled at each keystroke.
+    policy::Policy relevant = policy;
+    std::erase_if(relevant.tools, [this](const policy::ToolEntry& entry) { return entry.name != m_tool; });
+    m_policy = policy::CompiledPolicy(std::move(relevant));
+    decide();
+}
+
+void TryIt::decide() {
+    const Result<SharedJson> arguments = m_form->arguments();
+    if (!arguments) {
+        showOutcome(Tone::Neutral, tr("No decision yet"), arguments.error().message);
+        return;
+    }
+    // Limits are judged as if nothing had been used, which still catches one call that is too large.
+    const policy::MemoryTotals unused;
+    const policy::Decision decision =
+        m_policy.evaluate(m_tool, &**arguments, {.totals = &unused, .resolvePath = m_resolvePath});
+    const QString rule = policy::describePointer(m_policy.policy(), decision.rule).value_or(decision.rule);
+    if (decision.verdict == policy::Verdict::Allow) {
+        showOutcome(Tone::Good, tr("✓ Allowed"), {});
+    } else if (decision.verdict == policy::Verdict::Ask) {
+        showOutcome(Tone::Warning, tr("? Asks you first"), tr("By: %1").arg(rule));
+    } else {
+        showOutcome(Tone::Danger, tr("✕ Blocked"),
+                    tr("By: %1\nThe agent is told: %2").arg(rule, decision.message));
+    }
+}
+
+void TryIt::showOutcome(Tone tone, const QString& verdict, const QString& reason) {
+    constexpr qsizetype longestReason = 700;
+    setTone(m_verdict, tone);
+    m_verdict->setText(verdict);
+    m_reason->setText(visibleText(shortened(reason, longestReason), LineBreaks::Keep));
+    m_reason->setVisible(!reason.isEmpty());
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,126 @@
+#include "gui/shell/desktop.h"
+
+#include "core/clients/snippet.h"
+#include "gui/approvals/waiting_banner.h"
+#include "gui/pages/activity/activity_page.h"
+#include "gui/pages/clients/client_survey.h"
+#include "gui/servers/client_config.h"
+#include "gui/shell/paste_guard.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/prompts.h"
+
+#include <QApplication>
+#include <QClipboard>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QString costOfQuitting() {
+    return Desktop::tr(
+        "If you quit, clients that connect by URL lose their servers. Stdio clients stay protected.");
+}
+
+} // namespace
+
+Desktop::Desktop(Workspace& workspace)
+    : m_workspace(workspace), m_gateway(workspace), m_window(workspace, m_gateway),
+      m_tray(workspace, m_gateway), m_prompts(workspace), m_housekeeper(workspace) {
+    connect(&workspace.link(), &gateway::AppListener::raiseRequested, &m_window, &MainWindow::bringUp);
+    connect(&m_window, &MainWindow::closeRequested, this, &Desktop::closeWindow);
+    connect(&m_window, &MainWindow::quitRequested, this, &Desktop::quit);
+    connect(&m_window.clients(), &ClientSurvey::unprotectedAppeared, this,
+            [this](const QString& client, const QString& server) {
+                m_tray.announce(tr("A new server is not protected"),
+                                tr("%1 now has %2. Protect it on the Clients page.").arg(client, server), 0);
+            });
+    dropEmptyPastes(this);
+    connectTray();
+    connectApprovals();
+    m_gateway.resume();
+}
+
+void Desktop::connectTray() {
+    connect(&m_tray, &Tray::openRequested, &m_window, &MainWindow::bringUp);
+    connect(&m_tray, &Tray::quitRequested, this, &Desktop::quit);
+    connect(&m_tray, &Tray::clientConfigRequested, this, &Desktop::copyClientConfig);
+    connect(&m_tray, &Tray::rowRequested, this, [this](qint64 id) {
+        m_window.bringUp();
+        m_window.showActivity().showRow(id);
+    });
+    connect(&m_tray, &Tray::portChangeRequested, this, [this] {
+        m_window.bringUp();
+        m_window.changePort();
+    });
+    connect(&m_window, &MainWindow::activityShown, &m_tray, &Tray::markBlocksSeen);
+}
+
+void Desktop::connectApprovals() {
+    connect(&m_tray, &Tray::reviewRequested, &m_prompts, &PromptWindow::review);
+    for (const WaitingBanner* banner : m_window.findChildren<WaitingBanner*>()) {
+        connect(banner, &WaitingBanner::reviewRequested, &m_prompts, &PromptWindow::review);
+    }
+    connect(&m_housekeeper, &Housekeeper::policyChangedOutside, &m_tray,
+            [this](const QString& message, qint64 logRowId) {
+                m_tray.announce(tr("A policy was changed"), message, logRowId);
+            });
+}
+
+void Desktop::closeWindow() {
+    m_window.settleDrafts([this] {
+        if (Tray::isAvailable()) {
+            m_window.hide();
+            if (!std::exchange(m_hasBeenClosed, true)) {
+                m_tray.announce(tr("Toolsluice is still running"),
+                                tr("Open it or quit it from its tray icon."), 0);
+            }
+            return;
+        }
+        ask(&m_window, tr("Keep the gateway running?"),
+            tr("This desktop has no tray, so the window has to stay open. %1").arg(costOfQuitting()),
+            {{tr("Quit"), "quit", ButtonStyle::Normal, [this] { finish(); }},
+             {tr("Minimise"), "minimise", ButtonStyle::Primary, [this] { m_window.showMinimized(); }}});
+    });
+}
+
+void Desktop::quit() {
+    const std::vector<gateway::LiveSession> sessions = m_workspace.link().liveSessions();
+    const auto overHttp = std::ranges::find(sessions, gateway::Front::Http, &gateway::LiveSession::front);
+    if (overHttp == sessions.end() || m_gateway.state() != GatewayController::State::Running) {
+        finish();
+        return;
+    }
+    m_window.bringUp();
+    ask(&m_window, tr("Quit and disconnect?"),
+        tr("“%1” is using %2 by URL. %3").arg(overHttp->grant, overHttp->server, costOfQuitting()),
+        {{tr("Quit"), "quit", ButtonStyle::Danger, [this] { finish(); }}});
+}
+
+void Desktop::finish() {
+    m_window.settleDrafts([this] { emit finished(); });
+}
+
+void Desktop::copyClientConfig(const QString& server, Tray::Transport transport) {
+    const bool isHttp = transport == Tray::Transport::Http;
+    const QString label =
+        unusedGrantLabel(m_workspace, server, isHttp ? tr("HTTP client") : tr("Stdio client"));
+    const clients::Client& anyClient = clients::otherClient();
+    const auto httpConfig = [&](const QString& token) {
+        return clients::httpSnippet(anyClient, server, gateway::endpointUrl(m_gateway.port(), server), token);
+    };
+    const auto stdioConfig = [&] {
+        return clients::stdioSnippet(anyClient, m_workspace.home(), server, label);
+    };
+    const Result<QString> config = isHttp ? issueToken(m_workspace, server, label).and_then(httpConfig)
+                                          : ensureUsableGrant(m_workspace, server, label).map(stdioConfig);
+    if (!config) {
+        m_window.bringUp();
+        tell(&m_window, tr("No config was copied"), config.error().message);
+        return;
+    }
+    QApplication::clipboard()->setText(*config);
+    m_tray.showNotice(tr("Config for %1 copied").arg(server),
+                      tr("Paste it into your MCP client. Its calls are logged as “%1”.").arg(label));
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,123 @@
+#include "gui/shell/layout_keeper.h"
+
+#include <QEvent>
+#include <QGuiApplication>
+#include <QHeaderView>
+#include <QScreen>
+#include <QSplitter>
+#include <QTableView>
+
+#include <algorithm>
+
+namespace toolsluice::gui {
+
+namespace {
+
+constexpr QSize firstWindowSize(1280, 800);
+
+/// Whether its top left corner, with room to drag it by, is on some screen.
+bool isWithinReach(const QRect& window) {
+    constexpr QSize grip(100, 20);
+    return std::ranges::any_of(QGuiApplication::screens(), [&](const QScreen* screen) {
+        return screen->availableGeometry().contains(QRect(window.topLeft(), grip));
+    });
+}
+
+} // namespace
+
+LayoutKeeper::LayoutKeeper(QWidget& window, store::Home home)
+    : m_window(window), m_home(std::move(home)), m_layout(readLayout(m_home)), m_onDisk(m_layout) {
+    m_settle.setSingleShot(true);
+    m_settle.setInterval(std::chrono::seconds(1));
+    connect(&m_settle, &QTimer::timeout, this, &LayoutKeeper::save);
+    restoreGeometry();
+    window.installEventFilter(this);
+}
+
+LayoutKeeper::~LayoutKeeper() {
+    save();
+}
+
+void LayoutKeeper::restoreGeometry() {
+    // The window manager has not said yet how much its frame will add.
+    constexpr QMargins frame(0, 0, 16, 48);
+    const QRect area = m_window.screen()->availableGeometry().marginsRemoved(frame);
+    if (!m_window.restoreGeometry(m_layout.geometry)) {
+        m_window.resize(firstWindowSize.boundedTo(area.size()));
+    } else if (!isWithinReach(m_window.geometry())) {
+        m_window.resize(m_window.size().boundedTo(area.size()));
+        m_window.move(area.topLeft());
+    }
+}
+
+void LayoutKeeper::setPage(const QString& page) {
+    m_layout.page = page;
+    m_settle.start();
+}
+
+void LayoutKeeper::keepWidthsOf(QWidget& page) {
+    if (auto* splitter = page.findChild<QSplitter*>()) {
+        keepPanes(splitter, page.objectName());
+    }
+    for (const QTableView* table : page.findChildren<QTableView*>()) {
+        QHeaderView* header = table->horizontalHeader();
+        // The other tables fit their columns to the window.
+        if (header->count() > 0 && header->sectionResizeMode(0) == QHeaderView::Interactive) {
+            keepColumns(header, table->objectName());
+        }
+    }
+}
+
+void LayoutKeeper::keepPanes(QSplitter* splitter, const QString& key) {
+    splitter->disconnect(this);
+    if (QList<int> widths = m_layout.widths.value(key); widths.size() == splitter->count()) {
+        // Enlarged to act as shares, whatever size the page has until it is laid out.
+        std::ranges::for_each(widths, [](int& width) { width *= 10; });
+        splitter->setSizes(widths);
+    }
+    connect(splitter, &QSplitter::splitterMoved, this,
+            [this, splitter, key] { setWidths(key, splitter->sizes()); });
+}
+
+void LayoutKeeper::keepColumns(QHeaderView* header, const QString& key) {
+    header->disconnect(this);
+    const int adjustable = header->count() - (header->stretchLastSection() ? 1 : 0);
+    if (const QList<int> widths = m_layout.widths.value(key); widths.size() == adjustable) {
+        for (int column = 0; column < adjustable; ++column) {
+            header->resizeSection(column, widths[column]);
+        }
+    }
+    connect(header, &QHeaderView::sectionResized, this, [this, header, key, adjustable] {
+        QList<int> widths;
+        for (int column = 0; column < adjustable; ++column) {
+            widths << header->sectionSize(column);
+        }
+        setWidths(key, widths);
+    });
+}
+
+void LayoutKeeper::setWidths(const QString& key, const QList<int>& widths) {
+    m_layout.widths[key] = widths;
+    m_settle.start();
+}
+
+bool LayoutKeeper::eventFilter(QObject* /*watched*/, QEvent* event) {
+    const QEvent::Type type = event->type();
+    m_hasBeenShown = m_hasBeenShown || type == QEvent::Show;
+    if (type == QEvent::Move || type == QEvent::Resize || type == QEvent::WindowStateChange) {
+        m_settle.start();
+    }
+    return false;
+}
+
+void LayoutKeeper::save() {
+    if (m_hasBeenShown) {
+        m_layout.geometry = m_window.saveGeometry();
+    }
+    // A failure is not worth an alert, and the next change tries again.
+    if (m_layout != m_onDisk && writeLayout(m_home, m_layout)) {
+        m_onDisk = m_layout;
+    }
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "gui/shell/layout_file.h"
+
+#include <QTimer>
+
+class QHeaderView;
+class QSplitter;
+class QWidget;
+
+namespace toolsluice::gui {
+
+/// Puts a window back as it was left, and saves its layout soon after each change and when destroyed.
+class LayoutKeeper : public QObject {
+    Q_OBJECT
+
+public:
+    /// Restores the geometry of `window`, which must outlive this.
+    LayoutKeeper(QWidget& window, store::Home home);
+    ~LayoutKeeper() override;
+
+    QString page() const { return m_layout.page; }
+    void setPage(const QString& page);
+
+    /// Restores the splitters and columns of a page that is about to be shown, and follows them from now on.
+    /// Pages that have the same object name share their widths.
+    void keepWidthsOf(QWidget& page);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    void restoreGeometry();
+    void keepPanes(QSplitter* splitter, const QString& key);
+    void keepColumns(QHeaderView* header, const QString& key);
+    void setWidths(const QString& key, const QList<int>& widths);
+    void save();
+
+    QWidget& m_window;
+    store::Home m_home;
+    SavedLayout m_layout;
+    SavedLayout m_onDisk;
+    bool m_hasBeenShown = false;
+    QTimer m_settle;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,63 @@
+#include "gui/shell/learning.h"
+
+#include "core/store/config/grants.h"
+#include "core/store/policies/policy_files.h"
+#include "gui/pages/activity/activity_page.h"
+#include "gui/pages/activity/replay_notice.h"
+#include "gui/pages/policy/policy_draft.h"
+#include "gui/pages/policy/policy_page.h"
+#include "gui/shell/main_window.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/prompts.h"
+
+namespace toolsluice::gui {
+
+namespace {
+
+void openProposal(MainWindow& window, const QString& server, const QString& path,
+                  const policy::Proposal& proposal) {
+    PolicyPage* page = window.showServer(server);
+    if (page == nullptr) {
+        tell(&window, MainWindow::tr("Add this server first"),
+             MainWindow::tr("A policy for %1 can be drafted once you have added it from the sidebar.")
+                 .arg(server));
+        return;
+    }
+    page->editPolicy(path, MainWindow::tr("propose a policy"),
+                     [proposed = proposal.policy](policy::Policy& draft) { draft = proposed; });
+    if (!proposal.notes.isEmpty()) {
+        tell(&window, MainWindow::tr("Some arguments are left open"), proposal.notes.join('\n'));
+    }
+}
+
+} // namespace
+
+void addReplayNotice(MainWindow& window, Workspace& workspace, PolicyPage& page) {
+    auto* notice = new ReplayNotice(workspace, page.server());
+    page.addNotice(notice);
+    QObject::connect(&page.draft(), &PolicyDraft::statusChanged, notice, [notice, &draft = page.draft()] {
+        notice->follow(draft.path(), draft.isModified() ? std::optional(draft.policy()) : std::nullopt);
+    });
+    QObject::connect(notice, &ReplayNotice::rowRequested, &window,
+                     [&window](qint64 id) { window.showActivity().showRow(id); });
+}
+
+void proposePolicy(MainWindow& window, Workspace& workspace, const QString& server, const QString& grant) {
+    const QString path = store::policyPathFor(workspace.config(), server, grant).value_or(QString());
+    const auto work = [server, grant, path](store::Database& database) {
+        return store::proposeFromLog(database, server, grant,
+                                     store::loadPolicy(path).value_or(policy::Policy()));
+    };
+    QWidget* progress = showProgress(&window, MainWindow::tr("Reading the observed calls…"));
+    workspace.background().run(
+        progress, work, [&window, progress, server, path](const Result<policy::Proposal>& proposal) {
+            delete progress;
+            if (proposal) {
+                openProposal(window, server, path, *proposal);
+            } else {
+                tell(&window, MainWindow::tr("No policy can be proposed"), proposal.error().message);
+            }
+        });
+}
+
+} // namespace toolsluice::gui

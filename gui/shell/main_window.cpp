@@ -1,0 +1,350 @@
+#include "gui/shell/main_window.h"
+
+#include "core/mcp/demo/demo_source.h"
+#include "core/platform/background.h"
+#include "core/store/config/servers.h"
+#include "core/store/tools/tool_snapshots.h"
+#include "gui/approvals/mode_bar.h"
+#include "gui/approvals/observe_dialog.h"
+#include "gui/pages/activity/activity_page.h"
+#include "gui/pages/activity/test_call_dialog.h"
+#include "gui/pages/clients/change_dialog.h"
+#include "gui/pages/clients/clients_page.h"
+#include "gui/pages/policy/policy_page.h"
+#include "gui/servers/connect_dialog.h"
+#include "gui/servers/grants_tab.h"
+#include "gui/servers/server_dialog.h"
+#include "gui/servers/server_status_link.h"
+#include "gui/servers/sign_in_bar.h"
+#include "gui/shell/alert_bar.h"
+#include "gui/shell/learning.h"
+#include "gui/shell/menus.h"
+#include "gui/shell/port_dialog.h"
+#include "gui/shell/settings_dialog.h"
+#include "gui/shell/sidebar.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/empty_state.h"
+#include "gui/widgets/prompts.h"
+#include "gui/widgets/tab_order.h"
+
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QStackedWidget>
+#include <QUndoGroup>
+#include <QUndoStack>
+#include <QWindow>
+
+namespace toolsluice::gui {
+
+namespace {
+
+void showPage(QStackedWidget& pages, QWidget* page) {
+    // The stack would hand the focus to some button of the new page.
+    if (page != pages.currentWidget() && pages.isAncestorOf(pages.window()->focusWidget())) {
+        pages.setFocus();
+    }
+    pages.setCurrentWidget(page);
+}
+
+} // namespace
+
+MainWindow::MainWindow(Workspace& workspace, GatewayController& gateway)
+    : m_workspace(workspace), m_gateway(gateway), m_sidebar(new Sidebar(workspace, gateway)),
+      m_pages(new QStackedWidget), m_welcome(makeWelcomePage()), m_activity(new ActivityPage(workspace)),
+      m_survey(new ClientSurvey(workspace, this)), m_clients(new ClientsPage(*m_survey)),
+      m_undo(new QUndoGroup(this)), m_layout(*this, workspace.home()) {
+    setWindowTitle("Toolsluice");
+    m_pages->addWidget(m_welcome);
+    m_pages->addWidget(m_activity);
+    m_undo->addStack(m_activity->undoStack());
+    m_pages->addWidget(m_clients);
+
+    auto* content = new QVBoxLayout;
+    auto* alerts = new AlertBar(workspace);
+    content->addWidget(alerts);
+    auto* modes = new ModeBar(workspace, this);
+    content->addWidget(modes);
+    content->addWidget(m_pages, 1);
+    setCentralWidget(new QWidget);
+    auto* row = new QHBoxLayout(centralWidget());
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(m_sidebar);
+    row->addLayout(content, 1);
+    addMenus();
+    connectClientsPage();
+
+    connect(m_sidebar, &Sidebar::activityChosen, this, [this] { showActivity(); });
+    connect(m_sidebar, &Sidebar::serverChosen, this, &MainWindow::showServer);
+    connect(m_sidebar, &Sidebar::portChangeRequested, this, &MainWindow::changePort);
+    connect(m_sidebar, &Sidebar::addServerRequested, this, [this] { openServerDialog({}); });
+    connect(m_sidebar, &Sidebar::unregisteredChosen, this, [this](const QString& name) {
+        if (const store::Server* seen = m_workspace.config().findUnregistered(name)) {
+            openServerDialog(*seen);
+        }
+    });
+    connect(modes, &ModeBar::proposalRequested, this, [this](const QString& server, const QString& grant) {
+        proposePolicy(*this, m_workspace, server, grant);
+    });
+    connect(m_activity, &ActivityPage::ruleRequested, this, &MainWindow::showRule);
+    connect(m_activity, &ActivityPage::testCallRequested, this, [this] { openTestCall({}, {}); });
+    connect(&workspace, &Workspace::configChanged, this, &MainWindow::dropPagesOfRemovedServers);
+    connect(m_sidebar, &Sidebar::currentPageChanged, this, [this, alerts] {
+        m_layout.setPage(m_sidebar->currentPage());
+        m_layout.keepWidthsOf(*m_pages->currentWidget());
+        alerts->setShownServer(shownPolicyPage() != nullptr ? shownPolicyPage()->server() : QString());
+    });
+    m_sidebar->choosePage(m_layout.page());
+    if (m_sidebar->currentPage().isEmpty()) {
+        showFirstPage();
+    }
+    m_pages->setFocus();
+}
+
+PolicyPage* MainWindow::shownPolicyPage() const {
+    return qobject_cast<PolicyPage*>(m_pages->currentWidget());
+}
+
+QWidget* MainWindow::makeWelcomePage() {
+    auto* page = new EmptyState;
+    page->setMessage(
+        tr("Decide what your agents may do"),
+        tr("Add an MCP server to see its tools and how risky each one is. Choose what is allowed, "
+           "and the gateway enforces it on every call."));
+    connect(page->addButton(tr("Add a server"), "welcomeAdd", ButtonStyle::Primary), &QPushButton::clicked,
+            this, [this] { openServerDialog({}); });
+    connect(page->addButton(tr("Try the demo"), "welcomeDemo"), &QPushButton::clicked, this,
+            [this] { openServerDialog(store::Server{.source = mcp::demoSource()})->discover(); });
+    return page;
+}
+
+void MainWindow::addMenus() {
+    Menus* menus = new Menus(*this, m_workspace, *m_undo);
+    connect(menus, &Menus::addServerRequested, this, [this] { openServerDialog({}); });
+    connect(menus, &Menus::activityRequested, this, [this] { showActivity(); });
+    connect(menus, &Menus::clientsRequested, this, &MainWindow::showClients);
+    connect(menus, &Menus::pageTurnRequested, m_sidebar, &Sidebar::turnPage);
+    connect(menus, &Menus::portChangeRequested, this, &MainWindow::changePort);
+    connect(menus, &Menus::settingsRequested, this,
+            [this] { (new SettingsDialog(m_workspace, m_gateway, this))->open(); });
+    connect(menus, &Menus::quitRequested, this, &MainWindow::quitRequested);
+    connect(menus, &Menus::testCallRequested, this, [this] {
+        if (PolicyPage* page = shownPolicyPage()) {
+            page->requestTestCall();
+        } else {
+            openTestCall({}, {});
+        }
+    });
+    connect(m_pages, &QStackedWidget::currentChanged, menus, [this, menus] {
+        const PolicyPage* page = shownPolicyPage();
+        menus->setPageActions(page != nullptr ? page->fileActions() : QList<QAction*>());
+        m_undo->setActiveStack(page != nullptr ? page->undoStack() : m_activity->undoStack());
+    });
+}
+
+void MainWindow::connectClientsPage() {
+    connect(m_sidebar, &Sidebar::clientsChosen, this, &MainWindow::showClients);
+    connect(m_survey, &ClientSurvey::changed, this, &MainWindow::noteClients);
+    connect(m_clients, &ClientsPage::serverRequested, this,
+            [this](const QString& server, const QString& tool) {
+                if (PolicyPage* page = showServer(server); page != nullptr && !tool.isEmpty()) {
+                    page->showTool(tool);
+                }
+            });
+}
+
+void MainWindow::noteClients() {
+    using clients::Status;
+    const int guarded = m_survey->count(Status::Protected);
+    const int total = guarded + m_survey->count(Status::Unprotected) + m_survey->count(Status::Moved) +
+                      m_survey->count(Status::CutOff);
+    m_sidebar->setClientsStatus(total > 0 ? tr("%1 of %2 protected").arg(guarded).arg(total) : QString());
+    if (total > 0 && m_pages->currentWidget() == m_welcome) {
+        showClients();
+    }
+    if (!std::exchange(m_hasMovedEntries, m_survey->count(Status::Moved) > 0) && m_hasMovedEntries) {
+        emit m_workspace.alertRaised(tr("Some clients start Toolsluice from a place where it no longer runs. "
+                                        "Protect their servers again on the Clients page."));
+    }
+}
+
+void MainWindow::showClients() {
+    showPage(*m_pages, m_clients);
+    m_sidebar->markClients();
+}
+
+PolicyPage* MainWindow::makePolicyPage(const QString& server) {
+    auto* page = new PolicyPage(m_workspace, server);
+    page->addBanner(new SignInBar(m_workspace, server));
+    m_pages->addWidget(page);
+    m_undo->addStack(page->undoStack());
+    page->addFooterControl(new ServerStatusLink(m_workspace, server));
+    addReplayNotice(*this, m_workspace, *page);
+    auto* grants = new GrantsTab(m_workspace, m_gateway, server);
+    page->addTab(tr("Grants"), grants);
+    connect(grants, &GrantsTab::observeRequested, this, [this, server](const QString& grant) {
+        (new ObserveDialog(m_workspace, server, grant, this))->open();
+    });
+    connect(page, &PolicyPage::draftChanged, m_sidebar,
+            [this, server](bool hasDraft) { m_sidebar->setHasDraft(server, hasDraft); });
+    connect(page, &PolicyPage::testCallRequested, this,
+            [this, server](const QString& tool) { openTestCall(server, tool); });
+    connect(page, &PolicyPage::connectClientRequested, this,
+            [this, server] { (new ConnectDialog(m_workspace, m_gateway, server, this))->open(); });
+    connect(page, &PolicyPage::editServerRequested, this, [this, server] {
+        if (const store::Server* registered = m_workspace.config().findServer(server)) {
+            openServerDialog(*registered);
+        }
+    });
+    connect(page, &PolicyPage::removeServerRequested, this, [this, server] { confirmRemoval(server); });
+    return page;
+}
+
+void MainWindow::bringUp() {
+    // Or the window manager would place a window that comes back from the tray as a new one.
+    if (isHidden() && windowHandle() != nullptr && !isMaximized()) {
+        windowHandle()->setGeometry(geometry());
+    }
+    setWindowState(windowState() & ~Qt::WindowMinimized);
+    show();
+    raise();
+    activateWindow();
+}
+
+void MainWindow::showFirstPage() {
+    if (m_workspace.config().servers.empty()) {
+        showPage(*m_pages, m_welcome);
+        m_sidebar->markServer({});
+    } else {
+        showServer(m_workspace.config().servers.front().name);
+    }
+}
+
+ActivityPage& MainWindow::showActivity() {
+    showPage(*m_pages, m_activity);
+    m_sidebar->markActivity();
+    emit activityShown();
+    return *m_activity;
+}
+
+PolicyPage* MainWindow::showServer(const QString& name) {
+    if (m_workspace.config().findServer(name) == nullptr) {
+        return nullptr;
+    }
+    if (!m_policyPages.contains(name)) {
+        m_policyPages.insert(name, makePolicyPage(name));
+    }
+    showPage(*m_pages, m_policyPages[name]);
+    m_sidebar->markServer(name);
+    return m_policyPages[name];
+}
+
+void MainWindow::dropPagesOfRemovedServers() {
+    bool needsAnotherPage = m_pages->currentWidget() == m_welcome;
+    for (const QString& name : m_policyPages.keys()) {
+        if (m_workspace.config().findServer(name) == nullptr) {
+            PolicyPage* page = m_policyPages.take(name);
+            needsAnotherPage = needsAnotherPage || m_pages->currentWidget() == page;
+            m_pages->removeWidget(page);
+            page->deleteLater();
+        }
+    }
+    if (needsAnotherPage) {
+        showFirstPage();
+    }
+}
+
+void MainWindow::showRule(const QString& server, const QString& policyPath, const QString& pointer) {
+    if (m_workspace.config().findServer(server) == nullptr) {
+        tell(this, tr("This rule is in another file"),
+             tr("The call was judged by %1, which is not the policy of a server that you have added.")
+                 .arg(policyPath));
+        return;
+    }
+    showServer(server)->showRule(pointer, policyPath);
+}
+
+ServerDialog* MainWindow::openServerDialog(const std::optional<store::Server>& server) {
+    auto* dialog = new ServerDialog(m_workspace, server, this);
+    connect(dialog, &ServerDialog::saved, this, &MainWindow::showServer);
+    dialog->open();
+    return dialog;
+}
+
+void MainWindow::confirmRemoval(const QString& server) {
+    const auto report = [this, server](const Result<>& removed) {
+        if (!removed) {
+            tell(this, tr("The server was not removed"), removed.error().message);
+        } else if (const Result<> forgotten = store::removeToolSnapshot(m_workspace.database(), server);
+                   !forgotten) {
+            emit m_workspace.alertRaised(forgotten.error().message);
+        }
+        m_workspace.reloadConfig();
+    };
+    const auto remove = [this, server, report] {
+        platform::inBackground(
+            this, [home = m_workspace.home(), server] { return store::removeServer(home, server); }, report);
+    };
+    const ServerChoice isItsEntry = [server](const auto& /*file*/, const auto& found) {
+        return found.server == server;
+    };
+    const auto restoreThenRemove = [this, isItsEntry, remove] {
+        connect(m_clients->openChange(clients::Action::Restore, isItsEntry), &ChangeDialog::completed, this,
+                remove);
+    };
+    std::vector<Choice> choices{{tr("Remove"), "remove", ButtonStyle::Danger, remove}};
+    if (!m_survey->select(clients::Action::Restore, isItsEntry).empty()) {
+        choices.push_back(
+            {tr("Restore its clients first…"), "restoreAndRemove", ButtonStyle::Primary, restoreThenRemove});
+    }
+    ask(this, tr("Remove %1?").arg(server),
+        tr("Clients that reach it through Toolsluice will stop working. Its policy files and its log are "
+           "kept."),
+        choices);
+}
+
+void MainWindow::openTestCall(const QString& server, const QString& tool) {
+    auto* dialog = new TestCallDialog(m_workspace, server, tool, this);
+    connect(dialog, &TestCallDialog::rowRequested, this, [this](qint64 id) { showActivity().showRow(id); });
+    dialog->open();
+}
+
+void MainWindow::changePort() {
+    (new PortDialog(m_gateway, this))->open();
+}
+
+void MainWindow::settleDrafts(const std::function<void()>& proceed) {
+    const auto drafted = std::ranges::find_if(std::as_const(m_policyPages), &PolicyPage::hasDraft);
+    if (drafted == m_policyPages.cend()) {
+        proceed();
+        return;
+    }
+    const QPointer page = showServer(drafted.key());
+    const auto discard = [this, page, proceed] {
+        if (page) {
+            page->discard();
+        }
+        settleDrafts(proceed);
+    };
+    const auto apply = [this, page, proceed] {
+        if (!page || page->apply()) {
+            settleDrafts(proceed);
+        }
+    };
+    bringUp();
+    ask(this, tr("Apply your changes to %1?").arg(page->server()),
+        tr("The gateway enforces a policy only once it is applied."),
+        {{tr("Discard"), "discardDraft", ButtonStyle::Danger, discard},
+         {tr("Apply"), "applyDraft", ButtonStyle::Primary, apply}});
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+    event->ignore();
+    emit closeRequested();
+}
+
+bool MainWindow::focusNextPrevChild(bool isForward) {
+    return moveFocusInLayoutOrder(*this, isForward);
+}
+
+} // namespace toolsluice::gui

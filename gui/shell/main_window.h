@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/store/config/config.h"
+#include "gui/shell/layout_keeper.h"
+
+#include <QMainWindow>
+#include <QMap>
+
+class QStackedWidget;
+class QUndoGroup;
+
+namespace toolsluice::gui {
+
+class ActivityPage;
+class ClientsPage;
+class ClientSurvey;
+class GatewayController;
+class PolicyPage;
+class ServerDialog;
+class Sidebar;
+class Workspace;
+
+/// Joins the sidebar, the pages and their dialogs.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+
+public:
+    MainWindow(Workspace& workspace, GatewayController& gateway);
+
+    /// Shows the window and gives it the focus, also if it was hidden or minimised.
+    void bringUp();
+    ActivityPage& showActivity();
+    /// Null if no such server is registered.
+    PolicyPage* showServer(const QString& name);
+    void showClients();
+    ClientSurvey& clients() const { return *m_survey; }
+    void changePort();
+
+    /// Runs `proceed` at once if no policy has a draft, or else once the user has applied or discarded them.
+    void settleDrafts(const std::function<void()>& proceed);
+
+signals:
+    /// The window does not close by itself.
+    void closeRequested();
+    void quitRequested();
+    void activityShown();
+
+protected:
+    void closeEvent(QCloseEvent* event) override;
+    bool focusNextPrevChild(bool isForward) override;
+
+private:
+    QWidget* makeWelcomePage();
+    PolicyPage* shownPolicyPage() const;
+    void addMenus();
+    PolicyPage* makePolicyPage(const QString& server);
+    void showFirstPage();
+    void connectClientsPage();
+    void noteClients();
+    void dropPagesOfRemovedServers();
+    void showRule(const QString& server, const QString& policyPath, const QString& pointer);
+    ServerDialog* openServerDialog(const std::optional<store::Server>& server);
+    void confirmRemoval(const QString& server);
+    void openTestCall(const QString& server, const QString& tool);
+
+    Workspace& m_workspace;
+    GatewayController& m_gateway;
+    Sidebar* m_sidebar;
+    QStackedWidget* m_pages;
+    QWidget* m_welcome;
+    ActivityPage* m_activity;
+    ClientSurvey* m_survey;
+    ClientsPage* m_clients;
+    bool m_hasMovedEntries = false;
+    QUndoGroup* m_undo;
+    QMap<QString, PolicyPage*> m_policyPages;
+    LayoutKeeper m_layout;
+};
+
+} // namespace toolsluice::gui

@@ -1,0 +1,161 @@
+#include "gui/shell/settings_dialog.h"
+
+#include "core/platform/autostart.h"
+#include "core/store/log/log_query.h"
+#include "gui/state/gateway_controller.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/banner.h"
+#include "gui/widgets/prompts.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QFileInfo>
+#include <QSpinBox>
+
+namespace toolsluice::gui {
+
+SettingsDialog::SettingsDialog(Workspace& workspace, GatewayController& gateway, QWidget* parent)
+    : Sheet(tr("Settings"), "settingsDialog", parent, 520), m_workspace(workspace), m_gateway(gateway),
+      m_problem(new Banner) {
+    const store::Settings& now = workspace.config().settings;
+    body()->setSpacing(7);
+    addHeading(tr("Gateway"));
+    m_port = addNumber(tr("Port on 127.0.0.1"), "port", now.port, {1024, 65535}, {});
+    addHint(tr("Clients that connect by URL need the new port in their config."));
+    m_startsAtLogin = addSwitch(tr("Start in the tray at login"), "startsAtLogin", platform::startsAtLogin());
+    m_showsNotices = addSwitch(tr("Show desktop notices"), "showsNotices", now.showsNotices);
+
+    addHeading(tr("Approvals"));
+    m_approvalSeconds = addNumber(tr("Deny a call with no answer after"), "approvalSeconds",
+                                  static_cast<int>(now.approvalTime.count()), {5, 3600}, tr(" seconds"));
+    addHint(tr("Most clients give up on a call after 60 seconds."));
+
+    addHeading(tr("Log"));
+    m_days = addNumber(tr("Keep calls for"), "retentionDays", now.retentionDays, {1, 3650}, tr(" days"));
+    m_megabytes =
+        addNumber(tr("Keep at most"), "retentionMegabytes", now.retentionMegabytes, {1, 100'000}, tr(" MB"));
+    addHint(tr("The oldest calls beyond either are deleted when you save. Limits keep their totals."));
+    m_keysOnly = addSwitch(tr("Store only the names of arguments"), "storesKeysOnly", now.storesKeysOnly);
+    addHint(tr("For calls from now on. Without values, rules about arguments cannot be learnt or replayed. "
+               "Secrets are masked either way."));
+
+    m_problem->setObjectName("problem");
+    body()->addWidget(m_problem);
+    addCancelButton(tr("Cancel"));
+    QPushButton* saveButton = addButton(tr("Save"), "saveSettings", ButtonStyle::Primary);
+    saveButton->setDefault(true);
+    connect(saveButton, &QPushButton::clicked, this, &SettingsDialog::confirmAndSave);
+    // Queued, so that a failure to save is known first.
+    connect(&gateway, &GatewayController::stateChanged, this, &SettingsDialog::closeOnceListening,
+            Qt::QueuedConnection);
+}
+
+void SettingsDialog::addHeading(const QString& text) {
+    body()->addSpacing(body()->isEmpty() ? 0 : 12);
+    body()->addWidget(plainLabel(text, TextStyle::Section));
+}
+
+QSpinBox* SettingsDialog::addNumber(const QString& label, const QString& name, int value,
+                                    std::pair<int, int> range, const QString& unit) {
+    auto* field = new QSpinBox;
+    field->setObjectName(name);
+    field->setAccessibleName(label);
+    // A value that was typed into config.json is not changed by saving another.
+    field->setRange(std::min(range.first, value), std::max(range.second, value));
+    field->setValue(value);
+    field->setSuffix(unit);
+    field->setFixedWidth(18 * fontMetrics().horizontalAdvance('0'));
+    auto* row = new QHBoxLayout;
+    row->addWidget(plainLabel(label), 1);
+    row->addWidget(field);
+    body()->addLayout(row);
+    return field;
+}
+
+QCheckBox* SettingsDialog::addSwitch(const QString& label, const QString& name, bool isOn) {
+    auto* box = new QCheckBox(label);
+    box->setObjectName(name);
+    box->setChecked(isOn);
+    body()->addWidget(box);
+    return box;
+}
+
+void SettingsDialog::addHint(const QString& text) {
+    body()->addWidget(paragraph(text, TextStyle::Caption));
+}
+
+Result<> SettingsDialog::write() {
+    const auto change = [this](store::Config& config) -> Result<> {
+        store::Settings& settings = config.settings;
+        settings.port = static_cast<quint16>(m_port->value());
+        settings.showsNotices = m_showsNotices->isChecked();
+        settings.approvalTime = std::chrono::seconds(m_approvalSeconds->value());
+        settings.retentionDays = m_days->value();
+        settings.retentionMegabytes = m_megabytes->value();
+        settings.storesKeysOnly = m_keysOnly->isChecked();
+        return {};
+    };
+    return store::editConfig(m_workspace.home(), change).and_then([this] {
+        const bool isWanted = m_startsAtLogin->isChecked();
+        return isWanted == platform::startsAtLogin()
+                   ? Result<>()
+                   : platform::setStartsAtLogin(isWanted, m_workspace.home().clientArguments());
+    });
+}
+
+bool SettingsDialog::wouldDeleteCalls() const {
+    constexpr qint64 megabyte = 1 << 20;
+    const store::Settings& now = m_workspace.config().settings;
+    const auto oldest = store::readLog(m_workspace.database(), {}, store::LogOrder::OldestFirst, 1);
+    if (!oldest || oldest->empty()) {
+        return false;
+    }
+    const bool isTooOld = m_days->value() < now.retentionDays &&
+                          oldest->front().time < m_workspace.now() - std::chrono::days(m_days->value());
+    const QString path = m_workspace.home().databasePath();
+    const bool isTooLarge =
+        m_megabytes->value() < now.retentionMegabytes &&
+        QFileInfo(path).size() + QFileInfo(path + "-wal").size() > m_megabytes->value() * megabyte;
+    return isTooOld || isTooLarge;
+}
+
+void SettingsDialog::confirmAndSave() {
+    if (!wouldDeleteCalls()) {
+        save();
+        return;
+    }
+    ask(this, tr("Delete the oldest calls?"),
+        tr("What the log holds beyond these bounds is deleted for good. To keep it, export it from Activity "
+           "first."),
+        {{tr("Delete and save"), "confirmRetention", ButtonStyle::Danger, [this] { save(); }}});
+}
+
+void SettingsDialog::save() {
+    const quint16 oldPort = m_workspace.config().settings.port;
+    const Result<> written = write();
+    m_workspace.reloadConfig();
+    m_isMovingEndpoint = (m_isMovingEndpoint || m_workspace.config().settings.port != oldPort) &&
+                         m_gateway.state() != GatewayController::State::Stopped;
+    if (m_isMovingEndpoint) {
+        m_gateway.start();
+    }
+    if (!written) {
+        m_isMovingEndpoint = false;
+        m_problem->showMessage(Tone::Danger, written.error().message);
+    } else if (m_isMovingEndpoint) {
+        closeOnceListening();
+    } else {
+        accept();
+    }
+}
+
+void SettingsDialog::closeOnceListening() {
+    if (m_isMovingEndpoint && m_gateway.state() == GatewayController::State::Running) {
+        accept();
+    } else if (m_isMovingEndpoint && m_gateway.state() == GatewayController::State::Failed) {
+        m_problem->showMessage(Tone::Danger,
+                               tr("Saved, but the gateway has stopped. %1").arg(m_gateway.failure().message));
+    }
+}
+
+} // namespace toolsluice::gui

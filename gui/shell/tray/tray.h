@@ -1,0 +1,91 @@
+#pragma once
+
+#include "gui/approvals/modes.h"
+#include "gui/shell/tray/recent_blocks.h"
+
+#include <QMenu>
+#include <QSystemTrayIcon>
+#include <QTimer>
+
+#include <optional>
+
+namespace toolsluice::gui {
+
+class GatewayController;
+class Workspace;
+
+/// The tray icon, its menu and the notices for blocked and held calls. What needs a window is left to its
+/// signals.
+class Tray : public QObject {
+    Q_OBJECT
+
+public:
+    /// Each has an icon of its own shape.
+    enum class State { Running, Stopped, Blocked, Failed, Waiting, Closed, Observing };
+    enum class Transport { Stdio, Http };
+    Q_ENUM(Transport)
+
+    Tray(Workspace& workspace, GatewayController& gateway, QObject* parent = nullptr);
+
+    /// Whether the desktop has a tray. Without one, the window must stay reachable.
+    static bool isAvailable();
+
+    State state() const;
+    QMenu* menu() { return &m_menu; }
+    QSystemTrayIcon& icon() { return m_icon; }
+
+    /// Takes the mark for new blocked calls off the icon.
+    void markBlocksSeen();
+    /// Shows both as plain text. A click on it asks for that log row, or with none for the window.
+    void showNotice(const QString& title, const QString& text, qint64 logRowId = 0);
+    /// As showNotice(), for news that the user did not ask for: nothing if they have turned notices off.
+    void announce(const QString& title, const QString& text, qint64 logRowId);
+
+signals:
+    void openRequested();
+    void quitRequested();
+    void rowRequested(qint64 id);
+    /// The prompt of that held call.
+    void reviewRequested(qint64 logRowId);
+    void portChangeRequested();
+    void clientConfigRequested(const QString& server, toolsluice::gui::Tray::Transport transport);
+    /// With the texts as they were handed to the desktop.
+    void noticeShown(const QString& title, const QString& text);
+
+private:
+    void noteBlock(const gateway::BlockedCall& call);
+    void noteHold(const gateway::HeldCall& call);
+    void noteEndpoint();
+    void openRow(qint64 id);
+    void refresh();
+    QStringList modeStatus() const;
+    QString waitingStatus() const;
+    QString endpointStatus() const;
+    QString sessionStatus(qsizetype count) const;
+    QStringList stdioSessions() const;
+
+    void fillMenu();
+    void addWaitingItems();
+    void addModeItems();
+    void addLoginItem();
+    void addEndpointItems();
+    void addSessionItems();
+    void addBlockItems();
+    void addClientConfigItems();
+
+    Workspace& m_workspace;
+    GatewayController& m_gateway;
+    Modes m_modes;
+    RecentBlocks m_blocks;
+    /// Only to space their notices out as those of blocks are.
+    RecentBlocks m_holds;
+    qint64 m_unseenBlocks = 0;
+    qint64 m_noticeRowId = 0;
+    std::optional<State> m_shownState;
+    QMenu m_menu;
+    QSystemTrayIcon m_icon;
+    /// Keeps the menu from being refilled inside one of its own actions.
+    QTimer m_refill;
+};
+
+} // namespace toolsluice::gui
