@@ -24,8 +24,9 @@ function(add_test_executable executable)
     target_precompile_headers(${executable} REUSE_FROM ${ARG_PCH})
     foreach(folder IN LISTS ARG_FOLDERS)
         add_folder(${folder} OBJECT PCH ${ARG_PCH} USES tests_support ${ARG_USES})
-        target_link_libraries(${executable} PRIVATE tests_${folder})
-        get_target_property(sources tests_${folder} SOURCES)
+        string(REPLACE "/" "_" target tests/${folder})
+        target_link_libraries(${executable} PRIVATE ${target})
+        get_target_property(sources ${target} SOURCES)
         list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
         foreach(source IN LISTS sources)
             file(RELATIVE_PATH name ${CMAKE_CURRENT_SOURCE_DIR} ${source})
@@ -38,7 +39,8 @@ function(add_test_executable executable)
 endfunction()
 
 add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_clients core_fronts
-    FOLDERS base platform policy risk mcp store clients gateway commands)
+    FOLDERS core/base core/json core/tool core/platform core/risk core/policy core/mcp core/store core/clients
+        core/link core/gateway core/fronts app)
 
 add_precompiled_header(gui_tests_pch USES Qt6::Network Qt6::Test Qt6::Widgets HEADERS ${gui_headers} <QSignalSpy> <QTest>)
 add_test_executable(gui-tests MAIN gui_tests_main.cpp PCH gui_tests_pch USES gui_shell FOLDERS gui)

@@ -2,11 +2,11 @@
 #include "gui/pages/clients/client_survey.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/widgets/prompts.h"
+#include "tests/core/risk/sample_tools.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/keyboard_audit.h"
 #include "tests/gui/support/live_client.h"
 #include "tests/gui/support/running_app.h"
-#include "tests/risk/sample_tools.h"
 #include "tests/support/registry.h"
 
 #include <QAction>

@@ -1,9 +1,9 @@
 #include "core/store/config/servers.h"
 #include "gui/shell/nav_button.h"
 #include "gui/widgets/risk_badge.h"
+#include "tests/core/risk/sample_tools.h"
 #include "tests/gui/policy_bench.h"
 #include "tests/gui/support/running_app.h"
-#include "tests/risk/sample_tools.h"
 #include "tests/support/registry.h"
 
 #include <QCheckBox>
@@ -73,7 +73,7 @@ private slots:
         offer(app.scratch, {sampleTool("get_note", "Returns one note.", "id"), search,
                             sampleTool("list_tags", "Lists the tags.")});
         app.addServer("notes",
-                      {"node", sourcePath("tests/gateway/scripted_server.mjs"), app.scratch.path("heard")});
+                      {"node", sourcePath("tests/fixtures/servers/scripted.mjs"), app.scratch.path("heard")});
         gui::MainWindow* window = app.launch();
         gui::PolicyPage* page = window->showServer("notes");
         const QSignalSpy alerts(&app.workspace, &gui::Workspace::alertRaised);

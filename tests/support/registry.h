@@ -15,7 +15,7 @@ bool registerTest(const char* sourceFile, TestFactory create) noexcept;
 /// Points HOME and TOOLSLUICE_HOME at a scratch folder, for as long as the process lives.
 void isolateFromUser();
 
-/// Runs the test that the first argument names, such as "policy/reader"; the rest go to Qt Test.
+/// Runs the test that the first argument names, such as "core/policy/reader"; the rest go to Qt Test.
 int runNamedTest(const QStringList& arguments);
 
 } // namespace toolsluice::test

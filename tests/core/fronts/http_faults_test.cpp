@@ -1,0 +1,67 @@
+#include "core/store/config/servers.h"
+#include "tests/core/fronts/http_rig.h"
+#include "tests/support/registry.h"
+
+namespace toolsluice::test {
+
+class HttpFaultsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void refusesAStrangerBeforeItsBodyComes_data() {
+        QTest::addColumn<QByteArray>("header");
+        QTest::addColumn<QByteArray>("value");
+        QTest::addColumn<int>("status");
+        QTest::newRow("no token") << QByteArray("Authorization") << QByteArray() << 401;
+        QTest::newRow("wrong token") << QByteArray("Authorization") << QByteArray("Bearer wrong") << 401;
+        QTest::newRow("web page") << QByteArray("Origin") << QByteArray("https://example.com") << 403;
+    }
+
+    void refusesAStrangerBeforeItsBodyComes() {
+        QFETCH(QByteArray, header);
+        QFETCH(QByteArray, value);
+        QFETCH(int, status);
+        HttpRig rig;
+        QCOMPARE(rig.post({}, {{header, value}, {"Content-Length", "30000000"}})->response().status, status);
+        const HttpRig::Headers chunked{
+            {header, value}, {"Content-Length", ""}, {"Transfer-Encoding", "chunked"}};
+        QCOMPARE(rig.post("1000000\r\n", chunked)->response().status, status);
+    }
+
+    void logsABodyOverTheLimitOnlyForAKnownGrant() {
+        HttpRig rig;
+        HttpRig::Headers headers{{"Content-Length", "40000000"}, {"Authorization", "Bearer wrong"}};
+        QCOMPARE(rig.post({}, headers)->response().status, 413);
+        QCOMPARE(rig.deniedLog(), "");
+        // The rig sorts headers by name, so in lower case the token comes after the length.
+        headers["Authorization"] = "";
+        headers["authorization"] = rig.addGrant("second");
+        QCOMPARE(rig.post({}, headers)->response().status, 413);
+        VERIFY_CONTAINS(rig.deniedLog(), "over the limit");
+        VERIFY_CONTAINS(rig.deniedLog(), "second");
+    }
+
+    void letsNoLineBreakReachTheServer() {
+        HttpRig rig;
+        HttpRig::LegacySession session = rig.openSession();
+        const QByteArray inner = rpcText("2", "tools/call", "{'name':'wipe'}");
+        const QByteArray outer = rpcText("1", "ping", "{'a':\r\n" + inner + "\r,'b':\n1}");
+        const auto client = rig.post(outer, session.headers);
+        QCOMPARE(session.server.read(), QByteArray(outer).replace('\r', ' ').replace('\n', ' '));
+    }
+
+    void aSlowStarterDelaysNoOtherServer() {
+        HttpRig rig;
+        VERIFY_OK(store::addServer(rig.home, rig.serverEntry("slow")));
+        const auto waiting = rig.send("POST /mcp/slow", {{"Authorization", rig.addGrant("first", "slow")}},
+                                      rpcText("0", "initialize"));
+        VERIFY_CONTAINS(rig.nextServer().read(), "initialize");
+        QVERIFY(!rig.openSession().headers["Mcp-Session-Id"].isEmpty());
+    }
+};
+
+REGISTER_TEST(HttpFaultsTest)
+
+} // namespace toolsluice::test
+
+#include "http_faults_test.moc"

@@ -1,0 +1,115 @@
+#include "core/engine/own_files.h"
+#include "core/json/json.h"
+#include "core/mcp/wire/json_text.h"
+#include "tests/core/fronts/http_rig.h"
+#include "tests/core/gateway/session_rig.h"
+#include "tests/support/registry.h"
+#include "tests/support/requoted.h"
+
+#include <QDir>
+
+namespace toolsluice::test {
+
+class OwnFilesTest : public QObject {
+    Q_OBJECT
+
+    /// Its server works in "project", where the policy and a client's config are.
+    static gateway::OwnFiles guardOf(const Scratch& scratch) {
+        const QDir root(scratch.path());
+        root.mkpath("project/src");
+        root.mkpath("toolsluice");
+        const QString policy = scratch.write("project/my policy.json", "{}");
+        QFile::link(policy, root.filePath("project/alias"));
+        QFile::link(scratch.home(), root.filePath("project/door"));
+        QFile::link(root.filePath("project/src"), root.filePath("deep"));
+        QFile::link(scratch.write("real.json", "{}"), root.filePath("linked.json"));
+        store::Config config;
+        config.servers.push_back({.name = "s", .policyPath = policy});
+        config.grants.push_back({.server = "s", .label = "g", .policyPath = scratch.path("linked.json")});
+        config.settings.protectedFiles = {scratch.path("project/.mcp.json"),
+                                          QDir::homePath() + "/client.json"};
+        const mcp::CommandSource source{.arguments = {"project"}, .folder = scratch.path()};
+        return {store::Home::at(scratch.home()), config, scratch.path("chosen.json"),
+                gateway::startingFoldersOf(source)};
+    }
+
+private slots:
+    void tellsOurFilesFromOthers_data() {
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<bool>("isOurs");
+        for (const char* text :
+             {"@/project/my policy.json", " @//project/./my policy.json\n", "my policy.json",
+              "./src/../.mcp.json", "missing/../my policy.json", "project/.mcp.json", ".mcp.json", "alias",
+              "door/new/file", "@/project/door", "@/deep/../my policy.json", "@/deep/../chosen.json",
+              "@/real.json", "@/toolsluice", "@/toolsluice/policies/new.json", "~/client.json",
+              "$HOME/client.json", "file://@/project/my%20policy.json",
+              "FILE://localhost@/toolsluice/store.db"}) {
+            QTest::newRow(text) << text << true;
+        }
+        for (const char* text : {"", ".", "..", "/", "~", "@", "@/project", "src/main.cpp",
+                                 "@/toolsluice-notes/a", "@/project/my policy.json.bak", "config.json",
+                                 "Edit my policy.json by hand", "file:", "https://example.com/.mcp.json"}) {
+            QTest::newRow(qPrintable(QString("not ") + text)) << text << false;
+        }
+    }
+
+    void tellsOurFilesFromOthers() {
+        QFETCH(QString, text);
+        QFETCH(bool, isOurs);
+        const Scratch scratch;
+        const Json arguments{{"p", text.replace('@', QDir::cleanPath(scratch.path()))}};
+        QCOMPARE(guardOf(scratch).findIn(arguments).has_value(), isOurs);
+    }
+
+    void seesThroughPadding() {
+        const Scratch scratch;
+        const gateway::OwnFiles guard = guardOf(scratch);
+        for (const QString padding : {"./", "/", "x/../"}) {
+            const QString path = scratch.path("project") + '/' + padding.repeated(13'000);
+            QVERIFY(guard.findIn(Json(path + "alias")));
+            QVERIFY(guard.findIn(Json("file:" + path + "alias")));
+            QVERIFY(!guard.findIn(Json(path + "src")));
+        }
+        QVERIFY(guard.findIn(Json(QString("./").repeated(13'000) + "alias")));
+    }
+
+    void pointsAtTheArgumentAtAnyDepth() {
+        const Scratch scratch;
+        const gateway::OwnFiles guard = guardOf(scratch);
+        QCOMPARE(guard.findIn(json(requoted("{'a':[1,null,{'b':['x','alias']}]}"))), "/a/2/b/1");
+        QCOMPARE(guard.findIn(json(requoted("{'files':{'./alias':'text'}}"))), "/files/.~1alias");
+    }
+
+    void leavesWordsAloneInAServerThatWorksInsideTheHome() {
+        const Scratch scratch;
+        const store::Home home = store::Home::at(scratch.path());
+        scratch.write("config.json", "{}");
+        const gateway::OwnFiles guard(home, {}, {}, {scratch.path()});
+        QVERIFY(!guard.findIn(json(requoted("{'text':'hello','repo':'octo/cat'}"))));
+        QVERIFY(guard.findIn(json(requoted("{'path':'config.json'}"))));
+    }
+
+    void deniesCallsAndReadsUnderItsRule() {
+        SessionRig rig;
+        const QByteArray config = mcp::quotedJson("file://" + rig.home().configPath());
+        VERIFY_CONTAINS(rig.ask(callLine(1, "t", requoted("'arguments':{'p':[" + config + "]}"))), "Blocked");
+        VERIFY_CONTAINS(rig.ask(requestLine(2, "resources/read", requoted("'uri':") + config)), "Blocked");
+        QCOMPARE(rig.log().at(0).rule, gateway::builtin::ownFiles);
+        QCOMPARE(rig.log().at(0).failedArgument, "/p/0");
+
+        const QString client = rig.scratch().path("client.json");
+        const QByteArray arguments = requoted("'arguments':{'p':") + mcp::quotedJson(client) + '}';
+        VERIFY_CONTAINS(rig.ask(callLine(3, "t", arguments)), "ran");
+        VERIFY_OK(store::editConfig(rig.home(), [&](store::Config& edited) {
+            edited.settings.protectedFiles << client;
+            return Result<>();
+        }));
+        VERIFY_CONTAINS(rig.ask(callLine(4, "t", arguments)), "Blocked");
+    }
+};
+
+REGISTER_TEST(OwnFilesTest)
+
+} // namespace toolsluice::test
+
+#include "own_files_test.moc"

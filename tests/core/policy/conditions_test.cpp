@@ -1,0 +1,102 @@
+#include "core/policy/model/names.h"
+#include "tests/core/policy/policy_text.h"
+#include "tests/support/registry.h"
+
+namespace toolsluice::test {
+
+using namespace policy;
+
+class ConditionsTest : public QObject {
+    Q_OBJECT
+
+    /// Tells the result from outside, by what each of the four kinds of rule does with the call.
+    static QByteArray resultOf(const QByteArray& rule, const QByteArray& arguments,
+                               const PathResolver& resolve = {}) {
+        const auto decide = [&](const QByteArray& kind) {
+            return callTool(policyForTool("'" + kind + "': [" + rule + "]"), arguments,
+                            {.resolvePath = resolve});
+        };
+        const bool passes = decide("require").verdict == Verdict::Allow;
+        const Decision stopped = decide("deny_if");
+        const bool fires = stopped.verdict == Verdict::Deny;
+        if (decide("ask_unless").verdict != (passes ? Verdict::Allow : Verdict::Ask) ||
+            decide("ask_if").verdict != (fires ? Verdict::Ask : Verdict::Allow)) {
+            return "asks differently";
+        }
+        if (passes) {
+            return fires ? "true" : "none";
+        }
+        if (!fires) {
+            return "false";
+        }
+        return decide("require").message.contains(", since ") && stopped.message.contains(", since ")
+                   ? "unclear"
+                   : "split";
+    }
+
+private slots:
+    void followsTheTable_data() {
+        QTest::addColumn<QStringList>("cells");
+        for (const QByteArray& line : contentOf(sourcePath("tests/fixtures/conditions.txt")).split('\n')) {
+            if (!line.isEmpty() && !line.startsWith('#')) {
+                QTest::newRow(line.simplified()) << QString::fromUtf8(line).split(" | ");
+            }
+        }
+    }
+
+    void followsTheTable() {
+        QFETCH(QStringList, cells);
+        const auto cell = [&](int column) { return cells.at(column).trimmed().toUtf8(); };
+        QCOMPARE(resultOf(ruleText(cell(1), cell(2), cell(3)), cell(4)), cell(0));
+    }
+
+    void treatsTheWayToAValueAlikeForEveryOperator() {
+        const QByteArrayList operands{"1",   "1",   "[1]",  "[1]",    "1",          "1",     "1",    "1",
+                                      "'a'", "'a'", "true", "['/a']", "['a.test']", "['a']", "false"};
+        for (const Operator op : allOperators) {
+            const QByteArray rule = ruleText("x.y", spelling(op).toUtf8(), operands.at(static_cast<int>(op)));
+            QCOMPARE(resultOf(rule, "{}"), "false");
+            QCOMPARE(resultOf(rule, "{'x': null}"), "false");
+            QCOMPARE(resultOf(rule, "{'x': 'text'}"), "unclear");
+            QCOMPARE(resultOf(rule, "{'x': {'Y': 1}}"), "unclear");
+            QCOMPARE(resultOf(rule, "{'x': {'y': 1, 'Y': 1}}"), "unclear");
+            const bool excludes = op == Operator::Neq || op == Operator::NotIn;
+            QCOMPARE(resultOf(rule, "{'x': {'y': null}}"), excludes ? "unclear" : "false");
+        }
+    }
+
+    void combinesConditions() {
+        const QByteArray rule = "{'conditions': [{'path': 'args.a', 'op': 'gt', 'value': 0}, {'path': "
+                                "'args.b', 'op': 'gt', 'value': 0}]}";
+        QCOMPARE(resultOf(rule, "{'a': 1, 'b': 1}"), "true");
+        QCOMPARE(resultOf(rule, "{'a': 1, 'b': '1'}"), "unclear");
+        QCOMPARE(resultOf(rule, "{'a': '1', 'b': 0}"), "false");
+        QCOMPARE(resultOf(rule, "{'a': 0, 'b': '1'}"), "false");
+        QCOMPARE(resultOf("{'conditions': []}", "{}"), "true");
+    }
+
+    void doubtsAPathThatLinksLeadElsewhere() {
+        const PathResolver resolve = [](QString path) -> std::optional<QString> {
+            if (path.contains("loop")) {
+                return std::nullopt;
+            }
+            return path.replace("/srv/app/out", "/etc/ssl")
+                .replace("/home/in", "/srv/app")
+                .replace("/srv", "/mnt/srv");
+        };
+        const QByteArray rule = ruleText("x", "path_within", "['/srv/app']");
+        QCOMPARE(resultOf(rule, "{'x': '/srv/app/a'}", resolve), "true");
+        QCOMPARE(resultOf(rule, "{'x': '/home/a'}", resolve), "false");
+        QCOMPARE(resultOf(rule, "{'x': '/srv/app/out/a'}", resolve), "unclear");
+        QCOMPARE(resultOf(rule, "{'x': '/srv/app/out/../a'}", resolve), "unclear");
+        QCOMPARE(resultOf(rule, "{'x': '/srv/app/b/../out'}", resolve), "unclear");
+        QCOMPARE(resultOf(rule, "{'x': '/home/in/a'}", resolve), "unclear");
+        QCOMPARE(resultOf(rule, "{'x': '/srv/app/loop'}", resolve), "unclear");
+    }
+};
+
+REGISTER_TEST(ConditionsTest)
+
+} // namespace toolsluice::test
+
+#include "conditions_test.moc"

@@ -1,0 +1,135 @@
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/portable.h"
+#include "core/policy/format/writer.h"
+#include "tests/core/policy/policy_text.h"
+#include "tests/support/registry.h"
+
+namespace toolsluice::test {
+
+using namespace policy;
+
+class EditTest : public QObject {
+    Q_OBJECT
+
+    static Policy customPolicy() {
+        return policyForTool("'require': [" + ruleText("command", "command_in", "['ls', 'git status']") +
+                             "], 'deny_if': [" + ruleText("**", "has_secret", "true") +
+                             "], 'rate_limit': '10/minute'");
+    }
+
+    static QStringList sentences(const Policy& before, const Policy& after) {
+        QStringList all;
+        for (const PolicyChange& change : changesBetween(before, after)) {
+            all << change.sentence;
+        }
+        return all;
+    }
+
+private slots:
+    void movesBetweenAllStates() {
+        const std::array plain{ToolState::Allow, ToolState::Ask, ToolState::Deny, ToolState::Hide};
+        for (const ToolState first : plain) {
+            for (const ToolState second : plain) {
+                Policy edited = customPolicy();
+                setState(edited, {"t"}, first);
+                setState(edited, {"t"}, second);
+                QCOMPARE(settingOf(edited, "t").state, second);
+            }
+        }
+    }
+
+    void hidingKeepsTheRules() {
+        Policy edited = customPolicy();
+        setState(edited, {"t"}, ToolState::Hide);
+        setState(edited, {"t"}, ToolState::Custom);
+        QVERIFY(edited == customPolicy());
+    }
+
+    void showingOneToolKeepsTheOthersHidden() {
+        Policy edited{.unlisted = Permission::Allow, .hide = {"*"}};
+        setState(edited, {"a"}, ToolState::Allow, {"a", "b"});
+        QCOMPARE(edited.hide, QStringList{"b"});
+        QCOMPARE(edited.unlisted, Permission::Deny);
+    }
+
+    void setsAndClearsARate() {
+        Policy edited = policyForTool("'action': 'deny'");
+        setRate(edited, {"t"}, Rate{5});
+        setRate(edited, {"t"}, Rate{10, std::chrono::hours(1)});
+        QVERIFY(edited == policyForTool("'rate_limit': '10/hour'"));
+        QVERIFY(rateOf(edited, "t") == (Rate{10, std::chrono::hours(1)}));
+        setRate(edited, {"t", "other"}, std::nullopt);
+        QVERIFY(edited == policyForTool(""));
+    }
+
+    void handlesThousandsOfTools() {
+        QStringList tools;
+        for (int i = 0; i < 5000; ++i) {
+            tools << "tool" + QString::number(i);
+        }
+        Policy edited;
+        setState(edited, tools, ToolState::Ask);
+        QCOMPARE(settingsOf(edited, tools).back().state, ToolState::Ask);
+        QCOMPARE(changesBetween({}, edited).size(), 5000U);
+        QVERIFY(policyFrom(writePolicy(edited)) == edited);
+    }
+
+    void followsPointers() {
+        const CheckAddress address{"a/~1", RuleKind::AskIf, 2};
+        QCOMPARE(pointerTo(address), "/tools/a~1~01/ask_if/2");
+        QVERIFY(addressOf(pointerTo(address)) == address);
+        for (const char* other : {"", "/hide", "/tools/t/other/0", "/tools/t/limits/x", "/other/limits/0"}) {
+            QVERIFY2(!addressOf(other), other);
+        }
+    }
+
+    void speaksPlainly() {
+        const Policy custom = customPolicy();
+        const auto words = [&](const char* pointer) {
+            return describePointer(custom, pointer).value_or("nothing");
+        };
+        QCOMPARE(summarise(settingOf(custom, "t")), "2 rules · 10 per minute");
+        QCOMPARE(words("/tools/t/require/0"), "Allow only if command starts with one of ls, git status");
+        QCOMPARE(words("/tools/t/deny_if/0"), "Deny if any text in the arguments holds a secret");
+        QCOMPARE(words("/tools/t/limits/0"), "At most 10 calls per minute for each client");
+        QCOMPARE(words("/tools/t/limits/1"), "nothing");
+        QCOMPARE(describeWindow(std::chrono::hours(48)), "2 days");
+        QCOMPARE(describeWindow(std::chrono::seconds(90)), "90 seconds");
+    }
+
+    void listsChanges() {
+        const Policy before = customPolicy();
+        Policy after = before;
+        QCOMPARE(sentences(before, after), QStringList());
+        after.prompts = Permission::Deny;
+        setRate(after, {"t"}, Rate{1});
+        editChecks(after, "t").rules(RuleKind::DenyIf).clear();
+        setState(after, {"u"}, ToolState::Ask);
+        QCOMPARE(sentences(before, after),
+                 QStringList({"Prompts: Allow → Deny",
+                              "t: removed “Deny if any text in the arguments holds a secret”",
+                              "t: “At most 10 calls per minute for each client” → “At most 1 call per minute "
+                              "for each client”",
+                              "u: Deny (by default) → Ask"}));
+    }
+
+    void portableExportKeepsWhatItCan() {
+        const QByteArray rule = "[" + ruleText("x", "eq", "1") + "]";
+        const Policy original = policyFrom(
+            "{'version': 1, 'default': 'allow', 'prompts': 'deny', 'all_tools': {'ask_if': " + rule +
+            "}, 'tools': {'t': {'ask_unless': " + rule + ", 'rate_limit': '1/10'}}}");
+        const PortablePolicy portable = makePortable(original, {"t", "u"});
+        QCOMPARE(writePolicy(portable.policy),
+                 writePolicy(policyFrom(
+                     documentWith("'tools': {'t': {'require': " + rule + ", 'deny_if': " + rule +
+                                  ", 'rate_limit': '1/minute'}, 'u': {'deny_if': " + rule + "}}"))));
+        QCOMPARE(std::ranges::count_if(portable.changes, &PortableChange::isLoosened), 1);
+        QCOMPARE(settingOf(makePortable(customPolicy()).policy, "t").state, ToolState::Deny);
+    }
+};
+
+REGISTER_TEST(EditTest)
+
+} // namespace toolsluice::test
+
+#include "edit_test.moc"

@@ -1,0 +1,148 @@
+#include "core/detect/secrets.h"
+#include "core/policy/eval/call_line.h"
+#include "tests/core/policy/policy_text.h"
+#include "tests/support/registry.h"
+
+namespace toolsluice::test {
+
+using namespace policy;
+using namespace std::chrono_literals;
+
+class EvaluateTest : public QObject {
+    Q_OBJECT
+
+    static QByteArray spendLimit(const QByteArray& max) {
+        return "{'counter': 'c', 'window': 60, 'max': " + max + ", 'increment_from': 'args.n'}";
+    }
+
+    static Decision spend(Rehearsal& rehearsal, const QByteArray& amount, Duration at = {}) {
+        return rehearsal.judge(
+            {.tool = "t", .arguments = SharedJson(json("{\"n\": " + amount + '}')), .at = Instant(at)});
+    }
+
+private slots:
+    void saysWhatToChange() {
+        const Policy commands =
+            policyForTool("'require': [" + ruleText("c.*", "command_in", "['ls', 'git status']") + "]");
+        const Decision refused = callTool(commands, "{'c': ['ls', 'rm a']}");
+        QCOMPARE(refused.message, "Blocked by policy: each item of c must start with one of ls, git status. "
+                                  "Do not retry it unchanged.");
+        QCOMPARE(refused.argument, "/c/1");
+        VERIFY_CONTAINS(callTool(commands, "{'c': 'ls'}").message, "c must be an array");
+        VERIFY_CONTAINS(
+            callTool(policyForTool("'deny_if': [" + ruleText("n", "gt", "5") + "]"), "{'n': '9'}").message,
+            "n must be a number");
+        QCOMPARE(
+            callTool(policyForTool("'deny_if': [{'conditions': [], 'on_deny': ' No %1. '}]"), "{}").message,
+            " No %1. ");
+    }
+
+    void takesEachStepForTheToolAndThenForAllTools() {
+        const QByteArray never = "[" + ruleText("x", "exists", "true") + "]";
+        Policy both = policyFrom(documentWith(
+            "'all_tools': {'require': " + never + ", 'ask_unless': " + never +
+            "}, 'tools': {'t': {'deny_if': [{'conditions': []}], 'ask_if': [{'conditions': []}]}}"));
+        QCOMPARE(callTool(both, "{}").rule, "/all_tools/require/0");
+        both.allTools.rules(RuleKind::Require).clear();
+        QCOMPARE(callTool(both, "{}", {.isApproved = true}).rule, "/tools/t/deny_if/0");
+        both.tools.front().checks.rules(RuleKind::DenyIf).clear();
+        QCOMPARE(callTool(both, "{}").rule, "/all_tools/ask_unless/0");
+        QCOMPARE(callTool(both, "{}", {.approvedRules = {"/all_tools/ask_unless/0"}}).rule,
+                 "/tools/t/ask_if/0");
+        QCOMPARE(callTool(both, "{}", {.isApproved = true}).verdict, Verdict::Allow);
+        both.tools.clear();
+        QCOMPARE(callTool(both, "{}").rule, "/default");
+    }
+
+    void failsClosedOnADraftWithABadPattern() {
+        Policy draft = policyForTool("'deny_if': [" + ruleText("x", "regex", "'a'") + "]");
+        draft.tools.front().checks.rules(RuleKind::DenyIf).front().conditions.front().value =
+            SharedJson(Json("("));
+        QCOMPARE(callTool(draft, "{'x': 'b'}").verdict, Verdict::Deny);
+    }
+
+    void isUnknownOnlyIfARedactedValueDecides() {
+        const Policy two =
+            policyForTool("'require': [" + ruleText("key", "exists", "true") + "], 'deny_if': [" +
+                          ruleText("a.**", "eq", "'x'") + ", " + ruleText("n", "gt", "5") + "]");
+        const auto verdict = [&](const QByteArray& arguments, const QString& redacted) {
+            return callTool(two, arguments, {.redacted = {redacted}}).verdict;
+        };
+        QCOMPARE(verdict("{'key': '?', 'a': ['y']}", "/key"), Verdict::Allow);
+        QCOMPARE(verdict("{'key': 1, 'a': ['?']}", "/a/0"), Verdict::Unknown);
+        QCOMPARE(verdict("{'key': 1, 'a': '?'}", "/a"), Verdict::Unknown);
+        QCOMPARE(verdict("{'key': 1, 'a': ['?', 'x']}", "/a/0"), Verdict::Deny);
+        QCOMPARE(verdict("{'key': 1, 'a': ['?'], 'n': 6}", "/a/0"), Verdict::Deny);
+        QCOMPARE(verdict("{}", ""), Verdict::Unknown);
+    }
+
+    void sumsExactly() {
+        Rehearsal rehearsal(policyForTool("'limits': [" + spendLimit("0.3000009") + "]"));
+        QCOMPARE(spend(rehearsal, "0.1").verdict, Verdict::Allow);
+        QCOMPARE(spend(rehearsal, "0.2").verdict, Verdict::Allow);
+        QCOMPARE(spend(rehearsal, "0").verdict, Verdict::Allow);
+        QCOMPARE(spend(rehearsal, "1e-300").verdict, Verdict::Deny);
+    }
+
+    void doesNotOverflow() {
+        Rehearsal rehearsal(policyForTool("'limits': [" + spendLimit("1e18") + "]"));
+        QCOMPARE(spend(rehearsal, "999999999999999999").verdict, Verdict::Allow);
+        for (const char* amount : {"2", "9223372036854775807", "18446744073709551615", "1e308"}) {
+            QCOMPARE(spend(rehearsal, amount).verdict, Verdict::Deny);
+        }
+        QCOMPARE(spend(rehearsal, "1").verdict, Verdict::Allow);
+    }
+
+    void saysWhenThereWillBeRoom() {
+        Rehearsal rehearsal(policyForTool("'limits': [" + spendLimit("10") + "]"));
+        spend(rehearsal, "4", 0s);
+        spend(rehearsal, "4", 10s);
+        QCOMPARE(spend(rehearsal, "6", 20s).retryAt, Instant(60s));
+        VERIFY_CONTAINS(spend(rehearsal, "7", 20s).message, "has only 2 left. Retry in 50 seconds.");
+        QVERIFY(!spend(rehearsal, "11", 20s).retryAt);
+    }
+
+    void chargesASharedTotalOnceAtTheHighestCost() {
+        const Policy shared = policyForTool("'limits': [{'counter': 'c', 'window': 'minute', 'max': 4}, " +
+                                            spendLimit("10") + "]");
+        const MemoryTotals totals;
+        const Decision allowed = callTool(shared, "{'n': 3}", {.totals = &totals});
+        QCOMPARE(allowed.charges.size(), 1U);
+        QCOMPARE(allowed.charges.front().cost.toString(), "3");
+        QCOMPARE(callTool(shared, "{'n': 5}", {.totals = &totals}).rule, "/tools/t/limits/0");
+        QCOMPARE(callTool(shared, "{'n': 1, 'N': 9}", {.totals = &totals}).rule, "/tools/t/limits/1");
+        QCOMPARE(callTool(shared, "{'n': 1}", {.totals = &totals, .redacted = {"/n"}}).verdict,
+                 Verdict::Unknown);
+        QCOMPARE(callTool(shared, "{'n': 5}").verdict, Verdict::Allow);
+    }
+
+    void freesNothingWhenTheClockIsSetBack() {
+        const Policy once = policyForTool("'rate_limit': '1/minute'");
+        MemoryTotals totals;
+        totals.charge(callTool(once, "{}", {.now = Instant(1h), .totals = &totals}).charges, Instant(1h));
+        QCOMPARE(callTool(once, "{}", {.now = Instant(0s), .totals = &totals}).retryAt, Instant(61min));
+    }
+
+    void findsSecrets() {
+        const QString tail(16, 'A');
+        for (const char* prefix :
+             {"AKIA", "ASIA", "ghp_", "ghr_", "github_pat_", "xoxb-", "rk_live_", "sk_test_", "sk-"}) {
+            const QString token = prefix + tail;
+            const std::vector<SecretSpan> expected{{3, token.size()}, {token.size() + 4, token.size()}};
+            QVERIFY2(findSecrets("😀 " + token + ',' + token) == expected, prefix);
+            QVERIFY(findSecrets('a' + token).empty());
+            QVERIFY(findSecrets(token.chopped(1)).empty());
+        }
+        const QString header = QString("-----BEGIN RSA %1 KEY-----\n").arg("PRIVATE");
+        const QString block = header + "sk-" + tail + "\n-----END RSA PRIVATE KEY-----";
+        QVERIFY(findSecrets("a " + block + " b") == (std::vector<SecretSpan>{{2, block.size()}}));
+        QVERIFY(findSecrets(header + "cut") == (std::vector<SecretSpan>{{0, header.size() + 3}}));
+        QVERIFY(!holdsSecret("-----BEGIN PUBLIC KEY-----"));
+    }
+};
+
+REGISTER_TEST(EvaluateTest)
+
+} // namespace toolsluice::test
+
+#include "evaluate_test.moc"
