@@ -23,7 +23,7 @@ Result<std::vector<Tool>> toolsOf(const Invocation& invocation) {
 void rememberListed(const store::Home& home, const QString& server, const std::vector<Tool>& tools) {
     store::Database database(home);
     const auto news = store::saveToolSnapshot(database, server, {systemTime(), tools}).and_then([&] {
-        return store::loadToolNews(database, server);
+        return store::loadToolChanges(database, server);
     });
     if (!news) {
         printDiagnostic(news.error().message);

@@ -28,7 +28,7 @@ int main(int argc, char** argv) {
     gui::Workspace workspace(
         store::Home::locate(parser.isSet("home") ? std::optional(parser.value("home")) : std::nullopt));
     const auto launch = workspace.link().listen();
-    if (launch == gateway::AppListener::Launch::Second) {
+    if (launch == link::AppListener::Launch::Second) {
         return 0;
     }
 

@@ -12,9 +12,13 @@ class [[nodiscard]] expected;
 
 namespace toolsluice {
 
+/// What code may branch on. It never reads an error's message.
+enum class ErrorKind { Other, CorruptStore };
+
 /// A failure, as a sentence that names the cause and can be shown to the user.
 struct Error {
     QString message;
+    ErrorKind kind = ErrorKind::Other;
 
     bool operator==(const Error&) const = default;
 };

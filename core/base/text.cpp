@@ -69,6 +69,12 @@ QString shortened(const QString& text, qsizetype maxLength) {
     return start + QChar(u'…');
 }
 
+QString toQString(QByteArrayView utf8) {
+    return QStringDecoder(QStringDecoder::Utf8,
+                          QStringDecoder::Flag::ConvertInitialBom | QStringDecoder::Flag::Stateless)
+        .decode(utf8);
+}
+
 Result<QString> decodeTextFile(QByteArrayView bytes) {
     const QStringConverter::Encoding encoding = encodingOf(bytes);
     QStringDecoder decoder(encoding, QStringConverter::Flag::Stateless);

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/clients/outline.h"
 
 #include <toml++/toml.h>
@@ -34,7 +35,7 @@ public:
             }
         } else if (const auto* string = value.as_string()) {
             node.kind = Node::Kind::String;
-            node.text = QString::fromStdString(string->get());
+            node.text = toQString(string->get());
         } else {
             node.text = m_text.mid(node.span.begin, node.span.size());
         }

@@ -40,9 +40,9 @@ QStringList secretsOf(mcp::ServerSource source) {
     for (auto value = values.begin(); value != values.end(); ++value) {
         appendMember(named, value.key().toStdString(), *value);
     }
-    QStringList secrets = store::maskArguments(named).secrets;
+    QStringList secrets = detect::maskArguments(named).secrets;
     if (const auto* command = std::get_if<mcp::CommandSource>(&source)) {
-        secrets << store::maskArguments(Json(command->arguments)).secrets;
+        secrets << detect::maskArguments(Json(command->arguments)).secrets;
     } else {
         secrets << likelyKeysOf(std::get<mcp::UrlSource>(source));
     }
@@ -61,8 +61,8 @@ QString entryText(const Document& document, const Entry& entry) {
     const QStringView lead = QStringView(document.text()).first(std::min(node->keySpan.begin, span.begin));
     const qsizetype lineStart = lead.lastIndexOf('\n') + 1;
     span.begin = lead.sliced(lineStart).trimmed().isEmpty() ? lineStart : lead.size();
-    return store::maskedText(document.sourceOf(span).remove('\r'), longestShown,
-                             entry.source ? secretsOf(*entry.source) : QStringList());
+    return detect::maskedText(document.sourceOf(span).remove('\r'), longestShown,
+                              entry.source ? secretsOf(*entry.source) : QStringList());
 }
 
 Result<> registerServer(const store::Home& home, const FoundServer& found, const QString& grantLabel) {

@@ -1,5 +1,6 @@
 #include "core/clients/snippet.h"
 
+#include "core/base/text.h"
 #include "core/clients/entry.h"
 #include "core/json/json.h"
 #include "core/platform/paths.h"
@@ -14,7 +15,7 @@ QString tomlValueOf(const Json& value) {
     QStringList parts;
     for (const auto& member : value.items()) {
         const QString literal = QString::fromUtf8(compactJson(member.value()));
-        parts << (value.is_object() ? QString::fromStdString(member.key()) + " = " + literal : literal);
+        parts << (value.is_object() ? toQString(member.key()) + " = " + literal : literal);
     }
     return value.is_object()  ? "{ " + parts.join(", ") + " }"
            : value.is_array() ? arrayLiteral(parts)
@@ -30,7 +31,7 @@ QString snippetOf(const Client& client, const QString& server, const Json& entry
     }
     QStringList lines{QString("[%1.%2]").arg(table, server.contains('.') ? stringLiteral(server) : server)};
     for (const auto& member : entry.items()) {
-        lines << QString::fromStdString(member.key()) + " = " + tomlValueOf(member.value());
+        lines << toQString(member.key()) + " = " + tomlValueOf(member.value());
     }
     return lines.join('\n');
 }

@@ -8,7 +8,7 @@
 
 #include <algorithm>
 
-namespace toolsluice::store {
+namespace toolsluice::detect {
 
 namespace {
 
@@ -206,10 +206,10 @@ QString maskedText(QString text, qsizetype maxLength, const QStringList& secrets
             text = shortened(text.replace(secret, mask), 2 * maxLength);
         }
     }
-    const std::vector<policy::SecretSpan> spans = policy::findSecrets(text);
+    const std::vector<SecretSpan> spans = findSecrets(text);
     std::for_each(spans.rbegin(), spans.rend(),
-                  [&](const policy::SecretSpan& span) { text.replace(span.start, span.length, mask); });
-    return shortened(QString::fromStdString(withoutLabelledSecrets(text.toStdString())), maxLength);
+                  [&](const SecretSpan& span) { text.replace(span.start, span.length, mask); });
+    return shortened(toQString(withoutLabelledSecrets(text.toStdString())), maxLength);
 }
 
 QStringList maskedWords(const QStringList& words) {
@@ -222,4 +222,4 @@ QStringList maskedWords(const QStringList& words) {
     return kept;
 }
 
-} // namespace toolsluice::store
+} // namespace toolsluice::detect

@@ -4,7 +4,7 @@
 
 #include <QStringList>
 
-namespace toolsluice::store {
+namespace toolsluice::detect {
 
 /// Arguments as they may be stored.
 struct MaskedArguments {
@@ -29,4 +29,4 @@ QString maskedText(QString text, qsizetype maxLength, const QStringList& secrets
 /// A command's words, without credentials and the values of options such as --password.
 QStringList maskedWords(const QStringList& words);
 
-} // namespace toolsluice::store
+} // namespace toolsluice::detect

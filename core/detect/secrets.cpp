@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-namespace toolsluice::policy {
+namespace toolsluice::detect {
 
 namespace {
 
@@ -54,4 +54,4 @@ bool holdsSecret(std::string_view utf8) {
     });
 }
 
-} // namespace toolsluice::policy
+} // namespace toolsluice::detect

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace toolsluice::policy {
+namespace toolsluice::detect {
 
 struct SecretSpan {
     qsizetype start = 0;
@@ -20,4 +20,4 @@ std::vector<SecretSpan> findSecrets(QStringView text);
 
 bool holdsSecret(std::string_view utf8);
 
-} // namespace toolsluice::policy
+} // namespace toolsluice::detect

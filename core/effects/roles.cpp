@@ -2,7 +2,7 @@
 
 #include <QRegularExpression>
 
-namespace toolsluice::policy {
+namespace toolsluice::effects {
 
 namespace {
 
@@ -55,4 +55,4 @@ std::optional<ArgumentRole> roleOf(const Argument& argument) {
     return canBeText ? roleOfText(argument, words.last()) : std::nullopt;
 }
 
-} // namespace toolsluice::policy
+} // namespace toolsluice::effects

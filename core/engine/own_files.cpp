@@ -1,5 +1,6 @@
 #include "core/engine/own_files.h"
 
+#include "core/base/text.h"
 #include "core/engine/path_resolver.h"
 #include "core/json/json.h"
 #include "core/platform/paths.h"
@@ -10,7 +11,7 @@
 
 #include <algorithm>
 
-namespace toolsluice::gateway {
+namespace toolsluice::engine {
 
 namespace {
 
@@ -23,7 +24,7 @@ void addBothSpellings(QSet<QString>& paths, const QString& path) {
 }
 
 /// What a server might make of `text`, if it took it for a path.
-QString pathSpeltBy(const QString& text) {
+QString parsePath(const QString& text) {
     if (text.startsWith(u"file:", Qt::CaseInsensitive)) {
         QUrl url(text);
         url.setHost({});
@@ -73,9 +74,7 @@ OwnFiles::OwnFiles(const store::Home& home, const store::Config& config,
 }
 
 std::optional<QString> OwnFiles::findIn(const Json& arguments) const {
-    const auto isOwn = [this](const std::string& text) {
-        return isNamedBy(QString::fromStdString(text).trimmed());
-    };
+    const auto isOwn = [this](const std::string& text) { return isNamedBy(toQString(text).trimmed()); };
     if (arguments.is_string()) {
         return isOwn(arguments.get_ref<const std::string&>()) ? std::optional(QString("")) : std::nullopt;
     }
@@ -87,14 +86,14 @@ std::optional<QString> OwnFiles::findIn(const Json& arguments) const {
         const bool isOwnKey = arguments.is_object() &&
                               member.key().find_first_of("/.") != std::string::npos && isOwn(member.key());
         if (const auto below = isOwnKey ? std::optional(QString("")) : findIn(member.value())) {
-            return '/' + pointerSegment(QString::fromStdString(member.key())) + *below;
+            return '/' + pointerSegment(toQString(member.key())) + *below;
         }
     }
     return std::nullopt;
 }
 
 bool OwnFiles::isNamedBy(const QString& text) const {
-    const QString path = pathSpeltBy(text);
+    const QString path = parsePath(text);
     if (path.size() > longestPath && QDir::cleanPath(path).size() > longestPath) {
         return false;
     }
@@ -136,4 +135,4 @@ bool OwnFiles::holds(const QString& cleanPath) const {
            });
 }
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::engine

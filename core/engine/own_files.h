@@ -5,7 +5,7 @@
 
 #include <QSet>
 
-namespace toolsluice::gateway {
+namespace toolsluice::engine {
 
 /// The folders from which a server may read a relative path: its working folder, and those on its command
 /// line. None for a server that is reached by URL.
@@ -34,4 +34,4 @@ private:
     QStringList m_startingFolders;
 };
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::engine

@@ -1,9 +1,11 @@
 #include "core/engine/path_resolver.h"
 
+#include "core/base/text.h"
+
 #include <deque>
 #include <filesystem>
 
-namespace toolsluice::gateway {
+namespace toolsluice::engine {
 
 namespace {
 
@@ -52,7 +54,7 @@ std::optional<QString> resolveLocalPath(const QString& absolutePath) {
         }
         prependSteps(steps, target);
     }
-    return QString::fromStdString(resolved.generic_string());
+    return toQString(resolved.generic_string());
 }
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::engine

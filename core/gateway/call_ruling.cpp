@@ -24,21 +24,20 @@ Json essenceOf(const policy::Policy& policy, const QString& pointer) {
 }
 
 store::Ruling ruleBeforeConsent(const policy::CompiledPolicy& policy,
-                                const policy::Circumstances& circumstances, const CallStanding& standing) {
+                                const policy::EvaluationContext& context, const CallStanding& standing) {
     const mcp::ToolCall& call = standing.call;
     if (!standing.observedAs) {
-        return policy.evaluate(call.name, &*call.arguments, circumstances);
+        return policy.evaluate(call.name, &*call.arguments, context);
     }
     const risk::Category category = *standing.observedAs;
     const bool isRisky = category == risk::Category::Destructive || category == risk::Category::Financial;
-    if (isRisky && !circumstances.isApproved &&
-        !circumstances.approvedRules.contains(builtin::observedRisk)) {
+    if (isRisky && !context.isApproved && !context.approvedRules.contains(builtin::observedRisk)) {
         return policy::Decision{
             .verdict = policy::Verdict::Ask,
             .rule = builtin::observedRisk,
             .message = QString("%1 tools need approval even in observe mode").arg(risk::nameOf(category))};
     }
-    policy::Circumstances unapproved = circumstances;
+    policy::EvaluationContext unapproved = context;
     unapproved.isApproved = false;
     return notEnforced(policy.evaluate(call.name, &*call.arguments, unapproved));
 }
@@ -46,25 +45,25 @@ store::Ruling ruleBeforeConsent(const policy::CompiledPolicy& policy,
 } // namespace
 
 store::Ruling ruleOnCall(store::Database& database, const policy::CompiledPolicy& policy,
-                         policy::Circumstances& circumstances, const CallStanding& standing) {
-    store::Ruling ruling = ruleBeforeConsent(policy, circumstances, standing);
+                         policy::EvaluationContext& context, const CallStanding& standing) {
+    store::Ruling ruling = ruleBeforeConsent(policy, context, standing);
     QString askingRule;
     while (ruling.decision.verdict == policy::Verdict::Ask) {
         askingRule = ruling.decision.rule;
         const auto allowance =
             allowanceFor(standing.session, standing.call.name, policy.policy(), askingRule);
         // A store that cannot be read has allowed nothing.
-        if (store::hasAllowance(database, allowance, circumstances.now).value_or(false)) {
-            circumstances.approvedRules.insert(askingRule);
+        if (store::hasAllowance(database, allowance, context.now).value_or(false)) {
+            context.approvedRules.insert(askingRule);
         } else if (standing.isApproved ||
-                   store::useRetry(database, digestOfCall(standing.session, standing.call), circumstances.now)
+                   store::useRetry(database, digestOfCall(standing.session, standing.call), context.now)
                        .value_or(false)) {
-            circumstances.isApproved = true;
+            context.isApproved = true;
         } else {
             ruling.approval = store::Approval::Waiting;
             return ruling;
         }
-        ruling = ruleBeforeConsent(policy, circumstances, standing);
+        ruling = ruleBeforeConsent(policy, context, standing);
         ruling.approval = standing.isApproved ? store::Approval::Approved : store::Approval::ApprovedEarlier;
     }
     if (ruling.decision.rule.isEmpty() && !ruling.unenforcedVerdict) {
@@ -73,10 +72,9 @@ store::Ruling ruleOnCall(store::Database& database, const policy::CompiledPolicy
     return ruling;
 }
 
-store::Ruling ruleOnVetoedCall(const policy::CompiledPolicy& policy,
-                               const policy::Circumstances& circumstances, const CallStanding& standing,
-                               const policy::Decision& veto) {
-    store::Ruling ruling = ruleBeforeConsent(policy, circumstances, standing);
+store::Ruling ruleOnVetoedCall(const policy::CompiledPolicy& policy, const policy::EvaluationContext& context,
+                               const CallStanding& standing, const policy::Decision& veto) {
+    store::Ruling ruling = ruleBeforeConsent(policy, context, standing);
     return ruling.decision.verdict == policy::Verdict::Deny ? ruling : store::Ruling(veto);
 }
 
@@ -87,15 +85,15 @@ store::Ruling notEnforced(policy::Decision decision) {
     return ruling;
 }
 
-store::Allowance allowanceFor(const LiveSession& session, const QString& tool, const policy::Policy& policy,
-                              const QString& pointer) {
+store::Allowance allowanceFor(const link::LiveSession& session, const QString& tool,
+                              const policy::Policy& policy, const QString& pointer) {
     return {.server = session.server,
             .grant = session.grant,
             .tool = tool,
             .question = digestOfJson(essenceOf(policy, pointer))};
 }
 
-QByteArray digestOfCall(const LiveSession& session, const mcp::ToolCall& call) {
+QByteArray digestOfCall(const link::LiveSession& session, const mcp::ToolCall& call) {
     return digestOfJson(Json::array({session.server, session.grant, call.name, *call.arguments}));
 }
 

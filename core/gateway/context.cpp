@@ -45,7 +45,7 @@ void Context::recheckAt(Instant time) {
     }
 }
 
-void Context::raiseAlert(const QString& subject, const Alert& alert) {
+void Context::raiseAlert(const QString& subject, const link::Alert& alert) {
     // Servers that share a file report the same fault.
     if (m_standingAlerts.value(subject).message == alert.message) {
         return;
@@ -67,8 +67,9 @@ void Context::noteLogWrite(const Result<>& written, const QString& server) {
         clearAlert(subject);
         m_app.announceLogChange();
     } else {
-        raiseAlert(subject,
-                   {.server = server, .message = "The log cannot be written. " + written.error().message});
+        raiseAlert(subject, {.server = server,
+                             .message = "The log cannot be written. " + written.error().message,
+                             .cause = written.error().kind});
     }
 }
 

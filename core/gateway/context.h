@@ -28,7 +28,7 @@ public:
     Instant now() const { return m_clock(); }
     store::LiveConfig& config() { return m_config; }
     store::Database& database() { return m_database; }
-    AppLink& app() { return m_app; }
+    link::AppLink& app() { return m_app; }
     store::LogKeeper& logKeeper() { return m_logKeeper; }
     OutcomeQueue& outcomes() { return m_outcomes; }
 
@@ -44,14 +44,14 @@ public:
     store::LivePolicy& policyAt(const QString& path);
 
     /// Raises `alert`, unless it is the one that stands for `subject` already.
-    void raiseAlert(const QString& subject, const Alert& alert);
+    void raiseAlert(const QString& subject, const link::Alert& alert);
     void clearAlert(const QString& subject);
     /// Tells the app that the log has changed, or raises the alert that it cannot be written.
     void noteLogWrite(const Result<>& written, const QString& server = {});
 
 signals:
     /// Also sent to the app.
-    void alertRaised(const toolsluice::gateway::Alert& alert);
+    void alertRaised(const toolsluice::link::Alert& alert);
     /// The config, or a policy in use, may have changed.
     void filesChanged();
 
@@ -60,13 +60,13 @@ private:
     store::LiveConfig m_config;
     store::Database m_database;
     store::LogKeeper m_logKeeper;
-    AppLink m_app;
+    link::AppLink m_app;
     OutcomeQueue m_outcomes;
     Timer m_timer;
     std::set<Instant> m_rechecks;
     platform::PathWatcher m_watcher;
     std::map<QString, store::LivePolicy> m_policies;
-    QHash<QString, Alert> m_standingAlerts;
+    QHash<QString, link::Alert> m_standingAlerts;
 };
 
 } // namespace toolsluice::gateway

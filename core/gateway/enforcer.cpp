@@ -33,7 +33,7 @@ const policy::CompiledPolicy& openPolicy() {
 }
 
 const policy::CompiledPolicy& standInPolicy() {
-    static const policy::CompiledPolicy standIn(risk::recommendedPolicy({}));
+    static const policy::CompiledPolicy standIn(policy::recommendedPolicy({}));
     return standIn;
 }
 
@@ -72,7 +72,7 @@ bool Enforcer::awaitsFirstContact(Purpose purpose) {
         return false;
     }
     const auto config = m_context.config().current();
-    const LiveSession& session = m_access.session;
+    const link::LiveSession& session = m_access.session;
     const store::Server* server = config ? (*config)->findServer(session.server) : nullptr;
     return server != nullptr && server->recommendsOnFirstContact &&
            !store::policyPathFor(**config, session.server, session.grant, m_access.policyPath);
@@ -150,7 +150,7 @@ tl::expected<Enforcer::InForce, policy::Decision> Enforcer::findPolicy() {
     }
     m_context.clearAlert(configSubject);
 
-    const LiveSession& session = m_access.session;
+    const link::LiveSession& session = m_access.session;
     const store::Grant* grant = (*config)->findGrant(session.server, session.grant);
     if (grant != nullptr && grant->isRevoked) {
         return tl::unexpected(
@@ -192,7 +192,7 @@ tl::expected<Enforcer::InForce, policy::Decision> Enforcer::policyInFile(const Q
 }
 
 store::Call Enforcer::callFor(const QString& method) const {
-    const LiveSession& session = m_access.session;
+    const link::LiveSession& session = m_access.session;
     store::Call call{
         .server = session.server, .grant = session.grant, .session = session.id, .method = method};
     // Settings that cannot be read may be ones that ask for less to be kept.
@@ -271,13 +271,13 @@ Judgement Enforcer::denyUnlogged(const store::Call& call, const Error& cause) {
 }
 
 void Enforcer::announceBlocked(const store::Call& call, const Judgement& judgement) {
-    m_context.app().announce(
-        BlockedCall{.logRowId = judgement.logRowId,
-                    .server = call.server,
-                    .grant = call.grant,
-                    .tool = shortened(call.tool.isEmpty() ? call.method : call.tool, maxNoticeTextLength),
-                    .message = shortened(judgement.decision.message, maxNoticeTextLength),
-                    .front = m_access.session.front});
+    m_context.app().announce(link::BlockedCall{
+        .logRowId = judgement.logRowId,
+        .server = call.server,
+        .grant = call.grant,
+        .tool = shortened(call.tool.isEmpty() ? call.method : call.tool, maxNoticeTextLength),
+        .message = shortened(judgement.decision.message, maxNoticeTextLength),
+        .front = m_access.session.front});
 }
 
 void Enforcer::raiseAlert(const QString& subject, const QString& message) {

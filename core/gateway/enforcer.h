@@ -11,7 +11,7 @@ namespace toolsluice::gateway {
 
 /// Whose calls an Enforcer judges.
 struct Access {
-    LiveSession session;
+    link::LiveSession session;
     /// Overrides the grant's policy and the server's.
     std::optional<QString> policyPath;
     /// Whether `session` limits count for this session alone, and not for its grant.
@@ -46,7 +46,7 @@ public:
     /// One that comes back with a hold must later go to endHold().
     Judgement judgeCall(const mcp::ToolCall& call, CallCredit credit);
     /// Judges and charges the call anew if it was approved, and else logs why it was not. Never holds.
-    Judgement endHold(const mcp::ToolCall& call, const Hold& hold, HoldEnd end);
+    Judgement endHold(const mcp::ToolCall& call, const Hold& hold, link::HoldEnd end);
     /// A resource read, a subscription to one, or a prompt fetch.
     Judgement judgeFetch(const mcp::ClientMessage& request, Content content);
 
@@ -93,7 +93,7 @@ private:
     Veto m_veto;
     QStringList m_startingFolders;
     /// Made anew for each version of the config.
-    std::optional<OwnFiles> m_ownFiles;
+    std::optional<engine::OwnFiles> m_ownFiles;
     std::shared_ptr<const store::Config> m_configOfOwnFiles;
     bool m_hasHadPolicy = false;
     bool m_hasStandIn = false;

@@ -11,16 +11,16 @@ namespace toolsluice::gateway {
 
 namespace {
 
-store::Approval approvalAfter(HoldEnd end) {
+store::Approval approvalAfter(link::HoldEnd end) {
     switch (end) {
-    case HoldEnd::Allowed:
-    case HoldEnd::AllowedForAWhile:
+    case link::HoldEnd::Allowed:
+    case link::HoldEnd::AllowedForAWhile:
         return store::Approval::Approved;
-    case HoldEnd::Denied:
+    case link::HoldEnd::Denied:
         return store::Approval::Denied;
-    case HoldEnd::Expired:
+    case link::HoldEnd::Expired:
         return store::Approval::Expired;
-    case HoldEnd::Withdrawn:
+    case link::HoldEnd::Withdrawn:
         return store::Approval::Withdrawn;
     default:
         return store::Approval::Unanswered;
@@ -33,14 +33,15 @@ Judgement Enforcer::judgeCall(const mcp::ToolCall& call, CallCredit credit) {
     return judgeCallWith(call, {.credit = credit});
 }
 
-Judgement Enforcer::endHold(const mcp::ToolCall& call, const Hold& hold, HoldEnd end) {
-    const HeldCall& held = hold.prompt;
+Judgement Enforcer::endHold(const mcp::ToolCall& call, const Hold& hold, link::HoldEnd end) {
+    const link::HeldCall& held = hold.prompt;
     const store::Approval approval = approvalAfter(end);
     // If an allowance or an offer cannot be stored, the user is only asked again.
-    if (end == HoldEnd::AllowedForAWhile) {
+    if (end == link::HoldEnd::AllowedForAWhile) {
         std::ignore = store::addAllowance(
             m_context.database(), {held.server, held.grant, held.tool, hold.question}, m_context.now());
-    } else if (end == HoldEnd::Expired || end == HoldEnd::NoApp || end == HoldEnd::AppQuit) {
+    } else if (end == link::HoldEnd::Expired || end == link::HoldEnd::NoApp ||
+               end == link::HoldEnd::AppQuit) {
         std::ignore = store::offerRetry(m_context.database(), held.logRowId,
                                         digestOfCall(m_access.session, call), m_context.now());
     }
@@ -81,19 +82,18 @@ Judgement Enforcer::judgeCallWith(const mcp::ToolCall& call, Consent consent) {
                                                   : std::nullopt};
     bool wasApproved = standing.isApproved;
     Judgement judgement = record(logged, [&](const policy::Totals& totals, Instant now) {
-        policy::Circumstances circumstances{
+        policy::EvaluationContext context{
             .caller = {.grant = m_access.session.grant,
                        .session = m_access.hasOwnLimits ? m_access.session.id : QString()},
             .now = now,
             .totals = consent.credit.wasCharged ? nullptr : &totals,
-            .resolvePath = m_access.isServerLocal ? resolveLocalPath : policy::PathResolver()};
-        store::Ruling ruling =
-            veto ? ruleOnVetoedCall(inForce->policy, circumstances, standing, *veto)
-                 : ruleOnCall(m_context.database(), inForce->policy, circumstances, standing);
+            .resolvePath = m_access.isServerLocal ? engine::resolveLocalPath : policy::PathResolver()};
+        store::Ruling ruling = veto ? ruleOnVetoedCall(inForce->policy, context, standing, *veto)
+                                    : ruleOnCall(m_context.database(), inForce->policy, context, standing);
         if (consent.heldRowId != 0) {
             ruling.approval = store::Approval::Approved;
         }
-        wasApproved = wasApproved || circumstances.isApproved;
+        wasApproved = wasApproved || context.isApproved;
         return ruling;
     });
     const bool isCharged = judgement.isAllowed() && !judgement.decision.charges.empty();

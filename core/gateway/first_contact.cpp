@@ -11,7 +11,7 @@ namespace toolsluice::gateway {
 namespace {
 
 struct ToolListing {
-    ServerLine& line;
+    ServerConnection& line;
     ToolListHandler handler;
     std::vector<Tool> tools;
     /// So that cursors that go round in a circle end the list.
@@ -48,7 +48,7 @@ void requestToolPage(const std::shared_ptr<ToolListing>& listing, const QByteArr
 
 } // namespace
 
-void listToolsFor(const mcp::ClientMessage& occasion, ServerLine& line, ToolListHandler handler) {
+void listToolsFor(const mcp::ClientMessage& occasion, ServerConnection& line, ToolListHandler handler) {
     requestToolPage(std::make_shared<ToolListing>(ToolListing{.line = line, .handler = std::move(handler)}),
                     mcp::firstPageRequest(occasion));
 }

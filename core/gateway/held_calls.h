@@ -11,17 +11,17 @@ public:
     static constexpr qsizetype capacity = 10;
 
     /// Called from the event loop, once for each call that was held and not withdrawn.
-    using Listener = std::function<void(const mcp::RequestId& id, HoldEnd end)>;
+    using Listener = std::function<void(const mcp::RequestId& id, link::HoldEnd end)>;
 
     HeldCalls(Context& context, Listener listener);
 
     /// Empty if the call now waits; else why it cannot.
-    std::optional<HoldEnd> hold(const mcp::RequestId& id, const HeldCall& call);
+    std::optional<link::HoldEnd> hold(const mcp::RequestId& id, const link::HeldCall& call);
     /// Takes the prompt away. A later answer is ignored.
     void withdraw(qint64 logRowId);
 
 private:
-    void end(qint64 logRowId, HoldEnd how);
+    void end(qint64 logRowId, link::HoldEnd how);
 
     Context& m_context;
     Listener m_listener;
@@ -29,6 +29,6 @@ private:
 };
 
 /// What the agent is told of a call whose hold did not end in approval.
-QString messageFor(HoldEnd end);
+QString messageFor(link::HoldEnd end);
 
 } // namespace toolsluice::gateway

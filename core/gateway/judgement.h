@@ -24,7 +24,7 @@ struct CallCredit {
 
 /// What a call that waits for a person is asked with, and needs to be closed.
 struct Hold {
-    HeldCall prompt;
+    link::HeldCall prompt;
     /// See store::Allowance.
     QByteArray question;
     /// See policy::Decision.

@@ -5,7 +5,7 @@
 
 namespace toolsluice::gateway {
 
-QByteArray ListChangeNews::advertise(const OpenRequest& request, const QByteArray& response) {
+QByteArray ListChangeNotifier::advertise(const OpenRequest& request, const QByteArray& response) {
     const auto tools = mcp::valueAt(response, {"result", "capabilities", "tools"});
     if (!tools || !tools->startsWith('{')) {
         return response;
@@ -14,7 +14,7 @@ QByteArray ListChangeNews::advertise(const OpenRequest& request, const QByteArra
     return mcp::withValueAt(response, {"result", "capabilities", "tools", "listChanged"}, "true");
 }
 
-QByteArray ListChangeNews::grant(const OpenRequest& subscription, const QByteArray& acknowledgement) {
+QByteArray ListChangeNotifier::grant(const OpenRequest& subscription, const QByteArray& acknowledgement) {
     const mcp::JsonPath path{"params", "notifications", "toolsListChanged"};
     if (mcp::valueAt(subscription.message.bytes, path) != QByteArrayView("true")) {
         return acknowledgement;
@@ -23,7 +23,7 @@ QByteArray ListChangeNews::grant(const OpenRequest& subscription, const QByteArr
     return mcp::withValueAt(acknowledgement, path, "true");
 }
 
-std::vector<Outgoing> ListChangeNews::notifications(const OpenRequests& open) const {
+std::vector<Outgoing> ListChangeNotifier::notifications(const OpenRequests& open) const {
     const QByteArray news = mcp::notificationMessage("notifications/tools/list_changed");
     std::vector<Outgoing> messages;
     if (m_isPromisedByHandshake) {

@@ -7,7 +7,7 @@
 namespace toolsluice::gateway {
 
 /// Lets the gateway tell a client that its tool list changed, even if the server itself never would.
-class ListChangeNews {
+class ListChangeNotifier {
 public:
     /// The response to `initialize` or `server/discover`, promising such news if the server has tools.
     QByteArray advertise(const OpenRequest& request, const QByteArray& response);

@@ -48,7 +48,7 @@ VisibleToolPage visibleToolPage(const mcp::ClientMessage& request, const QByteAr
 }
 
 std::optional<std::vector<Tool>> toolsInResponse(const QByteArray& response) {
-    mcp::JsonScanner scanner(mcp::valueAt(response, {"result", "tools"}).value_or(QByteArrayView()));
+    JsonScanner scanner(mcp::valueAt(response, {"result", "tools"}).value_or(QByteArrayView()));
     if (!scanner.enterArray()) {
         return std::nullopt;
     }

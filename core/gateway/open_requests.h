@@ -23,7 +23,7 @@ struct OpenRequest {
     /// How often the server has asked for more input for this call.
     int round = 0;
     /// Set once its wait for a person is over.
-    std::optional<HoldEnd> holdEnd;
+    std::optional<link::HoldEnd> holdEnd;
 
     bool awaitsApproval() const { return judgement && judgement->hold; }
 };

@@ -11,7 +11,7 @@ namespace {
 
 constexpr qsizetype maxOpenRequests = 50'000;
 /// Long enough for a slow start, and shorter than clients wait.
-constexpr std::chrono::seconds firstContactPatience(20);
+constexpr std::chrono::seconds firstContactTimeout(20);
 
 bool awaitsToolList(const OpenRequest& request) {
     return request.isHeld && !request.judgement;
@@ -22,17 +22,17 @@ bool awaitsToolList(const OpenRequest& request) {
 Relay::Relay(Session& session, Context& context, const Access& access, const SessionOptions& options)
     : m_session(session), m_context(context), m_line(options.source, context.clock()),
       m_restartsServer(options.onServerEnd == OnServerEnd::Restart),
-      m_tools(context, options.server, m_line, options.listingPatience),
+      m_tools(context, options.server, m_line, options.listingTimeout),
       m_enforcer(
           context, access, [this](const QString& tool) { return m_tools.categoryOf(tool); },
-          startingFoldersOf(options.source)),
-      m_gate(m_enforcer, context, [this](const mcp::RequestId& id, HoldEnd end) { endHold(id, end); }),
+          engine::startingFoldersOf(options.source)),
+      m_gate(m_enforcer, context, [this](const mcp::RequestId& id, link::HoldEnd end) { endHold(id, end); }),
       m_replier([&session](const Outgoing& message) { emit session.messageForClient(message); },
                 [&session](Exchange exchange) { emit session.exchangeAbandoned(exchange); }),
       m_announcedPolicy(m_enforcer.currentPolicy()) {
-    connect(&m_line, &ServerLine::messageReceived, this, &Relay::fromServer);
-    connect(&m_line, &ServerLine::ended, this, &Relay::failAll);
-    connect(&m_line, &ServerLine::restarted, this,
+    connect(&m_line, &ServerConnection::messageReceived, this, &Relay::fromServer);
+    connect(&m_line, &ServerConnection::ended, this, &Relay::failAll);
+    connect(&m_line, &ServerConnection::restarted, this,
             [this](const QString& cause) { m_enforcer.logRestart(cause); });
     m_enforcer.setVeto([this](const QString& tool) { return m_tools.vetoOf(tool); });
     connect(&m_tools, &ToolWatch::listingEnded, this, &Relay::passThoseAwaitingList);
@@ -83,7 +83,7 @@ void Relay::endClientInput() {
     m_hasClientInputEnded = true;
     // The client may be gone, and a later click must not run a call that nobody awaits.
     for (const mcp::RequestId& id : m_open.idsWhere(&OpenRequest::awaitsApproval)) {
-        endHold(id, HoldEnd::Withdrawn);
+        endHold(id, link::HoldEnd::Withdrawn);
     }
     for (const QByteArray& error : m_serverRequests.failAll()) {
         m_line.send(error);
@@ -162,10 +162,10 @@ void Relay::pass(OpenRequest request) {
     m_open.add(std::move(request));
 }
 
-void Relay::endHold(const mcp::RequestId& id, HoldEnd end) {
+void Relay::endHold(const mcp::RequestId& id, link::HoldEnd end) {
     if (auto request = m_open.take(id)) {
         request->isHeld = false;
-        request->holdEnd = m_takesRequests ? end : HoldEnd::Withdrawn;
+        request->holdEnd = m_takesRequests ? end : link::HoldEnd::Withdrawn;
         pass(std::move(*request));
     }
 }
@@ -178,7 +178,7 @@ void Relay::holdForFirstContact(OpenRequest request) {
     if (!std::exchange(m_isListingForFirstContact, true)) {
         listToolsFor(request.message, m_line, [this](const auto& tools) { finishFirstContact(tools); });
         // A list that comes later still gives the policy.
-        m_context.callLater(firstContactPatience, this, [this, attempt = ++m_firstContactAttempts] {
+        m_context.callLater(firstContactTimeout, this, [this, attempt = ++m_firstContactAttempts] {
             if (m_isListingForFirstContact && attempt == m_firstContactAttempts) {
                 finishFirstContact(std::vector<Tool>());
             }
@@ -252,7 +252,7 @@ void Relay::fail(const OpenRequest& request, const QString& cause, store::Outcom
     m_replier.reply(request.route, mcp::errorReply(request.message.id, code, cause), static_cast<int>(code));
 }
 
-void Relay::failAll(const QString& cause, ServerLine::Delivery delivery) {
+void Relay::failAll(const QString& cause, ServerConnection::Delivery delivery) {
     // The gateway's own request for the list may be what ended the server, and must not cost the client a
     // call.
     const bool retries = m_restartsServer && m_takesRequests && m_line.hasAnswered() &&
@@ -270,7 +270,7 @@ void Relay::failAll(const QString& cause, ServerLine::Delivery delivery) {
     for (const QByteArray& cancellation : m_serverRequests.cancelAll()) {
         send(Outgoing::Kind::Notification, cancellation);
     }
-    const bool wasSent = delivery == ServerLine::Delivery::MaybeSent;
+    const bool wasSent = delivery == ServerConnection::Delivery::MaybeSent;
     for (const OpenRequest& request : requests) {
         const bool mayHaveRun = wasSent && request.message.call && !request.isHeld;
         fail(request, mayHaveRun ? cause + " The call may or may not have taken effect." : cause,

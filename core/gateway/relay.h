@@ -17,7 +17,7 @@ public:
     Relay(Session& session, Context& context, const Access& access, const SessionOptions& options);
     ~Relay() override;
 
-    ServerLine& line() { return m_line; }
+    ServerConnection& line() { return m_line; }
     bool isAwaitingReplies() const { return m_open.hasAnyButSubscriptions(); }
     /// Whether the handshake settled on the one revision that has batches.
     bool takesBatches() const { return m_protocolVersion == QLatin1String(mcp::batchingVersion); }
@@ -35,7 +35,7 @@ private:
     void takeRequest(const mcp::ClientMessage& message, const ReplyRoute& route);
     void takeNotification(const mcp::ClientMessage& notification);
     void pass(OpenRequest request);
-    void endHold(const mcp::RequestId& id, HoldEnd end);
+    void endHold(const mcp::RequestId& id, link::HoldEnd end);
     void holdForFirstContact(OpenRequest request);
     void finishFirstContact(const Result<std::vector<Tool>>& tools);
     void holdForList(OpenRequest request);
@@ -52,14 +52,14 @@ private:
 
     void logUnanswered(const OpenRequest& request, const QString& cause, store::Outcome outcome);
     void fail(const OpenRequest& request, const QString& cause, store::Outcome outcome);
-    void failAll(const QString& cause, ServerLine::Delivery delivery);
+    void failAll(const QString& cause, ServerConnection::Delivery delivery);
     void announcePolicyChange();
     void announceListChange();
     void send(Outgoing::Kind kind, const QByteArray& bytes, Exchange exchange = 0);
 
     Session& m_session;
     Context& m_context;
-    ServerLine m_line;
+    ServerConnection m_line;
     bool m_restartsServer;
     ToolWatch m_tools;
     Enforcer m_enforcer;
@@ -69,7 +69,7 @@ private:
     /// The requests and notifications that wait for the tool list, as the client ordered them.
     std::vector<mcp::ClientMessage> m_backlog;
     ServerRequests m_serverRequests;
-    ListChangeNews m_news;
+    ListChangeNotifier m_news;
     policy::CompiledPolicy m_announcedPolicy;
     QString m_protocolVersion;
     bool m_isListingForFirstContact = false;

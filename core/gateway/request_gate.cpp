@@ -111,7 +111,7 @@ void RequestGate::logResponse(const OpenRequest& request, const mcp::ServerMessa
 void RequestGate::logUnanswered(const OpenRequest& request, store::Outcome outcome) {
     if (request.awaitsApproval()) {
         OpenRequest withdrawn = request;
-        endHold(withdrawn, HoldEnd::Withdrawn);
+        endHold(withdrawn, link::HoldEnd::Withdrawn);
     } else if (request.judgement) {
         m_enforcer.logOutcome(*request.judgement, outcome);
     }
@@ -151,7 +151,7 @@ std::optional<OwnReply> RequestGate::checkCall(OpenRequest& request) {
                     .errorCode = call.wantsTask ? std::optional(blockedCode) : std::nullopt};
 }
 
-void RequestGate::endHold(OpenRequest& request, HoldEnd end) {
+void RequestGate::endHold(OpenRequest& request, link::HoldEnd end) {
     const std::shared_ptr<const Hold> hold = request.judgement->hold;
     m_held.withdraw(hold->prompt.logRowId);
     request.judgement = m_enforcer.endHold(request.message.call.value(), *hold, end);

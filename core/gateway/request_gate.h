@@ -33,7 +33,7 @@ public:
 
 private:
     std::optional<OwnReply> checkCall(OpenRequest& request);
-    void endHold(OpenRequest& request, HoldEnd end);
+    void endHold(OpenRequest& request, link::HoldEnd end);
     std::optional<OwnReply> checkFetch(OpenRequest& request, Enforcer::Content content);
     std::optional<OwnReply> checkCompletion(const mcp::ClientMessage& request);
     void dropResourceSubscriptions(mcp::ClientMessage& listen);

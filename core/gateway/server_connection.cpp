@@ -19,13 +19,13 @@ std::chrono::seconds restAfter(int endings) {
 
 } // namespace
 
-ServerLine::ServerLine(mcp::ServerSource source, Clock clock)
+ServerConnection::ServerConnection(mcp::ServerSource source, Clock clock)
     : m_source(std::move(source)), m_clock(std::move(clock)),
       m_ownIdPrefix(QString("toolsluice-%1-").arg(QRandomGenerator::system()->generate(), 0, 16)) {
     launch();
 }
 
-Result<> ServerLine::ensureRunningFor(const mcp::ClientMessage& request) {
+Result<> ServerConnection::ensureRunningFor(const mcp::ClientMessage& request) {
     if (isRunning()) {
         return {};
     }
@@ -46,7 +46,7 @@ Result<> ServerLine::ensureRunningFor(const mcp::ClientMessage& request) {
     return {};
 }
 
-void ServerLine::forward(const mcp::ClientMessage& message) {
+void ServerConnection::forward(const mcp::ClientMessage& message) {
     if (message.method == u"initialize") {
         m_unansweredInitialize = message;
     } else if (message.method == u"notifications/initialized") {
@@ -62,7 +62,7 @@ void ServerLine::forward(const mcp::ClientMessage& message) {
     }
 }
 
-void ServerLine::send(const QByteArray& message) {
+void ServerConnection::send(const QByteArray& message) {
     if (m_isReplaying) {
         m_waitingForReplay.push_back({.bytes = message});
         m_bytesWaiting += message.size();
@@ -71,11 +71,11 @@ void ServerLine::send(const QByteArray& message) {
     }
 }
 
-void ServerLine::ask(const QByteArray& request, ReplyHandler handler) {
+void ServerConnection::ask(const QByteArray& request, ReplyHandler handler) {
     send(mcp::withId(request, awaitReply(std::move(handler))));
 }
 
-void ServerLine::forwardUnderOwnId(mcp::ClientMessage request, ReplyHandler handler) {
+void ServerConnection::forwardUnderOwnId(mcp::ClientMessage request, ReplyHandler handler) {
     const mcp::RequestId clientId = request.id;
     request.id = awaitReply([this, clientId, handler = std::move(handler)](const mcp::ServerMessage& reply) {
         m_ownIdsByClientId.remove(clientId);
@@ -87,7 +87,7 @@ void ServerLine::forwardUnderOwnId(mcp::ClientMessage request, ReplyHandler hand
     forward(request);
 }
 
-bool ServerLine::cancelUnderOwnId(const mcp::RequestId& clientId, const QByteArray& cancellation) {
+bool ServerConnection::cancelUnderOwnId(const mcp::RequestId& clientId, const QByteArray& cancellation) {
     const mcp::RequestId ownId = m_ownIdsByClientId.take(clientId);
     if (!m_ownRequests.remove(ownId)) {
         return false;
@@ -96,7 +96,7 @@ bool ServerLine::cancelUnderOwnId(const mcp::RequestId& clientId, const QByteArr
     return true;
 }
 
-bool ServerLine::withdrawUnsent(const mcp::RequestId& id) {
+bool ServerConnection::withdrawUnsent(const mcp::RequestId& id) {
     const auto found =
         std::ranges::find_if(m_waitingForReplay, [&](const Waiting& each) { return each.id == id; });
     if (found == m_waitingForReplay.end()) {
@@ -107,49 +107,49 @@ bool ServerLine::withdrawUnsent(const mcp::RequestId& id) {
     return true;
 }
 
-QString ServerLine::recentStderr() const {
+QString ServerConnection::recentStderr() const {
     return m_upstream ? QString(m_earlierStderr + m_upstream->recentStderr()).right(keptStderrLength)
                       : m_earlierStderr;
 }
 
-qint64 ServerLine::bytesToSend() const {
+qint64 ServerConnection::bytesToSend() const {
     return m_upstream ? m_bytesWaiting + m_upstream->bytesToSend() : 0;
 }
 
-void ServerLine::setReadingPaused(bool isPaused) {
+void ServerConnection::setReadingPaused(bool isPaused) {
     if (std::exchange(m_isReadingPaused, isPaused) != isPaused && m_upstream) {
         m_upstream->setReadingPaused(isPaused);
     }
 }
 
-void ServerLine::stop() {
+void ServerConnection::stop() {
     m_wasStopped = true;
     m_upstream->stop();
 }
 
-void ServerLine::launch() {
+void ServerConnection::launch() {
     m_isStarting = true;
     m_upstream = mcp::makeUpstream(m_source);
-    connect(m_upstream.get(), &mcp::Upstream::messageReceived, this, &ServerLine::receive);
-    connect(m_upstream.get(), &mcp::Upstream::stderrReceived, this, &ServerLine::stderrReceived);
-    connect(m_upstream.get(), &mcp::Upstream::drained, this, &ServerLine::drained);
-    connect(m_upstream.get(), &mcp::Upstream::ended, this, &ServerLine::end);
+    connect(m_upstream.get(), &mcp::Upstream::messageReceived, this, &ServerConnection::receive);
+    connect(m_upstream.get(), &mcp::Upstream::stderrReceived, this, &ServerConnection::stderrReceived);
+    connect(m_upstream.get(), &mcp::Upstream::drained, this, &ServerConnection::drained);
+    connect(m_upstream.get(), &mcp::Upstream::ended, this, &ServerConnection::end);
     m_upstream->start();
     m_upstream->setReadingPaused(m_isReadingPaused);
 }
 
-mcp::RequestId ServerLine::awaitReply(ReplyHandler handler) {
+mcp::RequestId ServerConnection::awaitReply(ReplyHandler handler) {
     auto id = mcp::RequestId::fromString(m_ownIdPrefix + QString::number(++m_ownRequestCount));
     m_ownRequests[id] = std::move(handler);
     return id;
 }
 
-void ServerLine::noteAnswer() {
+void ServerConnection::noteAnswer() {
     m_endings = 0;
     m_hasAnswered = true;
 }
 
-void ServerLine::finishReplay(const mcp::ServerMessage& reply) {
+void ServerConnection::finishReplay(const mcp::ServerMessage& reply) {
     if (reply.errorCode) {
         const QString reason = mcp::stringAt(reply.bytes, {"error", "message"}).value_or(QString());
         end(QString("The server was restarted, and refused the client's handshake. " + reason).trimmed());
@@ -166,7 +166,7 @@ void ServerLine::finishReplay(const mcp::ServerMessage& reply) {
     emit drained();
 }
 
-void ServerLine::receive(const mcp::ServerMessage& message) {
+void ServerConnection::receive(const mcp::ServerMessage& message) {
     if (message.kind == mcp::MessageKind::Response) {
         m_isStarting = false;
         if (std::holds_alternative<mcp::UrlSource>(m_source)) {
@@ -187,7 +187,7 @@ void ServerLine::receive(const mcp::ServerMessage& message) {
     emit messageReceived(message);
 }
 
-void ServerLine::end(const QString& cause) {
+void ServerConnection::end(const QString& cause) {
     const Delivery delivery = m_isReplaying ? Delivery::NeverSent : Delivery::MaybeSent;
     m_endCause = cause;
     m_endedAt = m_clock();

@@ -9,7 +9,7 @@ namespace toolsluice::gateway {
 
 /// A session's line to its server, across restarts. A restarted server is sent the client's handshake again,
 /// and nothing else.
-class ServerLine : public QObject {
+class ServerConnection : public QObject {
     Q_OBJECT
 
 public:
@@ -19,7 +19,7 @@ public:
     enum class Delivery { MaybeSent, NeverSent };
 
     /// Starts the server.
-    ServerLine(mcp::ServerSource source, Clock clock);
+    ServerConnection(mcp::ServerSource source, Clock clock);
 
     bool isRunning() const { return m_upstream != nullptr; }
     bool hasAnswered() const { return m_hasAnswered; }
@@ -59,7 +59,7 @@ signals:
     void drained();
     /// `cause` is why the last process ended.
     void restarted(const QString& cause);
-    void ended(const QString& cause, toolsluice::gateway::ServerLine::Delivery delivery);
+    void ended(const QString& cause, toolsluice::gateway::ServerConnection::Delivery delivery);
 
 private:
     struct Waiting {

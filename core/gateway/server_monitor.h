@@ -8,18 +8,19 @@ namespace toolsluice::gateway {
 /// Keeps the app told of the state and stderr of one session's server. `line` must outlive it.
 class ServerMonitor : public QObject {
 public:
-    ServerMonitor(AppLink& app, LiveSession session, const ServerLine& line, bool mayRestart);
+    ServerMonitor(link::AppLink& app, link::LiveSession session, const ServerConnection& line,
+                  bool mayRestart);
     ~ServerMonitor() override;
 
 private:
     void noteRemoteResponse(const mcp::ServerMessage& response);
     void noteEnd(const QString& cause);
-    void report(ServerState state);
+    void report(link::ServerState state);
 
-    AppLink& m_app;
-    const ServerLine& m_line;
+    link::AppLink& m_app;
+    const ServerConnection& m_line;
     bool m_mayRestart;
-    ServerStatus m_status;
+    link::ServerStatus m_status;
     /// So that a flood of stderr costs one report now and then.
     QTimer m_stderrTimer;
 };

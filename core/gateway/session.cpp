@@ -34,9 +34,9 @@ Session::Session(Context& context, const SessionOptions& options, QObject* paren
     m_relay = std::make_unique<Relay>(*this, context, access, options);
     m_monitor = std::make_unique<ServerMonitor>(context.app(), access.session, m_relay->line(),
                                                 m_onServerEnd == OnServerEnd::Restart);
-    connect(&m_relay->line(), &ServerLine::stderrReceived, this, &Session::serverStderr);
-    connect(&m_relay->line(), &ServerLine::drained, this, &Session::serverCaughtUp);
-    connect(&m_relay->line(), &ServerLine::ended, this, &Session::handleServerEnd);
+    connect(&m_relay->line(), &ServerConnection::stderrReceived, this, &Session::serverStderr);
+    connect(&m_relay->line(), &ServerConnection::drained, this, &Session::serverCaughtUp);
+    connect(&m_relay->line(), &ServerConnection::ended, this, &Session::handleServerEnd);
     context.app().addSession(access.session);
 }
 
@@ -162,7 +162,7 @@ void Session::finish(const QString& cause) {
 }
 
 void logRefusal(Context& context, const QString& server, const QString& grant, const mcp::Refusal& refusal) {
-    Enforcer(context, {.session = {.server = server, .grant = grant, .front = Front::Http}})
+    Enforcer(context, {.session = {.server = server, .grant = grant, .front = link::Front::Http}})
         .logRefusal(refusal);
 }
 

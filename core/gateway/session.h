@@ -23,13 +23,13 @@ struct SessionOptions {
     mcp::ServerSource source;
     /// From --policy: overrides the grant's and the server's.
     std::optional<QString> policyPath;
-    Front front = Front::Stdio;
+    link::Front front = link::Front::Stdio;
     OnServerEnd onServerEnd = OnServerEnd::Restart;
     /// False where the protocol has no session (modern HTTP): `session` limits then count per grant.
     bool hasOwnLimits = true;
     /// How long a call waits for the tool list that the gateway asks for when it has not seen one. With none,
     /// it asks for no list, and checks only those that the client asks for.
-    std::optional<std::chrono::milliseconds> listingPatience = std::chrono::seconds(3);
+    std::optional<std::chrono::milliseconds> listingTimeout = std::chrono::seconds(3);
 };
 
 /// One client connection joined to one server, whatever the front. Ids and progress tokens are the client's

@@ -142,7 +142,7 @@ Result<TestCallOutcome> makeTestCall(const store::Home& home, const TestCallRequ
     const SessionOptions options{.server = server->name,
                                  .grant = request.grant,
                                  .source = server->source,
-                                 .front = Front::TestCall,
+                                 .front = link::Front::TestCall,
                                  .onServerEnd = OnServerEnd::EndSession};
     std::optional<Error> firstFailure;
     for (const mcp::Era era : {mcp::Era::Legacy, mcp::Era::Modern}) {

@@ -15,7 +15,7 @@ namespace toolsluice::gateway {
 namespace {
 
 /// A server that has answered nothing yet may still be starting, and the call would wait for that anyway.
-constexpr int patienceFactorAtStart = 4;
+constexpr int timeoutFactorAtStart = 4;
 
 QString withheldAlert(const QString& server, QStringList tools) {
     constexpr qsizetype longestNames = 200;
@@ -26,15 +26,15 @@ QString withheldAlert(const QString& server, QStringList tools) {
 
 } // namespace
 
-ToolWatch::ToolWatch(Context& context, QString server, ServerLine& line,
-                     std::optional<std::chrono::milliseconds> patience)
-    : m_context(context), m_server(std::move(server)), m_line(line), m_patience(patience) {
+ToolWatch::ToolWatch(Context& context, QString server, ServerConnection& line,
+                     std::optional<std::chrono::milliseconds> timeout)
+    : m_context(context), m_server(std::move(server)), m_line(line), m_timeout(timeout) {
     m_listing.setSingleShot(true);
     connect(&m_listing, &QTimer::timeout, this, [this] {
         takeStoredList();
         endListing();
     });
-    connect(&line, &ServerLine::ended, this, &ToolWatch::takeServerEnd);
+    connect(&line, &ServerConnection::ended, this, &ToolWatch::takeServerEnd);
     connect(&context, &Context::filesChanged, this, &ToolWatch::followUser);
 }
 
@@ -47,7 +47,7 @@ bool ToolWatch::holdsBack(const mcp::ClientMessage& request) {
     if (m_listing.isActive()) {
         return true;
     }
-    if (m_isListSettled || m_listedNames.contains(tool) || !m_patience || !m_line.ensureRunningFor(request)) {
+    if (m_isListSettled || m_listedNames.contains(tool) || !m_timeout || !m_line.ensureRunningFor(request)) {
         return false;
     }
     startListing(request);
@@ -55,7 +55,7 @@ bool ToolWatch::holdsBack(const mcp::ClientMessage& request) {
 }
 
 void ToolWatch::startListing(const mcp::ClientMessage& occasion) {
-    m_listing.start(m_patience.value() * (m_line.isStarting() ? patienceFactorAtStart : 1));
+    m_listing.start(m_timeout.value() * (m_line.isStarting() ? timeoutFactorAtStart : 1));
     // An answer that comes after the calls have been let go still counts for later ones.
     listToolsFor(occasion, m_line, [this, listing = ++m_listings, epoch = m_epoch](const auto& tools) {
         if (listing != m_listings) {
@@ -170,8 +170,8 @@ void ToolWatch::saveList(const std::vector<Tool>& tools) {
     if (saved) {
         m_context.clearAlert(subject);
     } else {
-        m_context.raiseAlert(subject,
-                             {m_server, "Its tools could not be remembered. " + saved.error().message});
+        m_context.raiseAlert(subject, {link::AlertKind::ToolsNotSaved, m_server,
+                                       "Its tools could not be remembered. " + saved.error().message});
     }
 }
 
@@ -219,7 +219,8 @@ void ToolWatch::decideWithheld() {
         connect(m_acceptanceWatcher.get(), &platform::PathWatcher::mayHaveChanged, this,
                 &ToolWatch::followUser);
     }
-    m_context.raiseAlert(subject, {m_server, withheldAlert(m_server, m_reasons.keys())});
+    m_context.raiseAlert(
+        subject, {link::AlertKind::ToolsWithheld, m_server, withheldAlert(m_server, m_reasons.keys())});
 }
 
 void ToolWatch::learnStoredTools() {

@@ -18,9 +18,9 @@ class ToolWatch : public QObject {
     Q_OBJECT
 
 public:
-    /// `patience` is SessionOptions::listingPatience.
-    ToolWatch(Context& context, QString server, ServerLine& line,
-              std::optional<std::chrono::milliseconds> patience);
+    /// `timeout` is SessionOptions::listingTimeout.
+    ToolWatch(Context& context, QString server, ServerConnection& line,
+              std::optional<std::chrono::milliseconds> timeout);
 
     /// Whether `request`, a tool call, must wait for listingEnded(). Asks for the list if need be.
     bool holdsBack(const mcp::ClientMessage& request);
@@ -65,8 +65,8 @@ private:
 
     Context& m_context;
     QString m_server;
-    ServerLine& m_line;
-    std::optional<std::chrono::milliseconds> m_patience;
+    ServerConnection& m_line;
+    std::optional<std::chrono::milliseconds> m_timeout;
 
     /// Runs while calls wait for the list.
     QTimer m_listing;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/base/text.h"
 #include "core/json/json_fwd.h"
 
 #include <QByteArray>
@@ -15,7 +16,7 @@ template <>
 struct nlohmann::adl_serializer<QString> {
     static void to_json(toolsluice::Json& json, const QString& text) { json = text.toStdString(); }
     static void from_json(const toolsluice::Json& json, QString& text) {
-        text = QString::fromStdString(json.get_ref<const std::string&>());
+        text = toolsluice::toQString(json.get_ref<const std::string&>());
     }
 };
 

@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/json/json.h"
 
 #include <unordered_map>
@@ -33,7 +34,7 @@ public:
         if (isNew) {
             object.keys.push_back(std::move(name));
         } else if (m_rules.duplicateKeys == DuplicateKeys::Refuse) {
-            return refuse(QString("the key \"%1\" appears twice").arg(QString::fromStdString(name).left(80)));
+            return refuse(QString("the key \"%1\" appears twice").arg(toQString(name).left(80)));
         } else {
             object.replaced = known->second;
         }

@@ -2,7 +2,7 @@
 
 #include "core/json/json.h"
 
-namespace toolsluice::mcp {
+namespace toolsluice {
 
 namespace {
 
@@ -28,9 +28,9 @@ bool JsonScanner::nextMember() {
 }
 
 bool JsonScanner::keyIs(std::string_view name) const {
-    const std::string_view spelling(m_key.data() + 1, m_key.size() - 2);
-    if (spelling.find('\\') == std::string_view::npos) {
-        return spelling == name;
+    const std::string_view key(m_key.data() + 1, m_key.size() - 2);
+    if (key.find('\\') == std::string_view::npos) {
+        return key == name;
     }
     return decodeJsonString(m_key) == QString::fromUtf8(name.data(), std::ssize(name));
 }
@@ -143,16 +143,11 @@ std::optional<QString> decodeJsonString(QByteArrayView json) {
     if (json.size() < 2 || json.front() != '"' || json.back() != '"') {
         return std::nullopt;
     }
-    // Decoded with its quotes, or a leading U+FEFF would be dropped as a BOM.
-    const QString quoted = QString::fromUtf8(json);
     if (!json.contains('\\')) {
-        return quoted.sliced(1, quoted.size() - 2);
+        return toQString(json.sliced(1, json.size() - 2));
     }
-    const auto parsed = parseJson(quoted.toUtf8());
-    if (!parsed) {
-        return std::nullopt;
-    }
-    return QString::fromStdString(' ' + parsed->get_ref<const std::string&>()).sliced(1);
+    const auto parsed = parseJson(toQString(json).toUtf8());
+    return parsed ? std::optional(parsed->get<QString>()) : std::nullopt;
 }
 
 QByteArray onOneLine(QByteArray json) {
@@ -164,4 +159,4 @@ QByteArray onOneLine(QByteArray json) {
     return json;
 }
 
-} // namespace toolsluice::mcp
+} // namespace toolsluice

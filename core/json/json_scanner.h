@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-namespace toolsluice::mcp {
+namespace toolsluice {
 
 /// Walks JSON text once, without allocating or recursing. It checks the punctuation of the containers that it
 /// enters; of a value that it skips, it only finds the end. Once it has failed, it finds nothing more.
@@ -60,4 +60,4 @@ Bytes withoutBom(const Bytes& json) {
 /// Line breaks become spaces. Valid JSON has them only between tokens, so its meaning stays.
 QByteArray onOneLine(QByteArray json);
 
-} // namespace toolsluice::mcp
+} // namespace toolsluice

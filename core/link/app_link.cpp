@@ -4,7 +4,7 @@
 #include <QFileSystemWatcher>
 #include <QLocalSocket>
 
-namespace toolsluice::gateway {
+namespace toolsluice::link {
 
 namespace {
 
@@ -164,4 +164,4 @@ void AppLink::flush() {
     }
 }
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::link

@@ -17,7 +17,7 @@ class QLocalServer;
 class QLocalSocket;
 class QLockFile;
 
-namespace toolsluice::gateway {
+namespace toolsluice::link {
 
 /// The app's end of the link: hears from every gateway of this home, its own included.
 class AppListener : public QObject {
@@ -52,12 +52,12 @@ public:
 signals:
     /// Rows were added to the log, or had their outcome filled in. A few times a second at most, per gateway.
     void logChanged();
-    void callBlocked(const toolsluice::gateway::BlockedCall& call);
-    void alertRaised(const toolsluice::gateway::Alert& alert);
+    void callBlocked(const toolsluice::link::BlockedCall& call);
+    void alertRaised(const toolsluice::link::Alert& alert);
     void liveSessionsChanged();
-    void serverStatusChanged(const toolsluice::gateway::ServerStatus& status);
+    void serverStatusChanged(const toolsluice::link::ServerStatus& status);
     void raiseRequested();
-    void callHeld(const toolsluice::gateway::HeldCall& call);
+    void callHeld(const toolsluice::link::HeldCall& call);
     void heldCallsChanged();
     /// Its gateway ended without a word, so its row is still waiting.
     void heldCallAbandoned(qint64 logRowId);
@@ -104,7 +104,7 @@ public:
 
 signals:
     /// Only ever from the socket that this link opened to the app.
-    void answered(qint64 logRowId, toolsluice::gateway::Answer answer);
+    void answered(qint64 logRowId, toolsluice::link::Answer answer);
     void appLost();
 
 private:
@@ -133,4 +133,4 @@ private:
     Unsent m_unsent;
 };
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::link

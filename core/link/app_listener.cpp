@@ -6,7 +6,7 @@
 #include <QLockFile>
 #include <QThread>
 
-namespace toolsluice::gateway {
+namespace toolsluice::link {
 
 namespace {
 
@@ -177,4 +177,4 @@ void AppListener::forget(QLocalSocket* socket) {
     }
 }
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::link

@@ -6,7 +6,7 @@
 #include <QByteArray>
 #include <QString>
 
-namespace toolsluice::gateway {
+namespace toolsluice::link {
 
 /// Of a tool's name and its arguments together. More than this, nobody would read before approving it.
 constexpr qsizetype maxHeldCallBytes = 1 << 20;
@@ -47,4 +47,4 @@ enum class HoldEnd {
     TooLarge,
 };
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::link

@@ -4,15 +4,21 @@
 
 #include <array>
 
-namespace toolsluice::gateway {
+namespace toolsluice::link {
 
 namespace {
 
 constexpr std::array frontNames{"stdio", "http", "test-call"};
 constexpr std::array serverStateNames{"running", "restarting", "failed", "stopped", "unreachable"};
+constexpr std::array alertKindNames{
+    "other",           "broken-config",   "broken-policy", "policy-not-written",
+    "log-not-written", "tools-not-saved", "tools-withheld"};
+constexpr std::array errorKindNames{"other", "corrupt-store"};
 
-const char* nameOfFront(Front front) {
-    return frontNames.at(static_cast<std::size_t>(front));
+template <typename Enum, std::size_t count>
+const char* nameOf(Enum value, const std::array<const char*, count>& names) {
+    const auto index = static_cast<std::size_t>(value);
+    return names.at(index < count ? index : 0);
 }
 
 QString textIn(const Json& object, std::string_view key) {
@@ -24,40 +30,32 @@ qint64 integerIn(const Json& object, std::string_view key) {
     return member != nullptr && member->is_number_integer() ? member->get<qint64>() : 0;
 }
 
-Front frontIn(const Json& object) {
-    const QString name = textIn(object, "front");
-    for (const Front front : {Front::Http, Front::TestCall}) {
-        if (name == nameOfFront(front)) {
-            return front;
-        }
-    }
-    return Front::Stdio;
+/// A name that this version does not know is read as the first.
+template <typename Enum, std::size_t count>
+Enum enumIn(const Json& object, std::string_view key, const std::array<const char*, count>& names) {
+    const auto found = std::find(names.begin(), names.end(), textIn(object, key));
+    return static_cast<Enum>(found == names.end() ? 0 : found - names.begin());
 }
 
 Json sessionJson(const LiveSession& session) {
     return {{"id", session.id},
             {"server", session.server},
             {"grant", session.grant},
-            {"front", nameOfFront(session.front)}};
+            {"front", nameOf(session.front, frontNames)}};
 }
 
 LiveSession sessionIn(const Json& object) {
     return {.id = textIn(object, "id"),
             .server = textIn(object, "server"),
             .grant = textIn(object, "grant"),
-            .front = frontIn(object)};
+            .front = enumIn<Front>(object, "front", frontNames)};
 }
 
 ServerStatus serverStatusIn(const Json& notice) {
-    ServerStatus status{.session = sessionIn(notice),
-                        .cause = textIn(notice, "cause"),
-                        .recentStderr = textIn(notice, "stderr").toUtf8()};
-    for (std::size_t index = 0; index < serverStateNames.size(); ++index) {
-        if (textIn(notice, "state") == serverStateNames.at(index)) {
-            status.state = static_cast<ServerState>(index);
-        }
-    }
-    return status;
+    return {.session = sessionIn(notice),
+            .state = enumIn<ServerState>(notice, "state", serverStateNames),
+            .cause = textIn(notice, "cause"),
+            .recentStderr = textIn(notice, "stderr").toUtf8()};
 }
 
 struct NoticeEncoder {
@@ -85,7 +83,11 @@ struct NoticeEncoder {
     }
 
     Json operator()(const Alert& alert) const {
-        return {{"kind", "alert"}, {"server", alert.server}, {"message", alert.message}};
+        return {{"kind", "alert"},
+                {"about", nameOf(alert.kind, alertKindNames)},
+                {"server", alert.server},
+                {"message", alert.message},
+                {"cause", nameOf(alert.cause, errorKindNames)}};
     }
 
     Json operator()(const BlockedCall& call) const {
@@ -95,14 +97,14 @@ struct NoticeEncoder {
                 {"grant", call.grant},
                 {"tool", call.tool},
                 {"message", call.message},
-                {"front", nameOfFront(call.front)},
+                {"front", nameOf(call.front, frontNames)},
                 {"count", call.count}};
     }
 
     Json operator()(const ServerStatus& status) const {
         Json notice = sessionJson(status.session);
         notice["kind"] = "server";
-        notice["state"] = serverStateNames.at(static_cast<std::size_t>(status.state));
+        notice["state"] = nameOf(status.state, serverStateNames);
         notice["cause"] = status.cause;
         notice["stderr"] = QString::fromUtf8(status.recentStderr);
         return notice;
@@ -174,7 +176,10 @@ Result<Notice> decodeNotice(QByteArrayView line) {
         return serverStatusIn(*notice);
     }
     if (kind == "alert") {
-        return Alert{.server = textIn(*notice, "server"), .message = textIn(*notice, "message")};
+        return Alert{.kind = enumIn<AlertKind>(*notice, "about", alertKindNames),
+                     .server = textIn(*notice, "server"),
+                     .message = textIn(*notice, "message"),
+                     .cause = enumIn<ErrorKind>(*notice, "cause", errorKindNames)};
     }
     if (kind == "blocked") {
         return BlockedCall{.logRowId = integerIn(*notice, "row"),
@@ -182,10 +187,10 @@ Result<Notice> decodeNotice(QByteArrayView line) {
                            .grant = textIn(*notice, "grant"),
                            .tool = textIn(*notice, "tool"),
                            .message = textIn(*notice, "message"),
-                           .front = frontIn(*notice),
+                           .front = enumIn<Front>(*notice, "front", frontNames),
                            .count = static_cast<int>(integerIn(*notice, "count"))};
     }
     return failure(QString("'%1' is not a known kind of notice.").arg(kind));
 }
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::link

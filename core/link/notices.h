@@ -10,7 +10,7 @@
 #include <variant>
 #include <vector>
 
-namespace toolsluice::gateway {
+namespace toolsluice::link {
 
 /// How a client reaches the gateway.
 enum class Front { Stdio, Http, TestCall };
@@ -41,10 +41,24 @@ struct BlockedCall {
     bool operator==(const BlockedCall&) const = default;
 };
 
+enum class AlertKind {
+    /// Also one from a gateway of another version, whose kind is not known here.
+    Other,
+    BrokenConfig,
+    BrokenPolicy,
+    PolicyNotWritten,
+    LogNotWritten,
+    ToolsNotSaved,
+    ToolsWithheld,
+};
+
 /// Something that the user should put right, such as a policy that stopped parsing.
 struct Alert {
+    AlertKind kind = AlertKind::Other;
     QString server;
     QString message;
+    /// The kind of the error behind it.
+    ErrorKind cause = ErrorKind::Other;
 
     bool operator==(const Alert&) const = default;
 };
@@ -112,8 +126,8 @@ QByteArray encodeNotice(const Notice& notice);
 /// Fails on a kind that this version does not know, which the reader should skip.
 Result<Notice> decodeNotice(QByteArrayView line);
 
-} // namespace toolsluice::gateway
+} // namespace toolsluice::link
 
-Q_DECLARE_METATYPE(toolsluice::gateway::BlockedCall)
-Q_DECLARE_METATYPE(toolsluice::gateway::Alert)
-Q_DECLARE_METATYPE(toolsluice::gateway::ServerStatus)
+Q_DECLARE_METATYPE(toolsluice::link::BlockedCall)
+Q_DECLARE_METATYPE(toolsluice::link::Alert)
+Q_DECLARE_METATYPE(toolsluice::link::ServerStatus)

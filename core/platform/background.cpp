@@ -68,9 +68,9 @@ bool isCancelled() {
     return QThread::currentThread()->isInterruptionRequested();
 }
 
-Waited waitUntil(const std::function<bool()>& isDone, std::chrono::milliseconds patience,
+Waited waitUntil(const std::function<bool()>& isDone, std::chrono::milliseconds timeout,
                  Cancellable cancellable) {
-    const QDeadlineTimer deadline(patience);
+    const QDeadlineTimer deadline(timeout);
     QEventLoop loop;
     QTimer wakeUp;
     wakeUp.start(std::chrono::milliseconds(100));

@@ -30,7 +30,7 @@ enum class Waited { Done, TimedOut, Cancelled };
 enum class Cancellable { Yes, No };
 
 /// Runs this thread's events until `isDone`. Not for the GUI thread.
-Waited waitUntil(const std::function<bool()>& isDone, std::chrono::milliseconds patience,
+Waited waitUntil(const std::function<bool()>& isDone, std::chrono::milliseconds timeout,
                  Cancellable cancellable = Cancellable::Yes);
 
 } // namespace toolsluice::platform

@@ -114,7 +114,7 @@ void compareValues(const QString& place, const Json* before, const Json* after,
         differences.push_back({visibleText(place), shownValue(before, after), shownValue(after, before)});
     }
     for (const auto& [key, sides] : members) {
-        const QString name = QString::fromStdString(std::string(key));
+        const QString name = toQString(std::string(key));
         compareValues(place.isEmpty() ? name : place + '.' + name, sides[0], sides[1], differences);
     }
 }

@@ -69,7 +69,7 @@ public:
             }
         } else if (value.is_object()) {
             for (auto member = value.begin(); member != value.end(); ++member) {
-                const QString below = pointer + '/' + pointerSegment(QString::fromStdString(member.key()));
+                const QString below = pointer + '/' + pointerSegment(toQString(member.key()));
                 read(member.key(), below);
                 visit(*member, below);
             }
@@ -95,8 +95,7 @@ private:
                         ? "Its description"
                         : "Its definition at " + visibleText(shortened(pointer, longestPointer));
                 const QString message =
-                    QString("%1 %2: “%3”.")
-                        .arg(place, facts.finding, poisonQuote(QString::fromStdString(match)));
+                    QString("%1 %2: “%3”.").arg(place, facts.finding, poisonQuote(toQString(match)));
                 m_warnings.push_back({facts.kind, pointer, message});
             }
         }

@@ -1,5 +1,6 @@
 #include "core/tool/argument_schema.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 
 #include <QHash>
@@ -264,7 +265,7 @@ private:
         if (const Json* properties = findMember(schema, "properties");
             properties && properties->is_object()) {
             for (const auto& property : properties->items()) {
-                shape.keys.append(QString::fromStdString(property.key()));
+                shape.keys.append(toQString(property.key()));
                 shape.members.insert(shape.keys.last(), {&property.value()});
             }
         }

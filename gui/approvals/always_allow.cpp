@@ -22,17 +22,18 @@ struct AlwaysEdit {
 };
 
 /// Made from the masked arguments, so that no secret is written into a policy.
-Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const gateway::HeldCall& call) {
-    const store::MaskedArguments masked =
-        store::maskArguments(parseJson(call.arguments).value_or(Json::object()));
+Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const link::HeldCall& call) {
+    const detect::MaskedArguments masked =
+        detect::maskArguments(parseJson(call.arguments).value_or(Json::object()));
     const policy::CallLine line{.tool = call.tool,
                                 .arguments = SharedJson(parseJson(masked.json).value_or(Json::object())),
                                 .redacted = masked.redacted};
     const store::Server* server = workspace.config().findKnownServer(call.server);
     const bool isRemote = server != nullptr && server->isRemote();
-    const policy::Wish wish{.resolvePath = isRemote ? policy::PathResolver() : gateway::resolveLocalPath};
+    const policy::AmendRequest request{.resolvePath =
+                                           isRemote ? policy::PathResolver() : engine::resolveLocalPath};
     return store::loadPolicy(call.policyPath).and_then([&](const policy::Policy& before) {
-        return policy::amend(before, line, wish).map([&](const policy::Policy& after) {
+        return policy::amend(before, line, request).map([&](const policy::Policy& after) {
             return AlwaysEdit{call.policyPath, before, after};
         });
     });
@@ -60,12 +61,12 @@ QString describeAlwaysEdit(const AlwaysEdit& edit) {
 
 } // namespace
 
-bool canAllowAlways(const gateway::HeldCall& call) {
+bool canAllowAlways(const link::HeldCall& call) {
     return policy::addressOf(call.rule).has_value();
 }
 
 void offerToAllowAlways(Workspace& workspace, qint64 logRowId, QWidget* parent) {
-    const gateway::HeldCall* call = workspace.link().findHeldCall(logRowId);
+    const link::HeldCall* call = workspace.link().findHeldCall(logRowId);
     if (call == nullptr) {
         return;
     }
@@ -76,12 +77,12 @@ void offerToAllowAlways(Workspace& workspace, qint64 logRowId, QWidget* parent) 
         return;
     }
     if (edit->after == edit->before) {
-        workspace.link().answer(logRowId, gateway::Answer::AllowOnce);
+        workspace.link().answer(logRowId, link::Answer::AllowOnce);
         return;
     }
     const auto apply = [&workspace, logRowId, parent, failed, edit] {
         if (const Result<> saved = saveAlwaysEdit(*edit); saved) {
-            workspace.link().answer(logRowId, gateway::Answer::AllowOnce);
+            workspace.link().answer(logRowId, link::Answer::AllowOnce);
         } else {
             tell(parent, failed, saved.error().message);
         }

@@ -9,7 +9,7 @@ namespace toolsluice::gui {
 class Workspace;
 
 /// False if no rule of a policy asked, so that no edit would stop the question.
-bool canAllowAlways(const gateway::HeldCall& call);
+bool canAllowAlways(const link::HeldCall& call);
 
 /// Shows the narrowest edit that lets calls like the held one through. If the user agrees, saves it and
 /// allows the call.

@@ -36,9 +36,9 @@ AnswerButtons::AnswerButtons(Workspace& workspace, QWidget* parent)
         row->addWidget(button);
     }
 
-    connect(deny, &QPushButton::clicked, this, [this] { answer(gateway::Answer::Deny); });
-    connect(allow, &QPushButton::clicked, this, [this] { answer(gateway::Answer::AllowOnce); });
-    connect(forAWhile, &QAction::triggered, this, [this] { answer(gateway::Answer::AllowForAWhile); });
+    connect(deny, &QPushButton::clicked, this, [this] { answer(link::Answer::Deny); });
+    connect(allow, &QPushButton::clicked, this, [this] { answer(link::Answer::AllowOnce); });
+    connect(forAWhile, &QAction::triggered, this, [this] { answer(link::Answer::AllowForAWhile); });
     connect(m_always, &QAction::triggered, this, [this] {
         if (isEnabled()) {
             offerToAllowAlways(m_workspace, m_logRowId, window());
@@ -49,7 +49,7 @@ AnswerButtons::AnswerButtons(Workspace& workspace, QWidget* parent)
     connect(&m_arming, &QTimer::timeout, this, [this] { setEnabled(true); });
 }
 
-void AnswerButtons::setCall(const gateway::HeldCall& call) {
+void AnswerButtons::setCall(const link::HeldCall& call) {
     if (std::exchange(m_logRowId, call.logRowId) != call.logRowId) {
         m_always->setVisible(canAllowAlways(call));
         disarm();
@@ -67,7 +67,7 @@ void AnswerButtons::disarm() {
     m_arming.start();
 }
 
-void AnswerButtons::answer(gateway::Answer answer) {
+void AnswerButtons::answer(link::Answer answer) {
     if (isEnabled()) {
         m_workspace.link().answer(m_logRowId, answer);
     }

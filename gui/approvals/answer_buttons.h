@@ -20,14 +20,14 @@ class AnswerButtons : public QWidget {
 public:
     explicit AnswerButtons(Workspace& workspace, QWidget* parent = nullptr);
 
-    void setCall(const gateway::HeldCall& call);
+    void setCall(const link::HeldCall& call);
 
 protected:
     void showEvent(QShowEvent* event) override;
 
 private:
     void disarm();
-    void answer(gateway::Answer answer);
+    void answer(link::Answer answer);
 
     Workspace& m_workspace;
     qint64 m_logRowId = 0;

@@ -8,7 +8,7 @@ namespace toolsluice::gui {
 Housekeeper::Housekeeper(Workspace& workspace) : m_workspace(workspace) {
     connect(&m_watcher, &platform::PathWatcher::mayHaveChanged, this, &Housekeeper::checkPolicies);
     connect(&workspace, &Workspace::configChanged, this, &Housekeeper::checkPolicies);
-    connect(&workspace.link(), &gateway::AppListener::heldCallAbandoned, this,
+    connect(&workspace.link(), &link::AppListener::heldCallAbandoned, this,
             [this](qint64 rowId) { closeWaitingRows(rowId); });
     // No call waits while no app runs.
     closeWaitingRows(std::nullopt);

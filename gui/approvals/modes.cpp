@@ -16,7 +16,7 @@ Modes::Modes(Workspace& workspace, QObject* parent) : QObject(parent), m_workspa
     m_nextEnd.setTimerType(Qt::PreciseTimer);
     connect(&m_nextEnd, &QTimer::timeout, this, &Modes::refresh);
     // The timer stands still while the machine sleeps, so a call or a visit to the app also checks the clock.
-    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &Modes::refresh);
+    connect(&workspace.link(), &link::AppListener::logChanged, this, &Modes::refresh);
     connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, &Modes::refresh);
     connect(&workspace, &Workspace::configChanged, this, &Modes::refresh);
     refresh();

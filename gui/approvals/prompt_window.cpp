@@ -88,8 +88,8 @@ PromptWindow::PromptWindow(Workspace& workspace)
 
     connect(m_arguments->verticalScrollBar(), &QScrollBar::rangeChanged, m_size,
             [this](int, int last) { m_size->setVisible(last > 0); });
-    connect(&workspace.link(), &gateway::AppListener::heldCallsChanged, this, &PromptWindow::refresh);
-    connect(&workspace.link(), &gateway::AppListener::callHeld, this, &PromptWindow::appear);
+    connect(&workspace.link(), &link::AppListener::heldCallsChanged, this, &PromptWindow::refresh);
+    connect(&workspace.link(), &link::AppListener::callHeld, this, &PromptWindow::appear);
 }
 
 QLayout* PromptWindow::makeHeading() {
@@ -116,7 +116,7 @@ QLayout* PromptWindow::makeHeading() {
 }
 
 void PromptWindow::review(qint64 logRowId) {
-    if (const gateway::HeldCall* call = m_workspace.link().findHeldCall(logRowId)) {
+    if (const link::HeldCall* call = m_workspace.link().findHeldCall(logRowId)) {
         present(*call);
     }
     refresh();
@@ -142,7 +142,7 @@ void PromptWindow::appear() {
 }
 
 void PromptWindow::refresh() {
-    const std::vector<gateway::HeldCall>& calls = m_workspace.link().heldCalls();
+    const std::vector<link::HeldCall>& calls = m_workspace.link().heldCalls();
     if (calls.empty()) {
         m_shownRowId = 0;
         m_arguments->clear();
@@ -157,14 +157,14 @@ void PromptWindow::refresh() {
 }
 
 void PromptWindow::turn(std::ptrdiff_t steps) {
-    const std::vector<gateway::HeldCall>& calls = m_workspace.link().heldCalls();
+    const std::vector<link::HeldCall>& calls = m_workspace.link().heldCalls();
     if (const std::ptrdiff_t count = std::ssize(calls); count > 0) {
         present(calls[static_cast<std::size_t>((placeOfShownCall() + steps + count) % count)]);
         refresh();
     }
 }
 
-void PromptWindow::present(const gateway::HeldCall& call) {
+void PromptWindow::present(const link::HeldCall& call) {
     m_shownRowId = call.logRowId;
     m_who->setText(visibleText(tr("%1 wants to run a tool on %2").arg(call.grant, call.server)));
     m_tool->setText(visibleText(shortened(call.tool, longestPromptName)));
@@ -181,8 +181,8 @@ void PromptWindow::present(const gateway::HeldCall& call) {
 }
 
 std::ptrdiff_t PromptWindow::placeOfShownCall() const {
-    const std::vector<gateway::HeldCall>& calls = m_workspace.link().heldCalls();
-    return std::ranges::find(calls, m_shownRowId, &gateway::HeldCall::logRowId) - calls.begin();
+    const std::vector<link::HeldCall>& calls = m_workspace.link().heldCalls();
+    return std::ranges::find(calls, m_shownRowId, &link::HeldCall::logRowId) - calls.begin();
 }
 
 bool PromptWindow::focusNextPrevChild(bool isForward) {

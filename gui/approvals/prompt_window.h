@@ -37,7 +37,7 @@ private:
     /// Stays with the call that is shown for as long as that waits.
     void refresh();
     void turn(std::ptrdiff_t steps);
-    void present(const gateway::HeldCall& call);
+    void present(const link::HeldCall& call);
     std::ptrdiff_t placeOfShownCall() const;
 
     Workspace& m_workspace;

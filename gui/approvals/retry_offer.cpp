@@ -9,7 +9,7 @@ RetryOffer::RetryOffer(Workspace& workspace, QWidget* parent)
     : Banner(parent), m_workspace(workspace), m_allow(addButton(tr("Allow one retry"), "allowRetry")) {
     setObjectName("retryOffer");
     connect(m_allow, &QPushButton::clicked, this, &RetryOffer::allow);
-    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &RetryOffer::refresh);
+    connect(&workspace.link(), &link::AppListener::logChanged, this, &RetryOffer::refresh);
 }
 
 void RetryOffer::showRow(const store::LogRow& row) {

@@ -39,18 +39,18 @@ WaitingBanner::WaitingBanner(Workspace& workspace, QWidget* parent)
     grid->addWidget(m_buttons, 1, 1, 2, 1, Qt::AlignBottom);
 
     connect(m_review, &QPushButton::clicked, this, [this] { emit reviewRequested(m_shownRowId); });
-    connect(&workspace.link(), &gateway::AppListener::heldCallsChanged, this, &WaitingBanner::refresh);
+    connect(&workspace.link(), &link::AppListener::heldCallsChanged, this, &WaitingBanner::refresh);
     refresh();
 }
 
 void WaitingBanner::refresh() {
-    const std::vector<gateway::HeldCall>& calls = m_workspace.link().heldCalls();
+    const std::vector<link::HeldCall>& calls = m_workspace.link().heldCalls();
     if (calls.empty()) {
         m_arguments->clear();
         hide();
         return;
     }
-    const gateway::HeldCall& call = calls.front();
+    const link::HeldCall& call = calls.front();
     m_shownRowId = call.logRowId;
     m_summary->setText(
         visibleText(tr("%1 wants to run %2").arg(call.grant, shortened(call.tool, longestBannerText))));

@@ -30,7 +30,7 @@ QString showLiteral(const Json& value, Notation notation) {
     }
     const bool isPlain =
         text == text.trimmed() && text == visibleText(text) && readLiteral(text, notation) == value;
-    return isPlain ? text : QString::fromStdString(value.dump(-1, ' ', true, Json::error_handler_t::replace));
+    return isPlain ? text : toQString(value.dump(-1, ' ', true, Json::error_handler_t::replace));
 }
 
 std::optional<double> readNumber(const QString& text) {

@@ -60,7 +60,7 @@ GrantsTab::GrantsTab(Workspace& workspace, GatewayController& gateway, QString s
     column->addWidget(m_cards, 1);
 
     connect(&workspace, &Workspace::configChanged, this, &GrantsTab::refill);
-    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &GrantsTab::showLastUses);
+    connect(&workspace.link(), &link::AppListener::logChanged, this, &GrantsTab::showLastUses);
 }
 
 void GrantsTab::showEvent(QShowEvent* /*event*/) {

@@ -6,24 +6,22 @@
 
 namespace toolsluice::gui {
 
-ServerStatus::ServerStatus(const gateway::AppListener& link, QString server, QObject* parent)
+ServerStatus::ServerStatus(const link::AppListener& link, QString server, QObject* parent)
     : QObject(parent), m_link(link), m_server(std::move(server)) {
-    connect(&link, &gateway::AppListener::liveSessionsChanged, this, &ServerStatus::changed);
-    connect(&link, &gateway::AppListener::serverStatusChanged, this,
-            [this](const gateway::ServerStatus& status) {
-                if (status.session.server == m_server) {
-                    emit changed();
-                }
-            });
+    connect(&link, &link::AppListener::liveSessionsChanged, this, &ServerStatus::changed);
+    connect(&link, &link::AppListener::serverStatusChanged, this, [this](const link::ServerStatus& status) {
+        if (status.session.server == m_server) {
+            emit changed();
+        }
+    });
 }
 
 // A gateway that is killed sends no last report, so the live sessions decide whether anything still runs.
 ServerStatus::Summary ServerStatus::summary() const {
-    using State = gateway::ServerState;
-    const auto status =
-        m_link.serverStatus(m_server).value_or(gateway::ServerStatus{.state = State::Stopped});
-    const std::vector<gateway::LiveSession> sessions = m_link.liveSessions();
-    const auto liveCount = std::ranges::count(sessions, m_server, &gateway::LiveSession::server);
+    using State = link::ServerState;
+    const auto status = m_link.serverStatus(m_server).value_or(link::ServerStatus{.state = State::Stopped});
+    const std::vector<link::LiveSession> sessions = m_link.liveSessions();
+    const auto liveCount = std::ranges::count(sessions, m_server, &link::LiveSession::server);
     const QString output = QString::fromUtf8(status.recentStderr);
 
     if (status.state == State::Restarting && std::ranges::count(sessions, status.session) > 0) {

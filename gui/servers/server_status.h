@@ -4,7 +4,7 @@
 
 #include <QObject>
 
-namespace toolsluice::gateway {
+namespace toolsluice::link {
 class AppListener;
 }
 
@@ -25,7 +25,7 @@ public:
         QString recentStderr;
     };
 
-    ServerStatus(const gateway::AppListener& link, QString server, QObject* parent);
+    ServerStatus(const link::AppListener& link, QString server, QObject* parent);
 
     const QString& server() const { return m_server; }
     Summary summary() const;
@@ -34,7 +34,7 @@ signals:
     void changed();
 
 private:
-    const gateway::AppListener& m_link;
+    const link::AppListener& m_link;
     QString m_server;
 };
 

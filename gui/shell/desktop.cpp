@@ -26,7 +26,7 @@ QString costOfQuitting() {
 Desktop::Desktop(Workspace& workspace)
     : m_workspace(workspace), m_gateway(workspace), m_window(workspace, m_gateway),
       m_tray(workspace, m_gateway), m_prompts(workspace), m_housekeeper(workspace) {
-    connect(&workspace.link(), &gateway::AppListener::raiseRequested, &m_window, &MainWindow::bringUp);
+    connect(&workspace.link(), &link::AppListener::raiseRequested, &m_window, &MainWindow::bringUp);
     connect(&m_window, &MainWindow::closeRequested, this, &Desktop::closeWindow);
     connect(&m_window, &MainWindow::quitRequested, this, &Desktop::quit);
     connect(&m_window.clients(), &ClientSurvey::unprotectedAppeared, this,
@@ -84,8 +84,8 @@ void Desktop::closeWindow() {
 }
 
 void Desktop::quit() {
-    const std::vector<gateway::LiveSession> sessions = m_workspace.link().liveSessions();
-    const auto overHttp = std::ranges::find(sessions, gateway::Front::Http, &gateway::LiveSession::front);
+    const std::vector<link::LiveSession> sessions = m_workspace.link().liveSessions();
+    const auto overHttp = std::ranges::find(sessions, link::Front::Http, &link::LiveSession::front);
     if (overHttp == sessions.end() || m_gateway.state() != GatewayController::State::Running) {
         finish();
         return;

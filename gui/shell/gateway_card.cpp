@@ -67,7 +67,7 @@ GatewayCard::GatewayCard(Workspace& workspace, GatewayController& gateway, QWidg
             [this] { isOn(m_gateway) ? m_gateway.stop() : m_gateway.start(); });
     connect(changePort, &QPushButton::clicked, this, &GatewayCard::portChangeRequested);
     connect(&gateway, &GatewayController::stateChanged, this, &GatewayCard::showEndpoint);
-    connect(&workspace.link(), &gateway::AppListener::liveSessionsChanged, this, &GatewayCard::showSessions);
+    connect(&workspace.link(), &link::AppListener::liveSessionsChanged, this, &GatewayCard::showSessions);
     showEndpoint();
     showSessions();
 }
@@ -99,8 +99,8 @@ void GatewayCard::showEndpoint() {
 
 void GatewayCard::showSessions() {
     QStringList lines;
-    for (const gateway::LiveSession& session : m_workspace.link().liveSessions()) {
-        if (session.front == gateway::Front::Stdio) {
+    for (const link::LiveSession& session : m_workspace.link().liveSessions()) {
+        if (session.front == link::Front::Stdio) {
             lines << visibleText(session.grant + " → " + session.server);
         }
     }

@@ -1,6 +1,7 @@
 #include "gui/shell/layout_file.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/json/json.h"
 
 #include <algorithm>
@@ -34,7 +35,7 @@ SavedLayout readLayout(const store::Home& home) {
         for (const auto& part : widths->items()) {
             if (isListOfWidths(part.value())) {
                 const auto list = part.value().get<std::vector<int>>();
-                layout.widths[QString::fromStdString(part.key())] = QList<int>(list.begin(), list.end());
+                layout.widths[toQString(part.key())] = QList<int>(list.begin(), list.end());
             }
         }
     }

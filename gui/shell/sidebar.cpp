@@ -76,10 +76,9 @@ Sidebar::Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* pare
     connect(card, &GatewayCard::portChangeRequested, this, &Sidebar::portChangeRequested);
     connect(&workspace, &Workspace::configChanged, this, &Sidebar::listServers);
     connect(&workspace, &Workspace::configChanged, this, &Sidebar::listUnregistered);
-    connect(&workspace.link(), &gateway::AppListener::callBlocked, this,
-            [this](const gateway::BlockedCall& call) {
-                setUnseenBlocks(m_activity->isChecked() ? 0 : m_unseenBlocks + call.count);
-            });
+    connect(&workspace.link(), &link::AppListener::callBlocked, this, [this](const link::BlockedCall& call) {
+        setUnseenBlocks(m_activity->isChecked() ? 0 : m_unseenBlocks + call.count);
+    });
     auto* signIns = new platform::PathWatcher(this);
     signIns->watch(store::signInsFolder(workspace.home()));
     connect(signIns, &platform::PathWatcher::mayHaveChanged, this, [this] {

@@ -9,7 +9,7 @@ namespace toolsluice::gui {
 
 struct ToolCatalog::Contents {
     std::vector<CatalogTool> tools;
-    store::ToolNews news;
+    store::ToolChanges news;
 };
 
 /// What the store's thread needs to build the contents.
@@ -32,7 +32,7 @@ struct ToolCatalog::Reader {
     }
 
     Contents read(store::Database& database, const std::vector<Tool>& tools) const {
-        Contents contents{.news = store::loadToolNews(database, server).value_or(store::ToolNews())};
+        Contents contents{.news = store::loadToolChanges(database, server).value_or(store::ToolChanges())};
         QHash<QString, ToolMark> marks;
         for (const QString& name : std::as_const(contents.news.newTools)) {
             marks[name] = ToolMark::New;
@@ -71,8 +71,8 @@ const CatalogTool* ToolCatalog::find(const QString& name) const {
     return index == m_indexByName.end() ? nullptr : &m_tools[*index];
 }
 
-std::vector<risk::BadgedTool> ToolCatalog::badgedTools() const {
-    std::vector<risk::BadgedTool> badged;
+std::vector<policy::BadgedTool> ToolCatalog::badgedTools() const {
+    std::vector<policy::BadgedTool> badged;
     badged.reserve(m_tools.size());
     for (const CatalogTool& entry : m_tools) {
         badged.push_back(entry.badged());
@@ -166,9 +166,9 @@ std::optional<QString> ToolCatalog::reasonToWithhold(const store::ToolChange& ch
     return store::reasonToWithhold(m_workspace.config(), m_server, change);
 }
 
-void ToolCatalog::accept(const store::ToolNews& news) {
+void ToolCatalog::accept(const store::ToolChanges& news) {
     editStore([server = m_server, news, now = m_workspace.now()](store::Database& database) {
-        return store::acceptToolNews(database, server, news, now);
+        return store::acceptToolChanges(database, server, news, now);
     });
 }
 

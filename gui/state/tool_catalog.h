@@ -23,7 +23,7 @@ struct CatalogTool {
     risk::DataFlows flows;
     ToolMark mark = ToolMark::None;
 
-    risk::BadgedTool badged() const { return {tool.name, assessment.category}; }
+    policy::BadgedTool badged() const { return {tool.name, assessment.category}; }
 
     bool operator==(const CatalogTool&) const = default;
 };
@@ -51,7 +51,7 @@ public:
     const std::vector<CatalogTool>& tools() const { return m_tools; }
     /// Null if there is none. Valid until toolsChanged().
     const CatalogTool* find(const QString& name) const;
-    std::vector<risk::BadgedTool> badgedTools() const;
+    std::vector<policy::BadgedTool> badgedTools() const;
     /// While the state is Failed.
     const mcp::DiscoveryFailure& failure() const { return m_failure; }
 
@@ -64,12 +64,12 @@ public:
     void reload();
 
     /// Changes and new tools that the user has yet to look at. Valid until toolsChanged().
-    const store::ToolNews& news() const { return m_news; }
+    const store::ToolChanges& news() const { return m_news; }
     std::optional<QString> reasonToWithhold(const store::ToolChange& change) const;
     bool withholdsOnAnyChange() const { return m_withholdsOnAnyChange; }
 
     // These are saved at once, unlike a policy's draft. A failure raises an alert.
-    void accept(const store::ToolNews& news);
+    void accept(const store::ToolChanges& news);
     void dismiss(const store::ToolChange& change);
     /// Nothing goes back to the classifier's badge.
     void chooseBadge(const QString& tool, std::optional<risk::Category> category);
@@ -101,7 +101,7 @@ private:
     State m_stateBeforeScan = State::Unknown;
     std::vector<CatalogTool> m_tools;
     QHash<QString, std::size_t> m_indexByName;
-    store::ToolNews m_news;
+    store::ToolChanges m_news;
     risk::BadgeOverrides m_overrides;
     bool m_withholdsOnAnyChange = false;
     mcp::DiscoveryFailure m_failure;

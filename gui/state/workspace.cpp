@@ -11,7 +11,7 @@ Workspace::Workspace(store::Home home, Clock clock)
     std::ignore = m_home.create();
     m_configWatcher.watch(m_home.configPath());
     connect(&m_configWatcher, &platform::PathWatcher::mayHaveChanged, this, &Workspace::reloadConfig);
-    connect(&m_link, &gateway::AppListener::alertRaised, this, [this](const gateway::Alert& alert) {
+    connect(&m_link, &link::AppListener::alertRaised, this, [this](const link::Alert& alert) {
         emit alertRaised(alert.server.isEmpty() ? alert.message : alert.server + ": " + alert.message);
     });
     auto* toolWatcher = new platform::PathWatcher(this);

@@ -37,7 +37,7 @@ public:
     ToolCatalog& catalog(const QString& server);
 
     /// Log changes, blocked calls and live sessions, from every gateway. main() makes it listen.
-    gateway::AppListener& link() { return m_link; }
+    link::AppListener& link() { return m_link; }
 
 signals:
     void configChanged();
@@ -52,7 +52,7 @@ private:
     platform::PathWatcher m_configWatcher;
     store::Database m_database;
     StoreThread m_background;
-    gateway::AppListener m_link;
+    link::AppListener m_link;
     std::map<QString, std::unique_ptr<ToolCatalog>> m_catalogs;
 };
 

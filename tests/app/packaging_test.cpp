@@ -32,7 +32,7 @@ QStringList bashCompletions(const Scratch& scratch, const QString& line) {
     bash.start("bash",
                QStringList{"-c", script, "bash", sourcePath("packaging/toolsluice.bash"), toolsluicePath()} +
                    line.split(' '));
-    bash.waitForFinished(patienceMs);
+    bash.waitForFinished(timeoutMs);
     return sortedCaptures(QString::fromUtf8(bash.readAll()), "^(.+)$");
 }
 

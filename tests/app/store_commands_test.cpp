@@ -165,7 +165,7 @@ private slots:
             VERIFY_CONTAINS(follower.readLine(), grant);
         }
         follower.terminate();
-        QVERIFY(follower.waitForFinished(patienceMs));
+        QVERIFY(follower.waitForFinished(timeoutMs));
     }
 };
 

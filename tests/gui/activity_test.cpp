@@ -201,15 +201,14 @@ private slots:
         ActivityFixture activity;
         const Json arguments{{"path", "/srv/reports/q3.csv"}};
         const auto record = [&](const QString& tool, policy::Verdict verdict, store::Approval approval) {
-            const auto judge = [&](const policy::Totals&, Instant) {
-                return store::Ruling({.verdict = verdict, .rule = "/tools/" + tool + "/ask_if/0"}, approval);
-            };
+            const policy::Decision decision{.verdict = verdict, .rule = "/tools/" + tool + "/ask_if/0"};
             const store::Call call{.server = "files",
                                    .grant = "Cursor",
                                    .tool = tool,
                                    .arguments = &arguments,
                                    .policyPath = "/srv/files.json"};
-            return store::recordCall(activity.app.workspace.database(), call, systemTime, judge).value().id;
+            return store::logCall(activity.app.workspace.database(), call, decision, systemTime(), approval)
+                .value();
         };
         store::Database& database = activity.app.workspace.database();
         VERIFY_OK(store::recordOutcome(

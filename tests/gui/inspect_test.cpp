@@ -66,7 +66,7 @@ struct InspectedApp : RunningApp {
             // Closing the database's files in this process would drop its locks on them.
             QProcess reader;
             reader.start("cat", {file.next()});
-            if (reader.waitForFinished(patienceMs) && reader.readAll().contains(text)) {
+            if (reader.waitForFinished(timeoutMs) && reader.readAll().contains(text)) {
                 paths << file.fileName();
             }
         }
@@ -234,11 +234,9 @@ private slots:
         ActivityFixture activity;
         store::Call call{.server = "files", .grant = "Cursor", .tool = "drop"};
         const auto record = [&](store::Approval approval) {
-            const auto judge = [&](const policy::Totals&, Instant) {
-                return store::Ruling({.verdict = policy::Verdict::Ask}, approval);
-            };
-            call.heldRowId =
-                store::recordCall(activity.app.workspace.database(), call, systemTime, judge)->id;
+            call.heldRowId = store::logCall(activity.app.workspace.database(), call,
+                                            {.verdict = policy::Verdict::Ask}, systemTime(), approval)
+                                 .value();
             activity.announce();
         };
         const auto listsOnly = [&](const QString& result) {

@@ -194,8 +194,8 @@ private slots:
         QVERIFY(window->isVisible() && finished.isEmpty());
         VERIFY_CONTAINS(app.call("demo", "list_containers"), "Blocked");
 
-        gateway::AppListener second(app.workspace.home());
-        QVERIFY(second.listen() == gateway::AppListener::Launch::Second);
+        link::AppListener second(app.workspace.home());
+        QVERIFY(second.listen() == link::AppListener::Launch::Second);
         QVERIFY(eventually([&] { return !window->isMinimized(); }));
         window->close();
         click(window, "quit");

@@ -168,7 +168,7 @@ private slots:
         QVERIFY(eventually([&] { return !bench.catalog().tools().empty(); }));
         chooseFromMenu(bench.page, "useRecommended", "Recommended");
         click(bench.page, "apply");
-        QCOMPARE(bench.onDisk(), risk::recommendedPolicy(bench.catalog().badgedTools()));
+        QCOMPARE(bench.onDisk(), policy::recommendedPolicy(bench.catalog().badgedTools()));
         QVERIFY(!isShown(bench.page, "fileNotice"));
         QVERIFY(!bench.page->hasDraft());
     }
@@ -186,7 +186,7 @@ private slots:
         click(bench.page, "scan");
         QVERIFY(eventually([&] { return !bench.catalog().tools().empty(); }));
         QCOMPARE(bench.stateOf("list_containers"), "Allow");
-        QCOMPARE(bench.onDisk(), risk::recommendedPolicy(bench.catalog().badgedTools()));
+        QCOMPARE(bench.onDisk(), policy::recommendedPolicy(bench.catalog().badgedTools()));
         QVERIFY(!isShown(bench.page, "fileNotice") && !bench.page->hasDraft());
     }
 

@@ -158,7 +158,7 @@ private slots:
 
         namePolicy(bench, "newPolicy", "fresh");
         QVERIFY(bench.comesToShow("fresh.json"));
-        QCOMPARE(bench.page->draft().policy(), risk::recommendedPolicy(bench.catalog().badgedTools()));
+        QCOMPARE(bench.page->draft().policy(), policy::recommendedPolicy(bench.catalog().badgedTools()));
     }
 
     void takesEditsFromOtherPages() {

@@ -49,7 +49,7 @@ private slots:
         QVERIFY(eventually([&] { return output->toPlainText().count("starting") == 2; }));
 
         gateway.kill();
-        QVERIFY(gateway.waitForFinished(patienceMs));
+        QVERIFY(gateway.waitForFinished(timeoutMs));
         QVERIFY(app.shows("Server idle"));
     }
 

@@ -33,7 +33,7 @@ private slots:
         QVERIFY(eventually([&] { return !isShown(window, "settingsDialog"); }));
         QTcpSocket client;
         client.connectToHost(QHostAddress::LocalHost, port);
-        QVERIFY(client.waitForConnected(patienceMs));
+        QVERIFY(client.waitForConnected(timeoutMs));
     }
 
     void asksBeforeAShorterRetentionDeletesCalls() {

@@ -139,7 +139,7 @@ private slots:
         PolicyBench bench;
         bench.openDemo();
         QStringList badges;
-        for (const risk::BadgedTool& tool : bench.catalog().badgedTools()) {
+        for (const policy::BadgedTool& tool : bench.catalog().badgedTools()) {
             badges << risk::nameOf(tool.category);
         }
         QCOMPARE(badges.join(' '), "Read Execute Write Destructive Execute Write Write");

@@ -22,8 +22,8 @@ void stopUnless(const Result<Value>& result) {
 } // namespace
 
 bool eventually(const std::function<bool()>& condition) {
-    const int chosenSeconds = qEnvironmentVariableIntValue("TOOLSLUICE_TEST_PATIENCE");
-    const QDeadlineTimer deadline(chosenSeconds > 0 ? chosenSeconds * 1000 : patienceMs);
+    const int chosenSeconds = qEnvironmentVariableIntValue("TOOLSLUICE_TEST_TIMEOUT");
+    const QDeadlineTimer deadline(chosenSeconds > 0 ? chosenSeconds * 1000 : timeoutMs);
     // Unlike QTest::qWaitFor, which sleeps between turns, this wakes for each event.
     QTimer tick;
     tick.start(10);

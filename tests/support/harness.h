@@ -11,7 +11,7 @@
 namespace toolsluice::test {
 
 /// Long enough that only a hang reaches it, on however slow a machine.
-constexpr int patienceMs = 120'000;
+constexpr int timeoutMs = 120'000;
 
 /// Runs the event loop until `condition` holds. False if it never does.
 [[nodiscard]] bool eventually(const std::function<bool()>& condition);

@@ -10,13 +10,13 @@ namespace {
 
 void printCheckedDecision(const policy::Decision& decision) {
     const bool isAllowed = decision.verdict == policy::Verdict::Allow;
-    printLine(compactJson({{"decision", spelling(decision.verdict)},
+    printLine(compactJson({{"decision", nameOf(decision.verdict)},
                            {"rule", isAllowed ? Json() : Json(decision.rule)},
                            {"message", isAllowed ? Json() : Json(decision.message)}}));
 }
 
 QString verdictAndRule(policy::Verdict verdict, const QString& rule) {
-    return rule.isEmpty() ? spelling(verdict) : spelling(verdict) + " by " + rule;
+    return rule.isEmpty() ? nameOf(verdict) : nameOf(verdict) + " by " + rule;
 }
 
 Result<QString> readCallsText(const QString& path) {
@@ -48,7 +48,7 @@ Result<ExitCode> checkCalls(const policy::Policy& policy, const QString& path) {
     if (QStringView(*text).trimmed().isEmpty()) {
         printDiagnostic(path + " is empty, so no call was checked.");
     }
-    policy::Rehearsal rehearsal(policy);
+    policy::DryRun dryRun(policy);
     ExitCode exitCode = ExitCode::Success;
     qsizetype lineNumber = 0;
     for (const QStringView line : QStringView(*text).split('\n')) {
@@ -62,7 +62,7 @@ Result<ExitCode> checkCalls(const policy::Policy& policy, const QString& path) {
             noteMissingTool(line, place);
             continue;
         }
-        const policy::Decision decision = rehearsal.judge(*call);
+        const policy::Decision decision = dryRun.judge(*call);
         printCheckedDecision(decision);
         if (const auto& expected = call->expectation; expected && !expected->isMetBy(decision)) {
             printDiagnostic(place +

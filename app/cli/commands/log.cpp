@@ -16,11 +16,11 @@ constexpr std::chrono::milliseconds followInterval{200};
 
 QString resultWord(const store::LogRow& row) {
     if (row.unenforcedVerdict.value_or(row.verdict) != row.verdict) {
-        return QString("allow (would %1)").arg(policy::spelling(*row.unenforcedVerdict));
+        return QString("allow (would %1)").arg(policy::nameOf(*row.unenforcedVerdict));
     }
-    const QString verdict = policy::spelling(row.verdict);
+    const QString verdict = policy::nameOf(row.verdict);
     return row.approval == store::Approval::None ? verdict.leftJustified(5)
-                                                 : QString("%1 (%2)").arg(verdict, spelling(row.approval));
+                                                 : QString("%1 (%2)").arg(verdict, nameOf(row.approval));
 }
 
 QString readableLogLine(const store::LogRow& row) {

@@ -10,26 +10,26 @@ namespace toolsluice::cli {
 namespace {
 
 Result<ExitCode> runRecommend(const Invocation& invocation) {
-    const QString presetName = invocation.value("preset").value_or(nameOf(risk::Preset::Recommended));
-    const auto preset = risk::parsePreset(presetName);
+    const QString presetName = invocation.value("preset").value_or(nameOf(policy::Preset::Recommended));
+    const auto preset = policy::parsePreset(presetName);
     if (!preset) {
         QStringList names;
-        for (const risk::Preset each : risk::presets) {
+        for (const policy::Preset each : policy::presets) {
             names.append(nameOf(each));
         }
         return failure(
             QString("There is no preset \"%1\". Choose one of: %2.").arg(presetName, names.join(", ")));
     }
     return listTools(invocation).map([&](const ListedTools& listed) {
-        const auto badged = risk::badgeTools(listed.tools, listed.overrides);
-        printLine(policy::writePolicy(risk::presetPolicy(*preset, badged)).trimmed());
+        const auto badged = policy::badgeTools(listed.tools, listed.overrides);
+        printLine(policy::writePolicy(policy::presetPolicy(*preset, badged)).trimmed());
         return ExitCode::Success;
     });
 }
 
 Command describeRecommend() {
     QString details = "Every preset denies the tools that it does not list. Presets:\n";
-    for (const risk::Preset preset : risk::presets) {
+    for (const policy::Preset preset : policy::presets) {
         details += QString("  %1\n      %2\n").arg(nameOf(preset), summaryOf(preset));
     }
     return {.name = "recommend",

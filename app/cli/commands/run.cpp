@@ -83,7 +83,7 @@ Result<ExitCode> runStdioGateway(const Invocation& invocation) {
     QEventLoop loop;
     Result<ExitCode> outcome = ExitCode::Success;
     QObject::connect(&context, &gateway::Context::alertRaised, &loop,
-                     [](const gateway::Alert& alert) { printDiagnostic(alert.message); });
+                     [](const link::Alert& alert) { printDiagnostic(alert.message); });
     QObject::connect(&termination, &platform::TerminationSignals::received, &front,
                      &gateway::StdioFront::stop);
     QObject::connect(&front, &gateway::StdioFront::finished, &loop, [&](const std::optional<Error>& error) {

@@ -55,7 +55,7 @@ Result<ExitCode> serve(const Invocation& invocation) {
     QObject::connect(&termination, &platform::TerminationSignals::received, &front,
                      &gateway::HttpFront::stop);
     QObject::connect(&front, &gateway::HttpFront::stopped, &loop, &QEventLoop::quit);
-    QObject::connect(&front, &gateway::HttpFront::alertRaised, &loop, [](const gateway::Alert& alert) {
+    QObject::connect(&front, &gateway::HttpFront::alertRaised, &loop, [](const link::Alert& alert) {
         printDiagnostic(alert.server.isEmpty() ? alert.message : alert.server + ": " + alert.message);
     });
     loop.exec();

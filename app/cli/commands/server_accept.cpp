@@ -37,7 +37,7 @@ void printToolChange(const store::ToolChange& change, const std::optional<QStrin
     printText({});
 }
 
-void printToolNews(const store::Config& config, const QString& server, const store::ToolNews& news) {
+void printToolChanges(const store::Config& config, const QString& server, const store::ToolChanges& news) {
     for (const store::ToolChange& change : news.changes) {
         printToolChange(change, store::reasonToWithhold(config, server, change));
     }
@@ -53,27 +53,27 @@ bool confirmsAcceptance() {
     std::cout << "Accept all of this? [y/N] " << std::flush;
     std::string line;
     std::getline(std::cin, line);
-    const QString answer = QString::fromStdString(line).trimmed().toLower();
+    const QString answer = toQString(line).trimmed().toLower();
     return answer == u"y" || answer == u"yes";
 }
 
 Result<ExitCode> reviewAndAccept(const store::Home& home, const store::Config& config,
                                  const QString& server) {
     store::Database database(home);
-    const auto news = store::loadToolNews(database, server);
+    const auto news = store::loadToolChanges(database, server);
     if (!news) {
         return failure(news.error());
     }
-    if (*news == store::ToolNews()) {
+    if (*news == store::ToolChanges()) {
         printText(QString("No change to the tools of '%1' is waiting.").arg(server));
         return ExitCode::Success;
     }
-    printToolNews(config, server, *news);
+    printToolChanges(config, server, *news);
     if (!confirmsAcceptance()) {
         printText("Nothing was accepted.");
         return ExitCode::Finding;
     }
-    return store::acceptToolNews(database, server, *news, systemTime()).map([] {
+    return store::acceptToolChanges(database, server, *news, systemTime()).map([] {
         printText("Accepted. Running gateways follow at once; the policy is unchanged.");
         return ExitCode::Success;
     });

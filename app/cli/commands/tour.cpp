@@ -14,7 +14,7 @@
 namespace toolsluice::cli {
 namespace {
 
-constexpr std::chrono::milliseconds tourPatience = std::chrono::minutes(1);
+constexpr std::chrono::milliseconds tourTimeout = std::chrono::minutes(1);
 /// Enough to pass a limit of 10 a minute even if a new minute starts on the way.
 constexpr int mostTourRepeats = 25;
 
@@ -33,7 +33,7 @@ public:
     };
 
     explicit TourClient(const mcp::CommandSource& gateway)
-        : m_connection(mcp::makeUpstream(gateway), tourPatience) {}
+        : m_connection(mcp::makeUpstream(gateway), tourTimeout) {}
 
     Result<> open() {
         Result<> outcome;
@@ -114,7 +114,7 @@ private:
         process.setProcessEnvironment(environment);
         process.setProcessChannelMode(QProcess::MergedChannels);
         process.start(source.program, source.arguments);
-        const bool hasFinished = process.waitForFinished(static_cast<int>(tourPatience.count()));
+        const bool hasFinished = process.waitForFinished(static_cast<int>(tourTimeout.count()));
         printIndented(QString::fromUtf8(process.readAll()));
         if (!hasFinished || process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
             return failure(QString("The tour stopped because `toolsluice %1` failed.").arg(command));

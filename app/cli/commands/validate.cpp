@@ -20,7 +20,7 @@ Result<std::vector<policy::KnownTool>> toolsToValidateAgainst(const Invocation& 
         return known;
     }
     return listTools(invocation).map([&](const ListedTools& listed) {
-        const std::vector<risk::BadgedTool> badged = risk::badgeTools(listed.tools, listed.overrides);
+        const std::vector<policy::BadgedTool> badged = policy::badgeTools(listed.tools, listed.overrides);
         known.reserve(badged.size());
         for (std::size_t at = 0; at < badged.size(); ++at) {
             known.push_back({badged[at].name, listed.tools[at].inputSchema,

@@ -49,7 +49,7 @@ signals:
     /// From the event loop, after stop(), when no server is left.
     void stopped();
     /// Also sent to the app.
-    void alertRaised(const toolsluice::gateway::Alert& alert);
+    void alertRaised(const toolsluice::link::Alert& alert);
 
 private:
     struct Parts;

@@ -28,7 +28,7 @@ LegacyChannel::LegacyChannel(Context& context, const Caller& caller, const mcp::
               {.server = caller.server,
                .grant = caller.grant,
                .source = source,
-               .front = Front::Http,
+               .front = link::Front::Http,
                .onServerEnd = OnServerEnd::EndSession},
               parent),
       m_sessionId(newSessionId()) {}

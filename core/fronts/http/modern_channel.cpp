@@ -33,7 +33,7 @@ ModernChannel::ModernChannel(Context& context, const Caller& caller, const mcp::
               {.server = caller.server,
                .grant = caller.grant,
                .source = source,
-               .front = Front::Http,
+               .front = link::Front::Http,
                .hasOwnLimits = false},
               parent),
       m_probeTime(probeTime) {

@@ -7,7 +7,7 @@ namespace {
 constexpr qint64 maxBytesAheadOfClient = qint64(4) << 20;
 
 /// How long a silent server is waited for after stdin has ended: the client may be gone for good.
-constexpr std::chrono::minutes patienceAfterInput(2);
+constexpr std::chrono::minutes timeoutAfterInput(2);
 
 } // namespace
 
@@ -32,12 +32,12 @@ StdioFront::StdioFront(Context& context, const SessionOptions& options) : m_sess
         finishIfWritten();
     });
 
-    m_patience.setSingleShot(true);
-    m_patience.setInterval(patienceAfterInput);
-    connect(&m_patience, &QTimer::timeout, this, [this] {
+    m_timeout.setSingleShot(true);
+    m_timeout.setInterval(timeoutAfterInput);
+    connect(&m_timeout, &QTimer::timeout, this, [this] {
         // A slow reader, such as a pager, is not a silent server.
         if (m_streams.bytesToWrite() > 0) {
-            m_patience.start();
+            m_timeout.start();
         } else {
             close();
         }
@@ -66,7 +66,7 @@ void StdioFront::write(const Outgoing& message) {
     m_streams.writeLine(message.bytes);
     balance();
     if (m_hasInputEnded) {
-        m_patience.start();
+        m_timeout.start();
         QTimer::singleShot(0, this, &StdioFront::closeIfAnswered);
     }
 }
@@ -82,7 +82,7 @@ void StdioFront::endInput() {
     take(m_framer.finish());
     m_hasInputEnded = true;
     m_session.endClientInput();
-    m_patience.start();
+    m_timeout.start();
     closeIfAnswered();
 }
 

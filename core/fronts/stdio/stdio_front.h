@@ -36,7 +36,7 @@ private:
     platform::ErrorOutput m_errorOutput;
     mcp::LineFramer m_framer{mcp::maxClientMessageBytes};
     /// Runs once stdin has ended, and starts again whenever anything is written.
-    QTimer m_patience;
+    QTimer m_timeout;
     std::optional<Error> m_error;
     bool m_hasInputEnded = false;
     bool m_isClosing = false;

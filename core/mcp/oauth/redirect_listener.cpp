@@ -11,7 +11,7 @@ namespace toolsluice::mcp::oauth {
 namespace {
 
 constexpr qint64 maxVisitBytes = qint64{64} * 1024;
-constexpr std::chrono::minutes browserPatience{10};
+constexpr std::chrono::minutes browserTimeout{10};
 constexpr const char* callbackPath = "/callback";
 
 /// None if the visit is not to the callback, or gives a parameter twice.
@@ -69,7 +69,7 @@ QString RedirectListener::uriAt(quint16 port) {
 
 Result<RedirectListener::Parameters> RedirectListener::waitFor(const QString& state) {
     m_state = state;
-    if (platform::waitUntil([this] { return m_received.has_value(); }, browserPatience) !=
+    if (platform::waitUntil([this] { return m_received.has_value(); }, browserTimeout) !=
         platform::Waited::Done) {
         return failure("The browser did not come back from the sign-in. Try again.");
     }

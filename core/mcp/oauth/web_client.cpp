@@ -12,7 +12,7 @@ namespace toolsluice::mcp::oauth {
 namespace {
 
 constexpr qint64 maxReplyBytes = qint64{1024} * 1024;
-constexpr std::chrono::seconds replyPatience{30};
+constexpr std::chrono::seconds replyTimeout{30};
 constexpr int maxRedirects = 5;
 
 QNetworkRequest networkRequestFor(const WebRequest& request) {
@@ -83,7 +83,7 @@ Result<WebReply> WebClient::send(const WebRequest& request) {
         return reply->isFinished() || isTooLarge() || (!request.wantsBody && statusOf(*reply) != 0);
     };
     const QString origin = originOf(request.url);
-    if (platform::waitUntil(isOver, replyPatience, request.cancellable) != platform::Waited::Done) {
+    if (platform::waitUntil(isOver, replyTimeout, request.cancellable) != platform::Waited::Done) {
         return failure(QString("%1 did not answer in time.").arg(origin));
     }
     if (isTooLarge()) {

@@ -20,8 +20,8 @@ constexpr std::size_t maxOpenPosts = 250;
 /// How long the next message waits for a sign that the server has a request; for a sign that it has any other
 /// message, or the first; and how long a stream that is no longer needed may take to end.
 constexpr std::chrono::milliseconds requestHeadStart(50);
-constexpr std::chrono::milliseconds acceptancePatience(2000);
-constexpr std::chrono::milliseconds settledStreamPatience(2000);
+constexpr std::chrono::milliseconds acceptanceTimeout(2000);
+constexpr std::chrono::milliseconds settledStreamTimeout(2000);
 
 } // namespace
 
@@ -116,7 +116,7 @@ void Posts::transmit(Key key) {
     post.stream.reset(new MessageStream(m_client, request));
     const MessageStream* stream = post.stream.get();
     connect(stream, &MessageStream::written, this, [this, ticket = post.ticket, mayOverlap] {
-        m_queue.releaseAfter(ticket, mayOverlap ? requestHeadStart : acceptancePatience);
+        m_queue.releaseAfter(ticket, mayOverlap ? requestHeadStart : acceptanceTimeout);
     });
     connect(stream, &MessageStream::opened, this,
             [this, key](const auto& head) { handleOpening(key, head); });
@@ -131,7 +131,7 @@ void Posts::handleOpening(Key key, const HttpHead& head) {
     m_queue.release(post.ticket);
     post.isAccepted = head.status == 202 || post.message.kind != MessageKind::Request;
     if (post.message.kind != MessageKind::Request) {
-        post.stream->endWithin(settledStreamPatience);
+        post.stream->endWithin(settledStreamTimeout);
     }
     if (!post.modernVersion.isEmpty()) {
         return;
@@ -355,7 +355,7 @@ void Posts::settle(Key key) {
         remove(key);
         return;
     }
-    post.stream->endWithin(settledStreamPatience);
+    post.stream->endWithin(settledStreamTimeout);
 }
 
 void Posts::remove(Key key) {

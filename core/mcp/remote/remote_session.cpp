@@ -7,7 +7,7 @@ namespace toolsluice::mcp {
 
 namespace {
 
-constexpr std::chrono::seconds endpointPatience(20);
+constexpr std::chrono::seconds endpointTimeout(20);
 
 } // namespace
 
@@ -68,7 +68,7 @@ void RemoteSession::tryOldSse() {
         return;
     }
     m_stream.reset(new MessageStream(m_client, request(HttpRequest::Method::Get)));
-    QTimer::singleShot(endpointPatience, m_stream.get(), [this, stream = m_stream.get()] {
+    QTimer::singleShot(endpointTimeout, m_stream.get(), [this, stream = m_stream.get()] {
         if (m_transport == Transport::TryingOldSse && m_stream.get() == stream) {
             giveUpOldSse(std::nullopt);
         }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr qsizetype keptWarnings = 20;
 /// For the last messages to leave, and again for the session's DELETE.
-constexpr std::chrono::seconds stopPatience(2);
+constexpr std::chrono::seconds stopTimeout(2);
 constexpr const char* remoteStopCause = "The connection to the server was closed.";
 
 } // namespace
@@ -77,7 +77,7 @@ void RemoteUpstream::setReadingPaused(bool isPaused) {
 
 void RemoteUpstream::stop() {
     if (!std::exchange(m_isStopping, true)) {
-        QTimer::singleShot(stopPatience, this, &RemoteUpstream::endSession);
+        QTimer::singleShot(stopTimeout, this, &RemoteUpstream::endSession);
         endSessionIfFlushed();
     }
 }
@@ -100,7 +100,7 @@ void RemoteUpstream::endSession() {
         m_link->session.close();
         m_link->farewell.reset(
             new MessageStream(m_link->client, m_link->session.request(HttpRequest::Method::Delete)));
-        m_link->farewell->endWithin(stopPatience);
+        m_link->farewell->endWithin(stopTimeout);
         connect(m_link->farewell.get(), &MessageStream::finished, this, [this] { end(remoteStopCause); });
     }
 }

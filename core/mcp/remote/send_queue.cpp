@@ -6,8 +6,8 @@ namespace toolsluice::mcp {
 
 SendQueue::SendQueue(std::function<Passage()> passage, std::function<void(ClientMessage)> send)
     : m_passage(std::move(passage)), m_send(std::move(send)) {
-    m_patience.setSingleShot(true);
-    connect(&m_patience, &QTimer::timeout, this, [this] {
+    m_timeout.setSingleShot(true);
+    connect(&m_timeout, &QTimer::timeout, this, [this] {
         m_hurriedUpTo = m_pushed;
         release(m_ticket);
     });
@@ -43,27 +43,27 @@ void SendQueue::clear() {
 }
 
 SendQueue::Ticket SendQueue::hold() {
-    m_patience.stop();
+    m_timeout.stop();
     m_isHeld = true;
     return ++m_ticket;
 }
 
 void SendQueue::release(Ticket ticket) {
     if (ticket == m_ticket) {
-        m_patience.stop();
+        m_timeout.stop();
         m_isHeld = false;
     }
     advanceLater();
 }
 
-void SendQueue::releaseAfter(Ticket ticket, std::chrono::milliseconds patience) {
+void SendQueue::releaseAfter(Ticket ticket, std::chrono::milliseconds timeout) {
     if (ticket != m_ticket || !m_isHeld) {
         return;
     }
     if (m_isHurried) {
         release(ticket);
     } else {
-        m_patience.start(patience);
+        m_timeout.start(timeout);
     }
 }
 

@@ -33,7 +33,7 @@ public:
     /// Nothing more leaves until the ticket is released.
     Ticket hold();
     void release(Ticket ticket);
-    void releaseAfter(Ticket ticket, std::chrono::milliseconds patience);
+    void releaseAfter(Ticket ticket, std::chrono::milliseconds timeout);
     /// The passage may have widened.
     void advanceLater();
 
@@ -61,7 +61,7 @@ private:
     /// Requests up to this position have waited in vain once, and now only for the last to be written.
     quint64 m_hurriedUpTo = 0;
     bool m_isHurried = false;
-    QTimer m_patience;
+    QTimer m_timeout;
     QTimer m_advance;
 };
 

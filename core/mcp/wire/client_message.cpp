@@ -44,8 +44,8 @@ Result<> checkSpelling(const std::string& spelling, Names names) {
     for (const std::string_view name : names) {
         if (reading.size() == name.size() && qstrnicmp(reading.data(), name.data(), name.size()) == 0) {
             return failure(QString("\"%1\" must be spelt \"%2\"")
-                               .arg(visibleText(shortened(QString::fromStdString(spelling), maxQuotedLength)),
-                                    QString::fromStdString(std::string(name))));
+                               .arg(visibleText(shortened(toQString(spelling), maxQuotedLength)),
+                                    toQString(std::string(name))));
         }
     }
     return {};

@@ -10,11 +10,11 @@
 
 namespace toolsluice::platform {
 
-Result<> lockExclusively(QFile& file, std::chrono::seconds patience) {
+Result<> lockExclusively(QFile& file, std::chrono::seconds timeout) {
     if (!file.open(QIODevice::ReadWrite, QFile::ReadOwner | QFile::WriteOwner)) {
         return failure(QString("Cannot write %1: %2.").arg(file.fileName(), file.errorString()));
     }
-    const QDeadlineTimer deadline(patience);
+    const QDeadlineTimer deadline(timeout);
     while (::flock(file.handle(), LOCK_EX | LOCK_NB) != 0) {
         if ((errno != EWOULDBLOCK && errno != EINTR) || deadline.hasExpired()) {
             const QString cause = errno == EWOULDBLOCK ? "another process holds it" : qt_error_string(errno);

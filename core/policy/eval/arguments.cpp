@@ -1,5 +1,6 @@
 #include "core/policy/eval/arguments.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 
 namespace toolsluice::policy {
@@ -87,7 +88,7 @@ private:
         for (const auto& [name, member] : value.get_ref<const Json::object_t&>()) {
             if (name == key) {
                 found = &member;
-            } else if (foldedKey(QString::fromStdString(name)) == folded) {
+            } else if (foldedKey(toQString(name)) == folded) {
                 const PointerStep twin(m_pointer, name);
                 stop(unclear(
                     QString(R"(must be spelt "%1", in exactly that letter case)").arg(m_segments[step])));

@@ -99,7 +99,7 @@ Result<std::optional<CallLine>> readCallLine(QStringView text) {
     return call;
 }
 
-Decision Rehearsal::judge(const CallLine& call) {
+Decision DryRun::judge(const CallLine& call) {
     m_now = std::max(m_now, call.at.value_or(m_now));
     Decision decision = m_policy.evaluate(
         call.tool, call.arguments ? &**call.arguments : nullptr,

@@ -28,9 +28,9 @@ struct CallLine {
 Result<std::optional<CallLine>> readCallLine(QStringView text);
 
 /// Judges calls one after another, with totals in memory and a clock that never runs backwards.
-class Rehearsal {
+class DryRun {
 public:
-    explicit Rehearsal(Policy policy) : m_policy(std::move(policy)) {}
+    explicit DryRun(Policy policy) : m_policy(std::move(policy)) {}
 
     Decision judge(const CallLine& call);
 

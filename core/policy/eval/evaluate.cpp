@@ -33,9 +33,8 @@ CompiledChecks compileChecks(const std::optional<QString>& tool, const RuleSet& 
 class Judgement {
 public:
     Judgement(std::vector<const CompiledChecks*> checks, const Json* arguments,
-              const Circumstances& circumstances)
-        : m_checks(std::move(checks)), m_arguments(arguments, circumstances.redacted),
-          m_circumstances(circumstances) {}
+              const EvaluationContext& context)
+        : m_checks(std::move(checks)), m_arguments(arguments, context.redacted), m_context(context) {}
 
     Decision decide() {
         if (auto denial = firstObjection({RuleKind::Require, RuleKind::DenyIf})) {
@@ -49,7 +48,7 @@ public:
         if (m_undecided || limits.verdict == Verdict::Unknown) {
             return m_undecided.value_or(limits);
         }
-        if (!m_circumstances.isApproved) {
+        if (!m_context.isApproved) {
             if (auto hold = firstObjection({RuleKind::AskUnless, RuleKind::AskIf})) {
                 return *hold;
             }
@@ -72,13 +71,12 @@ private:
     std::optional<Decision> firstObjection(RuleKind kind, const CompiledChecks& checks) {
         const std::vector<RuleCheck>& rules = checks.rulesByKind.at(static_cast<std::size_t>(kind));
         for (std::size_t i = 0; i < rules.size(); ++i) {
-            const std::optional<Finding> finding =
-                rules[i].objection(m_arguments, m_circumstances.resolvePath);
+            const std::optional<Finding> finding = rules[i].objection(m_arguments, m_context.resolvePath);
             if (!finding) {
                 continue;
             }
             const QString pointer = pointerTo({checks.tool, kind, i});
-            if (asksPerson(kind) && m_circumstances.approvedRules.contains(pointer)) {
+            if (asksPerson(kind) && m_context.approvedRules.contains(pointer)) {
                 continue;
             }
             const Rule& rule = rules[i].rule();
@@ -96,19 +94,19 @@ private:
     }
 
     Decision judgeLimits() const {
-        if (!m_circumstances.totals) {
+        if (!m_context.totals) {
             return {.verdict = Verdict::Allow};
         }
         std::vector<AddressedLimit> limits;
         for (const CompiledChecks* checks : m_checks) {
             limits.insert(limits.end(), checks->limits.begin(), checks->limits.end());
         }
-        return checkLimits(limits, m_arguments, m_circumstances);
+        return checkLimits(limits, m_arguments, m_context);
     }
 
     std::vector<const CompiledChecks*> m_checks;
     Arguments m_arguments;
-    const Circumstances& m_circumstances;
+    const EvaluationContext& m_context;
     std::optional<Decision> m_undecided;
 };
 
@@ -122,7 +120,7 @@ struct CompiledPolicy::Parts {
     std::unordered_map<QString, CompiledChecks> tools;
 };
 
-QString spelling(Verdict verdict) {
+QString nameOf(Verdict verdict) {
     constexpr std::array names{"allow", "deny", "ask", "unknown"};
     return names.at(static_cast<std::size_t>(verdict));
 }
@@ -159,7 +157,7 @@ bool CompiledPolicy::allowsPrompts() const {
 }
 
 Decision CompiledPolicy::evaluate(const QString& tool, const Json* arguments,
-                                  const Circumstances& circumstances) const {
+                                  const EvaluationContext& context) const {
     if (isHidden(tool)) {
         return {Verdict::Deny, "/hide", hiddenMessage(tool)};
     }
@@ -170,7 +168,7 @@ Decision CompiledPolicy::evaluate(const QString& tool, const Json* arguments,
         return {Verdict::Deny, "/default", unlistedMessage(tool)};
     }
     checks.push_back(&m_parts->allTools);
-    return Judgement(std::move(checks), arguments, circumstances).decide();
+    return Judgement(std::move(checks), arguments, context).decide();
 }
 
 } // namespace toolsluice::policy

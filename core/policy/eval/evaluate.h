@@ -10,11 +10,11 @@
 
 namespace toolsluice::policy {
 
-/// Unknown arises only with Circumstances::redacted.
+/// Unknown arises only with EvaluationContext::redacted.
 enum class Verdict { Allow, Deny, Ask, Unknown };
 
 /// "allow", "deny", "ask" or "unknown".
-QString spelling(Verdict verdict);
+QString nameOf(Verdict verdict);
 
 struct Decision {
     Verdict verdict = Verdict::Deny;
@@ -35,7 +35,7 @@ struct Decision {
 using PathResolver = std::function<std::optional<QString>(const QString& absolutePath)>;
 
 /// Everything besides the call itself that a decision depends on.
-struct Circumstances {
+struct EvaluationContext {
     Caller caller;
     Instant now;
     /// Null skips the limits: none is checked and nothing is charged.
@@ -63,7 +63,7 @@ public:
     bool allowsPrompts() const;
 
     /// Changes nothing: the caller makes the charges. `arguments` is null if the call has none.
-    Decision evaluate(const QString& tool, const Json* arguments, const Circumstances& circumstances) const;
+    Decision evaluate(const QString& tool, const Json* arguments, const EvaluationContext& context) const;
 
 private:
     struct Parts;

@@ -41,12 +41,12 @@ Cost costOf(const Limit& limit, const Arguments& arguments) {
 
 /// A denial without its pointers, or nothing if the limit has room for the charge.
 std::optional<Decision> lackOfRoom(const Limit& limit, const Charge& charge,
-                                   const Circumstances& circumstances) {
+                                   const EvaluationContext& context) {
     const Amount max = Amount::ofMaximum(limit.max);
     if (charge.cost > max) {
         return Decision{.message = limit.onDeny.value_or(tooCostlyMessage(limit, charge.cost))};
     }
-    const Result<Amount> used = circumstances.totals->used(charge.key, circumstances.now);
+    const Result<Amount> used = context.totals->used(charge.key, context.now);
     if (!used) {
         return Decision{.message = unreadTotalsMessage(used.error())};
     }
@@ -55,10 +55,9 @@ std::optional<Decision> lackOfRoom(const Limit& limit, const Charge& charge,
     }
     Decision denial;
     std::optional<Duration> wait;
-    if (const auto when =
-            circumstances.totals->whenFreed(charge.key, *used - (max - charge.cost), circumstances.now)) {
+    if (const auto when = context.totals->whenFreed(charge.key, *used - (max - charge.cost), context.now)) {
         denial.retryAt = *when;
-        wait = *when - circumstances.now;
+        wait = *when - context.now;
     }
     denial.message = limit.onDeny.value_or(limitReachedMessage(limit, max - *used, wait));
     return denial;
@@ -67,12 +66,12 @@ std::optional<Decision> lackOfRoom(const Limit& limit, const Charge& charge,
 } // namespace
 
 Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments& arguments,
-                     const Circumstances& circumstances) {
+                     const EvaluationContext& context) {
     std::vector<Cost> costs;
     std::map<TotalKey, Amount> highest;
     for (const AddressedLimit& each : limits) {
         costs.push_back(costOf(*each.limit, arguments));
-        Amount& shared = highest[totalKey(*each.limit, circumstances.caller)];
+        Amount& shared = highest[totalKey(*each.limit, context.caller)];
         shared = std::max(shared, costs.back().amount);
     }
 
@@ -80,10 +79,10 @@ Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments&
     for (std::size_t i = 0; i < limits.size(); ++i) {
         const Limit& limit = *limits[i].limit;
         const Cost& cost = costs[i];
-        const TotalKey key = totalKey(limit, circumstances.caller);
+        const TotalKey key = totalKey(limit, context.caller);
         std::optional<Decision> stop;
         if (!cost.problem) {
-            stop = lackOfRoom(limit, {key, highest[key]}, circumstances);
+            stop = lackOfRoom(limit, {key, highest[key]}, context);
         } else if (cost.problem->truth == Truth::Unknown) {
             stop = {.verdict = Verdict::Unknown, .message = redactedMessage(cost.argument)};
         } else {

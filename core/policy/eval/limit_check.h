@@ -13,6 +13,6 @@ struct AddressedLimit {
 
 /// Allow with the charges to make, Deny at the first limit that has no room, or Unknown.
 Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments& arguments,
-                     const Circumstances& circumstances);
+                     const EvaluationContext& context);
 
 } // namespace toolsluice::policy

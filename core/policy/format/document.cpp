@@ -17,7 +17,7 @@ std::optional<Enum> readEnum(const Field& field, const std::array<Enum, Count>& 
                              LetterCase letterCase = LetterCase::Any) {
     QStringList words;
     for (const Enum value : values) {
-        words << spelling(value);
+        words << nameOf(value);
     }
     const std::optional<std::size_t> index = field.oneOf(words, letterCase);
     return index ? std::optional(values.at(*index)) : std::nullopt;
@@ -141,7 +141,7 @@ QStringList checkKeys() {
 RuleSet readChecks(const Field& field) {
     RuleSet checks;
     for (const RuleKind kind : ruleKinds) {
-        field.optional(qPrintable(spelling(kind))).forEachItem([&](const Field& item) {
+        field.optional(qPrintable(nameOf(kind))).forEachItem([&](const Field& item) {
             checks.rules(kind).push_back(readRule(item));
         });
     }
@@ -188,8 +188,7 @@ void readActionShorthand(const Field& tool, RuleSet& checks) {
     constexpr std::array<std::optional<RuleKind>, 3> kinds{std::nullopt, RuleKind::DenyIf, RuleKind::AskIf};
     if (const auto kind = kinds.at(action.oneOf({"allow", "deny", "require_approval"}).value_or(0))) {
         checks.rules(*kind).insert(checks.rules(*kind).begin(), always);
-        action.note(
-            QString(R"("action" was read as a rule in "%1" with no conditions.)").arg(spelling(*kind)));
+        action.note(QString(R"("action" was read as a rule in "%1" with no conditions.)").arg(nameOf(*kind)));
     }
 }
 

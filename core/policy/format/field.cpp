@@ -49,7 +49,7 @@ bool Field::isObjectOf(const QStringList& keys) const {
         return false;
     }
     for (const auto& [name, member] : m_value->get_ref<const Json::object_t&>()) {
-        const QString key = QString::fromStdString(name);
+        const QString key = toQString(name);
         if (!keys.contains(key) && !m_remarks->budget.isSpent()) {
             child(&member, key).error(unknownWordMessage("key", key, keys));
         }
@@ -75,7 +75,7 @@ void Field::forEachMember(const std::function<void(const QString&, const Field&)
         return;
     }
     for (const auto& [name, member] : m_value->get_ref<const Json::object_t&>()) {
-        const QString key = QString::fromStdString(name);
+        const QString key = toQString(name);
         visit(key, child(&member, key));
     }
 }

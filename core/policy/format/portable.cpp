@@ -127,7 +127,7 @@ private:
         if (kind != baseKind) {
             note(pointerTo(address),
                  QString(R"("%1" becomes "%2": calls that were held for approval are denied.)")
-                     .arg(spelling(kind), spelling(baseKind)));
+                     .arg(nameOf(kind), nameOf(baseKind)));
         }
         converted.rules(baseKind).push_back(std::move(rule));
         return true;

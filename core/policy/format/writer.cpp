@@ -19,7 +19,7 @@ Json ruleJson(const Rule& rule) {
     Json conditions = Json::array();
     for (const Condition& condition : rule.conditions) {
         conditions.push_back({{"path", formatPath(condition.path)},
-                              {"op", spelling(condition.op)},
+                              {"op", nameOf(condition.op)},
                               {"value", *condition.value}});
     }
     Json object = Json::object();
@@ -34,7 +34,7 @@ Json limitJson(const Limit& limit) {
     Json object{{"counter", limit.counter},
                 {"window", name ? Json(*name) : plainNumber(seconds)},
                 {"max", plainNumber(limit.max)},
-                {"scope", spelling(limit.scope)}};
+                {"scope", nameOf(limit.scope)}};
     if (limit.increment) {
         object["increment"] = plainNumber(*limit.increment);
     }
@@ -49,7 +49,7 @@ Json checksJson(const RuleSet& checks) {
     Json object = Json::object();
     for (const RuleKind kind : ruleKinds) {
         for (const Rule& rule : checks.rules(kind)) {
-            object[spelling(kind).toStdString()].push_back(ruleJson(rule));
+            object[nameOf(kind).toStdString()].push_back(ruleJson(rule));
         }
     }
     for (const Limit& limit : checks.limits) {
@@ -91,7 +91,7 @@ QByteArray writePolicy(const Policy& policy) {
     document["version"] = usesExtensions(policy) ? "1+ext" : "1";
     writeIfSet(document, "$schema", policy.schema);
     writeIfSet(document, "description", policy.description);
-    document["default"] = spelling(policy.unlisted);
+    document["default"] = nameOf(policy.unlisted);
     for (const QString& tool : policy.hide) {
         document["hide"].push_back(Json(tool));
     }

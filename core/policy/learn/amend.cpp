@@ -25,13 +25,13 @@ void addRuleOnce(std::vector<Rule>& rules, const Rule& rule) {
 /// Takes away what stands in a call's way, one deciding rule at a time.
 class Amender {
 public:
-    Amender(Policy policy, const CallLine& call, const Wish& wish)
-        : m_policy(std::move(policy)), m_call(call), m_wish(wish) {}
+    Amender(Policy policy, const CallLine& call, const AmendRequest& request)
+        : m_policy(std::move(policy)), m_call(call), m_request(request) {}
 
     Result<Policy> run() {
         return makeEdits().and_then([&]() -> Result<Policy> {
             const ReadResult written = readPolicy(writePolicy(m_policy));
-            if (!written || judge(written->policy).verdict != m_wish.wanted) {
+            if (!written || judge(written->policy).verdict != m_request.wanted) {
                 return failure("No edit was found that gives this call that result.");
             }
             return m_policy;
@@ -40,7 +40,7 @@ public:
 
 private:
     Result<> makeEdits() {
-        if (m_wish.wanted == Verdict::Deny) {
+        if (m_request.wanted == Verdict::Deny) {
             return addStop(RuleKind::DenyIf);
         }
         const std::optional<Limit> full = fullLimit();
@@ -50,23 +50,23 @@ private:
             m_totals.charge({{totalKey(*full, m_call.caller), Amount::ofMaximum(full->max)}}, {});
             edited = clearTheWay();
         }
-        return edited && m_wish.wanted == Verdict::Ask ? addStop(RuleKind::AskIf) : edited;
+        return edited && m_request.wanted == Verdict::Ask ? addStop(RuleKind::AskIf) : edited;
     }
 
     std::optional<Limit> fullLimit() const {
-        const std::optional<CheckAddress> address = addressOf(m_wish.fullLimit);
+        const std::optional<CheckAddress> address = addressOf(m_request.fullLimit);
         const Limit* limit = address ? findLimit(m_policy, *address) : nullptr;
         return limit ? std::optional(*limit) : std::nullopt;
     }
 
     const Json* arguments() const { return m_call.arguments ? &**m_call.arguments : nullptr; }
-    bool isForWholeTool() const { return m_wish.breadth == Breadth::WholeTool; }
+    bool isForWholeTool() const { return m_request.breadth == Breadth::WholeTool; }
 
     Decision judge(const Policy& policy, bool isApproved = false) const {
         return CompiledPolicy(policy).evaluate(m_call.tool, arguments(),
                                                {.caller = m_call.caller,
                                                 .totals = &m_totals,
-                                                .resolvePath = m_wish.resolvePath,
+                                                .resolvePath = m_request.resolvePath,
                                                 .isApproved = isApproved,
                                                 .redacted = m_call.redacted});
     }
@@ -78,7 +78,7 @@ private:
     Result<> addStop(RuleKind kind) {
         const Decision decision = judge(m_policy);
         const bool isUnlisted = decision.rule == "/default" || decision.rule == "/hide";
-        if (isUnlisted || (decision.verdict == m_wish.wanted && !isForWholeTool())) {
+        if (isUnlisted || (decision.verdict == m_request.wanted && !isForWholeTool())) {
             return {};
         }
         return conditionsFor(kind).map([&](std::vector<Condition> conditions) {
@@ -87,11 +87,12 @@ private:
     }
 
     Result<> clearTheWay() {
-        if (isForWholeTool() && m_wish.wanted == Verdict::Allow && settingOf(m_policy, m_call.tool).checks) {
+        if (isForWholeTool() && m_request.wanted == Verdict::Allow &&
+            settingOf(m_policy, m_call.tool).checks) {
             editChecks(m_policy, m_call.tool).rulesByKind = {};
         }
         for (int step = 0; step < mostAmendingSteps; ++step) {
-            const Decision decision = judge(m_policy, m_wish.wanted == Verdict::Ask);
+            const Decision decision = judge(m_policy, m_request.wanted == Verdict::Ask);
             if (decision.verdict == Verdict::Allow) {
                 break;
             }
@@ -115,9 +116,9 @@ private:
     }
 
     Result<> admitTool() {
-        setState(m_policy, {m_call.tool}, ToolState::Custom, m_wish.knownTools);
+        setState(m_policy, {m_call.tool}, ToolState::Custom, m_request.knownTools);
         RuleSet& checks = editChecks(m_policy, m_call.tool);
-        if (m_wish.wanted == Verdict::Ask) {
+        if (m_request.wanted == Verdict::Ask) {
             addRuleOnce(checks.rules(RuleKind::AskIf), {});
         }
         return demandLikeness(RuleKind::Require, {});
@@ -148,7 +149,7 @@ private:
             rules.erase(rules.begin() + static_cast<std::ptrdiff_t>(address.index));
         }
         // What the old rule denied and the new one does not is asked about.
-        if (m_wish.wanted == Verdict::Ask && (!isForWholeTool() || !address.tool)) {
+        if (m_request.wanted == Verdict::Ask && (!isForWholeTool() || !address.tool)) {
             const RuleKind asking = isRequirement(kind) ? RuleKind::AskUnless : RuleKind::AskIf;
             addRuleOnce(editChecks(m_policy, address.tool).rules(asking), {rule.conditions, {}});
         }
@@ -160,9 +161,9 @@ private:
 
     Result<std::optional<Rule>> loosen(RuleKind kind, const Rule& rule) const {
         const std::optional<Finding> finding =
-            RuleCheck(kind, rule).objection(Arguments(arguments(), m_call.redacted), m_wish.resolvePath);
+            RuleCheck(kind, rule).objection(Arguments(arguments(), m_call.redacted), m_request.resolvePath);
         const auto cause = finding && finding->condition ? finding->condition - rule.conditions.data() : 0;
-        return loosened(kind, rule, static_cast<std::size_t>(cause), m_call, m_wish.resolvePath);
+        return loosened(kind, rule, static_cast<std::size_t>(cause), m_call, m_request.resolvePath);
     }
 
     /// So that one tool can be freed of a rule that the others keep.
@@ -192,7 +193,7 @@ private:
     }
 
     Result<> raiseLimit(const CheckAddress& address) {
-        if (m_wish.wanted == Verdict::Ask) {
+        if (m_request.wanted == Verdict::Ask) {
             return failure("A limit stops this call, and a limit cannot ask. Allow the call to raise it.");
         }
         const Decision roomy = judgeWithRoom();
@@ -208,14 +209,14 @@ private:
 
     Policy m_policy;
     const CallLine& m_call;
-    const Wish& m_wish;
+    const AmendRequest& m_request;
     MemoryTotals m_totals;
 };
 
 } // namespace
 
-Result<Policy> amend(const Policy& policy, const CallLine& call, const Wish& wish) {
-    return Amender(policy, call, wish).run();
+Result<Policy> amend(const Policy& policy, const CallLine& call, const AmendRequest& request) {
+    return Amender(policy, call, request).run();
 }
 
 } // namespace toolsluice::policy

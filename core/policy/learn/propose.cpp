@@ -41,9 +41,9 @@ bool stopsAny(RuleKind kind, const Rule& rule, const SeenCalls& calls) {
 }
 
 bool stopsAny(const Limit& limit, const SeenCalls& calls) {
-    Rehearsal rehearsal({.unlisted = Permission::Allow, .allTools = {.limits = {limit}}});
+    DryRun dryRun({.unlisted = Permission::Allow, .allTools = {.limits = {limit}}});
     return std::ranges::any_of(
-        calls, [&](const CallLine* call) { return rehearsal.judge(*call).verdict == Verdict::Deny; });
+        calls, [&](const CallLine* call) { return dryRun.judge(*call).verdict == Verdict::Deny; });
 }
 
 RuleSet checksThatPass(RuleSet checks, const SeenCalls& calls) {
@@ -117,9 +117,9 @@ void dropLimitsThatStop(Policy& policy, const SeenCalls& calls) {
     std::optional<CheckAddress> full;
     do {
         full.reset();
-        Rehearsal rehearsal(policy);
+        DryRun dryRun(policy);
         for (auto call = calls.begin(); call != calls.end() && !full; ++call) {
-            const Decision decision = rehearsal.judge(**call);
+            const Decision decision = dryRun.judge(**call);
             const std::optional<CheckAddress> address = addressOf(decision.rule);
             if (decision.verdict == Verdict::Deny && address && !address->kind) {
                 full = address;

@@ -18,8 +18,8 @@ bool judgeAlike(const Policy& one, const Policy& other, const QString& tool) {
 
 std::vector<ChangedDecision> replay(const Policy& applied, const Policy& draft,
                                     const std::vector<PastCall>& calls) {
-    Rehearsal asItIs(applied);
-    Rehearsal asDrafted(draft);
+    DryRun asItIs(applied);
+    DryRun asDrafted(draft);
     std::vector<ChangedDecision> changes;
     for (std::size_t i = 0; i < calls.size(); ++i) {
         const Verdict judged = asItIs.judge(calls[i].call).verdict;

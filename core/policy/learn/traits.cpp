@@ -1,5 +1,6 @@
 #include "core/policy/learn/traits.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/eval/arguments.h"
 #include "core/policy/explain/describe.h"
@@ -66,7 +67,7 @@ void collectTraits(const Json& value, const QStringList& segments, const QString
         return;
     }
     for (const auto& member : value.items()) {
-        const QString key = QString::fromStdString(member.key());
+        const QString key = toQString(member.key());
         if (value.is_array()) {
             collectTraits(member.value(), segments + QStringList{"*"}, name, traits);
         } else if (isAddressableKey(key)) {
@@ -146,8 +147,7 @@ Condition stoppingCondition(Condition covering, const Json& values) {
         if (prefix.contains(' ') && values.front().get<QString>().contains(prefix)) {
             return {covering.path, Operator::Contains, SharedJson(Json(prefix))};
         }
-        const QString words =
-            QString::fromStdString(RE2::QuoteMeta(prefix.toStdString())).replace("\\ ", " +");
+        const QString words = toQString(RE2::QuoteMeta(prefix.toStdString())).replace("\\ ", " +");
         return {covering.path, Operator::Regex, SharedJson(Json("^ *" + words + "( |$)"))};
     }
     return covering;

@@ -97,7 +97,8 @@ std::optional<QString> whyCommandsSlip(RuleKind kind, const Condition& condition
                                                     : op == Operator::Eq || op == Operator::In ||
                                                           op == Operator::Regex || op == Operator::Contains;
     if ((op == Operator::CommandIn && !isRequirement(kind)) ||
-        (listsBadValues && roleOf({.path = condition.path.segments}) == ArgumentRole::Command)) {
+        (listsBadValues &&
+         effects::roleOf({.path = condition.path.segments}) == effects::ArgumentRole::Command)) {
         return "A list of forbidden commands is easy to get around, as with /bin/rm or env rm. List the "
                "allowed commands instead.";
     }

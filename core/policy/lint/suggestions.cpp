@@ -24,7 +24,7 @@ bool takesRelativePath(const Argument& argument, const ArgumentSchema& schema) {
 
 std::vector<Suggestion> suggestionsOn(const Argument& argument, const ArgumentSchema& schema) {
     const ArgumentPath path{argument.path};
-    const std::optional<ArgumentRole> role = roleOf(argument);
+    const std::optional<effects::ArgumentRole> role = effects::roleOf(argument);
     if (!role || parsePath(formatPath(path)) != path) {
         return {};
     }
@@ -33,18 +33,18 @@ std::vector<Suggestion> suggestionsOn(const Argument& argument, const ArgumentSc
             QString(title).arg(describe(path)), kind, {{{path, op, SharedJson(std::move(value))}}}};
     };
     switch (*role) {
-    case ArgumentRole::Path:
+    case effects::ArgumentRole::Path:
         if (takesRelativePath(argument, schema)) {
             return {};
         }
         return {make("Keep %1 inside a folder", RuleKind::Require, Operator::PathWithin)};
-    case ArgumentRole::Url:
+    case effects::ArgumentRole::Url:
         return {make("Allow only these hosts in %1", RuleKind::Require, Operator::HostIn)};
-    case ArgumentRole::Command:
+    case effects::ArgumentRole::Command:
         return {make("Allow only these commands in %1", RuleKind::Require, Operator::CommandIn),
                 make("Allow these commands in %1, and ask for any other", RuleKind::AskUnless,
                      Operator::CommandIn)};
-    case ArgumentRole::Amount:
+    case effects::ArgumentRole::Amount:
         break;
     }
     const double cap =

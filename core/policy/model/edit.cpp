@@ -207,7 +207,7 @@ QString pointerToChecks(const std::optional<QString>& tool) {
 }
 
 QString pointerTo(const CheckAddress& address) {
-    const QString list = address.kind ? spelling(*address.kind) : "limits";
+    const QString list = address.kind ? nameOf(*address.kind) : "limits";
     return pointerToChecks(address.tool) + '/' + list + '/' + QString::number(address.index);
 }
 
@@ -219,7 +219,7 @@ std::optional<CheckAddress> addressOf(const QString& pointer) {
     CheckAddress address{.index = parts.takeLast().toULongLong()};
     const QString list = parts.takeLast();
     for (const RuleKind kind : ruleKinds) {
-        if (spelling(kind) == list) {
+        if (nameOf(kind) == list) {
             address.kind = kind;
         }
     }

@@ -15,20 +15,20 @@ QString nameAt(Enum value, std::initializer_list<const char*> names) {
 
 } // namespace
 
-QString spelling(Permission permission) {
+QString nameOf(Permission permission) {
     return nameAt(permission, {"allow", "deny"});
 }
 
-QString spelling(Operator op) {
+QString nameOf(Operator op) {
     return nameAt(op, {"eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "regex", "contains", "exists",
                        "path_within", "host_in", "command_in", "has_secret"});
 }
 
-QString spelling(RuleKind kind) {
+QString nameOf(RuleKind kind) {
     return nameAt(kind, {"require", "deny_if", "ask_unless", "ask_if"});
 }
 
-QString spelling(Scope scope) {
+QString nameOf(Scope scope) {
     return nameAt(scope, {"grant", "session", "server"});
 }
 

@@ -6,10 +6,10 @@
 namespace toolsluice::policy {
 
 /// As written in policy.json.
-QString spelling(Permission permission);
-QString spelling(Operator op);
-QString spelling(RuleKind kind);
-QString spelling(Scope scope);
+QString nameOf(Permission permission);
+QString nameOf(Operator op);
+QString nameOf(RuleKind kind);
+QString nameOf(Scope scope);
 
 /// "minute", "hour" or "day"; nothing for any other length.
 std::optional<QString> windowName(Duration window);

@@ -1,5 +1,6 @@
 #include "core/policy/operators/compare.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 
 #include <QLocale>
@@ -113,7 +114,7 @@ Json plainNumber(double number) {
 
 QString numberText(const Json& number) {
     if (!number.is_number_float()) {
-        return QString::fromStdString(number.dump());
+        return toQString(number.dump());
     }
     const double value = number.get<double>();
     if (value == 0) {

@@ -17,7 +17,7 @@ namespace {
 
 Result<> needOperand(bool isMet, Operator op, const QString& expected) {
     if (!isMet) {
-        return failure(QString(R"(The value for "%1" must be %2.)").arg(spelling(op), expected));
+        return failure(QString(R"(The value for "%1" must be %2.)").arg(nameOf(op), expected));
     }
     return {};
 }
@@ -67,7 +67,7 @@ Result<> Predicate::preparePattern() {
     }
     m_pattern = std::make_shared<const RE2>(m_operand->get_ref<const std::string&>(), RE2::Quiet);
     if (!m_pattern->ok()) {
-        const QString cause = shortened(QString::fromStdString(m_pattern->error()), 120);
+        const QString cause = shortened(toQString(m_pattern->error()), 120);
         return failure(QString("The pattern is not valid RE2: %1").arg(cause));
     }
     return {};
@@ -149,13 +149,13 @@ Outcome Predicate::testString(const Json& value, const PathResolver& resolve) co
     case Operator::Regex:
         return clearly(RE2::PartialMatch(text, *m_pattern));
     case Operator::PathWithin:
-        return judgePathWithin(QString::fromStdString(text), m_list, resolve);
+        return judgePathWithin(toQString(text), m_list, resolve);
     case Operator::HostIn:
-        return judgeHostIn(QString::fromStdString(text), m_list);
+        return judgeHostIn(toQString(text), m_list);
     case Operator::CommandIn:
-        return judgeCommandIn(QString::fromStdString(text), m_list);
+        return judgeCommandIn(toQString(text), m_list);
     default:
-        return clearly(holdsSecret(text) == m_operand->get<bool>());
+        return clearly(detect::holdsSecret(text) == m_operand->get<bool>());
     }
 }
 

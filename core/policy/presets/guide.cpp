@@ -5,7 +5,7 @@
 #include "core/risk/exposure.h"
 #include "core/risk/poison.h"
 
-namespace toolsluice::risk {
+namespace toolsluice::policy {
 
 GuideEntry guideEntryOf(AttackPattern pattern) {
     static const std::array<GuideEntry, attackPatterns.size()> entries{{
@@ -46,13 +46,13 @@ GuideEntry guideEntryOf(AttackPattern pattern) {
     return entries.at(static_cast<std::size_t>(pattern));
 }
 
-std::vector<AttackPattern> attackPatternsOf(const Tool& tool, Category category) {
-    const DataFlows flows = dataFlowsOf(tool, category);
+std::vector<AttackPattern> attackPatternsOf(const Tool& tool, risk::Category category) {
+    const risk::DataFlows flows = risk::dataFlowsOf(tool, category);
     const std::array<bool, attackPatterns.size()> applies{
-        !findPoison(tool).empty(),
-        category == Category::Destructive || category == Category::Execute,
-        category == Category::Financial,
-        category == Category::Execute,
+        !risk::findPoison(tool).empty(),
+        category == risk::Category::Destructive || category == risk::Category::Execute,
+        category == risk::Category::Financial,
+        category == risk::Category::Execute,
         flows.sendsDataOut,
         flows.takesUntrustedContent,
         flows.readsPrivateData,
@@ -67,28 +67,28 @@ std::vector<AttackPattern> attackPatternsOf(const Tool& tool, Category category)
     return patterns;
 }
 
-policy::RuleSet containingChecks(AttackPattern pattern, const BadgedTool& tool) {
-    policy::RuleSet checks;
+RuleSet containingChecks(AttackPattern pattern, const BadgedTool& tool) {
+    RuleSet checks;
     switch (pattern) {
     case AttackPattern::ToolPoisoning:
-        return policy::plainChecks(policy::ToolState::Deny);
+        return plainChecks(ToolState::Deny);
     case AttackPattern::RunawayLoop:
         checks.limits.push_back(recommendedLimit(tool));
         return checks;
     case AttackPattern::DataExfiltration:
-        checks.rules(policy::RuleKind::DenyIf)
+        checks.rules(RuleKind::DenyIf)
             .push_back({.conditions = {{.path = {{"**"}},
-                                        .op = policy::Operator::HasSecret,
+                                        .op = Operator::HasSecret,
                                         .value = SharedJson(Json(true))}},
                         .onDeny = "The arguments hold a secret, which must not leave through this tool."});
         return checks;
     default:
-        return policy::plainChecks(policy::ToolState::Ask);
+        return plainChecks(ToolState::Ask);
     }
 }
 
-QString dangerOf(Category category) {
-    constexpr std::array<const char*, categories.size()> dangers{
+QString dangerOf(risk::Category category) {
+    constexpr std::array<const char*, risk::categories.size()> dangers{
         "It changes nothing, but what it returns may be private, or may carry a stranger's instructions.",
         "It acts in your name. A confused agent can overwrite good data, or send the same message many "
         "times.",
@@ -102,4 +102,4 @@ QString dangerOf(Category category) {
     return dangers.at(static_cast<std::size_t>(category));
 }
 
-} // namespace toolsluice::risk
+} // namespace toolsluice::policy

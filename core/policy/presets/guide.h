@@ -2,7 +2,7 @@
 
 #include "core/policy/presets/recommend.h"
 
-namespace toolsluice::risk {
+namespace toolsluice::policy {
 
 enum class AttackPattern {
     ToolPoisoning,
@@ -31,12 +31,12 @@ struct GuideEntry {
 GuideEntry guideEntryOf(AttackPattern pattern);
 
 /// The patterns that apply to a tool with this badge, the gravest first. Never empty.
-std::vector<AttackPattern> attackPatternsOf(const Tool& tool, Category category);
+std::vector<AttackPattern> attackPatternsOf(const Tool& tool, risk::Category category);
 
 /// Checks to add to the tool's entry, which contain the pattern without knowing the tool's arguments.
-policy::RuleSet containingChecks(AttackPattern pattern, const BadgedTool& tool);
+RuleSet containingChecks(AttackPattern pattern, const BadgedTool& tool);
 
 /// What can go wrong when an agent has a tool of this category and no policy.
-QString dangerOf(Category category);
+QString dangerOf(risk::Category category);
 
-} // namespace toolsluice::risk
+} // namespace toolsluice::policy

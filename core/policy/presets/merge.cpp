@@ -4,47 +4,46 @@
 
 #include <algorithm>
 
-namespace toolsluice::risk {
+namespace toolsluice::policy {
 
 namespace {
 
-policy::RuleSet customChecksOf(const policy::ToolEntry& entry) {
-    policy::RuleSet custom = entry.checks;
-    for (std::vector<policy::Rule>& rules : custom.rulesByKind) {
-        std::erase_if(rules, [](const policy::Rule& rule) { return rule.conditions.empty(); });
+RuleSet customChecksOf(const ToolEntry& entry) {
+    RuleSet custom = entry.checks;
+    for (std::vector<Rule>& rules : custom.rulesByKind) {
+        std::erase_if(rules, [](const Rule& rule) { return rule.conditions.empty(); });
     }
-    std::erase_if(custom.limits, [&](const policy::Limit& limit) {
-        policy::Limit plain = policy::rateLimit(entry.name, {limit.max, limit.window});
+    std::erase_if(custom.limits, [&](const Limit& limit) {
+        Limit plain = rateLimit(entry.name, {limit.max, limit.window});
         plain.onDeny = limit.onDeny;
         return limit == plain;
     });
     return custom;
 }
 
-void appendChecks(policy::RuleSet& checks, const policy::RuleSet& more) {
-    for (const policy::RuleKind kind : policy::ruleKinds) {
+void appendChecks(RuleSet& checks, const RuleSet& more) {
+    for (const RuleKind kind : ruleKinds) {
         checks.rules(kind).insert(checks.rules(kind).end(), more.rules(kind).begin(), more.rules(kind).end());
     }
     checks.limits.insert(checks.limits.end(), more.limits.begin(), more.limits.end());
 }
 
-void keepCustomChecks(policy::Policy& merged, const policy::Policy& current) {
+void keepCustomChecks(Policy& merged, const Policy& current) {
     QHash<QString, std::size_t> places;
     for (std::size_t place = 0; place < merged.tools.size(); ++place) {
         places.insert(merged.tools[place].name, place);
     }
-    for (const policy::ToolEntry& entry : current.tools) {
-        const policy::RuleSet custom = customChecksOf(entry);
+    for (const ToolEntry& entry : current.tools) {
+        const RuleSet custom = customChecksOf(entry);
         if (custom.isEmpty()) {
             continue;
         }
         const std::size_t place = places.value(entry.name, merged.tools.size());
         if (place == merged.tools.size()) {
             // An entry would admit a tool that the preset leaves to `default`, so it says Deny itself.
-            const bool isDeniedByDefault = merged.unlisted == policy::Permission::Deny;
-            merged.tools.push_back({entry.name, isDeniedByDefault
-                                                    ? policy::plainChecks(policy::ToolState::Deny)
-                                                    : policy::RuleSet{}});
+            const bool isDeniedByDefault = merged.unlisted == Permission::Deny;
+            merged.tools.push_back(
+                {entry.name, isDeniedByDefault ? plainChecks(ToolState::Deny) : RuleSet{}});
         }
         appendChecks(merged.tools[place].checks, custom);
     }
@@ -52,9 +51,8 @@ void keepCustomChecks(policy::Policy& merged, const policy::Policy& current) {
 
 } // namespace
 
-policy::Policy mergePreset(const policy::Policy& current, const policy::Policy& preset,
-                           CustomRules customRules) {
-    policy::Policy merged = preset;
+Policy mergePreset(const Policy& current, const Policy& preset, CustomRules customRules) {
+    Policy merged = preset;
     merged.schema = current.schema;
     merged.description = current.description;
     if (customRules == CustomRules::Keep) {
@@ -66,46 +64,45 @@ policy::Policy mergePreset(const policy::Policy& current, const policy::Policy& 
     return merged;
 }
 
-policy::RuleSet recommendedChecks(const BadgedTool& tool, const policy::RuleSet* current) {
-    policy::RuleSet checks = recommendedEntry(tool).checks;
+RuleSet recommendedChecks(const BadgedTool& tool, const RuleSet* current) {
+    RuleSet checks = recommendedEntry(tool).checks;
     if (current != nullptr) {
         appendChecks(checks, customChecksOf({tool.name, *current}));
     }
     return checks;
 }
 
-bool isContained(AttackPattern pattern, const BadgedTool& tool, const policy::ToolSetting& setting) {
-    if (setting.state == policy::ToolState::Hide) {
+bool isContained(AttackPattern pattern, const BadgedTool& tool, const ToolSetting& setting) {
+    if (setting.state == ToolState::Hide) {
         return true;
     }
     // The agent still reads the definition of a tool that is only denied.
     if (pattern == AttackPattern::ToolPoisoning) {
         return false;
     }
-    if (setting.state == policy::ToolState::Deny || setting.checks == nullptr) {
-        return setting.state == policy::ToolState::Deny;
+    if (setting.state == ToolState::Deny || setting.checks == nullptr) {
+        return setting.state == ToolState::Deny;
     }
     if (pattern == AttackPattern::RunawayLoop) {
         return std::ranges::any_of(setting.checks->limits,
-                                   [](const policy::Limit& limit) { return !limit.incrementFrom; });
+                                   [](const Limit& limit) { return !limit.incrementFrom; });
     }
-    const policy::RuleSet wanted = containingChecks(pattern, tool);
-    return std::ranges::all_of(policy::ruleKinds, [&](policy::RuleKind kind) {
-        return std::ranges::all_of(wanted.rules(kind), [&](const policy::Rule& rule) {
-            return std::ranges::count(setting.checks->rules(kind), rule.conditions,
-                                      &policy::Rule::conditions) > 0;
+    const RuleSet wanted = containingChecks(pattern, tool);
+    return std::ranges::all_of(ruleKinds, [&](RuleKind kind) {
+        return std::ranges::all_of(wanted.rules(kind), [&](const Rule& rule) {
+            return std::ranges::count(setting.checks->rules(kind), rule.conditions, &Rule::conditions) > 0;
         });
     });
 }
 
-void contain(policy::Policy& policy, AttackPattern pattern, const BadgedTool& tool) {
-    if (isContained(pattern, tool, policy::settingOf(policy, tool.name))) {
+void contain(Policy& policy, AttackPattern pattern, const BadgedTool& tool) {
+    if (isContained(pattern, tool, settingOf(policy, tool.name))) {
         return;
     }
-    appendChecks(policy::editChecks(policy, tool.name), containingChecks(pattern, tool));
+    appendChecks(editChecks(policy, tool.name), containingChecks(pattern, tool));
     if (pattern == AttackPattern::ToolPoisoning) {
-        policy::setState(policy, {tool.name}, policy::ToolState::Hide);
+        setState(policy, {tool.name}, ToolState::Hide);
     }
 }
 
-} // namespace toolsluice::risk
+} // namespace toolsluice::policy

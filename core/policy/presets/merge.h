@@ -3,7 +3,7 @@
 #include "core/policy/model/edit.h"
 #include "core/policy/presets/guide.h"
 
-namespace toolsluice::risk {
+namespace toolsluice::policy {
 
 /// Custom rules are those that no preset writes: rules with conditions, limits other than a tool's own
 /// `<tool>_rate`, everything in `all_tools`, and the `resources` and `prompts` switches.
@@ -11,15 +11,14 @@ enum class CustomRules { Keep, Drop };
 
 /// `current` after applying `preset`, a policy from recommend.h. The preset decides each tool's state and
 /// rate; kept custom rules apply on top, and never admit a tool that the preset denies.
-policy::Policy mergePreset(const policy::Policy& current, const policy::Policy& preset,
-                           CustomRules customRules);
+Policy mergePreset(const Policy& current, const Policy& preset, CustomRules customRules);
 
 /// The recommended entry's checks, followed by the custom ones of `current`, which may be null.
-policy::RuleSet recommendedChecks(const BadgedTool& tool, const policy::RuleSet* current);
+RuleSet recommendedChecks(const BadgedTool& tool, const RuleSet* current);
 
 /// Whether a tool that is set like this is already as safe from `pattern` as contain() would make it.
-bool isContained(AttackPattern pattern, const BadgedTool& tool, const policy::ToolSetting& setting);
+bool isContained(AttackPattern pattern, const BadgedTool& tool, const ToolSetting& setting);
 /// Adds the rule that contains `pattern`. It never lets through a call that was denied.
-void contain(policy::Policy& policy, AttackPattern pattern, const BadgedTool& tool);
+void contain(Policy& policy, AttackPattern pattern, const BadgedTool& tool);
 
-} // namespace toolsluice::risk
+} // namespace toolsluice::policy

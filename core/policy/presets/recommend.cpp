@@ -4,7 +4,7 @@
 
 #include <QHash>
 
-namespace toolsluice::risk {
+namespace toolsluice::policy {
 
 namespace {
 
@@ -15,7 +15,7 @@ struct PresetFacts {
     const char* title;
     const char* summary;
     /// In the order of Category.
-    std::array<Treatment, categories.size()> treatments;
+    std::array<Treatment, risk::categories.size()> treatments;
 };
 
 const PresetFacts& presetFacts(Preset preset) {
@@ -45,44 +45,44 @@ const PresetFacts& presetFacts(Preset preset) {
     return facts.at(static_cast<std::size_t>(preset));
 }
 
-Treatment treatmentOf(Preset preset, Category category) {
+Treatment treatmentOf(Preset preset, risk::Category category) {
     return presetFacts(preset).treatments.at(static_cast<std::size_t>(category));
 }
 
-double callsPerMinute(Category category) {
-    switch (severityOf(category)) {
-    case Severity::Low:
+double callsPerMinute(risk::Category category) {
+    switch (risk::severityOf(category)) {
+    case risk::Severity::Low:
         return 60;
-    case Severity::Medium:
+    case risk::Severity::Medium:
         return 30;
     default:
         return 10;
     }
 }
 
-QString denialMessage(Category category) {
+QString denialMessage(risk::Category category) {
     return QString("This tool is classed as %1, and the policy denies it. Ask the user to do this "
                    "themselves, or to "
                    "allow the tool in Toolsluice.")
         .arg(nameOf(category));
 }
 
-policy::ToolEntry treatedEntry(const BadgedTool& tool, Treatment treatment) {
-    policy::ToolEntry entry{.name = tool.name};
+ToolEntry treatedEntry(const BadgedTool& tool, Treatment treatment) {
+    ToolEntry entry{.name = tool.name};
     if (treatment == Treatment::Limit) {
         entry.checks.limits.push_back(recommendedLimit(tool));
     } else if (treatment == Treatment::Ask) {
-        entry.checks = policy::plainChecks(policy::ToolState::Ask);
+        entry.checks = plainChecks(ToolState::Ask);
     } else if (treatment != Treatment::Allow) {
-        entry.checks = policy::plainChecks(policy::ToolState::Deny, denialMessage(tool.category));
+        entry.checks = plainChecks(ToolState::Deny, denialMessage(tool.category));
     }
     return entry;
 }
 
 /// A server may list one name twice; the riskier badge then stands for both.
 std::vector<BadgedTool> uniqueTools(const std::vector<BadgedTool>& tools) {
-    const auto caution = [](Category category) {
-        return std::pair(severityOf(category), category != Category::Read);
+    const auto caution = [](risk::Category category) {
+        return std::pair(risk::severityOf(category), category != risk::Category::Read);
     };
     std::vector<BadgedTool> unique;
     QHash<QString, std::size_t> places;
@@ -102,24 +102,26 @@ std::vector<BadgedTool> uniqueTools(const std::vector<BadgedTool>& tools) {
 
 } // namespace
 
-std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const BadgeOverrides& overrides) {
+std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const risk::BadgeOverrides& overrides) {
     std::vector<BadgedTool> badged;
     badged.reserve(tools.size());
     for (const Tool& tool : tools) {
-        badged.push_back({tool.name, overruled(classify(tool), chosenBadge(overrides, tool.name)).category});
+        badged.push_back(
+            {tool.name,
+             risk::overruled(risk::classify(tool), risk::chosenBadge(overrides, tool.name)).category});
     }
     return badged;
 }
 
-policy::Limit recommendedLimit(const BadgedTool& tool) {
-    return policy::rateLimit(tool.name, {.max = callsPerMinute(tool.category)});
+Limit recommendedLimit(const BadgedTool& tool) {
+    return rateLimit(tool.name, {.max = callsPerMinute(tool.category)});
 }
 
-policy::ToolEntry recommendedEntry(const BadgedTool& tool) {
+ToolEntry recommendedEntry(const BadgedTool& tool) {
     return treatedEntry(tool, treatmentOf(Preset::Recommended, tool.category));
 }
 
-policy::Policy recommendedPolicy(const std::vector<BadgedTool>& tools) {
+Policy recommendedPolicy(const std::vector<BadgedTool>& tools) {
     return presetPolicy(Preset::Recommended, tools);
 }
 
@@ -145,8 +147,8 @@ std::optional<Preset> parsePreset(QStringView name) {
     return std::nullopt;
 }
 
-policy::Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools) {
-    policy::Policy made;
+Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools) {
+    Policy made;
     for (const BadgedTool& tool : uniqueTools(tools)) {
         const Treatment treatment = treatmentOf(preset, tool.category);
         if (treatment == Treatment::Hide) {
@@ -158,12 +160,12 @@ policy::Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools)
     return made;
 }
 
-policy::Policy onlyThisToolPolicy(const BadgedTool& tool) {
-    policy::Policy made;
+Policy onlyThisToolPolicy(const BadgedTool& tool) {
+    Policy made;
     for (const BadgedTool& only : uniqueTools({tool})) {
         made.tools.push_back(treatedEntry(only, Treatment::Limit));
     }
     return made;
 }
 
-} // namespace toolsluice::risk
+} // namespace toolsluice::policy

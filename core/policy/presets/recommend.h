@@ -4,27 +4,28 @@
 #include "core/risk/classify.h"
 #include "core/tool/tool.h"
 
-namespace toolsluice::risk {
+namespace toolsluice::policy {
 
 /// A tool's name with its badge: the classifier's, or one that the user chose.
 struct BadgedTool {
     QString name;
-    Category category = Category::Other;
+    risk::Category category = risk::Category::Other;
 
     bool operator==(const BadgedTool&) const = default;
 };
 
 /// Classifies each tool, keeping their order.
-std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const BadgeOverrides& overrides = {});
+std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools,
+                                   const risk::BadgeOverrides& overrides = {});
 
 /// 60 calls a minute at Low severity, 30 at Medium, and 10 above.
-policy::Limit recommendedLimit(const BadgedTool& tool);
+Limit recommendedLimit(const BadgedTool& tool);
 
 /// Read is allowed; Write, Execute and Other are rate-limited; Destructive and Financial need approval.
-policy::ToolEntry recommendedEntry(const BadgedTool& tool);
+ToolEntry recommendedEntry(const BadgedTool& tool);
 
 /// Denies by default and has the recommended entry for each tool.
-policy::Policy recommendedPolicy(const std::vector<BadgedTool>& tools);
+Policy recommendedPolicy(const std::vector<BadgedTool>& tools);
 
 enum class Preset { Recommended, Strict, ReadOnly, AskBeforeChanges };
 
@@ -40,9 +41,9 @@ QString summaryOf(Preset preset);
 /// Takes the name or the title, in any letter case.
 std::optional<Preset> parsePreset(QStringView name);
 
-policy::Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools);
+Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools);
 
 /// "Only this tool, rate-limited": every other tool is denied.
-policy::Policy onlyThisToolPolicy(const BadgedTool& tool);
+Policy onlyThisToolPolicy(const BadgedTool& tool);
 
-} // namespace toolsluice::risk
+} // namespace toolsluice::policy

@@ -1,5 +1,6 @@
 #include "core/risk/reading/arguments.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/risk/reading/terms.h"
 #include "core/tool/argument_schema.h"
@@ -91,7 +92,7 @@ private:
             for (auto property = properties->begin(); property != properties->end() && m_stepsLeft > 0;
                  ++property) {
                 --m_stepsLeft;
-                addArgument(QString::fromStdString(property.key()), *property);
+                addArgument(toQString(property.key()), *property);
                 m_arguments.back().isRequired = depth == 0 && isRequiredIn(*shape, property.key());
                 if (depth == 0) {
                     addProperties(*property, depth + 1);

@@ -79,7 +79,7 @@ public:
         const Json object = take(key, fits, "an object of strings").value_or(Json::object());
         QMap<QString, QString> map;
         for (const auto& item : object.items()) {
-            map.insert(QString::fromStdString(item.key()), item.value().get<QString>());
+            map.insert(toQString(item.key()), item.value().get<QString>());
         }
         return map;
     }
@@ -160,7 +160,7 @@ std::vector<Server> takeServers(Members& root, const char* key, const Home& home
     std::vector<Server> servers;
     const Json entries = root.object(key);
     for (const auto& entry : entries.items()) {
-        const QString name = QString::fromStdString(entry.key());
+        const QString name = toQString(entry.key());
         Members members = root.nested(entry.value(), key + ('/' + pointerSegment(name)));
         servers.push_back({.name = name,
                            .source = withCredentials(takeSource(members), home),

@@ -68,7 +68,7 @@ QString tellingName(const mcp::ServerSource& source) {
 mcp::ServerSource recordableSource(mcp::ServerSource source) {
     if (auto* command = std::get_if<mcp::CommandSource>(&source)) {
         command->environment.clear();
-        command->arguments = maskedWords(command->arguments);
+        command->arguments = detect::maskedWords(command->arguments);
         command->folder = QDir(command->folder).absolutePath();
     } else if (auto* remote = std::get_if<mcp::UrlSource>(&source)) {
         remote->headers.clear();

@@ -89,7 +89,7 @@ void Connection::Closer::operator()(sqlite3_stmt* statement) const {
 
 Connection::Connection(QString path) : m_path(std::move(path)), m_nativePath(QFile::encodeName(m_path)) {}
 
-Result<> Connection::open(std::chrono::milliseconds patience) {
+Result<> Connection::open(std::chrono::milliseconds timeout) {
     // The statistics take a lock for each allocation. They can be turned off only before first use.
     [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     {
@@ -110,8 +110,8 @@ Result<> Connection::open(std::chrono::milliseconds patience) {
             return fail(code);
         }
     }
-    sqlite3_busy_timeout(m_database.get(), static_cast<int>(patience.count()));
-    Result<> ready = switchToWal(patience);
+    sqlite3_busy_timeout(m_database.get(), static_cast<int>(timeout.count()));
+    Result<> ready = switchToWal(timeout);
     for (const char* setting :
          {"synchronous = NORMAL", "temp_store = MEMORY", "journal_size_limit = 8388608"}) {
         ready = ready.and_then([&] { return run(QString("PRAGMA ") + setting, {}, {}); });
@@ -120,8 +120,8 @@ Result<> Connection::open(std::chrono::milliseconds patience) {
 }
 
 // When two processes switch a new file at once, SQLite fails one of them without waiting.
-Result<> Connection::switchToWal(std::chrono::milliseconds patience) {
-    const QDeadlineTimer deadline(patience);
+Result<> Connection::switchToWal(std::chrono::milliseconds timeout) {
+    const QDeadlineTimer deadline(timeout);
     while (const int code =
                sqlite3_exec(m_database.get(), "PRAGMA journal_mode = WAL", nullptr, nullptr, nullptr)) {
         if (code != SQLITE_BUSY || deadline.hasExpired()) {

@@ -15,7 +15,7 @@ class Connection {
 public:
     explicit Connection(QString path);
 
-    Result<> open(std::chrono::milliseconds patience);
+    Result<> open(std::chrono::milliseconds timeout);
 
     /// False once the file has failed us, or its path leads to another.
     bool isUsable() const;
@@ -29,7 +29,7 @@ private:
         void operator()(sqlite3_stmt* statement) const;
     };
 
-    Result<> switchToWal(std::chrono::milliseconds patience);
+    Result<> switchToWal(std::chrono::milliseconds timeout);
     Result<sqlite3_stmt*> prepared(const QString& sql);
     tl::unexpected<Error> fail(int code);
 

@@ -74,8 +74,8 @@ Result<> checkOldestWriter(Connection& connection, const QString& path) {
 
 } // namespace
 
-Database::Database(Home home, std::chrono::milliseconds patience)
-    : m_home(std::move(home)), m_patience(patience) {}
+Database::Database(Home home, std::chrono::milliseconds timeout)
+    : m_home(std::move(home)), m_timeout(timeout) {}
 
 Database::~Database() = default;
 
@@ -86,7 +86,7 @@ Result<> Database::open() {
     m_connection.reset();
     auto connection = std::make_unique<Connection>(m_home.databasePath());
     return m_home.create()
-        .and_then([&] { return connection->open(m_patience); })
+        .and_then([&] { return connection->open(m_timeout); })
         .and_then([&] { return migrate(*connection); })
         .and_then([&] { return checkOldestWriter(*connection, m_home.databasePath()); })
         .map([&] { m_connection = std::move(connection); });

@@ -18,8 +18,8 @@ class Connection;
 /// It opens on first use, and again if that failed or the file has been replaced.
 class Database {
 public:
-    /// `patience` bounds each wait for another process.
-    explicit Database(Home home, std::chrono::milliseconds patience = std::chrono::seconds(5));
+    /// `timeout` bounds each wait for another process.
+    explicit Database(Home home, std::chrono::milliseconds timeout = std::chrono::seconds(5));
     ~Database();
     Q_DISABLE_COPY_MOVE(Database)
 
@@ -47,7 +47,7 @@ public:
 
 private:
     Home m_home;
-    std::chrono::milliseconds m_patience;
+    std::chrono::milliseconds m_timeout;
     std::unique_ptr<Connection> m_connection;
     bool m_isWriting = false;
 };

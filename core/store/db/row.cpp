@@ -1,6 +1,6 @@
 #include "core/store/db/row.h"
 
-#include <QStringDecoder>
+#include "core/base/text.h"
 
 #include <sqlite3.h>
 
@@ -23,10 +23,7 @@ QVariant Row::value(int column) const {
     if (type == SQLITE_BLOB) {
         return bytes.toByteArray();
     }
-    // A leading U+FEFF is part of the text, and tells one tool's name from another's.
-    return QString(QStringDecoder(QStringDecoder::Utf8,
-                                  QStringDecoder::Flag::ConvertInitialBom | QStringDecoder::Flag::Stateless)
-                       .decode(bytes));
+    return toQString(bytes);
 }
 
 bool Row::isNull(int column) const {

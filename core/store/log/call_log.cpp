@@ -10,82 +10,81 @@ namespace {
 constexpr qsizetype maxLoggedNameLength = 256;
 constexpr qsizetype maxLoggedMessageLength = 2048;
 
-/// What a row takes from the call alone, prepared before the lock is taken.
-struct PreparedCall {
-    MaskedArguments arguments;
-    QVariantList values;
-};
+} // namespace
 
-PreparedCall prepareCall(const Call& call) {
-    const auto mask = call.storesKeysOnly ? maskAllValues : maskArguments;
-    MaskedArguments masked = call.arguments != nullptr ? mask(*call.arguments) : MaskedArguments{"{}"};
-    QVariantList values{call.server,
-                        call.grant,
-                        call.session,
-                        maskedText(call.method, maxLoggedNameLength),
-                        maskedText(call.tool, maxLoggedNameLength),
-                        call.policyPath,
-                        call.policyVersion,
-                        QString::fromUtf8(masked.json),
-                        QString::fromUtf8(compactJson(Json(masked.redacted)))};
-    return {std::move(masked), std::move(values)};
+CallRow::CallRow(const Call& call) : m_call(call) {
+    const auto mask = call.storesKeysOnly ? detect::maskAllValues : detect::maskArguments;
+    const auto masked = call.arguments != nullptr ? mask(*call.arguments) : detect::MaskedArguments{"{}"};
+    m_secrets = masked.secrets;
+    m_values = {call.server,
+                call.grant,
+                call.session,
+                detect::maskedText(call.method, maxLoggedNameLength),
+                detect::maskedText(call.tool, maxLoggedNameLength),
+                call.policyPath,
+                call.policyVersion,
+                toQString(masked.json),
+                toQString(compactJson(Json(masked.redacted)))};
 }
 
-QVariantList valuesOfRuling(const PreparedCall& call, const Ruling& ruling) {
-    const policy::Decision& decision = ruling.decision;
-    const bool goesOn = decision.verdict == policy::Verdict::Allow || ruling.approval == Approval::Waiting;
-    return {policy::spelling(decision.verdict),
-            static_cast<int>(goesOn ? Outcome::Pending : Outcome::NotSent),
-            static_cast<int>(ruling.approval),
-            ruling.unenforcedVerdict ? policy::spelling(*ruling.unenforcedVerdict) : QString(),
-            decision.rule,
-            maskedText(decision.message, maxLoggedMessageLength, call.arguments.secrets),
-            maskedText(decision.argument, maxLoggedMessageLength)};
+Result<qint64> CallRow::write(Database& database, const policy::Decision& decision, Instant now,
+                              Approval approval, std::optional<policy::Verdict> unenforcedVerdict) const {
+    const bool isAllowed = decision.verdict == policy::Verdict::Allow;
+    const QVariantList decided{
+        policy::nameOf(decision.verdict),
+        static_cast<int>(isAllowed || approval == Approval::Waiting ? Outcome::Pending : Outcome::NotSent),
+        static_cast<int>(approval),
+        unenforcedVerdict ? policy::nameOf(*unenforcedVerdict) : QString(),
+        decision.rule,
+        detect::maskedText(decision.message, maxLoggedMessageLength, m_secrets),
+        detect::maskedText(decision.argument, maxLoggedMessageLength)};
+    Result<qint64> id = insertOrRewrite(database, decided, now);
+    if (!id || !isAllowed) {
+        return id;
+    }
+    return Ledger(database, m_call.server).charge(decision.charges, *id, now).map([&] { return *id; });
 }
 
-Result<qint64> insertCall(Database& database, const PreparedCall& call, const Ruling& ruling, Instant now) {
+Result<qint64> CallRow::insertOrRewrite(Database& database, const QVariantList& decided, Instant now) const {
+    if (m_call.heldRowId != 0) {
+        const auto rewritten = database.integer(
+            "UPDATE calls SET decision = ?, outcome = ?, approval = ?, unenforced = nullif(?, ''), rule = ?, "
+            "message = ?, failed_argument = ?, policy_path = ?, policy_version = ? WHERE id = ? RETURNING id",
+            decided + QVariantList{m_call.policyPath, m_call.policyVersion, m_call.heldRowId});
+        // The log may have been cleared while the call waited. Its row is then added anew.
+        if (!rewritten || *rewritten) {
+            return rewritten.map([](std::optional<qint64> id) { return *id; });
+        }
+    }
     static const QString sql =
         "INSERT INTO calls (server, grant_label, session, method, tool, policy_path, "
         "policy_version, arguments, redacted, "
         "decision, outcome, approval, unenforced, rule, message, failed_argument, time) "
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?)";
-    return database.insert(sql, call.values + valuesOfRuling(call, ruling) + QVariantList{storedTime(now)});
+    return database.insert(sql, m_values + decided + QVariantList{storedTime(now)});
 }
 
-/// The row is added anew if the log was cleared while the call waited, so that no call is sent unlogged.
-Result<qint64> rewriteHeldCall(Database& database, const Call& call, const PreparedCall& prepared,
-                               const Ruling& ruling, Instant now) {
-    static const QString sql = "UPDATE calls SET decision = ?, outcome = ?, approval = ?, "
-                               "unenforced = nullif(?, ''), rule = ?, message = ?, failed_argument = ?, "
-                               "policy_path = ?, policy_version = ? WHERE id = ?";
-    return database.integer("SELECT id FROM calls WHERE id = ?", {call.heldRowId})
-        .and_then([&](std::optional<qint64> found) {
-            if (!found) {
-                return insertCall(database, prepared, ruling, now);
-            }
-            const QVariantList rest{call.policyPath, call.policyVersion, *found};
-            return database.execute(sql, valuesOfRuling(prepared, ruling) + rest).map([&] { return *found; });
-        });
+Result<qint64> logCall(Database& database, const Call& call, const policy::Decision& decision, Instant now,
+                       Approval approval) {
+    const CallRow row(call);
+    qint64 id = 0;
+    return database
+        .write(
+            [&] { return row.write(database, decision, now, approval).map([&](qint64 each) { id = each; }); })
+        .map([&] { return id; });
 }
-
-} // namespace
 
 Result<RecordedCall> recordCall(Database& database, const Call& call, const Clock& clock,
                                 const Judge& judge) {
-    const PreparedCall prepared = prepareCall(call);
+    const CallRow row(call);
     RecordedCall recorded;
     const auto judgeAndLog = [&] {
         const Instant now = clock();
-        Ledger ledger(database, call.server);
-        Ruling ruling = judge(ledger, now);
-        const Result<qint64> row = call.heldRowId == 0
-                                       ? insertCall(database, prepared, ruling, now)
-                                       : rewriteHeldCall(database, call, prepared, ruling, now);
-        return row.and_then([&](qint64 id) {
-            recorded = {.id = id, .decision = std::move(ruling.decision), .approval = ruling.approval};
-            const bool isAllowed = recorded.decision.verdict == policy::Verdict::Allow;
-            return isAllowed ? ledger.charge(recorded.decision.charges, id, now) : Result<>();
-        });
+        const Ruling ruling = judge(Ledger(database, call.server), now);
+        return row.write(database, ruling.decision, now, ruling.approval, ruling.unenforcedVerdict)
+            .map([&](qint64 id) {
+                recorded = {id, ruling.decision, ruling.approval};
+            });
     };
     return database.write(judgeAndLog).map([&] { return std::move(recorded); });
 }

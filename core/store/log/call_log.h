@@ -26,6 +26,30 @@ struct Call {
     bool storesKeysOnly = false;
 };
 
+/// A call's row, masked before the write lock is taken.
+class CallRow {
+public:
+    explicit CallRow(const Call& call);
+
+    /// Writes the row and, on Allow, the decision's charges. Returns the row's id. Only inside
+    /// Database::write(). For `unenforcedVerdict`, see LogRow.
+    Result<qint64> write(Database& database, const policy::Decision& decision, Instant now,
+                         Approval approval = Approval::None,
+                         std::optional<policy::Verdict> unenforcedVerdict = std::nullopt) const;
+
+private:
+    Result<qint64> insertOrRewrite(Database& database, const QVariantList& decided, Instant now) const;
+
+    Call m_call;
+    /// The values that were masked for their key's name, to be taken out of messages too.
+    QStringList m_secrets;
+    QVariantList m_values;
+};
+
+/// Writes the row of a decision that needs no totals, in a transaction of its own.
+Result<qint64> logCall(Database& database, const Call& call, const policy::Decision& decision, Instant now,
+                       Approval approval = Approval::None);
+
 /// What the gateway does with a call: a decision, and how it came about.
 struct Ruling {
     Ruling() = default;

@@ -15,7 +15,7 @@ constexpr int mostObservedRows = 20'000;
 Result<std::vector<LogRow>> judgedCalls(Database& database, const LogFilter& filter, int maxRows) {
     return readLog(database, filter, LogOrder::NewestFirst, maxRows).map([](std::vector<LogRow> rows) {
         std::erase_if(rows, [](const LogRow& row) {
-            return row.tool.isEmpty() || row.policyPath.isEmpty() || isMaskedText(row.tool);
+            return row.tool.isEmpty() || row.policyPath.isEmpty() || detect::isMaskedText(row.tool);
         });
         std::ranges::reverse(rows);
         return rows;
@@ -48,7 +48,7 @@ Result<> checkAmendable(const LogRow& row) {
     if (row.tool.isEmpty()) {
         return failure("This is not a tool call. Resources and prompts are allowed or denied as a whole.");
     }
-    if (isMaskedText(row.tool)) {
+    if (detect::isMaskedText(row.tool)) {
         return failure("The tool's name was masked or cut in the log, so no rule can be made from it.");
     }
     return {};
@@ -66,7 +66,7 @@ QByteArray toCheckCase(const LogRow& row) {
     }
     // `check` knows no built-in rule, and one call alone fills no limit.
     if (!isByBuiltInRule(row) && !row.rule.contains("/limits/")) {
-        line["expect"] = policy::spelling(policyVerdict(row));
+        line["expect"] = policy::nameOf(policyVerdict(row));
         line["rule"] = row.rule.isEmpty() ? Json() : Json(row.rule);
     }
     return asciiJsonLine(line);

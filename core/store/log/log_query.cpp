@@ -14,7 +14,7 @@ constexpr int stretchesPerPage = 32;
 
 policy::Verdict verdictFromStored(const QString& stored) {
     for (const policy::Verdict verdict : {policy::Verdict::Allow, policy::Verdict::Ask}) {
-        if (stored == policy::spelling(verdict)) {
+        if (stored == policy::nameOf(verdict)) {
             return verdict;
         }
     }

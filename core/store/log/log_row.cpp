@@ -15,7 +15,7 @@ Json textOrNull(const QString& text) {
 
 } // namespace
 
-QString spelling(Outcome outcome) {
+QString nameOf(Outcome outcome) {
     switch (outcome) {
     case Outcome::Pending:
         return "pending";
@@ -37,7 +37,7 @@ QString spelling(Outcome outcome) {
     return "unknown";
 }
 
-QString spelling(Approval approval) {
+QString nameOf(Approval approval) {
     static const QStringList names{"",       "waiting", "approved",  "approved_earlier",
                                    "denied", "expired", "withdrawn", "unanswered"};
     return names.value(static_cast<qsizetype>(approval));
@@ -58,15 +58,15 @@ Json toJson(const LogRow& row) {
         {"tool", textOrNull(row.tool)},
         {"arguments", parseJson(row.arguments).value_or(Json())},
         {"redacted", row.redacted},
-        {"decision", policy::spelling(row.verdict)},
+        {"decision", policy::nameOf(row.verdict)},
         {"rule", textOrNull(row.rule)},
         {"message", textOrNull(row.message)},
-        {"approval", textOrNull(spelling(row.approval))},
-        {"not_enforced", row.unenforcedVerdict ? Json(policy::spelling(*row.unenforcedVerdict)) : Json()},
+        {"approval", textOrNull(nameOf(row.approval))},
+        {"not_enforced", row.unenforcedVerdict ? Json(policy::nameOf(*row.unenforcedVerdict)) : Json()},
         {"failed_argument", textOrNull(row.failedArgument)},
         {"policy", textOrNull(row.policyPath)},
         {"policy_version", row.policyVersion > 0 ? Json(row.policyVersion) : Json()},
-        {"outcome", spelling(row.outcome)},
+        {"outcome", nameOf(row.outcome)},
         {"duration_ms",
          row.duration ? Json(std::chrono::duration<double, std::milli>(*row.duration).count()) : Json()}};
 }

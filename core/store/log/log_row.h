@@ -24,7 +24,7 @@ enum class Outcome {
 
 /// "pending", "not_sent", "succeeded", "tool_error", "failed", "cancelled", "input_required" or
 /// "task_started".
-QString spelling(Outcome outcome);
+QString nameOf(Outcome outcome);
 
 /// What became of a call that needed a person's approval. Stored by number: add to the end.
 enum class Approval {
@@ -46,7 +46,7 @@ enum class Approval {
 };
 
 /// "waiting", "approved", "approved_earlier", "denied", "expired", "withdrawn" or "unanswered"; else empty.
-QString spelling(Approval approval);
+QString nameOf(Approval approval);
 
 /// One logged call. Its texts may be a stranger's.
 struct LogRow {

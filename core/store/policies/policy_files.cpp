@@ -273,8 +273,8 @@ Result<QString> ensureRecommendedPolicy(const Home& home, const QString& server,
     return readConfig(home)
         .and_then([&](const Config& config) { return serverNamed(config, server); })
         .and_then([&](const Server& entry) {
-            return ensureServerPolicy(home, server,
-                                      risk::recommendedPolicy(risk::badgeTools(tools, entry.badgeOverrides)));
+            return ensureServerPolicy(
+                home, server, policy::recommendedPolicy(policy::badgeTools(tools, entry.badgeOverrides)));
         });
 }
 

@@ -66,11 +66,10 @@ OutsideChange logOutsideChange(Database& database, const Call& call, const QStri
     if (!summary.isEmpty()) {
         change.message += ' ' + summary + '.';
     }
-    const auto row = recordCall(database, call, clock, [&](const policy::Totals&, Instant) {
-        return policy::Decision{.verdict = policy::Verdict::Allow, .message = change.message};
-    });
-    if (row && recordOutcome(database, row->id, Outcome::Succeeded, {})) {
-        change.logRowId = row->id;
+    const auto row =
+        logCall(database, call, {.verdict = policy::Verdict::Allow, .message = change.message}, clock());
+    if (row && recordOutcomes(database, {{*row, Outcome::Succeeded}})) {
+        change.logRowId = *row;
     }
     return change;
 }

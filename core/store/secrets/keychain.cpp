@@ -14,7 +14,7 @@ namespace toolsluice::store {
 namespace {
 
 /// Time enough to type the keychain's password.
-constexpr std::chrono::seconds keychainPatience{90};
+constexpr std::chrono::seconds keychainTimeout{90};
 
 QString busNotePath(const Home& home) {
     return home.dataFolder() + "/keychain-bus";
@@ -42,7 +42,7 @@ void noteBus(const Home& home, const QString& bus) {
 /// Only a read gives way to cancellation: what is written may be the last copy of a token.
 bool awaitKeychain(QProcess& helper, bool isRead) {
     constexpr int stepMs = 100;
-    const QDeadlineTimer deadline(keychainPatience);
+    const QDeadlineTimer deadline(keychainTimeout);
     while (!helper.waitForFinished(stepMs) && helper.state() != QProcess::NotRunning) {
         if (deadline.hasExpired() || (isRead && platform::isCancelled())) {
             helper.kill();

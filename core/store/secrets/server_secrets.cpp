@@ -35,7 +35,7 @@ bool looksSecret(const QString& name, const QString& value) {
     static const QRegularExpression telling(
         R"((?i)token|secret|passw|passphrase|credential|cookie|api_?key|authorization|connection_?string|webhook|)"
         R"((^|[_.-])(keys?|pass|auth|pat|jwt|dsn|bearer|headers?)($|[_.-])|_pwd$)");
-    return name.contains(telling) || maskedText(value, value.size() + 1) != value;
+    return name.contains(telling) || detect::maskedText(value, value.size() + 1) != value;
 }
 
 Result<> saveWithoutSecrets(const Home& home, mcp::ServerSource source,

@@ -16,7 +16,7 @@ namespace {
 
 constexpr qint64 maxSignInRecordBytes = qint64{1024} * 1024;
 /// The holder may be waiting for the keychain's password, and then for the authorization server.
-constexpr std::chrono::seconds signInLockPatience{150};
+constexpr std::chrono::seconds signInLockTimeout{150};
 
 /// By a hash, since the URL can hold a key.
 QString signInPath(const Home& home, const QUrl& server, const char* ending) {
@@ -70,7 +70,7 @@ Result<> editSignInRecord(const Home& home, const QUrl& server,
                           const std::function<Result<>(SignInRecord&)>& change) {
     QFile lock(signInPath(home, server, ".lock"));
     Result<> locked = platform::makePrivateFolder(signInsFolder(home)).and_then([&] {
-        return platform::lockExclusively(lock, signInLockPatience);
+        return platform::lockExclusively(lock, signInLockTimeout);
     });
     if (!locked) {
         return locked;

@@ -21,7 +21,7 @@ policy::Amount amountIn(const Row& row) {
 }
 
 QVariantList limitValues(const QString& server, const policy::TotalKey& key) {
-    return {server, key.counter, qint64{key.window.count()}, policy::spelling(key.scope)};
+    return {server, key.counter, qint64{key.window.count()}, policy::nameOf(key.scope)};
 }
 
 policy::TotalKey keyOfWholeLimit(const policy::Limit& limit) {

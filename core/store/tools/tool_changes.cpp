@@ -151,7 +151,7 @@ Result<ToolReview> reviewTools(Database& database, const QString& server, const 
     });
 }
 
-Result<ToolNews> loadToolNews(Database& database, const QString& server) {
+Result<ToolChanges> loadToolChanges(Database& database, const QString& server) {
     QSet<QString> newTools;
     const auto readName = [&](const Row& row) { newTools << row.value(0).toString(); };
     return database.execute("SELECT tool FROM accepted_tools WHERE server = ? AND is_new", {server}, readName)
@@ -161,11 +161,11 @@ Result<ToolNews> loadToolNews(Database& database, const QString& server) {
         })
         .and_then([&](const std::vector<Tool>& changed) { return assessChanges(database, server, changed); })
         .map([&](std::vector<ToolChange> changes) {
-            return ToolNews{std::move(changes), newTools};
+            return ToolChanges{std::move(changes), newTools};
         });
 }
 
-Result<> acceptToolNews(Database& database, const QString& server, const ToolNews& news, Instant now) {
+Result<> acceptToolChanges(Database& database, const QString& server, const ToolChanges& news, Instant now) {
     return writeAndStamp(database, [&] {
         Result<> done;
         for (const ToolChange& change : news.changes) {

@@ -38,20 +38,20 @@ Result<ToolReview> reviewTools(Database& database, const QString& server, const 
                                Instant now, Sighting sighting = Sighting::Fresh);
 
 /// What the user has yet to look at.
-struct ToolNews {
+struct ToolChanges {
     /// By name.
     std::vector<ToolChange> changes;
     /// Tools that appeared after the server's first whole list.
     QSet<QString> newTools;
 
-    bool operator==(const ToolNews&) const = default;
+    bool operator==(const ToolChanges&) const = default;
 };
 
-Result<ToolNews> loadToolNews(Database& database, const QString& server);
+Result<ToolChanges> loadToolChanges(Database& database, const QString& server);
 
 /// Accepts exactly the definitions in `news`, whatever the server has listed since, and unmarks its new
 /// tools.
-Result<> acceptToolNews(Database& database, const QString& server, const ToolNews& news, Instant now);
+Result<> acceptToolChanges(Database& database, const QString& server, const ToolChanges& news, Instant now);
 
 /// Drops a change without accepting it. It comes back if a gateway still sees that definition.
 Result<> dismissToolChange(Database& database, const QString& server, const Tool& changed);

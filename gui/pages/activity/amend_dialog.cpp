@@ -14,9 +14,10 @@
 
 namespace toolsluice::gui {
 
-AmendDialog::AmendDialog(Workspace& workspace, store::LogRow row, policy::Wish wish, QWidget* parent)
-    : Sheet(titleFor(wish.wanted), "amendDialog", parent, 560), m_workspace(workspace), m_row(std::move(row)),
-      m_wish(std::move(wish)),
+AmendDialog::AmendDialog(Workspace& workspace, store::LogRow row, policy::AmendRequest request,
+                         QWidget* parent)
+    : Sheet(titleFor(request.wanted), "amendDialog", parent, 560), m_workspace(workspace),
+      m_row(std::move(row)), m_request(std::move(request)),
       m_breadth(new SegmentedControl({tr("Only calls like this one"), tr("Every call of this tool")})),
       m_card(makeSurface(Surface::Card)),
       m_changes(new WrappedText("amendChanges", tr("What changes in the policy"))), m_problem(new Banner) {
@@ -59,21 +60,21 @@ QString AmendDialog::titleFor(policy::Verdict wanted) {
 void AmendDialog::describeServer() {
     const store::Server* server = m_workspace.config().findKnownServer(m_row.server);
     if (server && !server->isRemote()) {
-        m_wish.resolvePath = gateway::resolveLocalPath;
+        m_request.resolvePath = engine::resolveLocalPath;
     }
     for (const CatalogTool& known : m_workspace.catalog(m_row.server).tools()) {
-        m_wish.knownTools << known.tool.name;
+        m_request.knownTools << known.tool.name;
     }
 }
 
 void AmendDialog::plan() {
-    m_wish.breadth = static_cast<policy::Breadth>(m_breadth->currentIndex());
+    m_request.breadth = static_cast<policy::Breadth>(m_breadth->currentIndex());
     m_apply->setEnabled(false);
     m_changes->showText(tr("Working out the edit…"));
     m_workspace.background().run(
-        this, [row = m_row, wish = m_wish](store::Database&) { return Amendment::plan(row, wish); },
-        [this, breadth = m_wish.breadth](const Result<Amendment>& planned) {
-            if (breadth == m_wish.breadth) {
+        this, [row = m_row, request = m_request](store::Database&) { return Amendment::plan(row, request); },
+        [this, breadth = m_request.breadth](const Result<Amendment>& planned) {
+            if (breadth == m_request.breadth) {
                 present(planned);
             }
         });

@@ -15,8 +15,8 @@ class AmendDialog : public Sheet {
     Q_OBJECT
 
 public:
-    /// `wish.fullLimit` is the caller's to set; the dialog fills in the rest.
-    AmendDialog(Workspace& workspace, store::LogRow row, policy::Wish wish, QWidget* parent);
+    /// `request.fullLimit` is the caller's to set; the dialog fills in the rest.
+    AmendDialog(Workspace& workspace, store::LogRow row, policy::AmendRequest request, QWidget* parent);
 
 signals:
     void applied(const toolsluice::gui::Amendment& amendment);
@@ -30,7 +30,7 @@ private:
 
     Workspace& m_workspace;
     store::LogRow m_row;
-    policy::Wish m_wish;
+    policy::AmendRequest m_request;
     Amendment m_amendment;
     SegmentedControl* m_breadth;
     QFrame* m_card;

@@ -9,7 +9,7 @@
 
 namespace toolsluice::gui {
 
-Result<Amendment> Amendment::plan(const store::LogRow& row, const policy::Wish& wish) {
+Result<Amendment> Amendment::plan(const store::LogRow& row, const policy::AmendRequest& request) {
     const Result<QByteArray> bytes =
         store::checkAmendable(row).and_then([&] { return readFile(row.policyPath, policy::maxPolicyBytes); });
     if (!bytes) {
@@ -19,13 +19,14 @@ Result<Amendment> Amendment::plan(const store::LogRow& row, const policy::Wish& 
     if (!read) {
         return failure(tr("Correct %1 first. %2").arg(row.policyPath, read.error().message));
     }
-    return policy::amend(read->policy, store::callLineOf(row), wish).map([&](const policy::Policy& amended) {
-        Amendment amendment{row.server, row.policyPath, *bytes, policy::writePolicy(amended), {}};
-        for (const policy::PolicyChange& change : policy::changesBetween(read->policy, amended)) {
-            amendment.sentences << change.sentence;
-        }
-        return amendment;
-    });
+    return policy::amend(read->policy, store::callLineOf(row), request)
+        .map([&](const policy::Policy& amended) {
+            Amendment amendment{row.server, row.policyPath, *bytes, policy::writePolicy(amended), {}};
+            for (const policy::PolicyChange& change : policy::changesBetween(read->policy, amended)) {
+                amendment.sentences << change.sentence;
+            }
+            return amendment;
+        });
 }
 
 Result<> Amendment::apply() const {

@@ -21,7 +21,7 @@ public:
     QStringList sentences;
 
     /// Reads the row's policy, so it is not for the GUI thread.
-    static Result<Amendment> plan(const store::LogRow& row, const policy::Wish& wish);
+    static Result<Amendment> plan(const store::LogRow& row, const policy::AmendRequest& request);
 
     Amendment reversed() const { return {server, path, after, before, sentences}; }
     /// Refuses if the file no longer holds `before`.

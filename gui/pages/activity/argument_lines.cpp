@@ -25,7 +25,7 @@ void collectLines(const store::LogRow& row, const Json& value, const QString& po
         return;
     }
     for (const auto& member : value.items()) {
-        const QString key = QString::fromStdString(member.key());
+        const QString key = toQString(member.key());
         const QString step = value.is_array() ? '[' + key + ']' : (pointer.isEmpty() ? key : '.' + key);
         collectLines(row, member.value(), pointer + '/' + pointerSegment(key), name + step, lines);
     }

@@ -43,7 +43,7 @@ CallDetail::CallDetail(Workspace& workspace, QWidget* parent)
     connect(m_openRule, &QPushButton::clicked, this, [this] {
         emit ruleRequested(m_shown->row.server, m_shown->row.policyPath, m_shown->reason.pointer);
     });
-    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &CallDetail::refreshOutcome);
+    connect(&workspace.link(), &link::AppListener::logChanged, this, &CallDetail::refreshOutcome);
     connect(&workspace, &Workspace::configChanged, this, &CallDetail::presentRuleLink);
 }
 

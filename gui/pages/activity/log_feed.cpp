@@ -25,7 +25,7 @@ std::vector<qint64> waitingRowIds(store::Database& database) {
 
 LogFeed::LogFeed(Workspace& workspace, QObject* parent)
     : QObject(parent), m_model(workspace.clock(), nullptr), m_reader(workspace.home()) {
-    connect(&workspace.link(), &gateway::AppListener::logChanged, this, [this] {
+    connect(&workspace.link(), &link::AppListener::logChanged, this, [this] {
         m_hasLogChanged = true;
         advance();
     });

@@ -58,7 +58,7 @@ LogOverview::LogOverview(Workspace& workspace, QObject* parent)
     m_nextBar.setTimerType(Qt::PreciseTimer);
     connect(&m_rest, &QTimer::timeout, this, &LogOverview::advance);
     connect(&m_nextBar, &QTimer::timeout, this, &LogOverview::markStale);
-    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &LogOverview::markStale);
+    connect(&workspace.link(), &link::AppListener::logChanged, this, &LogOverview::markStale);
 }
 
 LogOverview::~LogOverview() {

@@ -49,8 +49,9 @@ void NextTime::showRow(const store::LogRow& row, bool hasRuleChanged) {
 }
 
 void NextTime::propose(policy::Verdict wanted) {
-    const policy::Wish wish{.wanted = wanted, .fullLimit = m_hasRuleChanged ? QString() : m_row.rule};
-    auto* dialog = new AmendDialog(m_workspace, m_row, wish, window());
+    const policy::AmendRequest request{.wanted = wanted,
+                                       .fullLimit = m_hasRuleChanged ? QString() : m_row.rule};
+    auto* dialog = new AmendDialog(m_workspace, m_row, request, window());
     connect(dialog, &AmendDialog::applied, this, &NextTime::amended);
     dialog->open();
 }

@@ -50,7 +50,7 @@ ReplayNotice::ReplayNotice(Workspace& workspace, QString server, QWidget* parent
     m_pause.setInterval(replayPauseMs);
     connect(&m_pause, &QTimer::timeout, this, &ReplayNotice::replay);
     connect(m_show, &QPushButton::clicked, this, &ReplayNotice::listChanges);
-    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &ReplayNotice::replaySoon);
+    connect(&workspace.link(), &link::AppListener::logChanged, this, &ReplayNotice::replaySoon);
 }
 
 void ReplayNotice::follow(const QString& path, std::optional<policy::Policy> draft) {

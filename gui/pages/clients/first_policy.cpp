@@ -10,9 +10,9 @@ Result<> giveFirstPolicy(const store::Home& home, const QString& server, const Q
                          const FirstPolicies& policies) {
     const FirstPolicies::ForServer& first = policies.byServer.at(server);
     if (first.listing.state == FoundTools::State::Ready) {
-        const risk::Preset preset = first.choice.preset.value_or(risk::Preset::Recommended);
+        const policy::Preset preset = first.choice.preset.value_or(policy::Preset::Recommended);
         if (const auto path =
-                store::ensureServerPolicy(home, server, risk::presetPolicy(preset, first.listing.badged));
+                store::ensureServerPolicy(home, server, policy::presetPolicy(preset, first.listing.badged));
             !path) {
             return failure(path.error());
         }

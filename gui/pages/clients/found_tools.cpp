@@ -50,7 +50,7 @@ void FoundTools::finish(const QString& name, const mcp::DiscoveryOutcome& outcom
         return;
     }
     const auto badge = [tools = outcome->tools](store::Database& /*database*/) {
-        return Listing{State::Ready, risk::badgeTools(tools), tools, {}};
+        return Listing{State::Ready, policy::badgeTools(tools), tools, {}};
     };
     m_workspace.background().run(this, badge, [this, name](Listing listing) {
         if (const auto scan = m_scans.find(name); scan != m_scans.end()) {

@@ -17,7 +17,7 @@ public:
 
     struct Listing {
         State state = State::Unknown;
-        std::vector<risk::BadgedTool> badged;
+        std::vector<policy::BadgedTool> badged;
         /// Those of a scan made here; an added server's are in its catalog.
         std::vector<Tool> tools;
         mcp::DiscoveryFailure failure;

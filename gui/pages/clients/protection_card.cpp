@@ -84,11 +84,11 @@ void ProtectionCard::offerPolicies() {
             m_choices.push_back({.path = named.path});
         }
     } else {
-        m_policy->addItem(risk::titleOf(risk::Preset::Recommended));
-        for (const risk::Preset preset : risk::presets) {
-            if (preset != risk::Preset::Recommended &&
+        m_policy->addItem(policy::titleOf(policy::Preset::Recommended));
+        for (const policy::Preset preset : policy::presets) {
+            if (preset != policy::Preset::Recommended &&
                 m_tools.listingOf(m_server).state == FoundTools::State::Ready) {
-                m_policy->addItem(risk::titleOf(preset));
+                m_policy->addItem(policy::titleOf(preset));
                 m_choices.push_back({.preset = preset});
             }
         }
@@ -96,17 +96,17 @@ void ProtectionCard::offerPolicies() {
     m_policy->setCurrentIndex(std::min(chosen, m_policy->count() - 1));
 }
 
-QString ProtectionCard::effectOn(const std::vector<risk::BadgedTool>& tools) const {
+QString ProtectionCard::effectOn(const std::vector<policy::BadgedTool>& tools) const {
     const store::Server* added = m_workspace.config().findServer(m_server.name);
     const std::optional<QString> path = choice().path || added == nullptr ? choice().path : added->policyPath;
     const Result<policy::Policy> rules =
         path ? store::loadPolicy(*path)
-             : risk::presetPolicy(choice().preset.value_or(risk::Preset::Recommended), tools);
+             : policy::presetPolicy(choice().preset.value_or(policy::Preset::Recommended), tools);
     if (!rules) {
         return visibleText(rules.error().message, LineBreaks::Keep);
     }
     QStringList names;
-    std::ranges::transform(tools, std::back_inserter(names), &risk::BadgedTool::name);
+    std::ranges::transform(tools, std::back_inserter(names), &policy::BadgedTool::name);
     const std::vector<policy::ToolSetting> settings = policy::settingsOf(*rules, names);
     QStringList asked;
     QStringList stopped;

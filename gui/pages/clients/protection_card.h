@@ -14,7 +14,7 @@ class SignInPanel;
 
 /// The policy that a server will get. With neither part, the server's own, or else the recommended one.
 struct PolicyChoice {
-    std::optional<risk::Preset> preset;
+    std::optional<policy::Preset> preset;
     std::optional<QString> path;
 };
 
@@ -34,7 +34,7 @@ public:
 private:
     void offerPolicies();
     void refresh();
-    QString effectOn(const std::vector<risk::BadgedTool>& tools) const;
+    QString effectOn(const std::vector<policy::BadgedTool>& tools) const;
 
     Workspace& m_workspace;
     FoundTools& m_tools;

@@ -19,10 +19,10 @@ void addGuardedClient(const ServerReach& server, const QString& client, ClientsB
                       std::span<ToolReach> rows) {
     const QString path = server.policyPaths[client];
     // A policy that cannot be read denies everything, as the default one does.
-    const policy::Policy rules = path.isEmpty() ? risk::recommendedPolicy(server.tools)
+    const policy::Policy rules = path.isEmpty() ? policy::recommendedPolicy(server.tools)
                                                 : store::loadPolicy(path).value_or(policy::Policy());
     QStringList names;
-    for (const risk::BadgedTool& tool : server.tools) {
+    for (const policy::BadgedTool& tool : server.tools) {
         names << tool.name;
     }
     const std::vector<policy::ToolSetting> settings = policy::settingsOf(rules, names);
@@ -39,7 +39,7 @@ void addGuardedClient(const ServerReach& server, const QString& client, ClientsB
 std::vector<ToolReach> listReach(const std::vector<ServerReach>& servers) {
     std::vector<ToolReach> rows;
     for (const ServerReach& server : servers) {
-        for (const risk::BadgedTool& tool : server.tools) {
+        for (const policy::BadgedTool& tool : server.tools) {
             rows.push_back({server.name, tool, {}, !server.uncheckedClients.isEmpty()});
         }
         const std::span<ToolReach> own = std::span(rows).last(server.tools.size());

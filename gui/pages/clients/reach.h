@@ -9,7 +9,7 @@ namespace toolsluice::gui {
 
 struct ServerReach {
     QString name;
-    std::vector<risk::BadgedTool> tools;
+    std::vector<policy::BadgedTool> tools;
     /// Clients that reach it directly, or whose calls are only being observed.
     QStringList uncheckedClients;
     /// The policy file of each client that goes through the gateway. Empty until first contact writes one.
@@ -18,7 +18,7 @@ struct ServerReach {
 
 struct ToolReach {
     QString server;
-    risk::BadgedTool tool;
+    policy::BadgedTool tool;
     /// Such as "Cursor: anything · Zed: 10 per minute".
     QString access;
     /// Some client may call it with no rule in the way.

@@ -15,7 +15,7 @@ DraftWarnings::DraftWarnings(const PolicyDraft& draft, const ToolCatalog& catalo
 void DraftWarnings::takeTools() {
     std::vector<policy::KnownTool> tools;
     tools.reserve(m_catalog.tools().size());
-    for (const risk::BadgedTool& badged : m_catalog.badgedTools()) {
+    for (const policy::BadgedTool& badged : m_catalog.badgedTools()) {
         tools.push_back({badged.name, m_catalog.find(badged.name)->tool.inputSchema,
                          risk::severityOf(badged.category) == risk::Severity::Critical});
     }

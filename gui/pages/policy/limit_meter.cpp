@@ -30,7 +30,7 @@ LimitMeter::LimitMeter(Workspace& workspace, QString server)
     m_drain.setSingleShot(true);
     m_drain.setInterval(std::chrono::seconds(2));
     connect(&m_drain, &QTimer::timeout, this, &LimitMeter::refresh);
-    connect(&workspace.link(), &gateway::AppListener::logChanged, this, &LimitMeter::refresh);
+    connect(&workspace.link(), &link::AppListener::logChanged, this, &LimitMeter::refresh);
     connect(m_reset, &QPushButton::clicked, this, &LimitMeter::confirmReset);
 }
 

@@ -116,7 +116,7 @@ void PolicyBuilder::showRows() {
 void PolicyBuilder::showCurrentTool() {
     const store::Server* server = m_draft.server();
     const bool isLocal = server && !server->isRemote();
-    m_panel->showSubject(m_list->currentTool(), isLocal ? gateway::resolveLocalPath : policy::PathResolver());
+    m_panel->showSubject(m_list->currentTool(), isLocal ? engine::resolveLocalPath : policy::PathResolver());
     adviseOnRules();
 }
 

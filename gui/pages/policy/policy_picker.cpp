@@ -137,7 +137,7 @@ void PolicyPicker::create() {
                    Workspace& workspace = m_draft.workspace();
                    const auto tools = workspace.catalog(m_draft.serverName()).badgedTools();
                    return store::createPolicy(workspace.home(), m_draft.serverName(), name,
-                                              risk::recommendedPolicy(tools))
+                                              policy::recommendedPolicy(tools))
                        .map([this](const QString& path) { emit openRequested(path); });
                });
 }

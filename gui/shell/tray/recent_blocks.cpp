@@ -6,13 +6,13 @@ namespace toolsluice::gui {
 
 namespace {
 
-QStringList sourceOfBlock(const gateway::BlockedCall& call) {
+QStringList sourceOfBlock(const link::BlockedCall& call) {
     return {call.server, call.grant, call.tool};
 }
 
 } // namespace
 
-bool RecentBlocks::add(gateway::BlockedCall call, Instant now) {
+bool RecentBlocks::add(link::BlockedCall call, Instant now) {
     const QStringList source = sourceOfBlock(call);
     if (const auto earlier = std::ranges::find(m_calls, source, sourceOfBlock); earlier != m_calls.end()) {
         call.count += earlier->count;

@@ -19,14 +19,14 @@ public:
     static constexpr auto gapBetweenNotices = std::chrono::seconds(10);
 
     /// Returns whether to show a notice.
-    bool add(gateway::BlockedCall call, Instant now);
+    bool add(link::BlockedCall call, Instant now);
     /// Newest first; each one's `count` covers its repeats.
-    const std::deque<gateway::BlockedCall>& calls() const { return m_calls; }
+    const std::deque<link::BlockedCall>& calls() const { return m_calls; }
 
 private:
     bool deservesNotice(const QStringList& source, Instant now);
 
-    std::deque<gateway::BlockedCall> m_calls;
+    std::deque<link::BlockedCall> m_calls;
     /// When each source that has had its notice was last blocked.
     QHash<QStringList, Instant> m_announced;
     Instant m_lastNotice;

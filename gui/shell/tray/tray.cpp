@@ -85,10 +85,10 @@ Tray::Tray(Workspace& workspace, GatewayController& gateway, QObject* parent)
     });
     connect(&gateway, &GatewayController::stateChanged, this, &Tray::noteEndpoint);
     connect(&workspace, &Workspace::configChanged, this, &Tray::refresh);
-    connect(&workspace.link(), &gateway::AppListener::liveSessionsChanged, this, &Tray::refresh);
-    connect(&workspace.link(), &gateway::AppListener::callBlocked, this, &Tray::noteBlock);
-    connect(&workspace.link(), &gateway::AppListener::callHeld, this, &Tray::noteHold);
-    connect(&workspace.link(), &gateway::AppListener::heldCallsChanged, this, &Tray::refresh);
+    connect(&workspace.link(), &link::AppListener::liveSessionsChanged, this, &Tray::refresh);
+    connect(&workspace.link(), &link::AppListener::callBlocked, this, &Tray::noteBlock);
+    connect(&workspace.link(), &link::AppListener::callHeld, this, &Tray::noteHold);
+    connect(&workspace.link(), &link::AppListener::heldCallsChanged, this, &Tray::refresh);
     connect(&m_modes, &Modes::changed, this, &Tray::refresh);
     refresh();
     m_icon.setContextMenu(&m_menu);
@@ -138,7 +138,7 @@ void Tray::announce(const QString& title, const QString& text, qint64 logRowId) 
     }
 }
 
-void Tray::noteHold(const gateway::HeldCall& call) {
+void Tray::noteHold(const link::HeldCall& call) {
     if (!m_holds.add({.server = call.server, .grant = call.grant, .tool = call.tool}, m_workspace.now())) {
         return;
     }
@@ -151,7 +151,7 @@ void Tray::noteHold(const gateway::HeldCall& call) {
              call.logRowId);
 }
 
-void Tray::noteBlock(const gateway::BlockedCall& call) {
+void Tray::noteBlock(const link::BlockedCall& call) {
     m_unseenBlocks += std::max(1, call.count);
     const bool deservesNotice = m_blocks.add(call, m_workspace.now());
     refresh();
@@ -240,8 +240,8 @@ QString Tray::sessionStatus(qsizetype count) const {
 
 QStringList Tray::stdioSessions() const {
     QStringList names;
-    for (const gateway::LiveSession& session : m_workspace.link().liveSessions()) {
-        if (session.front == gateway::Front::Stdio) {
+    for (const link::LiveSession& session : m_workspace.link().liveSessions()) {
+        if (session.front == link::Front::Stdio) {
             names.append(session.grant + " → " + session.server);
         }
     }
@@ -270,7 +270,7 @@ void Tray::fillMenu() {
 }
 
 void Tray::addWaitingItems() {
-    const std::vector<gateway::HeldCall>& held = m_workspace.link().heldCalls();
+    const std::vector<link::HeldCall>& held = m_workspace.link().heldCalls();
     if (held.empty()) {
         return;
     }
@@ -341,7 +341,7 @@ void Tray::addBlockItems() {
     }
     m_menu.addSeparator();
     addTrayLabel(m_menu, tr("Recently blocked"), "trayBlocks");
-    for (const gateway::BlockedCall& call : m_blocks.calls()) {
+    for (const link::BlockedCall& call : m_blocks.calls()) {
         const QString repeats = call.count > 1 ? tr(" ×%L1").arg(call.count) : QString();
         const QString text =
             tr("✕ %1%2 · %3").arg(shortened(call.tool, longestMenuText / 2), repeats, call.server);

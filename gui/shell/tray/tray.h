@@ -53,8 +53,8 @@ signals:
     void noticeShown(const QString& title, const QString& text);
 
 private:
-    void noteBlock(const gateway::BlockedCall& call);
-    void noteHold(const gateway::HeldCall& call);
+    void noteBlock(const link::BlockedCall& call);
+    void noteHold(const link::HeldCall& call);
     void noteEndpoint();
     void openRow(qint64 id);
     void refresh();

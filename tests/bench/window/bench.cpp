@@ -62,7 +62,7 @@ EchoHome::EchoHome() {
 void EchoHome::start(QProcess& process, const QString& program, const QStringList& arguments) const {
     process.setProcessEnvironment(environment());
     process.start(QCoreApplication::applicationDirPath() + '/' + program, arguments);
-    if (!process.waitForStarted(test::patienceMs)) {
+    if (!process.waitForStarted(test::timeoutMs)) {
         stop(QString("Cannot start %1: %2").arg(program, process.errorString()));
     }
 }
@@ -73,7 +73,7 @@ void EchoHome::startGateway(QProcess& process, const QString& grant) const {
                   R"("capabilities":{},"clientInfo":{"name":"bench","version":"1"}}})"
                   "\n");
     while (!process.canReadLine()) {
-        if (!process.waitForReadyRead(test::patienceMs)) {
+        if (!process.waitForReadyRead(test::timeoutMs)) {
             stop("The gateway did not answer. " + process.readAllStandardError());
         }
     }

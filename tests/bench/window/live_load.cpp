@@ -24,7 +24,7 @@ double sendAtPace(const EchoHome& home, const QString& grant) {
     int answered = 0;
     while (answered < callsEach) {
         const double elapsedMs = milliseconds() - startMs;
-        if (gateway.state() != QProcess::Running || elapsedMs > test::patienceMs) {
+        if (gateway.state() != QProcess::Running || elapsedMs > test::timeoutMs) {
             stop("The gateway stopped answering. " + gateway.readAllStandardError());
         }
         const int due = static_cast<int>(elapsedMs * callsPerSecondEach / 1000);
@@ -38,7 +38,7 @@ double sendAtPace(const EchoHome& home, const QString& grant) {
     }
     const double rate = answered * 1000 / (milliseconds() - startMs);
     gateway.closeWriteChannel();
-    gateway.waitForFinished(test::patienceMs);
+    gateway.waitForFinished(test::timeoutMs);
     return rate;
 }
 

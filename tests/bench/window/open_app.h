@@ -16,7 +16,7 @@ struct OpenApp {
     }
 
     gui::Workspace workspace;
-    Result<gateway::AppListener::Launch> launch = workspace.link().listen();
+    Result<link::AppListener::Launch> launch = workspace.link().listen();
     gui::Desktop desktop{workspace};
     gui::ActivityPage& page = desktop.window().showActivity();
     gui::LogFeed& feed = *page.findChild<gui::LogFeed*>();

@@ -39,7 +39,7 @@ QByteArrayList HttpResponse::messages() const {
 
 HttpClient::HttpClient(quint16 port) {
     m_socket.connectToHost(QHostAddress::LocalHost, port);
-    m_socket.waitForConnected(patienceMs);
+    m_socket.waitForConnected(timeoutMs);
     m_socket.setSocketOption(QAbstractSocket::LowDelayOption, 1);
 }
 

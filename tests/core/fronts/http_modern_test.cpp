@@ -133,7 +133,7 @@ private slots:
     void answersTheProbeOfALegacyServerWithAnEmpty400() {
         QFETCH(QString, reaction);
         HttpRig rig(
-            {.limits = {.probe = std::chrono::milliseconds(reaction == "silence" ? 1 : 2 * patienceMs)}});
+            {.limits = {.probe = std::chrono::milliseconds(reaction == "silence" ? 1 : 2 * timeoutMs)}});
         const auto probe = post(rig, request("0", "server/discover"));
         if (reaction != "silence") {
             PlayedServer server = rig.nextServer();

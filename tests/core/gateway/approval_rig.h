@@ -23,12 +23,12 @@ public:
     }
 
     void startApp() {
-        app = std::make_unique<gateway::AppListener>(home());
+        app = std::make_unique<link::AppListener>(home());
         app->listen().value();
     }
 
     /// Sends the call and waits for its prompt.
-    gateway::HeldCall hold(const QByteArray& line) {
+    link::HeldCall hold(const QByteArray& line) {
         const std::size_t before = app->heldCalls().size();
         send(line);
         if (!eventually([&] { return app->heldCalls().size() > before; })) {
@@ -52,7 +52,7 @@ public:
         }
     }
 
-    std::unique_ptr<gateway::AppListener> app;
+    std::unique_ptr<link::AppListener> app;
 
 private:
     struct Pending {

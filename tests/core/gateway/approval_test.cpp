@@ -13,7 +13,7 @@
 
 namespace toolsluice::test {
 
-using gateway::Answer;
+using link::Answer;
 using store::Approval;
 using namespace std::chrono_literals;
 
@@ -35,7 +35,7 @@ class ApprovalTest : public QObject {
 private slots:
     void holdsOneCallWhileOthersFlow() {
         ApprovalRig rig;
-        const gateway::HeldCall held = rig.hold(callWith(1, "{'n':9007199254740993}"));
+        const link::HeldCall held = rig.hold(callWith(1, "{'n':9007199254740993}"));
         QCOMPARE(held.arguments, requoted("{'n':9007199254740993}"));
         QCOMPARE(held.deadline, rig.time.now() + 50s);
         VERIFY_CONTAINS(rig.ask(callLine(2, "other")), "ran");
@@ -157,7 +157,7 @@ private slots:
 
     void capsWhatWaits() {
         ApprovalRig rig;
-        const QByteArray large(gateway::maxHeldCallBytes - 20, 'x');
+        const QByteArray large(link::maxHeldCallBytes - 20, 'x');
         QCOMPARE(rig.hold(callWith(1, "{'a':'" + large + "'}")).arguments.size(), large.size() + 8);
         VERIFY_CONTAINS(rig.ask(callWith(2, "{'a':'" + large + large + "'}")), "too much to review");
         for (int id = 1; id < gateway::HeldCalls::capacity; ++id) {
@@ -167,24 +167,22 @@ private slots:
 
         rig.reconnect();
         QVERIFY(rig.promptsGo());
-        gateway::AppLink other(rig.home());
-        for (std::size_t i = 0; i < gateway::AppListener::maxHeldCalls; ++i) {
+        link::AppLink other(rig.home());
+        for (std::size_t i = 0; i < link::AppListener::maxHeldCalls; ++i) {
             QVERIFY(other.ask({.logRowId = static_cast<qint64>(1000 + i)}));
         }
-        QVERIFY(
-            eventually([&] { return rig.app->heldCalls().size() == gateway::AppListener::maxHeldCalls; }));
+        QVERIFY(eventually([&] { return rig.app->heldCalls().size() == link::AppListener::maxHeldCalls; }));
         VERIFY_CONTAINS(rig.ask(callLine(4, "t")), "too many calls");
     }
 
     void takesNoAnswerFromAnotherProcess() {
         ApprovalRig rig;
         const qint64 row = rig.hold(callLine(1, "t")).logRowId;
-        const QSignalSpy raises(rig.app.get(), &gateway::AppListener::raiseRequested);
+        const QSignalSpy raises(rig.app.get(), &link::AppListener::raiseRequested);
         QLocalSocket other;
         other.connectToServer(*rig.home().socketPath());
-        other.write(gateway::encodeNotice(gateway::HoldAnswer{row, Answer::AllowOnce}) +
-                    gateway::encodeNotice(gateway::HoldEnded{row}) +
-                    gateway::encodeNotice(gateway::RaiseWindow()));
+        other.write(link::encodeNotice(link::HoldAnswer{row, Answer::AllowOnce}) +
+                    link::encodeNotice(link::HoldEnded{row}) + link::encodeNotice(link::RaiseWindow()));
         QVERIFY(eventually([&] { return !raises.isEmpty(); }));
         rig.app->answer(row, Answer::Deny);
         VERIFY_CONTAINS(rig.awaitReply(1), "The user denied");
@@ -193,7 +191,7 @@ private slots:
     void sendsAnHttpClientItsHeadersAtOnce() {
         HttpRig rig;
         rig.scratch.write("policy.json", askingPolicy());
-        gateway::AppListener app(rig.home);
+        link::AppListener app(rig.home);
         VERIFY_OK(app.listen());
         auto session = rig.openSession();
         const auto client = rig.post(rpcText("1", "tools/call", "{'name':'t'}"), session.headers);

@@ -10,13 +10,13 @@ class FaultsTest : public QObject {
     Q_OBJECT
 
     using Kind = gateway::Outgoing::Kind;
-    using State = gateway::ServerState;
+    using State = link::ServerState;
 
     static QByteArray lineWithId(const QByteArray& id, const QByteArray& line) {
         return mcp::withValueAt(line, {"id"}, id);
     }
 
-    static std::optional<gateway::ServerStatus> awaitState(const gateway::AppListener& app, State state) {
+    static std::optional<link::ServerStatus> awaitState(const link::AppListener& app, State state) {
         const bool isReached = eventually([&] {
             const auto status = app.serverStatus("scripted");
             return status && status->state == state;
@@ -89,7 +89,7 @@ private slots:
 
     void tellsTheAppOfACrashARestartAndAStop() {
         SessionRig rig;
-        gateway::AppListener app(rig.home());
+        link::AppListener app(rig.home());
         VERIFY_OK(app.listen());
         rig.shakeHands();
         QVERIFY(awaitState(app, State::Running));
@@ -103,7 +103,7 @@ private slots:
 
     void tellsTheAppOfACrashThatEndsTheSession() {
         SessionRig rig(allowAllPolicy, gateway::OnServerEnd::EndSession);
-        gateway::AppListener app(rig.home());
+        link::AppListener app(rig.home());
         VERIFY_OK(app.listen());
         rig.shakeHands();
         rig.ask(callLine(1, "crash"));

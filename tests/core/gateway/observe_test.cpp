@@ -59,10 +59,10 @@ private slots:
         VERIFY_CONTAINS(rig.ask(callLine(1, "get_status")), "ran");
         QCOMPARE(rig.log().at(0).unenforcedVerdict, policy::Verdict::Ask);
 
-        const gateway::HeldCall held = rig.hold(callLine(2, "delete_everything"));
+        const link::HeldCall held = rig.hold(callLine(2, "delete_everything"));
         QCOMPARE(held.category, risk::Category::Destructive);
         QCOMPARE(held.rule, gateway::builtin::observedRisk);
-        rig.app->answer(held.logRowId, gateway::Answer::AllowForAWhile);
+        rig.app->answer(held.logRowId, link::Answer::AllowForAWhile);
         VERIFY_CONTAINS(rig.awaitReply(2), "ran");
         QCOMPARE(rig.log().at(1).unenforcedVerdict, policy::Verdict::Allow);
         VERIFY_CONTAINS(rig.ask(callLine(3, "delete_everything")), "ran");

@@ -14,7 +14,7 @@ class OwnFilesTest : public QObject {
     Q_OBJECT
 
     /// Its server works in "project", where the policy and a client's config are.
-    static gateway::OwnFiles guardOf(const Scratch& scratch) {
+    static engine::OwnFiles guardOf(const Scratch& scratch) {
         const QDir root(scratch.path());
         root.mkpath("project/src");
         root.mkpath("toolsluice");
@@ -30,7 +30,7 @@ class OwnFilesTest : public QObject {
                                           QDir::homePath() + "/client.json"};
         const mcp::CommandSource source{.arguments = {"project"}, .folder = scratch.path()};
         return {store::Home::at(scratch.home()), config, scratch.path("chosen.json"),
-                gateway::startingFoldersOf(source)};
+                engine::startingFoldersOf(source)};
     }
 
 private slots:
@@ -63,7 +63,7 @@ private slots:
 
     void seesThroughPadding() {
         const Scratch scratch;
-        const gateway::OwnFiles guard = guardOf(scratch);
+        const engine::OwnFiles guard = guardOf(scratch);
         for (const QString padding : {"./", "/", "x/../"}) {
             const QString path = scratch.path("project") + '/' + padding.repeated(13'000);
             QVERIFY(guard.findIn(Json(path + "alias")));
@@ -75,7 +75,7 @@ private slots:
 
     void pointsAtTheArgumentAtAnyDepth() {
         const Scratch scratch;
-        const gateway::OwnFiles guard = guardOf(scratch);
+        const engine::OwnFiles guard = guardOf(scratch);
         QCOMPARE(guard.findIn(json(requoted("{'a':[1,null,{'b':['x','alias']}]}"))), "/a/2/b/1");
         QCOMPARE(guard.findIn(json(requoted("{'files':{'./alias':'text'}}"))), "/files/.~1alias");
     }
@@ -84,7 +84,7 @@ private slots:
         const Scratch scratch;
         const store::Home home = store::Home::at(scratch.path());
         scratch.write("config.json", "{}");
-        const gateway::OwnFiles guard(home, {}, {}, {scratch.path()});
+        const engine::OwnFiles guard(home, {}, {}, {scratch.path()});
         QVERIFY(!guard.findIn(json(requoted("{'text':'hello','repo':'octo/cat'}"))));
         QVERIFY(guard.findIn(json(requoted("{'path':'config.json'}"))));
     }

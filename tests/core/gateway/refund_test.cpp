@@ -54,7 +54,7 @@ private slots:
         gateway::Session remote(rig.context, {.server = "scripted",
                                               .grant = "default",
                                               .source = mcp::UrlSource{.url = url},
-                                              .listingPatience = std::nullopt});
+                                              .listingTimeout = std::nullopt});
         remote.receive(callLine(1, "once", modernMeta()), 1);
         QVERIFY(eventually([&] { return !remote.isAwaitingReplies(); }));
         QCOMPARE(rig.log().at(0).outcome, isRefunded ? store::Outcome::NotSent : store::Outcome::Failed);

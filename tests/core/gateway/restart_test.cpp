@@ -56,7 +56,7 @@ private slots:
 
     void takesEachNewProcessToBeStarting() {
         const ScriptedHome home;
-        gateway::ServerLine line(home.source(), systemTime);
+        gateway::ServerConnection line(home.source(), systemTime);
         const mcp::ClientMessage ping = mcp::parseClientMessage(requestLine(1, "ping")).value();
         line.forward(ping);
         QVERIFY(eventually([&] { return !line.isStarting(); }));

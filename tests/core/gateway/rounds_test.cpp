@@ -19,7 +19,7 @@ private slots:
         VERIFY_CONTAINS(rig.ask(firstRound(1)), "input_required");
         rig.setPolicy(askingPolicy(
             "rounds", requoted("'limits':[{'counter':'c','window':'minute','max':1,'scope':'grant'}]")));
-        rig.app->answer(rig.hold(secondRound(2)).logRowId, gateway::Answer::AllowOnce);
+        rig.app->answer(rig.hold(secondRound(2)).logRowId, link::Answer::AllowOnce);
         VERIFY_CONTAINS(rig.awaitReply(2), "finished");
     }
 

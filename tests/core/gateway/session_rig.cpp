@@ -83,7 +83,7 @@ std::vector<store::LogRow> ScriptedHome::log() const {
 SessionRig::SessionRig(const QByteArray& policy, gateway::OnServerEnd onServerEnd)
     : ScriptedHome(policy), context(home(), time.clock()), m_onServerEnd(onServerEnd) {
     QObject::connect(&context, &gateway::Context::alertRaised,
-                     [this](const gateway::Alert& alert) { alerts.push_back(alert); });
+                     [this](const link::Alert& alert) { alerts.push_back(alert); });
     reconnect();
 }
 
@@ -93,7 +93,7 @@ void SessionRig::reconnect(const QString& grant) {
                                                                          .grant = grant,
                                                                          .source = source(),
                                                                          .onServerEnd = m_onServerEnd,
-                                                                         .listingPatience = listingPatience});
+                                                                         .listingTimeout = listingTimeout});
     QObject::connect(session.get(), &gateway::Session::messageForClient,
                      [this](const Outgoing& message) { received.push_back(message); });
     QObject::connect(session.get(), &gateway::Session::exchangeAbandoned,

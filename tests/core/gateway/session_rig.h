@@ -65,12 +65,12 @@ public:
     void shakeHands(const QByteArray& version = "2025-11-25");
 
     /// For the next reconnect(). With none, a call is judged at once and the server hears only the test.
-    std::optional<std::chrono::milliseconds> listingPatience;
+    std::optional<std::chrono::milliseconds> listingTimeout;
     ManualClock time;
     gateway::Context context;
     std::vector<gateway::Outgoing> received;
     std::vector<gateway::Exchange> abandoned;
-    std::vector<gateway::Alert> alerts;
+    std::vector<link::Alert> alerts;
     std::unique_ptr<gateway::Session> session;
 
 private:

@@ -28,7 +28,7 @@ QByteArray notesEntry(const QByteArray& description) {
 }
 
 struct ChangingRig : SessionRig {
-    ChangingRig() { listingPatience = std::chrono::milliseconds(patienceMs); }
+    ChangingRig() { listingTimeout = std::chrono::milliseconds(timeoutMs); }
 
     /// What the server answers `tools/list` with from now on.
     void offer(const QByteArray& pages) const { scratch().write("heard.tools", pages); }
@@ -50,8 +50,8 @@ struct ChangingRig : SessionRig {
         return ask(
             requestLine(++lastId, "tools/list", cursor.isEmpty() ? "" : "\"cursor\":\"" + cursor + '"'));
     }
-    store::ToolNews news() { return store::loadToolNews(context.database(), "scripted").value(); }
-    void accept() { VERIFY_OK(store::acceptToolNews(context.database(), "scripted", news(), time.now())); }
+    store::ToolChanges news() { return store::loadToolChanges(context.database(), "scripted").value(); }
+    void accept() { VERIFY_OK(store::acceptToolChanges(context.database(), "scripted", news(), time.now())); }
     void configure(const std::function<void(store::Server&)>& change) const {
         VERIFY_OK(store::updateServer(home(), "scripted", change));
     }
@@ -91,7 +91,7 @@ private slots:
         VERIFY_CONTAINS(rig.ask(callLine(101, "unlisted")), "ran");
         QCOMPARE(rig.heard("tools/list").size(), 2);
         QCOMPARE(store::loadToolSnapshot(rig.context.database(), "scripted").value()->tools.size(), 2U);
-        QVERIFY(rig.news() == store::ToolNews());
+        QVERIFY(rig.news() == store::ToolChanges());
     }
 
     void keepsTheOrderOfWhatWaitsForTheList() {
@@ -113,7 +113,7 @@ private slots:
         rig.listPage("1");
         rig.ask(callLine(100, "unlisted"));
         QCOMPARE(rig.heard("tools/list").size(), 2);
-        QVERIFY(rig.news() == store::ToolNews());
+        QVERIFY(rig.news() == store::ToolChanges());
     }
 
     void keepsARoutineChangeWorking() {
@@ -179,7 +179,7 @@ private slots:
             store::saveToolSnapshot(rig.context.database(), "scripted", {rig.time.now(), scanned->tools}));
         rig.reconnect();
         VERIFY_CONTAINS(rig.callNotes(), "ran");
-        QVERIFY(rig.news() == store::ToolNews());
+        QVERIFY(rig.news() == store::ToolChanges());
         rig.restartWith(deletesNotes);
         VERIFY_CONTAINS(rig.callNotes(), "withheld");
     }
@@ -205,17 +205,17 @@ private slots:
         VERIFY_CONTAINS(rig.callNotes(), "ran");
         rig.restartWith(readsNotes);
         VERIFY_CONTAINS(rig.callNotes(), "ran");
-        QVERIFY(rig.news() == store::ToolNews());
+        QVERIFY(rig.news() == store::ToolChanges());
     }
 
     void acceptsOnlyWhatWasShown() {
         ChangingRig rig;
         rig.seeThenChangeTo(routineUpdate);
         rig.callNotes();
-        const store::ToolNews shown = rig.news();
+        const store::ToolChanges shown = rig.news();
         rig.restartWith(poisonedUpdate);
         rig.callNotes();
-        VERIFY_OK(store::acceptToolNews(rig.context.database(), "scripted", shown, rig.time.now()));
+        VERIFY_OK(store::acceptToolChanges(rig.context.database(), "scripted", shown, rig.time.now()));
         VERIFY_CONTAINS(rig.callNotes(), "withheld");
         QCOMPARE(rig.news().changes.size(), 1U);
     }
@@ -268,7 +268,7 @@ private slots:
         rig.callNotes();
         rig.offer('"' + fault + '"');
         if (fault == "silence") {
-            rig.listingPatience = std::chrono::milliseconds(20);
+            rig.listingTimeout = std::chrono::milliseconds(20);
         }
         rig.reconnect();
         rig.shakeHands();

@@ -6,7 +6,7 @@
 
 namespace toolsluice::test {
 
-using gateway::AppListener;
+using link::AppListener;
 
 class AppLinkTest : public QObject {
     Q_OBJECT
@@ -37,8 +37,7 @@ private slots:
             QSignalSpy alerts(&app, &AppListener::alertRaised);
             VERIFY_OK(app.listen());
             QVERIFY(eventually([&] { return !app.liveSessions().empty() && !alerts.isEmpty(); }));
-            const gateway::LiveSession expected{rig.session->id(), "scripted", "default",
-                                                gateway::Front::Stdio};
+            const link::LiveSession expected{rig.session->id(), "scripted", "default", link::Front::Stdio};
             QVERIFY(app.liveSessions().at(0) == expected);
         }
     }
@@ -54,7 +53,7 @@ private slots:
             rig.send(callLine(id, "no"));
         }
         QVERIFY(eventually([&] { return !blocked.isEmpty(); }));
-        const auto call = blocked.at(0).at(0).value<gateway::BlockedCall>();
+        const auto call = blocked.at(0).at(0).value<link::BlockedCall>();
         QCOMPARE(call.count, 50);
         QCOMPARE(call.tool, "no");
         QCOMPARE(call.logRowId, rig.log().back().id);

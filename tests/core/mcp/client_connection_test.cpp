@@ -9,7 +9,7 @@ namespace toolsluice::test {
 
 namespace {
 
-constexpr std::chrono::milliseconds patience(patienceMs);
+constexpr std::chrono::milliseconds timeout(timeoutMs);
 
 /// The result as JSON text, or the failure's message.
 QString awaitReply(mcp::ClientConnection& connection, const QString& method, const QByteArray& params = {}) {
@@ -28,7 +28,7 @@ class ClientConnectionTest : public QObject {
 private slots:
     void usesTheDemoInBothEras() {
         for (const mcp::Era era : {mcp::Era::Legacy, mcp::Era::Modern}) {
-            mcp::ClientConnection demo(mcp::makeUpstream(mcp::demoSource()), patience);
+            mcp::ClientConnection demo(mcp::makeUpstream(mcp::demoSource()), timeout);
             mcp::ServerInfo info;
             demo.open(era, [&](const mcp::ClientConnection::Opened& opened) { info = opened.value(); });
             QVERIFY(eventually([&] { return info.offersTools; }));
@@ -54,7 +54,7 @@ private slots:
     }
 
     void takesNothingElseForTheReply() {
-        mcp::ClientConnection connection(mcp::makeUpstream(fixtureServer("faulty")), patience);
+        mcp::ClientConnection connection(mcp::makeUpstream(fixtureServer("faulty")), timeout);
         QCOMPARE(awaitReply(connection, "interrupt"), R"({"ping":{},"sampling":-32601})");
     }
 
@@ -66,7 +66,7 @@ private slots:
     }
 
     void failsOpenAndLaterRequestsWhenTheServerEnds() {
-        mcp::ClientConnection connection(mcp::makeUpstream(shellServer("read -r _; exit 4")), patience);
+        mcp::ClientConnection connection(mcp::makeUpstream(shellServer("read -r _; exit 4")), timeout);
         QCOMPARE(awaitReply(connection, "a"), "The server exited with status 4.");
         QCOMPARE(awaitReply(connection, "b"), "The server exited with status 4.");
     }

@@ -16,7 +16,7 @@ QByteArray envelopeWith(const QByteArray& members) {
     return R"({"jsonrpc":"2.0",)" + members + '}';
 }
 
-mcp::RequestId idSpelt(const char* json) {
+mcp::RequestId parseId(const char* json) {
     return mcp::RequestId::fromJson(json).value();
 }
 
@@ -80,13 +80,13 @@ private slots:
     }
 
     void tellsIdsApart() {
-        QVERIFY(idSpelt("0") != idSpelt(R"("0")"));
-        QVERIFY(!idSpelt(R"("")").isNull());
-        QVERIFY(idSpelt("9007199254740993") != idSpelt("9007199254740992"));
-        QCOMPARE(idSpelt(R"("\u0061")"), idSpelt(R"("a")"));
-        QCOMPARE(idSpelt("1.0"), idSpelt("1"));
-        QCOMPARE(idSpelt("-0"), idSpelt("0"));
-        QVERIFY(idSpelt(R"("5")") != idSpelt("5"));
+        QVERIFY(parseId("0") != parseId(R"("0")"));
+        QVERIFY(!parseId(R"("")").isNull());
+        QVERIFY(parseId("9007199254740993") != parseId("9007199254740992"));
+        QCOMPARE(parseId(R"("\u0061")"), parseId(R"("a")"));
+        QCOMPARE(parseId("1.0"), parseId("1"));
+        QCOMPARE(parseId("-0"), parseId("0"));
+        QVERIFY(parseId(R"("5")") != parseId("5"));
         const auto huge =
             mcp::parseClientMessage(envelopeWith(R"("id":123456789012345678901234567890,"method":"ping")"));
         QCOMPARE(huge->id.json(), "123456789012345678901234567890");

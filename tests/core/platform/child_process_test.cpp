@@ -125,7 +125,7 @@ private slots:
         const QByteArrayList family = awaitFamily(scratch);
         QVERIFY(parent.processId() > 0);
         QCOMPARE(::kill(-static_cast<pid_t>(parent.processId()), SIGKILL), 0);
-        QVERIFY(parent.waitForFinished(patienceMs));
+        QVERIFY(parent.waitForFinished(timeoutMs));
         QVERIFY(allEnd(family));
     }
 

@@ -54,7 +54,7 @@ private slots:
         const QByteArrayList operands{"1",   "1",   "[1]",  "[1]",    "1",          "1",     "1",    "1",
                                       "'a'", "'a'", "true", "['/a']", "['a.test']", "['a']", "false"};
         for (const Operator op : allOperators) {
-            const QByteArray rule = ruleText("x.y", spelling(op).toUtf8(), operands.at(static_cast<int>(op)));
+            const QByteArray rule = ruleText("x.y", nameOf(op).toUtf8(), operands.at(static_cast<int>(op)));
             QCOMPARE(resultOf(rule, "{}"), "false");
             QCOMPARE(resultOf(rule, "{'x': null}"), "false");
             QCOMPARE(resultOf(rule, "{'x': 'text'}"), "unclear");

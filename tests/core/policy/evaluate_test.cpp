@@ -15,8 +15,8 @@ class EvaluateTest : public QObject {
         return "{'counter': 'c', 'window': 60, 'max': " + max + ", 'increment_from': 'args.n'}";
     }
 
-    static Decision spend(Rehearsal& rehearsal, const QByteArray& amount, Duration at = {}) {
-        return rehearsal.judge(
+    static Decision spend(DryRun& dryRun, const QByteArray& amount, Duration at = {}) {
+        return dryRun.judge(
             {.tool = "t", .arguments = SharedJson(json("{\"n\": " + amount + '}')), .at = Instant(at)});
     }
 
@@ -77,29 +77,29 @@ private slots:
     }
 
     void sumsExactly() {
-        Rehearsal rehearsal(policyForTool("'limits': [" + spendLimit("0.3000009") + "]"));
-        QCOMPARE(spend(rehearsal, "0.1").verdict, Verdict::Allow);
-        QCOMPARE(spend(rehearsal, "0.2").verdict, Verdict::Allow);
-        QCOMPARE(spend(rehearsal, "0").verdict, Verdict::Allow);
-        QCOMPARE(spend(rehearsal, "1e-300").verdict, Verdict::Deny);
+        DryRun dryRun(policyForTool("'limits': [" + spendLimit("0.3000009") + "]"));
+        QCOMPARE(spend(dryRun, "0.1").verdict, Verdict::Allow);
+        QCOMPARE(spend(dryRun, "0.2").verdict, Verdict::Allow);
+        QCOMPARE(spend(dryRun, "0").verdict, Verdict::Allow);
+        QCOMPARE(spend(dryRun, "1e-300").verdict, Verdict::Deny);
     }
 
     void doesNotOverflow() {
-        Rehearsal rehearsal(policyForTool("'limits': [" + spendLimit("1e18") + "]"));
-        QCOMPARE(spend(rehearsal, "999999999999999999").verdict, Verdict::Allow);
+        DryRun dryRun(policyForTool("'limits': [" + spendLimit("1e18") + "]"));
+        QCOMPARE(spend(dryRun, "999999999999999999").verdict, Verdict::Allow);
         for (const char* amount : {"2", "9223372036854775807", "18446744073709551615", "1e308"}) {
-            QCOMPARE(spend(rehearsal, amount).verdict, Verdict::Deny);
+            QCOMPARE(spend(dryRun, amount).verdict, Verdict::Deny);
         }
-        QCOMPARE(spend(rehearsal, "1").verdict, Verdict::Allow);
+        QCOMPARE(spend(dryRun, "1").verdict, Verdict::Allow);
     }
 
     void saysWhenThereWillBeRoom() {
-        Rehearsal rehearsal(policyForTool("'limits': [" + spendLimit("10") + "]"));
-        spend(rehearsal, "4", 0s);
-        spend(rehearsal, "4", 10s);
-        QCOMPARE(spend(rehearsal, "6", 20s).retryAt, Instant(60s));
-        VERIFY_CONTAINS(spend(rehearsal, "7", 20s).message, "has only 2 left. Retry in 50 seconds.");
-        QVERIFY(!spend(rehearsal, "11", 20s).retryAt);
+        DryRun dryRun(policyForTool("'limits': [" + spendLimit("10") + "]"));
+        spend(dryRun, "4", 0s);
+        spend(dryRun, "4", 10s);
+        QCOMPARE(spend(dryRun, "6", 20s).retryAt, Instant(60s));
+        VERIFY_CONTAINS(spend(dryRun, "7", 20s).message, "has only 2 left. Retry in 50 seconds.");
+        QVERIFY(!spend(dryRun, "11", 20s).retryAt);
     }
 
     void chargesASharedTotalOnceAtTheHighestCost() {
@@ -128,16 +128,19 @@ private slots:
         for (const char* prefix :
              {"AKIA", "ASIA", "ghp_", "ghr_", "github_pat_", "xoxb-", "rk_live_", "sk_test_", "sk-"}) {
             const QString token = prefix + tail;
-            const std::vector<SecretSpan> expected{{3, token.size()}, {token.size() + 4, token.size()}};
-            QVERIFY2(findSecrets("😀 " + token + ',' + token) == expected, prefix);
-            QVERIFY(findSecrets('a' + token).empty());
-            QVERIFY(findSecrets(token.chopped(1)).empty());
+            const std::vector<detect::SecretSpan> expected{{3, token.size()},
+                                                           {token.size() + 4, token.size()}};
+            QVERIFY2(detect::findSecrets("😀 " + token + ',' + token) == expected, prefix);
+            QVERIFY(detect::findSecrets('a' + token).empty());
+            QVERIFY(detect::findSecrets(token.chopped(1)).empty());
         }
         const QString header = QString("-----BEGIN RSA %1 KEY-----\n").arg("PRIVATE");
         const QString block = header + "sk-" + tail + "\n-----END RSA PRIVATE KEY-----";
-        QVERIFY(findSecrets("a " + block + " b") == (std::vector<SecretSpan>{{2, block.size()}}));
-        QVERIFY(findSecrets(header + "cut") == (std::vector<SecretSpan>{{0, header.size() + 3}}));
-        QVERIFY(!holdsSecret("-----BEGIN PUBLIC KEY-----"));
+        QVERIFY(detect::findSecrets("a " + block + " b") ==
+                (std::vector<detect::SecretSpan>{{2, block.size()}}));
+        QVERIFY(detect::findSecrets(header + "cut") ==
+                (std::vector<detect::SecretSpan>{{0, header.size() + 3}}));
+        QVERIFY(!detect::holdsSecret("-----BEGIN PUBLIC KEY-----"));
     }
 };
 

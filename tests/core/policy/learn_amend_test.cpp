@@ -16,8 +16,8 @@ class LearnAmendTest : public QObject {
     }
 
     static QString outcomeOf(const policy::Policy& before, const policy::CallLine& call,
-                             const policy::Wish& wish = {}) {
-        const Result<policy::Policy> after = policy::amend(before, call, wish);
+                             const policy::AmendRequest& request = {}) {
+        const Result<policy::Policy> after = policy::amend(before, call, request);
         if (!after) {
             return "refused: " + after.error().message;
         }
@@ -36,7 +36,7 @@ class LearnAmendTest : public QObject {
         return policy.evaluate(call.tool, &**call.arguments, {}).verdict;
     }
 
-    /// Empty if no other call fares in a way that the wish does not explain.
+    /// Empty if no other call fares in a way that the request does not explain.
     static QString strayChange(const policy::Policy& before, const policy::Policy& after,
                                const policy::CallLine& call, Verdict wanted, RandomPolicies& random) {
         const policy::CompiledPolicy was(before);
@@ -51,7 +51,7 @@ class LearnAmendTest : public QObject {
             const bool isExplained = wanted == Verdict::Allow ? !isStricter : to == wanted;
             if (from != to && !(mayChange && isExplained)) {
                 return QString("%1 %2 went from %3 to %4")
-                    .arg(other.tool, compactJson(**other.arguments), spelling(from), spelling(to));
+                    .arg(other.tool, compactJson(**other.arguments), nameOf(from), nameOf(to));
             }
         }
         return {};
@@ -134,10 +134,10 @@ private slots:
     void raisesALimitByWhatTheCallCosts() {
         const policy::Policy before = policyForTool(
             "'limits': [{'counter': 'c', 'window': 'day', 'max': 100, 'increment_from': 'args.n'}]");
-        const policy::Wish wish{.fullLimit = "/tools/t/limits/0"};
-        VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 30}"), wish), "→ “At most 130 in n");
-        VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 500}"), wish), "→ “At most 500 in n");
-        VERIFY_CONTAINS(outcomeOf(before, callWith("{}"), wish), "refused: A limit cannot tell");
+        const policy::AmendRequest request{.fullLimit = "/tools/t/limits/0"};
+        VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 30}"), request), "→ “At most 130 in n");
+        VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 500}"), request), "→ “At most 500 in n");
+        VERIFY_CONTAINS(outcomeOf(before, callWith("{}"), request), "refused: A limit cannot tell");
         VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 500}"), {Verdict::Ask}), "a limit cannot ask");
     }
 
@@ -168,8 +168,8 @@ private slots:
                 continue;
             }
             edits += *after != before ? 1 : 0;
-            QCOMPARE(policy::Rehearsal(*after).judge(call).verdict, wanted);
-            QVERIFY(policy::Rehearsal(before).judge(call).verdict != wanted || *after == before);
+            QCOMPARE(policy::DryRun(*after).judge(call).verdict, wanted);
+            QVERIFY(policy::DryRun(before).judge(call).verdict != wanted || *after == before);
             const QString stray = strayChange(before, *after, call, wanted, random);
             QVERIFY2(stray.isEmpty(),
                      qPrintable(QString("Seed %1: %2 after %3")

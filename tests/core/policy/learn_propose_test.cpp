@@ -27,7 +27,7 @@ private slots:
                                    seen("run", "{'command': 'ls -l', 'cwd': '/srv'}"), seen("drop", "{}")});
         const policy::Proposal proposal = policy::propose({}, calls, {"drop"});
         const auto verdict = [&](const QString& tool, const QByteArray& arguments) {
-            return policy::Rehearsal(proposal.policy).judge(seen(tool, arguments)).verdict;
+            return policy::DryRun(proposal.policy).judge(seen(tool, arguments)).verdict;
         };
         QCOMPARE(compactJson(*policy::findRule(proposal.policy, {"read", policy::RuleKind::Require, 0})
                                   ->conditions.front()
@@ -62,9 +62,9 @@ private slots:
             const auto written =
                 policy::readPolicy(policy::writePolicy(policy::propose(current, calls).policy));
             VERIFY_OK(written);
-            policy::Rehearsal rehearsal(written->policy);
+            policy::DryRun dryRun(written->policy);
             for (const policy::CallLine& call : calls) {
-                const policy::Decision decision = rehearsal.judge(call);
+                const policy::Decision decision = dryRun.judge(call);
                 QVERIFY2(decision.verdict == Verdict::Allow,
                          qPrintable(QString::number(seed) + ' ' + decision.rule));
             }
@@ -83,7 +83,7 @@ private slots:
                                                                      {seen("t", "{'x': '…'}", {"/x"})},
                                                                      {seen("u", "{'x': '…'}", {"/x"})},
                                                                      {seen("v", "{}"), Verdict::Deny}})) {
-            changes << QString::number(change.index) + ' ' + spelling(change.after.verdict);
+            changes << QString::number(change.index) + ' ' + nameOf(change.after.verdict);
         }
         QCOMPARE(changes, (QStringList{"1 deny", "2 unknown", "4 allow"}));
     }

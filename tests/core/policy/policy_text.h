@@ -32,9 +32,9 @@ inline QByteArray ruleText(const QByteArray& path, const QByteArray& op, const Q
 }
 
 inline policy::Decision callTool(const policy::Policy& policy, const QByteArray& arguments,
-                                 const policy::Circumstances& circumstances = {}) {
+                                 const policy::EvaluationContext& context = {}) {
     const Json parsed = json(requoted(arguments));
-    return policy::CompiledPolicy(policy).evaluate("t", &parsed, circumstances);
+    return policy::CompiledPolicy(policy).evaluate("t", &parsed, context);
 }
 
 } // namespace toolsluice::test

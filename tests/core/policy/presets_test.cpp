@@ -7,6 +7,7 @@
 
 namespace toolsluice::test {
 
+using namespace policy;
 using namespace risk;
 
 class PresetsTest : public QObject {

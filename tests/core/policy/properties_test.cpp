@@ -57,8 +57,8 @@ private slots:
             const ReadResult read = readPolicy(writePolicy(original));
             VERIFY_OK(read);
             QVERIFY2(read->policy == original, QByteArray::number(seed));
-            Rehearsal before(original);
-            Rehearsal after(read->policy);
+            DryRun before(original);
+            DryRun after(read->policy);
             for (const CallLine& call : randomCalls(random, {"a", "b"})) {
                 const Decision expected = before.judge(call);
                 const Decision actual = after.judge(call);
@@ -79,8 +79,8 @@ private slots:
             QCOMPARE(portable.changes.empty(), portable.policy == original);
             // A `server` limit is loosened between grants, and says so.
             const bool isLoosened = std::ranges::any_of(portable.changes, &PortableChange::isLoosened);
-            Rehearsal strict(original);
-            Rehearsal exported(portable.policy);
+            DryRun strict(original);
+            DryRun exported(portable.policy);
             for (const CallLine& call :
                  randomCalls(random, isLoosened ? QStringList{"a"} : QStringList{"a", "b"})) {
                 if (exported.judge(call).verdict == Verdict::Allow) {
@@ -97,10 +97,10 @@ private slots:
         for (quint32 seed = 0; seed < seedCount; ++seed) {
             RandomPolicies random(seed);
             const Policy policy = random.nextPolicy();
-            Rehearsal rehearsal(policy);
+            DryRun dryRun(policy);
             std::vector<CallLine> sent;
             for (const CallLine& call : randomCalls(random, {"a", "b"})) {
-                if (rehearsal.judge(call).verdict != Verdict::Allow) {
+                if (dryRun.judge(call).verdict != Verdict::Allow) {
                     continue;
                 }
                 sent.push_back(call);

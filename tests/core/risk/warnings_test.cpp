@@ -6,6 +6,7 @@
 
 namespace toolsluice::test {
 
+using namespace policy;
 using namespace risk;
 
 class WarningsTest : public QObject {

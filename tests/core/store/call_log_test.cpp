@@ -83,7 +83,7 @@ private slots:
         QFETCH(QString, given);
         QFETCH(QString, stored);
         QFETCH(QString, pointers);
-        const MaskedArguments masked = maskArguments(json(withDoubleQuotes(given)));
+        const detect::MaskedArguments masked = detect::maskArguments(json(withDoubleQuotes(given)));
         QCOMPARE(masked.json, withDoubleQuotes(stored));
         QCOMPARE(masked.redacted, pointers.split(' ', Qt::SkipEmptyParts));
     }
@@ -91,11 +91,11 @@ private slots:
     void cutsWhatIsLargeAndKeepsWhatFollows() {
         const Json arguments{
             {"text", std::string(5'000'000, 'x')}, {"list", std::vector(100'000, 1)}, {"path", "/a"}};
-        const MaskedArguments masked = maskArguments(arguments);
+        const detect::MaskedArguments masked = detect::maskArguments(arguments);
         QVERIFY(masked.json.size() < 4000);
         QCOMPARE(masked.redacted, (QStringList{"/text", "/list"}));
         QVERIFY(json(masked.json)["path"] == "/a");
-        QVERIFY(!maskArguments(Json(QString(2030, 'x') + ' ' + madeUpToken())).json.contains("ghp_"));
+        QVERIFY(!detect::maskArguments(Json(QString(2030, 'x') + ' ' + madeUpToken())).json.contains("ghp_"));
     }
 
     void writesASecretToNoFile() {
@@ -104,11 +104,9 @@ private slots:
         Call call = payCall();
         call.arguments = &arguments;
         call.tool = madeUpToken();
-        const auto echo = [](const policy::Totals&, Instant) {
-            return policy::Decision{.message = "Not hunter22 or " + madeUpToken(),
+        const policy::Decision echo{.message = "Not hunter22 or " + madeUpToken(),
                                     .argument = '/' + madeUpToken()};
-        };
-        VERIFY_OK(recordCall(store.database, call, systemTime, echo));
+        VERIFY_OK(logCall(store.database, call, echo, systemTime()));
         QCOMPARE(store.rows().at(0).message, "Not [masked] or [masked]");
         for (const QFileInfo& file : QDir(store.scratch.home()).entryInfoList(QDir::Files)) {
             const QByteArray bytes = contentOf(file.filePath());

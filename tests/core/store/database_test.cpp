@@ -22,7 +22,7 @@ class DatabaseTest : public QObject {
     [[noreturn]] static void race(const Home& home, int startGate) {
         char unused = 0;
         std::ignore = ::read(startGate, &unused, 1);
-        Database database(home, std::chrono::milliseconds(patienceMs));
+        Database database(home, std::chrono::milliseconds(timeoutMs));
         ManualClock time;
         int failures = 0;
         for (int call = 0; call < 30; ++call) {

@@ -51,7 +51,7 @@ private slots:
         QProcess sqlite;
         sqlite.setStandardInputFile(fixture("store.sql"));
         sqlite.start("sqlite3", {"-bail", m_store->home.databasePath()});
-        QVERIFY2(sqlite.waitForFinished(patienceMs), "This test needs the program sqlite3.");
+        QVERIFY2(sqlite.waitForFinished(timeoutMs), "This test needs the program sqlite3.");
         QCOMPARE(sqlite.readAllStandardError(), "");
     }
 
@@ -92,7 +92,7 @@ private slots:
             return m_store->record(policy, payCall("Cursor"),
                                    "{\"currency\":\"EUR\",\"amount\":" + amount + '}');
         };
-        const store::RecordedCall tooMuch = pay("19.76");
+        const LoggedDecision tooMuch = pay("19.76");
         QCOMPARE(tooMuch.id, 23);
         QCOMPARE(tooMuch.decision.rule, "/tools/pay/limits/0");
         QCOMPARE(pay("19.75").decision.verdict, policy::Verdict::Allow);
@@ -113,7 +113,7 @@ private slots:
         const std::vector<Tool> tools =
             store::loadToolSnapshot(m_store->database, "bank").value().value().tools;
         QCOMPARE(tools.size(), 3U);
-        const store::ToolNews news = store::loadToolNews(m_store->database, "bank").value();
+        const store::ToolChanges news = store::loadToolChanges(m_store->database, "bank").value();
         QCOMPARE(news.newTools, QSet<QString>{"export"});
         QCOMPARE(news.changes.size(), 1U);
         QCOMPARE(news.changes.front().accepted.description, "Gets the balance.");

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 class LedgerTest : public QObject {
     Q_OBJECT
 
-    static bool isAllowed(const RecordedCall& call) {
+    static bool isAllowed(const LoggedDecision& call) {
         return call.decision.verdict == policy::Verdict::Allow;
     }
 
@@ -55,7 +55,7 @@ private slots:
                 "pay", &arguments,
                 {.caller = {call.grant, call.session}, .now = store.time.now(), .totals = &memory});
             memory.charge(expected.charges, store.time.now());
-            const RecordedCall actual = store.record(policy, call, compactJson(arguments));
+            const LoggedDecision actual = store.record(policy, call, compactJson(arguments));
             QCOMPARE(actual.decision.message, expected.message);
             QVERIFY(actual.decision.retryAt == expected.retryAt);
             allowedCount += isAllowed(actual) ? 1 : 0;
@@ -78,11 +78,10 @@ private slots:
     void refundsACallThatWasChargedAfterAHold() {
         StoreFixture store;
         const policy::Policy policy = payPolicy(R"("max":1)");
-        const auto hold = [](const policy::Totals&, Instant) {
-            return Ruling({.verdict = policy::Verdict::Ask}, Approval::Waiting);
-        };
         Call call = payCall();
-        call.heldRowId = recordCall(store.database, call, store.time.clock(), hold).value().id;
+        call.heldRowId = logCall(store.database, call, {.verdict = policy::Verdict::Ask},
+                                 store.time.clock()(), Approval::Waiting)
+                             .value();
         store.time.advance(std::chrono::seconds(5));
         QVERIFY(isAllowed(store.record(policy, call)));
         VERIFY_OK(refundCall(store.database, call.heldRowId));

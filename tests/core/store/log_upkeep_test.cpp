@@ -58,7 +58,7 @@ private slots:
             '\n');
         QVERIFY(eventually([&] { return fixture.rows().front().tool == "new"; }));
         gateway.closeWriteChannel();
-        QVERIFY(gateway.waitForFinished(patienceMs));
+        QVERIFY(gateway.waitForFinished(timeoutMs));
     }
 
     void storesKeysOnly() {

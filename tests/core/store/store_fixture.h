@@ -18,14 +18,25 @@ inline policy::Policy payPolicy(const QByteArray& limitKeys) {
     return policy::readPolicy(text).value().policy;
 }
 
-/// Judges and logs `call` as a gateway would.
-inline Result<store::RecordedCall> recordUnder(const policy::Policy& policy, store::Database& database,
-                                               const store::Call& call, const Clock& clock) {
-    const policy::CompiledPolicy compiled(policy);
-    return store::recordCall(database, call, clock, [&](const policy::Totals& totals, Instant now) {
-        return compiled.evaluate(call.tool, call.arguments,
-                                 {.caller = {call.grant, call.session}, .now = now, .totals = &totals});
-    });
+struct LoggedDecision {
+    qint64 id = 0;
+    policy::Decision decision;
+};
+
+/// Judges and logs `call` in one transaction, as the engine does.
+inline Result<LoggedDecision> recordUnder(const policy::Policy& policy, store::Database& database,
+                                          const store::Call& call, const Clock& clock) {
+    LoggedDecision logged;
+    const auto judgeAndLog = [&] {
+        const store::Ledger totals(database, call.server);
+        const Instant now = clock();
+        logged.decision = policy::CompiledPolicy(policy).evaluate(
+            call.tool, call.arguments, {.caller = {call.grant, call.session}, .now = now, .totals = &totals});
+        return store::CallRow(call).write(database, logged.decision, now).map([&](qint64 id) {
+            logged.id = id;
+        });
+    };
+    return database.write(judgeAndLog).map([&] { return logged; });
 }
 
 /// A store in a scratch folder, with a clock that the test moves.
@@ -35,8 +46,8 @@ struct StoreFixture {
     store::Database database{home};
     ManualClock time;
 
-    store::RecordedCall record(const policy::Policy& policy, store::Call call,
-                               const QByteArray& arguments = "{}") {
+    LoggedDecision record(const policy::Policy& policy, store::Call call,
+                          const QByteArray& arguments = "{}") {
         const Json parsed = json(arguments);
         call.arguments = &parsed;
         auto recorded = recordUnder(policy, database, call, time.clock());

@@ -29,22 +29,19 @@ void ActivityFixture::show(QSize size) {
 
 qint64 ActivityFixture::seed(const SeededCall& call) {
     const Json arguments = json(call.arguments);
-    const auto recorded = store::recordCall(
-        app.workspace.database(),
-        {.server = call.server,
-         .grant = call.grant,
-         .session = "s",
-         .tool = call.tool,
-         .arguments = &arguments},
-        [&] { return app.workspace.now() - call.age; },
-        [&](const policy::Totals&, Instant) {
-            return policy::Decision{.verdict =
-                                        call.isBlocked ? policy::Verdict::Deny : policy::Verdict::Allow};
-        });
+    const auto recorded =
+        store::logCall(app.workspace.database(),
+                       {.server = call.server,
+                        .grant = call.grant,
+                        .session = "s",
+                        .tool = call.tool,
+                        .arguments = &arguments},
+                       {.verdict = call.isBlocked ? policy::Verdict::Deny : policy::Verdict::Allow},
+                       app.workspace.now() - call.age);
     if (!recorded) {
         qFatal("%s", qPrintable(recorded.error().message));
     }
-    return recorded->id;
+    return *recorded;
 }
 
 void ActivityFixture::seedNumbered(int first, int last) {

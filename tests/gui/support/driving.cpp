@@ -48,7 +48,7 @@ void showWindow(QWidget& widget, QSize size) {
     widget.resize(size);
     widget.show();
     widget.activateWindow();
-    require(QTest::qWaitForWindowActive(&widget, patienceMs), &widget, "The window never became active.");
+    require(QTest::qWaitForWindowActive(&widget, timeoutMs), &widget, "The window never became active.");
 }
 
 void click(QWidget* root, const QString& name) {

@@ -16,7 +16,7 @@ LiveClient::LiveClient(const Scratch& scratch, const QStringList& options) {
 
 LiveClient::~LiveClient() {
     m_process.closeWriteChannel();
-    m_process.waitForFinished(patienceMs);
+    m_process.waitForFinished(timeoutMs);
 }
 
 int LiveClient::send(const QString& tool, QByteArray arguments) {

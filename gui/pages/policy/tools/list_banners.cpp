@@ -22,7 +22,7 @@ QStringList countedSentence(qsizetype count, const QString& one, const QString& 
 }
 
 void showNews(Banner& banner, const ToolCatalog& catalog) {
-    const store::ToolNews& news = catalog.news();
+    const store::ToolChanges& news = catalog.news();
     const qsizetype withheld = std::ranges::count_if(news.changes, [&](const store::ToolChange& change) {
         return catalog.reasonToWithhold(change).has_value();
     });

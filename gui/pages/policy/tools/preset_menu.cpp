@@ -34,8 +34,8 @@ void offerPreset(PolicyDraft& draft, const PresetOffer& offer, QWidget* parent) 
         return;
     }
     const auto merged = [&draft, preset = offer.policy](bool keepsCustom) {
-        return risk::mergePreset(draft.policy(), preset,
-                                 keepsCustom ? risk::CustomRules::Keep : risk::CustomRules::Drop);
+        return policy::mergePreset(draft.policy(), preset,
+                                   keepsCustom ? policy::CustomRules::Keep : policy::CustomRules::Drop);
     };
     auto* sheet = new Sheet(offer.title, "presetDialog", parent, 620);
     QLabel* count = plainLabel({}, TextStyle::Strong);
@@ -75,15 +75,15 @@ void offerPreset(PolicyDraft& draft, const PresetOffer& offer, QWidget* parent) 
 QMenu* makePresetMenu(PolicyDraft& draft, const ToolCatalog& catalog, QWidget* parent) {
     auto* menu = new QMenu(Sheet::tr("Use a preset"), parent);
     menu->setToolTipsVisible(true);
-    for (const risk::Preset preset : risk::presets) {
+    for (const policy::Preset preset : policy::presets) {
         const auto offer = [&draft, &catalog, parent, preset] {
             offerPreset(draft,
-                        {risk::titleOf(preset), risk::summaryOf(preset),
-                         risk::presetPolicy(preset, catalog.badgedTools())},
+                        {policy::titleOf(preset), policy::summaryOf(preset),
+                         policy::presetPolicy(preset, catalog.badgedTools())},
                         parent);
         };
-        menu->addAction(risk::titleOf(preset), menu, offer)
-            ->setToolTip(plainToolTip(risk::summaryOf(preset)));
+        menu->addAction(policy::titleOf(preset), menu, offer)
+            ->setToolTip(plainToolTip(policy::summaryOf(preset)));
     }
     return menu;
 }

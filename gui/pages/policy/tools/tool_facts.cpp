@@ -42,21 +42,21 @@ void addDescription(QVBoxLayout* column, const QString& description) {
     }
 }
 
-QString recommendationInWords(const risk::BadgedTool& tool) {
-    const policy::RuleSet checks = risk::recommendedEntry(tool).checks;
+QString recommendationInWords(const policy::BadgedTool& tool) {
+    const policy::RuleSet checks = policy::recommendedEntry(tool).checks;
     if (!checks.limits.empty()) {
         return policy::describeAllowance(checks.limits.front());
     }
     return checks.isEmpty() ? ToolFacts::tr("allow") : ToolFacts::tr("ask first");
 }
 
-QString containingAction(risk::AttackPattern pattern, const risk::BadgedTool& tool) {
+QString containingAction(policy::AttackPattern pattern, const policy::BadgedTool& tool) {
     switch (pattern) {
-    case risk::AttackPattern::ToolPoisoning:
+    case policy::AttackPattern::ToolPoisoning:
         return ToolFacts::tr("Hide this tool");
-    case risk::AttackPattern::RunawayLoop:
-        return ToolFacts::tr("Limit to %1").arg(policy::describeAllowance(risk::recommendedLimit(tool)));
-    case risk::AttackPattern::DataExfiltration:
+    case policy::AttackPattern::RunawayLoop:
+        return ToolFacts::tr("Limit to %1").arg(policy::describeAllowance(policy::recommendedLimit(tool)));
+    case policy::AttackPattern::DataExfiltration:
         return ToolFacts::tr("Deny calls that hold a secret");
     default:
         return ToolFacts::tr("Ask before each call");
@@ -143,7 +143,7 @@ void ToolFacts::addNotices() {
         Banner* banner =
             addBanner("poisonWarning", Tone::Danger, tr("It may be poisoned. %1").arg(warnings.join(' ')));
         connect(banner->addButton(tr("Hide…"), "hidePoisoned", ButtonStyle::Link), &QPushButton::clicked,
-                this, [this] { showGuide(risk::AttackPattern::ToolPoisoning); });
+                this, [this] { showGuide(policy::AttackPattern::ToolPoisoning); });
     }
 }
 
@@ -151,15 +151,15 @@ void ToolFacts::addWhy() {
     m_column->addSpacing(9);
     m_column->addWidget(plainLabel(tr("Why it needs a policy"), TextStyle::Section));
     QLabel* reasons = paragraph(visibleText(m_entry.assessment.reasons.join(' ')) + ' ' +
-                                risk::dangerOf(m_entry.assessment.category));
+                                policy::dangerOf(m_entry.assessment.category));
     reasons->setObjectName("toolReasons");
     m_column->addWidget(reasons);
 
     auto* patterns = new FlowLayout(nullptr, 3);
     patterns->addWidget(plainLabel(tr("Open to:")));
-    const auto applying = risk::attackPatternsOf(m_entry.tool, m_entry.assessment.category);
-    for (const risk::AttackPattern pattern : applying) {
-        const risk::GuideEntry guide = risk::guideEntryOf(pattern);
+    const auto applying = policy::attackPatternsOf(m_entry.tool, m_entry.assessment.category);
+    for (const policy::AttackPattern pattern : applying) {
+        const policy::GuideEntry guide = policy::guideEntryOf(pattern);
         QPushButton* link = makeButton(guide.title.toLower() + (pattern == applying.back() ? "" : ","),
                                        "pattern:" + guide.title, ButtonStyle::Link);
         link->setToolTip(plainToolTip(guide.howItHappens));
@@ -186,24 +186,24 @@ void ToolFacts::addOffers() {
 
     connect(m_recommended, &QPushButton::clicked, this, &ToolFacts::useRecommended);
     connect(only, &QPushButton::clicked, this, [this] {
-        const risk::BadgedTool tool = m_entry.badged();
+        const policy::BadgedTool tool = m_entry.badged();
         const QString summary = tr("Allows %1 at %2, and denies every other tool.")
                                     .arg(shortened(tool.name, descriptionPreview),
-                                         policy::describeAllowance(risk::recommendedLimit(tool)));
-        offerPreset(m_draft, {tr("Only this tool, rate-limited"), summary, risk::onlyThisToolPolicy(tool)},
+                                         policy::describeAllowance(policy::recommendedLimit(tool)));
+        offerPreset(m_draft, {tr("Only this tool, rate-limited"), summary, policy::onlyThisToolPolicy(tool)},
                     dialogParent());
     });
 }
 
-void ToolFacts::showGuide(risk::AttackPattern pattern) {
-    const risk::GuideEntry guide = risk::guideEntryOf(pattern);
-    const risk::BadgedTool tool = m_entry.badged();
+void ToolFacts::showGuide(policy::AttackPattern pattern) {
+    const policy::GuideEntry guide = policy::guideEntryOf(pattern);
+    const policy::BadgedTool tool = m_entry.badged();
     auto* sheet = new Sheet(guide.title, "attackGuide", dialogParent());
     sheet->body()->addWidget(paragraph(guide.howItHappens));
     sheet->body()->addWidget(plainLabel(tr("What contains it"), TextStyle::Section));
     sheet->body()->addWidget(paragraph(guide.containment));
     sheet->addCancelButton(tr("Close"));
-    if (risk::isContained(pattern, tool, policy::settingOf(m_draft.policy(), tool.name))) {
+    if (policy::isContained(pattern, tool, policy::settingOf(m_draft.policy(), tool.name))) {
         QLabel* done = paragraph(tr("✓ The draft already has such a rule for this tool."));
         setTone(done, Tone::Good);
         sheet->body()->addWidget(done);
@@ -213,24 +213,24 @@ void ToolFacts::showGuide(risk::AttackPattern pattern) {
         connect(add, &QPushButton::clicked, sheet, [sheet, draft = &m_draft, pattern, tool] {
             sheet->accept();
             draft->edit(tr("add a rule"),
-                        [&](policy::Policy& policy) { risk::contain(policy, pattern, tool); });
+                        [&](policy::Policy& policy) { policy::contain(policy, pattern, tool); });
         });
     }
     sheet->open();
 }
 
 void ToolFacts::useRecommended() {
-    const risk::BadgedTool tool = m_entry.badged();
+    const policy::BadgedTool tool = m_entry.badged();
     m_draft.edit(tr("use the recommended rule"), [&](policy::Policy& policy) {
         policy::RuleSet& checks = policy::editChecks(policy, tool.name);
-        checks = risk::recommendedChecks(tool, &checks);
+        checks = policy::recommendedChecks(tool, &checks);
     });
 }
 
 void ToolFacts::followDraft() {
-    const risk::BadgedTool tool = m_entry.badged();
+    const policy::BadgedTool tool = m_entry.badged();
     const policy::RuleSet* checks = policy::settingOf(m_draft.policy(), tool.name).checks;
-    const bool hasIt = checks && *checks == risk::recommendedChecks(tool, checks);
+    const bool hasIt = checks && *checks == policy::recommendedChecks(tool, checks);
     // The recommendation follows the badge alone, which a poisoned definition cannot be trusted for.
     const bool isAdvisable = m_entry.warnings.empty();
     m_recommended->setVisible(isAdvisable && !hasIt);

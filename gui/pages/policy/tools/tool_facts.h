@@ -26,7 +26,7 @@ private:
     void addNotices();
     void addWhy();
     void addOffers();
-    void showGuide(risk::AttackPattern pattern);
+    void showGuide(policy::AttackPattern pattern);
     void useRecommended();
     void followDraft();
     /// For dialogs, which must outlive this page: it is rebuilt whenever the tools change.
