@@ -3,69 +3,87 @@
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QEventLoop>
-#include <QSet>
-#include <QThread>
+#include <QFutureWatcher>
+#include <QPromise>
+#include <QThreadPool>
 #include <QTimer>
 
-#include <mutex>
+#include <atomic>
+#include <limits>
 
 namespace toolsluice::platform {
 
 namespace {
 
-/// Qt delivers no events once the application object is gone, so the threads must end before it does.
-class BackgroundThreads {
+using Promise = std::shared_ptr<QPromise<void>>;
+
+std::atomic<bool> isExiting = false;
+/// The promise of the cancellable work that this thread is running.
+thread_local const QPromise<void>* cancellableWork = nullptr;
+
+/// Work may block for minutes, as a sign-in does, so the number of threads has no limit.
+class UnboundedPool : public QThreadPool {
 public:
-    static BackgroundThreads& instance() {
-        static BackgroundThreads threads;
-        return threads;
-    }
-
-    void add(QThread* thread) {
-        const std::scoped_lock lock(m_mutex);
-        m_threads.insert(thread);
-    }
-
-    void remove(QThread* thread) {
-        const std::scoped_lock lock(m_mutex);
-        m_threads.remove(thread);
+    static UnboundedPool& instance() {
+        static UnboundedPool pool;
+        return pool;
     }
 
 private:
-    BackgroundThreads() {
-        qAddPostRoutine([] { instance().finishAll(); });
+    UnboundedPool() {
+        setMaxThreadCount(std::numeric_limits<int>::max());
+        // A thread's end is what deletes the objects that its work left to deleteLater().
+        setExpiryTimeout(0);
+        // Qt delivers no events once the application object is gone, so the work must end before that.
+        qAddPostRoutine([] {
+            isExiting = true;
+            instance().waitForDone();
+        });
     }
-
-    void finishAll() {
-        const std::scoped_lock lock(m_mutex);
-        for (QThread* thread : std::as_const(m_threads)) {
-            thread->requestInterruption();
-        }
-        for (QThread* thread : std::as_const(m_threads)) {
-            thread->wait();
-        }
-    }
-
-    std::mutex m_mutex;
-    QSet<QThread*> m_threads;
 };
+
+Promise startedPromise() {
+    auto promise = std::make_shared<QPromise<void>>();
+    promise->start();
+    return promise;
+}
+
+void runOn(QThreadPool* pool, const Promise& promise, std::function<void()> work) {
+    const bool isCancellable = pool == nullptr;
+    QThreadPool& chosen = isCancellable ? UnboundedPool::instance() : *pool;
+    chosen.start([promise, isCancellable, work = std::move(work)] {
+        cancellableWork = isCancellable ? promise.get() : nullptr;
+        work();
+        cancellableWork = nullptr;
+        promise->finish();
+    });
+}
 
 } // namespace
 
-void startInBackground(QObject* receiver, std::function<void()> work, std::function<void()> done) {
-    QThread* thread = QThread::create(std::move(work));
-    BackgroundThreads::instance().add(thread);
-    QObject::connect(receiver, &QObject::destroyed, thread, &QThread::requestInterruption);
-    QObject::connect(thread, &QThread::finished, receiver, std::move(done));
-    QObject::connect(thread, &QThread::finished, thread, [thread] {
-        BackgroundThreads::instance().remove(thread);
-        thread->deleteLater();
+QFuture<void> startInBackground(std::function<void()> work) {
+    const Promise promise = startedPromise();
+    runOn(nullptr, promise, std::move(work));
+    return promise->future();
+}
+
+QFuture<void> detail::start(QThreadPool* pool, QObject* receiver, std::function<void()> work,
+                            std::function<void()> done) {
+    const Promise promise = startedPromise();
+    auto* watcher = new QFutureWatcher<void>(receiver);
+    QObject::connect(watcher, &QObject::destroyed, [promise] { promise->future().cancel(); });
+    QObject::connect(watcher, &QFutureWatcherBase::finished, receiver, [watcher, done = std::move(done)] {
+        watcher->deleteLater();
+        done();
     });
-    thread->start();
+    // The watcher is set before the work starts, so that results arrive in the order in which they finish.
+    watcher->setFuture(promise->future());
+    runOn(pool, promise, std::move(work));
+    return promise->future();
 }
 
 bool isCancelled() {
-    return QThread::currentThread()->isInterruptionRequested();
+    return cancellableWork != nullptr && (isExiting || cancellableWork->isCanceled());
 }
 
 Waited waitUntil(const std::function<bool()>& isDone, std::chrono::milliseconds timeout,

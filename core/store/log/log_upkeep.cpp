@@ -1,5 +1,6 @@
 #include "core/store/log/log_upkeep.h"
 
+#include "core/platform/background.h"
 #include "core/store/config/config.h"
 #include "core/store/log/log_stretches.h"
 
@@ -105,25 +106,22 @@ Result<> clearLog(Database& database, const LogProgress& progress) {
 LogKeeper::LogKeeper(Home home) : m_home(std::move(home)) {}
 
 LogKeeper::~LogKeeper() {
-    m_isStopping = true;
-    if (m_thread) {
-        m_thread->wait();
-    }
+    m_work.cancel();
+    m_work.waitForFinished();
 }
 
 void LogKeeper::noteRow(Instant now) {
     const bool isDue = --m_rowsLeft <= 0 || now >= m_nextTime;
-    if (!isDue || (m_thread && !m_thread->wait(0))) {
+    if (!isDue || !m_work.isFinished()) {
         return;
     }
     m_rowsLeft = rowsBetweenPrunings;
     m_nextTime = now + std::chrono::hours(1);
-    m_thread.reset(QThread::create([this, now] {
-        Database database(m_home);
+    m_work = platform::startInBackground([home = m_home, now] {
+        Database database(home);
         // The next turn tries again, and a store that cannot be written is reported by the calls it denies.
-        std::ignore = keepLog(database, now, [this] { return m_isStopping.load(); });
-    }));
-    m_thread->start();
+        std::ignore = keepLog(database, now, platform::isCancelled);
+    });
 }
 
 } // namespace toolsluice::store

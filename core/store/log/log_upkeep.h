@@ -2,9 +2,7 @@
 
 #include "core/store/log/log_query.h"
 
-#include <atomic>
-
-class QThread;
+#include <QFuture>
 
 // Deleting log rows. Limits keep their own charges, so none of this frees any.
 namespace toolsluice::store {
@@ -27,7 +25,7 @@ Result<qint64> keepLog(Database& database, Instant now, const StopCheck& isStopp
 /// Deletes every row, oldest first, and leaves no trace of them in the file. Fails if `progress` stops it.
 Result<> clearLog(Database& database, const LogProgress& progress = {});
 
-/// Runs keepLog() on a thread that lives only as long as that takes.
+/// Runs keepLog() in the background. Its destructor cancels the work and waits for it.
 class LogKeeper {
 public:
     explicit LogKeeper(Home home);
@@ -39,8 +37,7 @@ public:
 
 private:
     Home m_home;
-    std::unique_ptr<QThread> m_thread;
-    std::atomic<bool> m_isStopping = false;
+    QFuture<void> m_work;
     Instant m_nextTime;
     int m_rowsLeft = 0;
 };
