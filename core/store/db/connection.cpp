@@ -27,9 +27,6 @@ QString sqliteCause(int code, sqlite3* database) {
         return "the disk is full";
     case SQLITE_CANTOPEN:
         return "it cannot be opened. Check that you may write to it and its folder";
-    case SQLITE_CORRUPT:
-    case SQLITE_NOTADB:
-        return corruptionCause;
     default:
         return QString::fromUtf8(sqlite3_errcode(database) == code ? sqlite3_errmsg(database)
                                                                    : sqlite3_errstr(code));
@@ -171,8 +168,10 @@ Result<sqlite3_stmt*> Connection::prepared(const QString& sql) {
 
 tl::unexpected<Error> Connection::fail(int code) {
     m_isBroken = m_isBroken || code != SQLITE_BUSY;
-    return failure(
-        QString("Cannot use the database %1: %2.").arg(m_path, sqliteCause(code, m_database.get())));
+    const bool isCorrupt = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+    const QString cause = isCorrupt ? corruptionCause : sqliteCause(code, m_database.get());
+    return failure(Error{QString("Cannot use the database %1: %2.").arg(m_path, cause),
+                         isCorrupt ? ErrorKind::CorruptStore : ErrorKind::Other});
 }
 
 } // namespace toolsluice::store

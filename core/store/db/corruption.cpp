@@ -8,7 +8,7 @@ namespace toolsluice::store {
 namespace {
 
 bool failedAsCorrupt(const Result<>& result) {
-    return !result && result.error().message.contains(corruptionCause);
+    return !result && result.error().kind == ErrorKind::CorruptStore;
 }
 
 QString unusedAsidePath(const Home& home, Instant now) {

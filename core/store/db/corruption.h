@@ -4,7 +4,7 @@
 
 namespace toolsluice::store {
 
-/// Part of every error that a corrupt database causes.
+/// What an error of the kind CorruptStore tells the user.
 constexpr QLatin1String corruptionCause(
     "it is corrupt. Set it aside in the app, or move it away, to start a new one with an empty log and all "
     "limits unused");

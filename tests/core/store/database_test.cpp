@@ -97,6 +97,8 @@ private slots:
         const QByteArray junk(8192, 'x');
         const QString path = store.scratch.write("toolsluice/store.db", junk);
         VERIFY_CONTAINS(errorOfACall(store.database), "corrupt");
+        QCOMPARE(store.database.open().error().kind, ErrorKind::CorruptStore);
+        QCOMPARE(countLog(store.database, {}).error().kind, ErrorKind::CorruptStore);
         QCOMPARE(contentOf(path), junk);
         QVERIFY(QFile::rename(path, path + ".old"));
         QCOMPARE(errorOfACall(store.database), "(no error)");
