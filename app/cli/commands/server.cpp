@@ -3,9 +3,8 @@
 #include "core/base/text.h"
 #include "core/clients/survey.h"
 #include "core/mcp/upstream/command_line.h"
-#include "core/store/config/servers.h"
+#include "core/store/config/server_setup.h"
 #include "core/store/secrets/sign_in.h"
-#include "core/store/tools/tool_snapshots.h"
 
 namespace toolsluice::cli {
 
@@ -53,9 +52,9 @@ void warnOfWrappedEntries(const store::Home& home, const QString& name) {
 Result<ExitCode> runServerRemove(const Invocation& invocation) {
     store::Database database(homeOf(invocation));
     const QString& name = invocation.operands.first();
-    return store::removeServer(database.home(), name).map([&] {
-        if (const Result<> removed = store::removeToolSnapshot(database, name); !removed) {
-            printDiagnostic(removed.error().message);
+    return store::removeServerAndTools(database, name).map([&](const store::ServerChange& change) {
+        for (const Error& warning : change.warnings) {
+            printDiagnostic(warning.message);
         }
         printText(QString("Removed '%1' and its grants. Its policy files and its log are kept.")
                       .arg(visibleText(name)));

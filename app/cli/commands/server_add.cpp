@@ -3,11 +3,11 @@
 #include "core/base/text.h"
 #include "core/mcp/client/discovery.h"
 #include "core/mcp/upstream/relative_paths.h"
+#include "core/store/config/server_setup.h"
 #include "core/store/config/servers.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/secrets/server_secrets.h"
 #include "core/store/secrets/sign_in.h"
-#include "core/store/tools/tool_snapshots.h"
 
 #include <QDir>
 
@@ -30,28 +30,12 @@ mcp::ServerSource pinnedToThisFolder(mcp::ServerSource source) {
     return source;
 }
 
-/// This and the next two return what to say of it.
-Result<QString> recommendFor(const store::Home& home, const QString& server, const std::vector<Tool>& tools) {
-    if (tools.empty()) {
-        return QString("Added '%1'. It lists no tools, so it has no policy yet.\n"
-                       "The recommended policy is written when it first lists one to a client.")
-            .arg(server);
-    }
-    store::Database database(home);
-    if (const auto saved = store::saveToolSnapshot(database, server, {systemTime(), tools}); !saved) {
-        printDiagnostic(saved.error().message);
-    }
-    return store::ensureRecommendedPolicy(home, server, tools).map([&](const QString& path) {
-        return QString("Added '%1' with the recommended policy %2").arg(server, visibleText(path));
-    });
-}
-
+/// This and addWithOwnPolicy() return the report to print.
 Result<QString> addWithRecommendedPolicy(const store::Home& home, store::Server server) {
-    // If we do not get to write the policy, the gateway writes it.
-    server.recommendsOnFirstContact = true;
     const Instant start = systemTime();
     const auto discovered = mcp::discoverBlocking(server.source);
     if (!discovered && store::needsSignIn(home, server.source, start)) {
+        server.recommendsOnFirstContact = true;
         return store::addServer(home, server).map([&] {
             return QString("Added '%1'. It needs a sign-in: run 'toolsluice server login %1'.\n"
                            "The recommended policy is written when a client first connects.")
@@ -62,12 +46,19 @@ Result<QString> addWithRecommendedPolicy(const store::Home& home, store::Server 
         return failure(discovered.error().message +
                        "\nThe server was not added. To add it without starting it, give --policy FILE.");
     }
-    return store::addServer(home, server).and_then([&] {
-        if (const Result<> dismissed = store::dismissSignIn(home, server.source); !dismissed) {
-            printDiagnostic(dismissed.error().message);
+    const auto report = [&](const store::ServerChange& change) {
+        for (const Error& warning : change.warnings) {
+            printDiagnostic(warning.message);
         }
-        return recommendFor(home, server.name, discovered->tools);
-    });
+        return change.policyPath
+                   ? QString("Added '%1' with the recommended policy %2")
+                         .arg(server.name, visibleText(*change.policyPath))
+                   : QString("Added '%1'. It lists no tools, so it has no policy yet.\n"
+                             "The recommended policy is written when it first lists one to a client.")
+                         .arg(server.name);
+    };
+    store::Database database(home);
+    return store::addDiscoveredServer(database, server, discovered->tools, systemTime()).map(report);
 }
 
 Result<QString> addWithOwnPolicy(const store::Home& home, const store::Server& server) {
