@@ -52,6 +52,10 @@ Result<> migrate(Connection& connection) {
         if (seen >= ourSchemaVersion()) {
             return {};
         }
+        // This brings the log into the system's cache, so that the lock is not held while it comes from disk.
+        if (seen > 0) {
+            std::ignore = readNumber(connection, "SELECT count(*) FROM calls NOT INDEXED");
+        }
         // Read again under the lock: another process may have got there first.
         return transact(connection, [&] {
             return version().and_then([&](qint64 current) { return applyMigrations(connection, current); });

@@ -21,7 +21,8 @@ QStringList firstSchema() {
             redacted TEXT NOT NULL, arguments TEXT NOT NULL))",
         "CREATE INDEX waiting_calls ON calls (id) WHERE approval = 1",
 
-        // See log_stretches.h. A tally has the id of the first call that it counts.
+        // Only version 0.1.0 reads and fills these two tables, with summaries of the log. They and their
+        // triggers stay so that its gateways can go on using the database.
         R"(CREATE TABLE stretches (
             number INTEGER PRIMARY KEY, earliest INTEGER NOT NULL, latest INTEGER NOT NULL,
             sketch BLOB NOT NULL))",
@@ -74,10 +75,16 @@ QStringList firstSchema() {
     };
 }
 
+/// An index is built under the write lock, while other gateways wait for at most 5 s. Rows are already in the
+/// order of this one, which makes it the cheapest to build. It covers the chart's counts.
+QStringList logIndexes() {
+    return {"CREATE INDEX calls_by_time ON calls (time, decision, approval)"};
+}
+
 } // namespace
 
 const std::vector<QStringList>& migrations() {
-    static const std::vector<QStringList> all{firstSchema()};
+    static const std::vector<QStringList> all{firstSchema(), logIndexes()};
     return all;
 }
 

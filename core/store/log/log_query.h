@@ -7,7 +7,7 @@ namespace toolsluice::store {
 
 enum class ResultFilter { All, Allowed, Blocked, Waiting };
 
-/// A row must fit every part that is set.
+/// A row must match every part that is set.
 struct LogFilter {
     ResultFilter result = ResultFilter::All;
     std::optional<QString> server;
@@ -34,7 +34,7 @@ using StopCheck = std::function<bool()>;
 /// Returns whether to go on.
 using LogProgress = std::function<bool(qint64 rowsDone, qint64 total)>;
 
-/// The first `maxRows` that fit. For the next page, set `beforeId` or `afterId` to the last one's id.
+/// The first `maxRows` that match. For the next page, set `beforeId` or `afterId` to the last one's id.
 Result<std::vector<LogRow>> readLog(Database& database, const LogFilter& filter, LogOrder order, int maxRows);
 
 struct LogPage {
@@ -42,8 +42,8 @@ struct LogPage {
     bool mayHaveMore = false;
 };
 
-/// Like readLog(), but where the rows that fit lie far apart, it returns those it has rather than read on.
-/// It asks `isStopped` before each stretch whose rows it reads, and fails if that says so.
+/// Like readLog(), but where matching rows lie far apart, it returns those it has rather than read on.
+/// It asks `isStopped` before each batch of rows, and fails if that returns true.
 Result<LogPage> readLogPage(Database& database, const LogFilter& filter, LogOrder order, int maxRows,
                             const StopCheck& isStopped = {});
 
@@ -61,7 +61,8 @@ struct LogCounts {
 
 Result<LogCounts> countLog(Database& database, const LogFilter& filter);
 
-/// The counts in `bucketCount` stretches of `bucketLength` from `start`, in place of the filter's own times.
+/// Counts in `bucketCount` periods of `bucketLength` from `start`, which replace the filter's own times.
+/// It asks `isStopped` before each period.
 Result<std::vector<LogCounts>> countLogByTime(Database& database, LogFilter filter, Instant start,
                                               Duration bucketLength, int bucketCount,
                                               const StopCheck& isStopped = {});

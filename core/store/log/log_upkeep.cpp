@@ -2,7 +2,6 @@
 
 #include "core/platform/background.h"
 #include "core/store/config/config.h"
-#include "core/store/log/log_stretches.h"
 
 #include <QThread>
 
@@ -46,7 +45,7 @@ Result<bool> deleteAll(Database& database, const QString& selectIds, const QVari
 
 Result<qint64> pruneLog(Database& database, const Retention& retention, Instant now,
                         const StopCheck& isStopped) {
-    const QString tooOld = "SELECT id FROM calls WHERE id BETWEEN ? AND ? AND time < ?";
+    const QString tooOld = "SELECT id FROM calls WHERE time < ?";
     // The size sets a bound on the ids. As a condition of its own, SQLite would try it on every row.
     const QString tooMany = "SELECT id FROM calls WHERE id < (SELECT CASE "
                             "WHEN (page_count - freelist_count) * page_size > ? "
@@ -57,24 +56,17 @@ Result<qint64> pruneLog(Database& database, const Retention& retention, Instant 
         total += count;
         return !isStopped || !isStopped();
     };
-    const Instant cutoff = now - retention.age;
-    const auto deleteOld = [&](const Stretch& stretch) {
-        return deleteAll(database, tooOld, {stretch.firstId, stretch.lastId, storedTime(cutoff)}, goesOn);
-    };
-    return walkStretches(database, {.until = cutoff}, LogOrder::OldestFirst, deleteOld)
-        .and_then([&] { return deleteAll(database, tooMany, {retention.bytes}, goesOn); })
+    return deleteAll(database, tooOld, {storedTime(now - retention.age)}, goesOn)
+        .and_then([&](bool) { return deleteAll(database, tooMany, {retention.bytes}, goesOn); })
         .map([&](bool) { return total; });
 }
 
 Result<qint64> keepLog(Database& database, Instant now, const StopCheck& isStopped) {
-    Result<qint64> deleted = readConfig(database.home()).and_then([&](const Config& config) {
+    return readConfig(database.home()).and_then([&](const Config& config) {
         const Retention retention{std::chrono::days(config.settings.retentionDays),
                                   qint64{config.settings.retentionMegabytes} << 20};
         return pruneLog(database, retention, now, isStopped);
     });
-    // A log without its summaries is only slower to read.
-    std::ignore = summariseLog(database, isStopped);
-    return deleted;
 }
 
 Result<> clearLog(Database& database, const LogProgress& progress) {

@@ -18,8 +18,7 @@ struct Retention {
 Result<qint64> pruneLog(Database& database, const Retention& retention, Instant now,
                         const StopCheck& isStopped = {});
 
-/// Prunes the log by the settings of the database's home, and summarises it. Returns how many rows it
-/// deleted.
+/// Prunes the log by the settings of the database's home. Returns how many rows it deleted.
 Result<qint64> keepLog(Database& database, Instant now, const StopCheck& isStopped = {});
 
 /// Deletes every row, oldest first, and leaves no trace of them in the file. Fails if `progress` stops it.

@@ -42,8 +42,7 @@ std::vector<FilterCase> filterCases() {
             {"Search, one row in 1,000", {{"callSearch", "invoice"}}},
             {"Search, one old row", {{"callSearch", "needle"}}},
             {"Search, no match", {{"callSearch", "password"}}, false},
-            {"Search for an id, no match", {{"callSearch", "3fa85f64c2b9"}}, false},
-            {"Search, no match, all its parts common", {{"callSearch", "file_1/file_"}}, false}};
+            {"Search for an id, no match", {{"callSearch", "3fa85f64c2b9"}}, false}};
 }
 
 /// Works the page's filters, and prints a line of figures for each.

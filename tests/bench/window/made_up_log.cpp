@@ -1,4 +1,4 @@
-#include "core/store/log/log_stretches.h"
+#include "core/store/db/database.h"
 #include "tests/bench/window/bench.h"
 
 namespace toolsluice::bench {
@@ -25,8 +25,6 @@ void fillLog(const store::Home& home, qint64 rowCount) {
     store::Database database(home);
     stopUnless(database.execute(
         sql, {rowCount, store::storedTime(systemTime() - length), qint64{length.count()} / rowCount}));
-    // As the gateways would have done along the way.
-    stopUnless(store::summariseLog(database));
 }
 
 } // namespace toolsluice::bench

@@ -1,6 +1,10 @@
 #include "core/policy/format/writer.h"
 #include "core/store/config/config_format.h"
 #include "core/store/config/grants.h"
+#include "core/store/db/connection.h"
+#include "core/store/db/corruption.h"
+#include "core/store/db/schema.h"
+#include "core/store/log/log_upkeep.h"
 #include "core/store/policies/policy_history.h"
 #include "core/store/state/approvals.h"
 #include "core/store/tools/tool_changes.h"
@@ -13,6 +17,50 @@
 namespace toolsluice::test {
 
 using namespace std::chrono_literals;
+
+/// Stands in for a gateway of version 0.1.0, by running its statements. It never migrates the database.
+class ReleasedGateway {
+public:
+    explicit ReleasedGateway(const store::Home& home) : m_connection(home.databasePath()) {
+        VERIFY_OK(m_connection.open(std::chrono::milliseconds(timeoutMs)));
+    }
+
+    /// Returns the first value that the statement gives, or 0. A failure fails the test.
+    qint64 run(const QString& name, const QVariantList& values = {}) {
+        const QString sql = m_statements.section("\n-- " + name + '\n', 1).section(";\n", 0, 0);
+        qint64 first = 0;
+        const Result<> done = m_connection.run(sql, values, [&](const store::Row& row) {
+            first = row.value(0).toLongLong();
+            return false;
+        });
+        [&] { VERIFY_OK(done); }();
+        return first;
+    }
+
+    /// Logs, charges, releases and settles one held call, and summarises the log. Returns the row's id.
+    qint64 work(Instant now) {
+        const qint64 time = store::storedTime(now);
+        const qint64 minute = Duration(1min).count();
+        run("begin");
+        run("log a call", {"old", "g", "s", "tools/call", "pay", "", 0, R"({"to":"Ada"})", "[]", "ask", 0, 1,
+                           "", "", "", "", time});
+        const qint64 id = m_connection.lastInsertedId();
+        run("rewrite a held call", {"allow", 0, 2, "", "", "", "", "", 0, id});
+        run("add a total", {"old", "paid", minute, "grant", QString::number(id), ""});
+        run("charge", {m_connection.lastInsertedId(), time + minute, id, 1, 0});
+        run("record an outcome", {2, 1500, id});
+        run("find a summary", {0});
+        run("read text to summarise", {0, 1023});
+        run("summarise", {0, QByteArray(16384, '\xFF'), 0, 1023});
+        run("tally", {0, 1023});
+        run("commit");
+        return id;
+    }
+
+private:
+    QString m_statements = contentOf(sourcePath("tests/fixtures/gateways/0.1.0.sql"));
+    store::Connection m_connection;
+};
 
 /// What format 1 stored must mean the same to every later version.
 class FormatsTest : public QObject {
@@ -100,6 +148,49 @@ private slots:
         QCOMPARE(pay("49").decision.verdict, policy::Verdict::Allow);
     }
 
+    void aReleasedGatewayKeepsWritingAfterTheMigration() {
+        store::Database& database = m_store->database;
+        const Instant now = m_store->time.now();
+        const auto summarisedCalls = [&] {
+            return database.integer("SELECT total(calls) FROM tallies").value().value();
+        };
+        ReleasedGateway old(m_store->home);
+        const qint64 before = old.work(now);
+        QCOMPARE(old.run("version"), 1);
+
+        VERIFY_OK(database.open());
+        QCOMPARE(old.run("version"), std::ssize(store::migrations()));
+        // The release checks this when it opens the database and before each write.
+        QCOMPARE(old.run("oldest writer"), 1);
+
+        m_store->record({}, payCall());
+        const qint64 after = old.work(now);
+        const std::vector<store::LogRow> rows = m_store->rows({.server = "old", .since = now, .text = "ada"});
+        QCOMPARE(rows.size(), 2U);
+        QVERIFY(rows.front().id == before && rows.back().id == after);
+        QVERIFY(rows.back().outcome == store::Outcome::Succeeded);
+        QCOMPARE(summarisedCalls(), store::countLog(database, {}).value().calls);
+
+        old.run("prune", {after, after, store::storedTime(now + 1s)});
+        QCOMPARE(store::countLog(database, {.server = "old", .since = now}).value().calls, 1);
+        QVERIFY(!store::isCorrupt(database));
+
+        // A summary tells of the calls' text, so clearing the log must not leave one.
+        old.work(now);
+        VERIFY_OK(store::clearLog(database));
+        QCOMPARE(summarisedCalls(), 0);
+        QCOMPARE(database.integer("SELECT count(*) FROM stretches").value().value(), 0);
+    }
+
+    void aReleasedGatewayCanUseANewDatabase() {
+        StoreFixture fresh;
+        VERIFY_OK(fresh.database.open());
+        ReleasedGateway old(fresh.home);
+        QCOMPARE(old.run("oldest writer"), 1);
+        const qint64 id = old.work(fresh.time.now());
+        QCOMPARE(fresh.rows().at(0).id, id);
+    }
+
     void keepsHistoryAndApprovals() {
         store::Database& database = m_store->database;
         const Instant now = m_store->time.now();
@@ -113,13 +204,13 @@ private slots:
         const std::vector<Tool> tools =
             store::loadToolSnapshot(m_store->database, "bank").value().value().tools;
         QCOMPARE(tools.size(), 3U);
-        const store::ToolChanges news = store::loadToolChanges(m_store->database, "bank").value();
-        QCOMPARE(news.newTools, QSet<QString>{"export"});
-        QCOMPARE(news.changes.size(), 1U);
-        QCOMPARE(news.changes.front().accepted.description, "Gets the balance.");
+        const store::ToolChanges pending = store::loadToolChanges(m_store->database, "bank").value();
+        QCOMPARE(pending.newTools, QSet<QString>{"export"});
+        QCOMPARE(pending.changes.size(), 1U);
+        QCOMPARE(pending.changes.front().accepted.description, "Gets the balance.");
         // If fingerprints were made another way, every tool would seem changed.
         QVERIFY(store::reviewTools(m_store->database, "bank", tools, m_store->time.now()).value().changes ==
-                news.changes);
+                pending.changes);
     }
 };
 

@@ -1,6 +1,4 @@
-#include "core/store/log/log_stretches.h"
 #include "core/store/log/log_upkeep.h"
-#include "core/store/log/text_sketch.h"
 #include "core/store/state/approvals.h"
 #include "tests/core/store/store_fixture.h"
 #include "tests/support/registry.h"
@@ -11,7 +9,7 @@ namespace toolsluice::test {
 
 using namespace std::chrono_literals;
 
-class LogStretchesTest : public QObject {
+class LogQueryTest : public QObject {
     Q_OBJECT
 
     /// Row N is made N seconds after the start, but for row 3000, made while the clock was set back.
@@ -65,44 +63,81 @@ class LogStretchesTest : public QObject {
         return text;
     }
 
-    static QStringList allAnswers(StoreFixture& fixture) {
-        const store::LoggedNames names = store::loggedNames(fixture.database).value();
-        QStringList all = names.servers + names.grants + names.tools;
-        for (const store::LogFilter& filter : filtersFrom(fixture.time.now())) {
-            all << answers(fixture, filter);
-        }
-        return all;
+    static bool matches(const store::LogFilter& filter, const store::LogRow& row) {
+        const QMap<store::ResultFilter, bool> results{
+            {store::ResultFilter::All, true},
+            {store::ResultFilter::Allowed, row.verdict == policy::Verdict::Allow},
+            {store::ResultFilter::Blocked, row.isBlocked()},
+            {store::ResultFilter::Waiting, row.isWaiting()}};
+        const auto text = [&] {
+            return QStringList{row.tool, row.method, row.message,
+                               json(row.arguments).at("path").get<QString>()};
+        };
+        return results[filter.result] && filter.server.value_or(row.server) == row.server &&
+               filter.grant.value_or(row.grant) == row.grant && filter.tool.value_or(row.tool) == row.tool &&
+               row.time >= filter.since.value_or(Instant::min()) &&
+               row.time < filter.until.value_or(Instant::max()) && row.id > filter.afterId.value_or(0) &&
+               row.id < filter.beforeId.value_or(row.id + 1) &&
+               (!filter.isObservedOnly || row.unenforcedVerdict) &&
+               (filter.text.isEmpty() || !text().filter(filter.text, Qt::CaseInsensitive).isEmpty());
     }
 
-    static int stretchesRead(StoreFixture& fixture, const store::LogFilter& filter) {
+    /// What answers() must return, worked out row by row.
+    static QString expectedAnswers(const std::vector<store::LogRow>& rows, const store::LogFilter& filter,
+                                   Instant start) {
+        const auto count = [&](const store::LogFilter& counted) {
+            const auto isBlocked = [&](const store::LogRow& row) {
+                return row.isBlocked() && matches(counted, row);
+            };
+            return QString("%1/%2 ")
+                .arg(std::ranges::count_if(rows, std::bind_front(matches, counted)))
+                .arg(std::ranges::count_if(rows, isBlocked));
+        };
+        QStringList ids;
+        for (const store::LogRow& row : rows) {
+            if (matches(filter, row)) {
+                ids << QString::number(row.id) + ' ';
+            }
+        }
+        QString text =
+            QStringList(ids.rbegin(), ids.rend()).mid(0, 1100).join("") + ids.mid(0, 1100).join("");
+        store::LogFilter bucket = filter;
+        for (const Instant since : {start, start + 2100s}) {
+            bucket.since = since;
+            bucket.until = since + 2100s;
+            text += count(bucket);
+        }
+        return text + count(filter);
+    }
+
+    static QList<qint64> idsOf(const std::vector<store::LogRow>& rows) {
+        QList<qint64> ids;
+        std::ranges::transform(rows, std::back_inserter(ids), &store::LogRow::id);
+        return ids;
+    }
+
+    static int batchesRead(StoreFixture& fixture, const store::LogFilter& filter) {
         int count = 0;
         const auto page = store::readLogPage(fixture.database, filter, store::LogOrder::NewestFirst, 400,
                                              [&] { return ++count < 0; });
         return page ? count : -1;
     }
 
-    static qint64 rowsIn(StoreFixture& fixture, const QString& table) {
-        return fixture.database.integer("SELECT count(*) FROM " + table).value().value();
-    }
-
 private slots:
-    void summariesChangeNoAnswer() {
+    void answersEveryFilter() {
         StoreFixture fixture;
         seed(fixture, 4200);
-        const QStringList unsummarised = allAnswers(fixture);
         QCOMPARE(answers(fixture, {.until = fixture.time.now() + 3s}), "2 1 1 2 2100/209 2099/209 2/0 ");
-        QCOMPARE(store::summariseLog(fixture.database).value(), 4);
-        QCOMPARE(allAnswers(fixture), unsummarised);
-        QCOMPARE(store::summariseLog(fixture.database).value(), 0);
+        const std::vector<store::LogRow> rows = fixture.rows();
+        QCOMPARE(rows.size(), 4200U);
+        for (const store::LogFilter& filter : filtersFrom(fixture.time.now())) {
+            QCOMPARE(answers(fixture, filter), expectedAnswers(rows, filter, fixture.time.now()));
+        }
     }
 
-    void aSummaryGoesWhenItsRowsChange() {
+    void countsFollowRowsThatChange() {
         StoreFixture fixture;
         seed(fixture, 4200);
-        VERIFY_OK(store::summariseLog(fixture.database));
-        VERIFY_OK(store::recordOutcome(fixture.database, 1501, store::Outcome::Failed, 1ms));
-        QCOMPARE(rowsIn(fixture, "stretches"), 4);
-
         QCOMPARE(store::countLog(fixture.database, {}).value().blocked, 419);
         VERIFY_OK(store::withdrawWaitingRows(fixture.database, 1500));
         QCOMPARE(store::countLog(fixture.database, {}).value().blocked, 420);
@@ -110,32 +145,26 @@ private slots:
         QCOMPARE(store::pruneLog(fixture.database, {1s, 1 << 30}, fixture.time.now() + 11s).value(), 10);
         QCOMPARE(store::countLog(fixture.database, {}).value().calls, 4190);
         QVERIFY(!store::loggedNames(fixture.database).value().tools.contains("rare"));
-        QCOMPARE(store::summariseLog(fixture.database).value(), 3);
-        QCOMPARE(store::countLog(fixture.database, {}).value().calls, 4190);
-
-        VERIFY_OK(store::clearLog(fixture.database));
-        QCOMPARE(rowsIn(fixture, "stretches") + rowsIn(fixture, "tallies"), 0);
     }
 
-    void readsOnlyTheStretchesThatCanFit() {
+    void searchesALongLogInBatches() {
         StoreFixture fixture;
-        seed(fixture, 40 * store::idsPerStretch);
-        VERIFY_OK(store::summariseLog(fixture.database));
-        // The newest stretch is never full, so it is always read.
-        QCOMPARE(stretchesRead(fixture, {.server = "absent"}), 1);
-        QCOMPARE(stretchesRead(fixture, {.server = "s0", .tool = "rare"}), 1);
-        QCOMPARE(stretchesRead(fixture, {.result = store::ResultFilter::Waiting}), 1);
-        QCOMPARE(stretchesRead(fixture, {.text = "absent"}), 1);
-        QCOMPARE(stretchesRead(fixture, {.text = "q"}), 1);
-        QCOMPARE(stretchesRead(fixture, {.text = "needle"}), 2);
-        QCOMPARE(stretchesRead(fixture, {.tool = "rare"}), 2);
-        QCOMPARE(stretchesRead(fixture, {.until = fixture.time.now() + 2s}), 2);
+        seed(fixture, 40960);
+        const Instant start = fixture.time.now();
+        QCOMPARE(batchesRead(fixture, {.text = "absent"}), 2);
+        QCOMPARE(batchesRead(fixture, {.result = store::ResultFilter::Waiting}), 1);
+        QCOMPARE(batchesRead(fixture, {.until = start + 2s}), 1);
+        QCOMPARE(idsOf(fixture.rows({.since = start + 5s, .until = start + 7s})),
+                 (QList<qint64>{5, 6, 3000}));
+        QCOMPARE(idsOf(fixture.rows({.tool = "rare", .since = start + 1s})), QList<qint64>{7});
+        QVERIFY(fixture.rows({.until = start}).empty());
 
-        int counted = 0;
-        VERIFY_OK(store::countLogByTime(fixture.database, {.server = "s1"}, fixture.time.now(), 6h, 2,
-                                        [&] { return ++counted < 0; }));
-        // The newest, and the one in which the second bar begins.
-        QCOMPARE(counted, 2);
+        // Every row comes once, on both sides of a batch's edge.
+        for (const store::LogOrder order : {store::LogOrder::NewestFirst, store::LogOrder::OldestFirst}) {
+            const QList<qint64> ids = idsOf(store::readLog(fixture.database, {}, order, 50'000).value());
+            QCOMPARE(ids.size(), 40960);
+            QCOMPARE(QSet<qint64>(ids.begin(), ids.end()).size(), 40960);
+        }
 
         const auto readSparse = [&](const store::StopCheck& isStopped) {
             return store::readLogPage(fixture.database, {.text = "sparse"}, store::LogOrder::OldestFirst, 400,
@@ -144,6 +173,9 @@ private slots:
         const store::LogPage early = readSparse({}).value();
         QVERIFY(early.mayHaveMore && early.rows.size() == 32);
         VERIFY_CONTAINS(errorOf(readSparse([] { return true; })), "stopped");
+        VERIFY_CONTAINS(
+            errorOf(store::countLogByTime(fixture.database, {}, start, 6h, 2, [] { return true; })),
+            "stopped");
     }
 
     void upkeepWithNothingToDoReadsFewPages() {
@@ -155,8 +187,7 @@ private slots:
             QSKIP("This system does not count the bytes that a process reads.");
         }
         StoreFixture fixture;
-        seed(fixture, 40 * store::idsPerStretch);
-        VERIFY_OK(store::summariseLog(fixture.database));
+        seed(fixture, 40960);
         store::Database uncached(fixture.home);
         const qint64 before = bytesRead();
         QCOMPARE(store::keepLog(uncached, fixture.time.now()).value(), 0);
@@ -180,19 +211,18 @@ private slots:
         const store::LoggedNames earlier = store::loggedNames(fixture.database).value();
         fixture.record({}, payCall());
         seed(fixture, 1500);
-        VERIFY_OK(store::summariseLog(fixture.database));
         const store::LoggedNames later = store::loggedNames(fixture.database, earlier).value();
         QCOMPARE(later.servers, (QStringList{"bank", "s0", "s1", "s2"}));
         VERIFY_OK(store::clearLog(fixture.database));
         QCOMPARE(store::loggedNames(fixture.database, later).value().servers, QStringList());
     }
 
-    void theKeeperOfAGatewaySummarises() {
+    void theKeeperOfAGatewayPrunes() {
         StoreFixture fixture;
         seed(fixture, 2100);
         store::LogKeeper keeper(fixture.home);
-        keeper.noteRow(fixture.time.now());
-        QVERIFY(eventually([&] { return rowsIn(fixture, "stretches") == 2; }));
+        keeper.noteRow(fixture.time.now() + 30 * 24h + 2001s);
+        QVERIFY(eventually([&] { return store::countLog(fixture.database, {}).value().calls == 100; }));
     }
 
     void clearingReportsProgressAndCanBeStopped() {
@@ -202,26 +232,10 @@ private slots:
         VERIFY_CONTAINS(errorOf(store::clearLog(fixture.database, stopHalfway)), "oldest 1500 of 2100");
         QCOMPARE(fixture.rows().front().id, 1501);
     }
-
-    /// Stored sketches must go on meaning the same.
-    void theSketchKeepsItsBits() {
-        store::TextSketch sketch;
-        sketch.add("Abcd");
-        QList<int> bits;
-        for (int bit = 0; bit < store::TextSketch::byteCount * 8; ++bit) {
-            if ((sketch.bytes().at(bit / 8) >> (bit % 8) & 1) != 0) {
-                bits << bit;
-            }
-        }
-        QCOMPARE(bits,
-                 (QList<int>{24296, 33653, 55315, 69685, 74361, 76977, 105303, 110329, 119033, 124426}));
-        QVERIFY(sketch.mayContain("BC") && !sketch.mayContain("ac"));
-        QVERIFY(store::TextSketch(QByteArray("cut short")).mayContain("anything"));
-    }
 };
 
-REGISTER_TEST(LogStretchesTest)
+REGISTER_TEST(LogQueryTest)
 
 } // namespace toolsluice::test
 
-#include "log_stretches_test.moc"
+#include "log_query_test.moc"
