@@ -4,7 +4,7 @@ add_executable(toolsluice)
 target_link_libraries(toolsluice PRIVATE app_cli)
 
 add_executable(toolsluice-keychain keychain/main.cpp)
-target_link_libraries(toolsluice-keychain PRIVATE common_options Qt6Keychain::Qt6Keychain)
+target_link_libraries(toolsluice-keychain PRIVATE core_platform Qt6Keychain::Qt6Keychain)
 add_dependencies(toolsluice toolsluice-keychain)
 
 add_executable(toolsluice-desktop desktop/main.cpp)

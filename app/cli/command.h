@@ -37,7 +37,7 @@ struct Command {
     QString summary;
     /// More for the command's own help.
     QString details;
-    /// Besides --home and --help, which every command takes.
+    /// Besides --home, --verbose and --help, which every command takes.
     QList<QCommandLineOption> options;
     /// The names of the operands; all are required.
     QStringList operands;

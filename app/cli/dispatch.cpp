@@ -2,6 +2,7 @@
 
 #include "app/cli/output.h"
 #include "core/base/version.h"
+#include "core/platform/diagnostics.h"
 #include "core/platform/paths.h"
 
 #include <QCommandLineParser>
@@ -15,6 +16,7 @@ namespace {
 QList<QCommandLineOption> optionsOf(const Command& command) {
     return command.options +
            QList<QCommandLineOption>{{"home", "Keep all settings, policies and the log under DIR.", "DIR"},
+                                     QCommandLineOption("verbose", platform::verboseOptionHelp),
                                      {QStringList{"h", "help"}, "Show this help."}};
 }
 
@@ -30,7 +32,7 @@ void printCommandList(const std::vector<Command>& commands) {
 }
 
 void printGeneralHelp(const std::vector<Command>& commands) {
-    printText("Usage: toolsluice [--home DIR] [COMMAND [OPTIONS]]\n"
+    printText("Usage: toolsluice [--home DIR] [--verbose] [COMMAND [OPTIONS]]\n"
               "       toolsluice --help | --version\n\n"
               "Builds and enforces policies for MCP servers. With no command, opens the app.\n");
     printCommandList(commands);
@@ -93,6 +95,9 @@ Result<ExitCode> runCommand(const Command& command, const QStringList& words) {
         printCommandHelp(command);
         return ExitCode::Success;
     }
+    if (invocation->has("verbose")) {
+        platform::enableVerboseOutput();
+    }
     return command.run(*invocation);
 }
 
@@ -104,20 +109,23 @@ Result<ExitCode> openDesktopApp(const QStringList& arguments) {
     return QProcess::execute(program, arguments) == 0 ? ExitCode::Success : ExitCode::Failure;
 }
 
-/// Removes a --home that stands before the command.
-QStringList takeLeadingHome(QStringList& words) {
-    const qsizetype count = words.value(0) == "--home" && words.size() > 1 ? 2
-                            : words.value(0).startsWith("--home=")         ? 1
-                                                                           : 0;
-    QStringList home = words.first(count);
-    words.remove(0, count);
-    return home;
+/// Removes a --home and a --verbose that stand before the command.
+QStringList takeLeadingOptions(QStringList& words) {
+    QStringList options;
+    while (true) {
+        if (words.value(0) == "--home" && words.size() > 1) {
+            options << words.takeFirst();
+        } else if (words.value(0) != "--verbose" && !words.value(0).startsWith("--home=")) {
+            return options;
+        }
+        options << words.takeFirst();
+    }
 }
 
 Result<ExitCode> route(QStringList words) {
-    const QStringList home = takeLeadingHome(words);
+    const QStringList leading = takeLeadingOptions(words);
     if (words.isEmpty()) {
-        return openDesktopApp(home);
+        return openDesktopApp(leading);
     }
     if (words.first() == "--version") {
         printText("toolsluice " + productVersion());
@@ -138,7 +146,7 @@ Result<ExitCode> route(QStringList words) {
     for (const Command& command : commands) {
         const QStringList name = command.name.split(' ');
         if (words.mid(0, name.size()) == name) {
-            return runCommand(command, home + words.mid(name.size()));
+            return runCommand(command, leading + words.mid(name.size()));
         }
         if (name.first() == words.first()) {
             group.push_back(command);

@@ -1,8 +1,10 @@
 #include "app/cli/dispatch.h"
+#include "core/platform/diagnostics.h"
 
 #include <QCoreApplication>
 
 int main(int argc, char** argv) {
+    toolsluice::platform::exitOnUncaughtException();
     // Qt takes the options that it knows out of argv, even those meant for a server's command.
     QStringList arguments;
     for (int i = 1; i < argc; ++i) {

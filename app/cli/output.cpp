@@ -1,12 +1,15 @@
 #include "app/cli/output.h"
 
 #include "core/base/text.h"
+#include "core/platform/error_output.h"
 
 #include <cstdio>
 
 namespace toolsluice::cli {
 
 namespace {
+
+bool dropsUnreadDiagnostics = false;
 
 void writeLineTo(std::FILE* stream, QByteArrayView line) {
     std::fwrite(line.data(), 1, static_cast<std::size_t>(line.size()), stream);
@@ -25,7 +28,16 @@ void printText(const QString& line) {
 }
 
 void printDiagnostic(const QString& message) {
-    writeLineTo(stderr, ("toolsluice: " + visibleText(message, LineBreaks::Keep)).toUtf8());
+    const QByteArray line = ("toolsluice: " + visibleText(message, LineBreaks::Keep)).toUtf8();
+    if (dropsUnreadDiagnostics) {
+        platform::ErrorOutput().offer(line + '\n');
+    } else {
+        writeLineTo(stderr, line);
+    }
+}
+
+void dropUnreadDiagnostics() {
+    dropsUnreadDiagnostics = true;
 }
 
 void printTable(const std::vector<QStringList>& rows) {

@@ -12,6 +12,9 @@ void printText(const QString& line);
 
 /// Writes "toolsluice: message" to stderr, with control characters spelt out.
 void printDiagnostic(const QString& message);
+/// From now on printDiagnostic() does not wait for a full stderr. A gateway calls it, since its client may
+/// never read that.
+void dropUnreadDiagnostics();
 
 /// Prints aligned columns; the first row is the heading. Cells may hold strangers' text.
 void printTable(const std::vector<QStringList>& rows);

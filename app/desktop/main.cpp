@@ -1,5 +1,6 @@
 #include "core/base/version.h"
 #include "core/platform/autostart.h"
+#include "core/platform/diagnostics.h"
 #include "core/platform/termination_signals.h"
 #include "gui/shell/desktop.h"
 #include "gui/state/workspace.h"
@@ -11,6 +12,7 @@
 
 int main(int argc, char** argv) {
     using namespace toolsluice;
+    platform::exitOnUncaughtException();
     const QApplication application(argc, argv);
     QApplication::setApplicationName("Toolsluice");
     QApplication::setApplicationVersion(productVersion());
@@ -23,7 +25,11 @@ int main(int argc, char** argv) {
     parser.addVersionOption();
     parser.addOption({"home", "Keep all settings, policies and the log under DIR.", "DIR"});
     parser.addOption({platform::trayOption, "Start in the tray, or minimised where there is none."});
+    parser.addOption(QCommandLineOption("verbose", platform::verboseOptionHelp));
     parser.process(application);
+    if (parser.isSet("verbose")) {
+        platform::enableVerboseOutput();
+    }
 
     gui::Workspace workspace(
         store::Home::locate(parser.isSet("home") ? std::optional(parser.value("home")) : std::nullopt));

@@ -1,3 +1,4 @@
+#include "core/platform/diagnostics.h"
 #include "core/store/secrets/keychain_protocol.h"
 
 #include <QCoreApplication>
@@ -59,6 +60,7 @@ KeychainExit perform(const QString& action, const QString& id) {
 } // namespace
 
 int main(int argc, char** argv) {
+    toolsluice::platform::exitOnUncaughtException();
     const QCoreApplication application(argc, argv);
     const QStringList arguments = QCoreApplication::arguments();
     return static_cast<int>(perform(arguments.size() == 3 ? arguments[1] : QString(), arguments.value(2)));

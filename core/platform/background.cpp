@@ -51,7 +51,7 @@ Promise startedPromise() {
 void runOn(QThreadPool* pool, const Promise& promise, std::function<void()> work) {
     const bool isCancellable = pool == nullptr;
     QThreadPool& chosen = isCancellable ? UnboundedPool::instance() : *pool;
-    chosen.start([promise, isCancellable, work = std::move(work)] {
+    chosen.start([promise, isCancellable, work = std::move(work)]() noexcept {
         cancellableWork = isCancellable ? promise.get() : nullptr;
         work();
         cancellableWork = nullptr;

@@ -8,11 +8,8 @@ namespace toolsluice::platform {
 class ErrorOutput {
 public:
     /// Waits briefly for a slow reader, and not at all for one that has stalled. What finds no room is
-    /// dropped.
+    /// dropped. Any thread may call it.
     void offer(QByteArrayView bytes);
-
-private:
-    bool m_hasReaderStalled = false;
 };
 
 } // namespace toolsluice::platform

@@ -70,6 +70,8 @@ private slots:
         QTest::addColumn<QString>("offered");
         QTest::newRow("a command after --home") << "--home folder tou"
                                                 << "tour";
+        QTest::newRow("a command after --verbose") << "--verbose --home folder tou"
+                                                   << "tour";
         QTest::newRow("after --home=") << "--home = folder grant rev"
                                        << "revoke";
         QTest::newRow("an option after --home") << "--home folder log --fol"

@@ -66,6 +66,7 @@ Result<> recordRun(const store::Home& home, const gateway::SessionOptions& optio
 }
 
 Result<ExitCode> runStdioGateway(const Invocation& invocation) {
+    dropUnreadDiagnostics();
     const auto options = sessionOptionsOf(invocation);
     if (!options) {
         return failure(options.error());

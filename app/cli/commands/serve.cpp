@@ -29,6 +29,7 @@ Result<gateway::HttpOptions> serveOptionsOf(const Invocation& invocation) {
 }
 
 Result<ExitCode> serve(const Invocation& invocation) {
+    dropUnreadDiagnostics();
     const auto options = serveOptionsOf(invocation);
     if (!options) {
         return failure(options.error());

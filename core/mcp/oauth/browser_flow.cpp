@@ -8,6 +8,7 @@
 #include "core/mcp/oauth/token_requests.h"
 #include "core/mcp/oauth/web_client.h"
 #include "core/mcp/remote/network.h"
+#include "core/platform/diagnostics.h"
 
 #include <QCryptographicHash>
 
@@ -63,6 +64,7 @@ public:
                                           .and_then([&](const AuthorizationCode& code) {
                                               return redeemCode(m_web, m_made, code, clock());
                                           });
+        qCDebug(oauthLog) << (tokens ? "The sign-in gave a token" : "The sign-in failed");
         if (!tokens) {
             return tl::unexpected(SignInFailure{tokens.error().message, m_needsClient});
         }
@@ -86,6 +88,9 @@ private:
         if (authority->isGuessed && !*fresh && !m_history.challenge) {
             return failure("This server does not ask for a sign-in.");
         }
+        qCDebug(oauthLog).noquote() << (authority->isGuessed ? "Guessed" : "Discovered") << "the endpoints"
+                                    << maskedUrl(authority->authorizationEndpoint) << "and"
+                                    << maskedUrl(authority->tokenEndpoint);
         m_authority = *authority;
         m_made = {.issuer = authority->issuer,
                   .tokenEndpoint = authority->tokenEndpoint,
@@ -162,6 +167,7 @@ private:
         if (m_authority.registrationEndpoint.isEmpty()) {
             return needClient("The authorization server needs a client ID.");
         }
+        qCDebug(oauthLog) << "Registering a client";
         Result<WebReply> reply = sendRegistration(m_made.scopes);
         // Some servers need the scopes here; others refuse those that belong to a resource.
         if (reply && reply->status == 400 && !m_made.scopes.isEmpty()) {
@@ -229,6 +235,7 @@ private:
     Result<AuthorizationCode> askUser() {
         const QString state = unguessable();
         const QString verifier = unguessable();
+        qCDebug(oauthLog) << "Waiting for the browser on port" << m_listener.port();
         m_request.openPage(pageFor(state, verifier));
         return m_listener.waitFor(state)
             .and_then([this](const RedirectListener::Parameters& answer) { return codeIn(answer); })

@@ -4,6 +4,7 @@
 #include "core/json/json.h"
 #include "core/mcp/oauth/web_client.h"
 #include "core/mcp/remote/network.h"
+#include "core/platform/diagnostics.h"
 
 namespace toolsluice::mcp::oauth {
 
@@ -45,7 +46,11 @@ Result<Document> firstDocument(WebClient& web, QStringList addresses, const char
         if (!reply) {
             return failure(reply.error());
         }
-        if (Json document = reply->object(); reply->isSuccess() && document.contains(key)) {
+        Json document = reply->object();
+        const bool isFound = reply->isSuccess() && document.contains(key);
+        qCDebug(oauthLog).noquote() << (isFound ? "Found" : "Found no") << key << "metadata at"
+                                    << maskedUrl(QUrl(address));
+        if (isFound) {
             return Document(std::in_place, std::move(document));
         }
         if (reply->status >= 500) {

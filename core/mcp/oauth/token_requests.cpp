@@ -2,6 +2,7 @@
 
 #include "core/json/json.h"
 #include "core/mcp/oauth/web_client.h"
+#include "core/platform/diagnostics.h"
 
 #include <QRegularExpression>
 
@@ -86,12 +87,14 @@ Result<Tokens> refreshTokens(const QUrl& server, const Authorization& authorizat
     const QString& refresh = authorization.tokens.refresh;
     WebRequest request =
         tokenRequest(authorization, {{"grant_type", "refresh_token"}, {"refresh_token", refresh}});
+    qCDebug(oauthLog) << "Refreshing the access token";
     request.cancellable = platform::Cancellable::No;
     const Result<WebReply> reply = WebClient(server).send(request);
     if (!reply) {
         return failure("The sign-in could not be renewed. " + reply.error().message);
     }
     if (endsSignIn(*reply)) {
+        qCDebug(oauthLog) << "The authorization server has ended the sign-in";
         return Tokens();
     }
     if (isRefusal(*reply)) {

@@ -28,10 +28,6 @@ QNetworkRequest networkRequestFor(const WebRequest& request) {
     return made;
 }
 
-int statusOf(const QNetworkReply& reply) {
-    return reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-}
-
 } // namespace
 
 QByteArray encodeForm(const Form& form) {

@@ -62,7 +62,7 @@ void HttpExchange::read() {
     if (!m_reply) {
         return;
     }
-    const int status = m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+    const int status = statusOf(*m_reply);
     if (status >= 300) {
         m_refusalBody += m_reply->readAll();
         if (m_reply->isFinished() || m_refusalBody.size() > maxRefusalBytes) {

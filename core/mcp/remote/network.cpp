@@ -1,8 +1,11 @@
 #include "core/mcp/remote/network.h"
 
+#include "core/platform/diagnostics.h"
+
 #include <QHostAddress>
 #include <QNetworkProxy>
 #include <QNetworkReply>
+#include <QRegularExpression>
 #include <QSslConfiguration>
 
 #include <algorithm>
@@ -15,8 +18,46 @@ namespace {
 class SystemProxyUnlessLoopback : public QNetworkProxyFactory {
 public:
     QList<QNetworkProxy> queryProxy(const QNetworkProxyQuery& query) override {
-        return isLoopback(query.url()) ? QList{QNetworkProxy(QNetworkProxy::NoProxy)}
-                                       : systemProxyForQuery(query);
+        QList<QNetworkProxy> proxies = isLoopback(query.url()) ? QList{QNetworkProxy(QNetworkProxy::NoProxy)}
+                                                               : systemProxyForQuery(query);
+        if (const QNetworkProxy proxy = proxies.value(0); !proxy.hostName().isEmpty()) {
+            qCDebug(remoteLog).noquote() << "Using the proxy" << proxy.hostName() << "on port" << proxy.port()
+                                         << "for" << originOf(query.url());
+        }
+        return proxies;
+    }
+};
+
+/// Prints each request and what came of it, for --verbose.
+class LoggingNetworkManager : public QNetworkAccessManager {
+protected:
+    QNetworkReply* createRequest(Operation operation, const QNetworkRequest& request,
+                                 QIODevice* body) override {
+        QNetworkReply* reply = QNetworkAccessManager::createRequest(operation, request, body);
+        if (remoteLog().isDebugEnabled()) {
+            const char* method = operation == PostOperation  ? "POST "
+                                 : operation == GetOperation ? "GET "
+                                                             : "DELETE ";
+            watch(reply, method + maskedUrl(request.url()));
+        }
+        return reply;
+    }
+
+private:
+    static void watch(QNetworkReply* reply, const QString& request) {
+        qCDebug(remoteLog).noquote() << request;
+        connect(reply, &QNetworkReply::metaDataChanged, reply, [reply, request] {
+            qCDebug(remoteLog).noquote() << request << "was answered with status" << statusOf(*reply);
+        });
+        connect(reply, &QNetworkReply::errorOccurred, reply,
+                [reply, request](QNetworkReply::NetworkError error) {
+                    // The text of an HTTP error quotes the URL and the server, so only its status is printed.
+                    if (error != QNetworkReply::OperationCanceledError && statusOf(*reply) < 300) {
+                        qCDebug(remoteLog).noquote()
+                            << request << "failed:"
+                            << reply->errorString().replace(reply->url().toString(), maskedUrl(reply->url()));
+                    }
+                });
     }
 };
 
@@ -78,6 +119,21 @@ QString originOf(const QUrl& url) {
     return origin.toString(QUrl::FullyEncoded);
 }
 
+QString maskedUrl(const QUrl& url) {
+    static const QRegularExpression wellKnown(
+        R"(\A(|mcp|sse|messages?|api|v\d|oauth2?|authorize|token|register|\.well-known|openid-configuration|)"
+        R"(oauth-protected-resource|oauth-authorization-server)\z)");
+    QStringList segments = url.path().split('/');
+    for (QString& segment : segments) {
+        segment = segment.contains(wellKnown) ? segment : "…";
+    }
+    return originOf(url) + segments.join('/') + (url.hasQuery() ? "?…" : "");
+}
+
+int statusOf(const QNetworkReply& reply) {
+    return reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+}
+
 bool isSameOrigin(const QUrl& left, const QUrl& right) {
     return originOf(left) == originOf(right);
 }
@@ -85,7 +141,7 @@ bool isSameOrigin(const QUrl& left, const QUrl& right) {
 std::unique_ptr<QNetworkAccessManager> makeNetworkManager() {
     static std::once_flag once;
     std::call_once(once, trustCertificatesInEnvironment);
-    auto manager = std::make_unique<QNetworkAccessManager>();
+    auto manager = std::make_unique<LoggingNetworkManager>();
     manager->setProxyFactory(new SystemProxyUnlessLoopback);
     manager->setRedirectPolicy(QNetworkRequest::ManualRedirectPolicy);
     return manager;

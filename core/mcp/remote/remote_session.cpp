@@ -2,6 +2,7 @@
 
 #include "core/mcp/remote/network.h"
 #include "core/mcp/remote/url_source.h"
+#include "core/platform/diagnostics.h"
 
 namespace toolsluice::mcp {
 
@@ -67,6 +68,7 @@ void RemoteSession::tryOldSse() {
     if (std::exchange(m_transport, Transport::TryingOldSse) == Transport::TryingOldSse) {
         return;
     }
+    qCDebug(remoteLog) << "Streamable HTTP was refused, so HTTP+SSE is tried";
     m_stream.reset(new MessageStream(m_client, request(HttpRequest::Method::Get)));
     QTimer::singleShot(endpointTimeout, m_stream.get(), [this, stream = m_stream.get()] {
         if (m_transport == Transport::TryingOldSse && m_stream.get() == stream) {

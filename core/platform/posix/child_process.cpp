@@ -1,9 +1,10 @@
 #include "core/platform/child_process.h"
 
+#include "core/platform/diagnostics.h"
 #include "core/platform/posix/qt_versions.h"
 #include "core/platform/program_search.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QRandomGenerator>
 
 #include <unistd.h>
@@ -58,6 +59,8 @@ ChildProcess::ChildProcess() : m_process(this), m_watchdog(this), m_stopTimer(th
     connect(&m_process, &QProcess::finished, this, &ChildProcess::handleExit);
     connect(&m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
         if (error == QProcess::FailedToStart) {
+            qCDebug(processLog).noquote()
+                << "Cannot start" << m_process.program() << "-" << m_process.errorString();
             // The program exists, so "no such file" is about the interpreter on its first line.
             finishLater(neverStarted(QString("Cannot start %1 or its interpreter (%2).")
                                          .arg(m_process.program(), m_process.errorString())));
@@ -85,6 +88,7 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
     }
     const auto program = findProgram(launch.program, launch.environment, launch.folder);
     if (!program) {
+        qCDebug(processLog) << "The program was not found, or is not executable";
         return failure(program.error());
     }
     const QString familyVariable = newFamilyVariable();
@@ -117,6 +121,9 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
     adoptStreams(std::move(pipes[0]->writeEnd), std::move(pipes[1]->readEnd), std::move(pipes[2]->readEnd));
     m_process.start(program->path, launch.arguments);
     m_group = m_process.processId();
+    qCDebug(processLog).noquote() << "Starting" << program->path << "as process" << m_group << "with"
+                                  << launch.arguments.size() << "arguments, in"
+                                  << QDir(launch.folder).absolutePath();
     return {};
 }
 
@@ -191,6 +198,9 @@ void ChildProcess::escalate() {
 }
 
 void ChildProcess::handleExit(int code, QProcess::ExitStatus status) {
+    qCDebug(processLog) << "Process" << m_group
+                        << (status == QProcess::CrashExit ? "was ended by signal" : "exited with status")
+                        << code;
     if (m_wasTerminated) {
         finishLater({.kind = ChildExit::Kind::Stopped});
     } else if (status == QProcess::CrashExit) {

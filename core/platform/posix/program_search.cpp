@@ -1,7 +1,10 @@
 #include "core/platform/program_search.h"
 
+#include "core/platform/diagnostics.h"
+
 #include <QDir>
 #include <QFile>
+#include <QRegularExpression>
 #include <QVersionNumber>
 
 #include <algorithm>
@@ -71,8 +74,9 @@ Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironme
     if (program.isEmpty()) {
         return failure("The server has no command.");
     }
-    QStringList folders =
-        environment.value("PATH").split(':', Qt::SkipEmptyParts) + usualInstallFolders(environment);
+    const QStringList pathFolders = environment.value("PATH").split(':', Qt::SkipEmptyParts);
+    const QStringList usualFolders = usualInstallFolders(environment);
+    QStringList folders = pathFolders + usualFolders;
     folders.removeDuplicates();
     const QDir base(folder);
 
@@ -83,6 +87,10 @@ Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironme
         folders.removeDuplicates();
         return checkRunnable(path).map([&] { return FoundProgram{path, folders.join(':')}; });
     }
+    // A whole command line may have been given as the program, so only its first word is printed.
+    qCDebug(processLog).noquote() << "Looking for" << program.section(QRegularExpression("[\\s=]"), 0, 0)
+                                  << "in the" << pathFolders.size() << "folders of PATH, then in"
+                                  << usualFolders.join(", ");
     for (const QString& candidate : folders) {
         const QFileInfo file(base.absoluteFilePath(candidate + '/' + program));
         if (file.isFile() && file.isExecutable()) {
@@ -90,7 +98,8 @@ Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironme
         }
     }
     return failure(
-        QString("The command '%1' was not found. Install it, or give its full path. It was sought in: %2.")
+        QString(
+            "The command '%1' was not found. Install it, or give its full path. It was looked for in: %2.")
             .arg(program, folders.join(", ")));
 }
 

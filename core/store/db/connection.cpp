@@ -1,5 +1,6 @@
 #include "core/store/db/connection.h"
 
+#include "core/platform/diagnostics.h"
 #include "core/store/db/corruption.h"
 
 #include <QDeadlineTimer>
@@ -168,6 +169,7 @@ Result<sqlite3_stmt*> Connection::prepared(const QString& sql) {
 
 tl::unexpected<Error> Connection::fail(int code) {
     m_isBroken = m_isBroken || code != SQLITE_BUSY;
+    qCDebug(storeLog) << "SQLite failed:" << sqlite3_errstr(code);
     const bool isCorrupt = code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
     const QString cause = isCorrupt ? corruptionCause : sqliteCause(code, m_database.get());
     return failure(Error{QString("Cannot use the database %1: %2.").arg(m_path, cause),

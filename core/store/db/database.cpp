@@ -1,5 +1,6 @@
 #include "core/store/db/database.h"
 
+#include "core/platform/diagnostics.h"
 #include "core/store/db/connection.h"
 #include "core/store/db/schema.h"
 
@@ -52,6 +53,7 @@ Result<> migrate(Connection& connection) {
         if (seen >= ourSchemaVersion()) {
             return {};
         }
+        qCDebug(storeLog) << "Migrating the database from version" << seen << "to" << ourSchemaVersion();
         // This brings the log into the system's cache, so that the lock is not held while it comes from disk.
         if (seen > 0) {
             std::ignore = readNumber(connection, "SELECT count(*) FROM calls NOT INDEXED");
@@ -88,6 +90,7 @@ Result<> Database::open() {
         return {};
     }
     m_connection.reset();
+    qCDebug(storeLog).noquote() << "Opening" << m_home.databasePath();
     auto connection = std::make_unique<Connection>(m_home.databasePath());
     return m_home.create()
         .and_then([&] { return connection->open(m_timeout); })

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/platform/background.h"
+#include "core/platform/diagnostics.h"
 #include "core/platform/paths.h"
 #include "core/platform/session_bus.h"
 #include "core/store/secrets/keychain_protocol.h"
@@ -65,10 +66,8 @@ KeychainFailure keychainFailureOf(QProcess& helper) {
             exit == KeychainExit::Absent};
 }
 
-} // namespace
-
-tl::expected<QByteArray, KeychainFailure> askKeychain(const Home& home, const QString& action,
-                                                      const QString& id, const QByteArray& secret) {
+tl::expected<QByteArray, KeychainFailure> runKeychainHelper(const Home& home, const QString& action,
+                                                            const QString& id, const QByteArray& secret) {
     const QString bus = sessionBus(home);
     if (platform::keychainNeedsSessionBus() && bus.isEmpty()) {
         return tl::unexpected(KeychainFailure{"there is no desktop session", true});
@@ -90,6 +89,17 @@ tl::expected<QByteArray, KeychainFailure> askKeychain(const Home& home, const QS
     }
     noteBus(home, bus);
     return helper.readAllStandardOutput();
+}
+
+} // namespace
+
+tl::expected<QByteArray, KeychainFailure> askKeychain(const Home& home, const QString& action,
+                                                      const QString& id, const QByteArray& secret) {
+    qCDebug(keychainLog).noquote() << "Asking the keychain to" << action << "a secret";
+    auto answer = runKeychainHelper(home, action, id, secret);
+    qCDebug(keychainLog).noquote() << (answer ? "The keychain did so"
+                                              : "The keychain failed: " + answer.error().message);
+    return answer;
 }
 
 } // namespace toolsluice::store

@@ -3,7 +3,9 @@
 #include "core/base/text.h"
 #include "core/mcp/oauth/metadata.h"
 #include "core/mcp/oauth/token_requests.h"
+#include "core/mcp/remote/network.h"
 #include "core/mcp/upstream/command_line.h"
+#include "core/platform/diagnostics.h"
 #include "core/store/config/config.h"
 #include "core/store/secrets/secret_store.h"
 
@@ -116,6 +118,7 @@ Result<> TokenKeeper::requireSignIn(const QUrl& server, SignInRecord& record,
     record.challenge = challenge;
     record.challenge->scopes = mcp::oauth::unionOf(challenge.scopes, earlier).mid(0, maxScopes);
     record.neededAt = m_clock();
+    qCDebug(oauthLog).noquote() << mcp::maskedUrl(server) << "needs a sign-in";
     return failure(cause + ' ' + howToSignIn(m_home, server));
 }
 
