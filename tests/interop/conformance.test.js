@@ -13,7 +13,15 @@ import { Workspace } from "./support/workspace.js";
 const scenarioCounts = { "2025-11-25": 33, "2026-07-28": 40 };
 const scriptPath = (name) => fileURLToPath(new URL(`support/conformance/${name}.js`, import.meta.url));
 
-// Some checks allow half a second for an answer, which a busy machine can miss.
+// These checks listen to a stream for a fixed time, which a busy machine can miss. Each has a pattern for what
+// it reports when nothing came in time. Any other failure, of these checks too, is final.
+const timingChecks = {
+  "sep-2575-server-no-log-without-loglevel": /failed to yield frame/, // 500 ms
+  "sep-2575-http-server-no-independent-requests-on-stream": /^Failed to receive/, // 600 ms
+  "sep-2575-server-sends-subscription-ack": /^Failed to open/, // 800 ms
+  "sep-2575-server-tags-subscription-id": /^Failed to open/, // 800 ms
+  "sep-2575-server-honors-notification-filter": /failed to return communication frames/, // 1,500 ms
+};
 const maxAttempts = 4;
 const scenarioTimeoutMs = "120000";
 
@@ -33,6 +41,12 @@ async function runSuite(workspace, url, version, selection) {
 
 const withStatus = (checks, status) => checks.filter((check) => check.status === status);
 const describe = (checks) => checks.map(({ id, errorMessage }) => `${id}: ${errorMessage}`);
+const timedOut = ({ id, errorMessage }) => timingChecks[id]?.test(errorMessage) ?? false;
+
+function failedOnlyOnTiming(checks) {
+  const failures = withStatus(checks, "FAILURE");
+  return failures.length > 0 && failures.every(timedOut);
+}
 
 async function assertConformance(t, workspace, url, version) {
   const scenarios = await runSuite(workspace, url, version, ["--suite", "all"]);
@@ -40,7 +54,7 @@ async function assertConformance(t, workspace, url, version) {
   const failures = {};
   for (const name of scenarios.keys()) {
     let checks = scenarios.get(name);
-    for (let attempt = 1; attempt < maxAttempts && withStatus(checks, "FAILURE").length > 0; attempt++) {
+    for (let attempt = 1; attempt < maxAttempts && failedOnlyOnTiming(checks); attempt++) {
       t.diagnostic(`Trying ${name} again: ${describe(withStatus(checks, "FAILURE"))}`);
       checks = (await runSuite(workspace, url, version, ["--scenario", name])).get(name);
     }
