@@ -19,7 +19,7 @@ option(TOOLSLUICE_BUILD_TESTS "Build the tests" OFF)
 option(TOOLSLUICE_SANITIZE "Build with ASan and UBSan (clang only)" OFF)
 option(TOOLSLUICE_BUILD_FUZZERS "Build the libFuzzer targets, with ASan and UBSan (clang only)" OFF)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network Widgets Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Network HttpServer Widgets Svg)
 find_package(Qt6Keychain 0.13 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(tl-expected REQUIRED)

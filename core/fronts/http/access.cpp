@@ -1,11 +1,12 @@
 #include "core/fronts/http/access.h"
 
+#include "core/mcp/wire/replies.h"
 #include "core/store/config/grants.h"
 
 #include <algorithm>
 #include <array>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 namespace {
 
 constexpr QLatin1String endpointPrefix("/mcp/");
@@ -56,10 +57,11 @@ std::optional<Refusal> checkHostAndOrigin(const Request& request, quint16 port) 
 
 tl::expected<Caller, Refusal> identifyCaller(const Request& request, const store::Config& config,
                                              const std::optional<QString>& anonymousGrant) {
-    if (!request.path.startsWith(endpointPrefix)) {
+    const QString path = request.path();
+    if (!path.startsWith(endpointPrefix)) {
         return tl::unexpected(Refusal{Status::NotFound, "Each server is at /mcp/<server>."});
     }
-    QString server = request.path.sliced(endpointPrefix.size());
+    QString server = path.sliced(endpointPrefix.size());
     if (server.endsWith('/')) {
         server.chop(1);
     }
@@ -89,4 +91,13 @@ tl::expected<Caller, Refusal> identifyCaller(const Request& request, const store
     return Caller{server, *anonymousGrant};
 }
 
-} // namespace toolsluice::gateway::http
+void sendRefusal(Reply& reply, const Refusal& refusal) {
+    const auto code = refusal.status == Status::Unavailable ? mcp::ErrorCode::InternalError
+                                                            : mcp::ErrorCode::InvalidRequest;
+    if (refusal.status == Status::Unauthorized) {
+        reply.addHeader("WWW-Authenticate", "Bearer realm=\"toolsluice\"");
+    }
+    reply.refuse(refusal, mcp::errorReply({}, code, refusal.reason));
+}
+
+} // namespace toolsluice::gateway::streamable

@@ -1,8 +1,10 @@
 #include "core/fronts/http/channel.h"
 
+#include "core/mcp/wire/replies.h"
+
 #include <algorithm>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 namespace {
 
 std::optional<QString> tokenHashOf(Context& context, const Caller& caller) {
@@ -28,7 +30,7 @@ Channel::~Channel() {
     m_session->disconnect(this);
 }
 
-bool Channel::fits(const store::Config& config) const {
+bool Channel::isAllowedBy(const store::Config& config) const {
     const store::Server* server = config.findServer(m_caller.server);
     const store::Grant* grant = config.findGrant(m_caller.server, m_caller.grant);
     const bool isGranted =
@@ -78,9 +80,22 @@ void Channel::end(const QString& cause) {
         finishUnanswered(*reply);
     }
     for (const Queued& queued : m_queued) {
-        queued.reply->refuse({Status::Unavailable, "The message was not sent. " + cause});
+        // The cause may quote the server, so it stays out of the diagnostics.
+        queued.reply->refuse(
+            {Status::Unavailable, "The session ended first."},
+            mcp::errorReply({}, mcp::ErrorCode::InternalError, "The message was not sent. " + cause));
     }
     deleteLater();
+}
+
+void logAndRefuse(Context& context, const Caller& caller, Reply& reply, Status status,
+                  const mcp::Refusal& refusal) {
+    logRefusal(context, caller.server, caller.grant, refusal);
+    // The message may quote the body, so the diagnostics get only the code.
+    reply.refuse(
+        {status,
+         QString("JSON-RPC error %1. See `toolsluice log --denied`.").arg(static_cast<int>(refusal.code))},
+        mcp::refusalReply(refusal));
 }
 
 void finishUnanswered(Reply& reply) {
@@ -90,4 +105,4 @@ void finishUnanswered(Reply& reply) {
     reply.finish(Status::Accepted);
 }
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "core/fronts/http/access.h"
-#include "core/fronts/http/reply.h"
 #include "core/gateway/session.h"
 
 #include <deque>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 
 /// Joins HTTP requests to one gateway session, and so to one server process. It deletes itself when that
 /// session ends.
@@ -18,7 +17,7 @@ public:
     /// False once it is closing.
     bool isOpen() const { return m_isOpen; }
     /// False if its server was changed or removed, its grant revoked or its token replaced.
-    bool fits(const store::Config& config) const;
+    bool isAllowedBy(const store::Config& config) const;
     /// Empty while a client is waiting on it.
     std::optional<Instant> idleSince() const;
 
@@ -45,10 +44,10 @@ private:
     virtual void endUnanswered(Exchange exchange) = 0;
     /// Null once its client has left.
     virtual ReplyPtr replyTo(Exchange exchange) const = 0;
-    /// Each reply that a client is waiting on.
+    /// Returns every reply that a client is waiting for.
     virtual std::vector<ReplyPtr> replies() const = 0;
 
-    /// So that a client does not time out on the headers while a person decides.
+    /// Sends the headers now, so that the client does not time out while the call waits for approval.
     void streamEarly(Exchange exchange);
     void sendQueued();
     void end(const QString& cause);
@@ -65,7 +64,11 @@ private:
     bool m_isOpen = true;
 };
 
+/// Logs a message that is refused before it reaches a session, and answers it with a JSON-RPC error.
+void logAndRefuse(Context& context, const Caller& caller, Reply& reply, Status status,
+                  const mcp::Refusal& refusal);
+
 /// Ends the reply to a request that will get no response.
 void finishUnanswered(Reply& reply);
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 
-Channels::Channels(Context& context, const Limits& limits) : m_context(context), m_limits(limits) {
+Channels::Channels(Context& context, const SessionLimits& limits) : m_context(context), m_limits(limits) {
     m_sweepTimer.setSingleShot(true);
     connect(&m_sweepTimer, &QTimer::timeout, this, &Channels::sweep);
     // Ends the streams of a revoked grant even if no request comes. The next request reports a bad file.
@@ -19,7 +19,7 @@ Channels::~Channels() {
 }
 
 template <typename Kind>
-Kind* Channels::keep(Kind* channel, std::vector<Kind*>& list) {
+Kind* Channels::track(Kind* channel, std::vector<Kind*>& list) {
     list.push_back(channel);
     connect(channel, &QObject::destroyed, this, [this, channel, &list] {
         std::erase(list, channel);
@@ -35,7 +35,7 @@ Kind* Channels::keep(Kind* channel, std::vector<Kind*>& list) {
 }
 
 LegacyChannel* Channels::openLegacy(const Caller& caller, const mcp::ServerSource& source) {
-    return makeRoom() ? keep(new LegacyChannel(m_context, caller, source, this), m_legacy) : nullptr;
+    return evictIfFull() ? track(new LegacyChannel(m_context, caller, source, this), m_legacy) : nullptr;
 }
 
 LegacyChannel* Channels::findLegacy(const Caller& caller, const QByteArray& sessionId) {
@@ -54,7 +54,7 @@ ModernChannel& Channels::modern(const Caller& caller, const mcp::ServerSource& s
     if (found != m_modern.end()) {
         return **found;
     }
-    return *keep(new ModernChannel(m_context, caller, source, m_limits.probe, this), m_modern);
+    return *track(new ModernChannel(m_context, caller, source, m_limits.probe, this), m_modern);
 }
 
 Result<std::shared_ptr<const store::Config>> Channels::currentConfig() {
@@ -62,7 +62,7 @@ Result<std::shared_ptr<const store::Config>> Channels::currentConfig() {
     if (config && *config != m_config) {
         m_config = *config;
         for (Channel* channel : all()) {
-            if (!channel->fits(*m_config)) {
+            if (!channel->isAllowedBy(*m_config)) {
                 channel->close();
             }
         }
@@ -80,8 +80,8 @@ std::vector<Channel*> Channels::all() const {
     return channels;
 }
 
-/// Many clients never send DELETE, so a full table must not lock out the next one.
-bool Channels::makeRoom() {
+/// Many clients never send DELETE, so idle sessions must not lock out a new client. False if none is idle.
+bool Channels::evictIfFull() {
     if (std::ranges::count_if(m_legacy, &Channel::isOpen) < m_limits.sessions) {
         return true;
     }
@@ -103,7 +103,7 @@ void Channels::closeIfExpired(Channel& channel) {
     }
 }
 
-/// Sleeps until the first moment at which a channel could expire.
+/// Closes the expired channels, and sets the timer for when the next one could expire.
 void Channels::sweep() {
     Duration wait = m_limits.sessionIdle;
     for (Channel* channel : all()) {
@@ -115,4 +115,4 @@ void Channels::sweep() {
     m_sweepTimer.start(std::chrono::ceil<std::chrono::milliseconds>(wait));
 }
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

@@ -1,19 +1,19 @@
 #pragma once
 
-#include "core/fronts/http/http_limits.h"
+#include "core/fronts/http/http_front.h"
 #include "core/fronts/http/legacy_channel.h"
 #include "core/fronts/http/modern_channel.h"
 
 #include <QTimer>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 
 /// Owns the channels, and closes those that are idle or that the configuration no longer allows.
 class Channels : public QObject {
     Q_OBJECT
 
 public:
-    Channels(Context& context, const Limits& limits);
+    Channels(Context& context, const SessionLimits& limits);
     ~Channels() override;
 
     /// Makes room by closing the longest idle session. Null if every session is in use.
@@ -22,7 +22,7 @@ public:
     LegacyChannel* findLegacy(const Caller& caller, const QByteArray& sessionId);
     ModernChannel& modern(const Caller& caller, const mcp::ServerSource& source);
 
-    /// The configuration as it is now, which every open channel then fits.
+    /// Returns the current configuration, after closing the channels that it no longer allows.
     Result<std::shared_ptr<const store::Config>> currentConfig();
 
     void closeAll();
@@ -34,18 +34,18 @@ signals:
 
 private:
     template <typename Kind>
-    Kind* keep(Kind* channel, std::vector<Kind*>& list);
+    Kind* track(Kind* channel, std::vector<Kind*>& list);
     std::vector<Channel*> all() const;
-    bool makeRoom();
+    bool evictIfFull();
     void closeIfExpired(Channel& channel);
     void sweep();
 
     Context& m_context;
-    Limits m_limits;
+    SessionLimits m_limits;
     std::vector<LegacyChannel*> m_legacy;
     std::vector<ModernChannel*> m_modern;
     std::shared_ptr<const store::Config> m_config;
     QTimer m_sweepTimer;
 };
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

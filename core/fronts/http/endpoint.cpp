@@ -3,7 +3,7 @@
 #include "core/mcp/wire/json_text.h"
 #include "core/mcp/wire/replies.h"
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 namespace {
 
 constexpr const char* sessionHeader = "mcp-session-id";
@@ -43,7 +43,7 @@ tl::expected<Endpoint::Admission, Refusal> Endpoint::admit(const Request& head) 
     }
     const auto config = m_channels.currentConfig();
     if (!config) {
-        // The caller has not been identified, so the cause is for the user alone.
+        // The caller has not been identified, so it is not told the cause.
         return tl::unexpected(
             Refusal{Status::Unavailable,
                     "The gateway cannot read its configuration. `toolsluice server list` shows why."});
@@ -53,123 +53,126 @@ tl::expected<Endpoint::Admission, Refusal> Endpoint::admit(const Request& head) 
     });
 }
 
-std::optional<Refusal> Endpoint::screen(const Request& head) {
+std::optional<Refusal> Endpoint::checkHead(const Request& head) {
     const auto admission = admit(head);
     return admission ? std::nullopt : std::optional(admission.error());
 }
 
-void Endpoint::noteRefusedBody(const Request& head, const Refusal& refusal) {
-    if (const auto admission = admit(head)) {
+void Endpoint::refuse(const Refusal& refusal, const std::optional<Request>& head, Reply& reply) {
+    if (const auto admission = head ? admit(*head) : tl::unexpected(refusal)) {
         logRefusal(m_context, admission->caller.server, admission->caller.grant, {.message = refusal.reason});
     }
+    sendRefusal(reply, refusal);
 }
 
 void Endpoint::handle(const Request& request, const ReplyPtr& reply) {
     const auto admission = admit(request);
     if (!admission) {
-        reply->refuse(admission.error());
+        sendRefusal(*reply, admission.error());
         return;
     }
     const Caller& caller = admission->caller;
-    const Visit visit{request, reply, caller, admission->config->findServer(caller.server)->source};
+    const Admitted admitted{request, reply, caller, admission->config->findServer(caller.server)->source};
     if (request.method == Method::Post) {
-        post(visit);
+        post(admitted);
     } else if (request.method == Method::Other ||
                (!request.header(sessionHeader) && claimsModernVersion(request))) {
         reply->addHeader("Allow", request.method == Method::Other ? "GET, POST, DELETE" : "POST");
-        reply->refuse({Status::MethodNotAllowed, "Send messages with POST. GET and DELETE need a session."});
+        sendRefusal(*reply,
+                    {Status::MethodNotAllowed, "Send messages with POST. GET and DELETE need a session."});
     } else if (request.method == Method::Get) {
-        openStream(visit);
+        openStream(admitted);
     } else {
-        endSession(visit);
+        endSession(admitted);
     }
 }
 
-void Endpoint::post(const Visit& visit) {
-    auto message = mcp::parseClientMessage(visit.request.body);
+void Endpoint::post(const Admitted& admitted) {
+    auto message = mcp::parseClientMessage(admitted.request.body);
     const auto refusalFor = [&](const QString& reason) {
         return message ? refusalOf(*message, reason) : mcp::Refusal{.message = reason};
     };
-    if (!hasJsonBody(visit.request)) {
-        logAndRefuse(visit, Status::UnsupportedMediaType,
+    if (!hasJsonBody(admitted.request)) {
+        logAndRefuse(m_context, admitted.caller, *admitted.reply, Status::UnsupportedMediaType,
                      refusalFor("The body must be application/json, not compressed."));
-    } else if (message && isModern(visit.request, *message)) {
-        postModern(visit, std::move(*message));
+    } else if (message && isModern(admitted.request, *message)) {
+        postModern(admitted, std::move(*message));
     } else if (message && isInitialize(*message)) {
-        initialize(visit, *message);
-    } else if (!visit.request.header(sessionHeader)) {
-        logAndRefuse(visit, Status::BadRequest, message ? refusalFor(missingSession) : message.error());
-    } else if (LegacyChannel* channel = sessionOf(visit)) {
-        if (visit.request.acceptsEventStream() && (!message || message->kind == mcp::MessageKind::Request)) {
-            visit.reply->allowStreaming();
+        initialize(admitted, *message);
+    } else if (!admitted.request.header(sessionHeader)) {
+        logAndRefuse(m_context, admitted.caller, *admitted.reply, Status::BadRequest,
+                     message ? refusalFor(missingSession) : message.error());
+    } else if (LegacyChannel* channel = sessionOf(admitted)) {
+        if (admitted.request.acceptsEventStream() &&
+            (!message || message->kind == mcp::MessageKind::Request)) {
+            admitted.reply->allowStreaming();
         }
         if (message) {
-            channel->post(std::move(*message), visit.reply);
+            channel->post(std::move(*message), admitted.reply);
         } else {
-            channel->post(visit.request.body, visit.reply);
+            channel->post(admitted.request.body, admitted.reply);
         }
     }
 }
 
-void Endpoint::postModern(const Visit& visit, mcp::ClientMessage message) {
-    if (const auto refusal = checkModernMessage(visit.request, message)) {
+void Endpoint::postModern(const Admitted& admitted, mcp::ClientMessage message) {
+    if (const auto refusal = checkModernMessage(admitted.request, message)) {
         const bool isUnknown = refusal->code == mcp::ErrorCode::MethodNotFound;
-        logAndRefuse(visit, isUnknown ? Status::NotFound : Status::BadRequest, *refusal);
+        logAndRefuse(m_context, admitted.caller, *admitted.reply,
+                     isUnknown ? Status::NotFound : Status::BadRequest, *refusal);
         return;
     }
-    m_channels.modern(visit.caller, visit.source).post(visit.request, std::move(message), visit.reply);
+    m_channels.modern(admitted.caller, admitted.source)
+        .post(admitted.request, std::move(message), admitted.reply);
 }
 
-void Endpoint::initialize(const Visit& visit, const mcp::ClientMessage& message) {
-    if (LegacyChannel* channel = m_channels.openLegacy(visit.caller, visit.source)) {
-        channel->initialize(message, visit.reply);
+void Endpoint::initialize(const Admitted& admitted, const mcp::ClientMessage& message) {
+    if (LegacyChannel* channel = m_channels.openLegacy(admitted.caller, admitted.source)) {
+        channel->initialize(message, admitted.reply);
     } else {
-        visit.reply->refuse(
+        sendRefusal(
+            *admitted.reply,
             {Status::Unavailable, "The gateway has too many sessions in use. Close a client and try again."});
     }
 }
 
-void Endpoint::openStream(const Visit& visit) {
-    if (!visit.request.acceptsEventStream()) {
-        visit.reply->refuse(
-            {Status::NotAcceptable, "GET opens an event stream, so Accept must name text/event-stream."});
-    } else if (LegacyChannel* channel = sessionOf(visit)) {
-        visit.reply->allowStreaming();
-        channel->openStream(visit.reply);
+void Endpoint::openStream(const Admitted& admitted) {
+    if (!admitted.request.acceptsEventStream()) {
+        sendRefusal(*admitted.reply, {Status::NotAcceptable,
+                                      "GET opens an event stream, so Accept must name text/event-stream."});
+    } else if (LegacyChannel* channel = sessionOf(admitted)) {
+        admitted.reply->allowStreaming();
+        channel->openStream(admitted.reply);
     }
 }
 
-void Endpoint::endSession(const Visit& visit) {
-    if (LegacyChannel* channel = sessionOf(visit)) {
+void Endpoint::endSession(const Admitted& admitted) {
+    if (LegacyChannel* channel = sessionOf(admitted)) {
         channel->close();
-        visit.reply->finish(Status::Ok);
+        admitted.reply->finish(Status::Ok);
     }
 }
 
-LegacyChannel* Endpoint::sessionOf(const Visit& visit) {
-    const auto sessionId = visit.request.header(sessionHeader);
+LegacyChannel* Endpoint::sessionOf(const Admitted& admitted) {
+    const auto sessionId = admitted.request.header(sessionHeader);
     if (!sessionId) {
-        visit.reply->refuse({Status::BadRequest, missingSession});
+        sendRefusal(*admitted.reply, {Status::BadRequest, missingSession});
         return nullptr;
     }
-    LegacyChannel* channel = m_channels.findLegacy(visit.caller, *sessionId);
+    LegacyChannel* channel = m_channels.findLegacy(admitted.caller, *sessionId);
     if (!channel) {
-        visit.reply->refuse(
-            {Status::NotFound, "The session is unknown or has ended. Send initialize again."});
+        sendRefusal(*admitted.reply,
+                    {Status::NotFound, "The session is unknown or has ended. Send initialize again."});
         return nullptr;
     }
-    const auto version = visit.request.header("mcp-protocol-version");
+    const auto version = admitted.request.header("mcp-protocol-version");
     if (version && !channel->acceptsVersion(*version)) {
-        visit.reply->refuse(
+        sendRefusal(
+            *admitted.reply,
             {Status::BadRequest, "MCP-Protocol-Version names a revision that this session does not speak."});
         return nullptr;
     }
     return channel;
 }
 
-void Endpoint::logAndRefuse(const Visit& visit, Status status, const mcp::Refusal& refusal) {
-    logRefusal(m_context, visit.caller.server, visit.caller.grant, refusal);
-    visit.reply->finish(status, mcp::refusalReply(refusal));
-}
-
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

@@ -1,20 +1,19 @@
 #pragma once
 
 #include "core/fronts/http/channels.h"
-#include "core/fronts/http/request_handler.h"
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 
 /// Decides what each HTTP request is, and refuses it or hands it to its channel.
-class Endpoint : public RequestHandler {
+class Endpoint : public http::Handler {
 public:
     Endpoint(Context& context, Channels& channels, std::optional<QString> anonymousGrant);
 
-    /// The one that requests come in on. With none, the gateway is stopping and refuses them.
+    /// Sets the port that Host must name. Without one, the gateway is stopping and refuses every request.
     void setPort(std::optional<quint16> port) { m_port = port; }
 
-    std::optional<Refusal> screen(const Request& head) override;
-    void noteRefusedBody(const Request& head, const Refusal& refusal) override;
+    std::optional<Refusal> checkHead(const Request& head) override;
+    void refuse(const Refusal& refusal, const std::optional<Request>& head, Reply& reply) override;
     void handle(const Request& request, const ReplyPtr& reply) override;
 
 private:
@@ -22,7 +21,8 @@ private:
         Caller caller;
         std::shared_ptr<const store::Config> config;
     };
-    struct Visit {
+    /// A request whose caller has been identified.
+    struct Admitted {
         const Request& request;
         const ReplyPtr& reply;
         const Caller& caller;
@@ -30,14 +30,13 @@ private:
     };
 
     tl::expected<Admission, Refusal> admit(const Request& head);
-    void post(const Visit& visit);
-    void postModern(const Visit& visit, mcp::ClientMessage message);
-    void initialize(const Visit& visit, const mcp::ClientMessage& message);
-    void openStream(const Visit& visit);
-    void endSession(const Visit& visit);
-    /// Null after refusing the request.
-    LegacyChannel* sessionOf(const Visit& visit);
-    void logAndRefuse(const Visit& visit, Status status, const mcp::Refusal& refusal);
+    void post(const Admitted& admitted);
+    void postModern(const Admitted& admitted, mcp::ClientMessage message);
+    void initialize(const Admitted& admitted, const mcp::ClientMessage& message);
+    void openStream(const Admitted& admitted);
+    void endSession(const Admitted& admitted);
+    /// Refuses the request and returns null if it names no session that the caller may use.
+    LegacyChannel* sessionOf(const Admitted& admitted);
 
     Context& m_context;
     Channels& m_channels;
@@ -45,4 +44,4 @@ private:
     std::optional<quint16> m_port;
 };
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

@@ -1,20 +1,19 @@
 #include "core/fronts/http/http_front.h"
 
 #include "core/fronts/http/endpoint.h"
-#include "core/fronts/http/listener.h"
 
 namespace toolsluice::gateway {
 
-/// Each may use those above it.
+/// Each member may use those above it, so they are destroyed from the bottom up.
 struct HttpFront::Parts {
     Parts(const store::Home& home, const HttpOptions& options)
         : context(home, options.clock), channels(context, options.limits),
           endpoint(context, channels, options.anonymousGrant) {}
 
     Context context;
-    http::Channels channels;
-    http::Endpoint endpoint;
-    std::unique_ptr<http::Listener> listener;
+    streamable::Channels channels;
+    streamable::Endpoint endpoint;
+    std::unique_ptr<http::Server> server;
 };
 
 QUrl endpointUrl(quint16 port, const QString& server) {
@@ -24,7 +23,7 @@ QUrl endpointUrl(quint16 port, const QString& server) {
 HttpFront::HttpFront(const store::Home& home, HttpOptions options, QObject* parent)
     : QObject(parent), m_options(std::move(options)), m_parts(std::make_unique<Parts>(home, m_options)) {
     connect(&m_parts->context, &Context::alertRaised, this, &HttpFront::alertRaised);
-    connect(&m_parts->channels, &http::Channels::emptied, this, &HttpFront::finishStopping,
+    connect(&m_parts->channels, &streamable::Channels::emptied, this, &HttpFront::finishStopping,
             Qt::QueuedConnection);
 }
 
@@ -34,12 +33,12 @@ tl::expected<quint16, ListenError> HttpFront::listen() {
     if (m_port) {
         return *m_port;
     }
-    auto listener = std::make_unique<http::Listener>(m_options.limits, m_parts->endpoint);
-    auto port = listener->start(m_options.port);
+    auto server = std::make_unique<http::Server>(http::Limits(), m_parts->endpoint);
+    auto port = server->start(m_options.port);
     if (port) {
         m_port = *port;
         m_parts->endpoint.setPort(m_port);
-        m_parts->listener = std::move(listener);
+        m_parts->server = std::move(server);
     }
     return port;
 }
@@ -47,7 +46,7 @@ tl::expected<quint16, ListenError> HttpFront::listen() {
 void HttpFront::stop() {
     if (std::exchange(m_port, std::nullopt)) {
         m_parts->endpoint.setPort(std::nullopt);
-        m_parts->listener->stopAccepting();
+        m_parts->server->stopAccepting();
         m_parts->channels.closeAll();
         QMetaObject::invokeMethod(this, &HttpFront::finishStopping, Qt::QueuedConnection);
     }
@@ -57,10 +56,10 @@ std::optional<quint16> HttpFront::port() const {
     return m_port;
 }
 
-/// Connections stay until now, so that open calls get their error.
+/// Connections stay open until the servers have ended, so that open calls get their error.
 void HttpFront::finishStopping() {
-    if (!m_port && m_parts->listener && m_parts->channels.isEmpty()) {
-        m_parts->listener.reset();
+    if (!m_port && m_parts->server && m_parts->channels.isEmpty()) {
+        m_parts->server.reset();
         emit stopped();
     }
 }

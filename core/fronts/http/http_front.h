@@ -2,8 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/base/result.h"
-#include "core/fronts/http/http_limits.h"
-#include "core/fronts/http/listen_error.h"
+#include "core/http/server.h"
 #include "core/link/notices.h"
 #include "core/store/config/home.h"
 
@@ -15,12 +14,22 @@
 
 namespace toolsluice::gateway {
 
+using http::ListenError;
+
+struct SessionLimits {
+    /// The number of handshake-era sessions, each of which has a server process of its own.
+    int sessions = 64;
+    std::chrono::milliseconds sessionIdle = std::chrono::minutes(30);
+    /// A server that leaves `server/discover` unanswered for this long is taken to need a handshake.
+    std::chrono::milliseconds probe = std::chrono::seconds(30);
+};
+
 struct HttpOptions {
     /// 0 takes any free port.
     quint16 port = 0;
     /// The grant of requests that carry no token. Without one they get 401.
     std::optional<QString> anonymousGrant;
-    http::Limits limits;
+    SessionLimits limits;
     Clock clock = systemTime;
 };
 
@@ -46,9 +55,9 @@ public:
     std::optional<quint16> port() const;
 
 signals:
-    /// From the event loop, after stop(), when no server is left.
+    /// Emitted from the event loop after stop(), once no server is left.
     void stopped();
-    /// Also sent to the app.
+    /// The alert is also sent to the app.
     void alertRaised(const toolsluice::link::Alert& alert);
 
 private:

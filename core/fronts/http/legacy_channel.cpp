@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 namespace {
 
 constexpr qsizetype maxBacklogBytes = qsizetype{1} << 20;
@@ -14,7 +14,7 @@ QByteArray newSessionId() {
     return randomBytes(16).toHex();
 }
 
-/// These are mostly caused by a call in progress, and on its stream they arrive before its result.
+/// Server requests and logs mostly come from an open call. On its stream they arrive before its result.
 bool belongsWithCall(const Outgoing& message) {
     return message.kind == Outgoing::Kind::ServerRequest ||
            mcp::stringAt(message.bytes, {"method"}) == QLatin1String("notifications/message");
@@ -89,7 +89,7 @@ void LegacyChannel::deliver(const Outgoing& message) {
     if (post != m_posts.end() && post->second->canStream()) {
         post->second->sendEvent(message.bytes);
     } else {
-        sendUnasked(message);
+        sendUnsolicited(message);
     }
 }
 
@@ -133,8 +133,8 @@ void LegacyChannel::answer(const Outgoing& message) {
     }
 }
 
-void LegacyChannel::sendUnasked(const Outgoing& message) {
-    // The last that can stream is taken, and replies() has the POSTs last.
+void LegacyChannel::sendUnsolicited(const Outgoing& message) {
+    // The last candidate that can stream gets the message. replies() lists the POSTs after the GET streams.
     std::vector<ReplyPtr> candidates = replies();
     if (!belongsWithCall(message)) {
         std::rotate(candidates.begin(), candidates.begin() + std::ssize(m_streams), candidates.end());
@@ -160,4 +160,4 @@ void LegacyChannel::sendBacklog(Reply& stream) {
     }
 }
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

@@ -4,23 +4,23 @@
 
 #include <map>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 
 /// One `Mcp-Session-Id` of the handshake revisions, with a server process of its own.
 class LegacyChannel : public Channel {
 public:
     LegacyChannel(Context& context, const Caller& caller, const mcp::ServerSource& source, QObject* parent);
 
-    /// Secret, unlike the session's id in the log.
+    /// This id is a secret, unlike the session's id in the log.
     const QByteArray& sessionId() const { return m_sessionId; }
     bool acceptsVersion(const QByteArray& version) const;
 
     /// The channel closes unless the server accepts it and the client learns the session's id.
     void initialize(const mcp::ClientMessage& message, const ReplyPtr& reply);
     void post(mcp::ClientMessage message, const ReplyPtr& reply);
-    /// A batch, or something that the session will refuse and log.
+    /// Takes a batch, or a malformed message that the session will refuse and log.
     void post(QByteArray bytes, const ReplyPtr& reply);
-    /// Answers a GET with the stream for what the server sends unasked.
+    /// Answers a GET with the stream for the server's own requests and notifications.
     void openStream(const ReplyPtr& reply);
 
 private:
@@ -33,7 +33,7 @@ private:
     void send(Message message, const ReplyPtr& reply);
     ReplyPtr takePost(Exchange exchange);
     void answer(const Outgoing& message);
-    void sendUnasked(const Outgoing& message);
+    void sendUnsolicited(const Outgoing& message);
     void sendBacklog(Reply& stream);
 
     QByteArray m_sessionId;
@@ -47,4 +47,4 @@ private:
     qsizetype m_backlogBytes = 0;
 };
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

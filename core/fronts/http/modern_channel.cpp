@@ -9,7 +9,7 @@
 
 #include <algorithm>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 namespace {
 
 constexpr std::string_view logLevelKey = "io.modelcontextprotocol/logLevel";
@@ -28,7 +28,7 @@ QByteArray withClientsValue(const QByteArray& message, mcp::JsonPath path, const
 } // namespace
 
 ModernChannel::ModernChannel(Context& context, const Caller& caller, const mcp::ServerSource& source,
-                             std::chrono::milliseconds probeTime, QObject* parent)
+                             std::chrono::milliseconds probeTimeout, QObject* parent)
     : Channel(context,
               {.server = caller.server,
                .grant = caller.grant,
@@ -36,7 +36,7 @@ ModernChannel::ModernChannel(Context& context, const Caller& caller, const mcp::
                .front = link::Front::Http,
                .hasOwnLimits = false},
               parent),
-      m_probeTime(probeTime) {
+      m_probeTimeout(probeTimeout) {
     // A client may call a tool that it listed before this channel began.
     if (const auto snapshot =
             store::loadToolSnapshot(context.database(), caller.server).value_or(std::nullopt)) {
@@ -46,12 +46,11 @@ ModernChannel::ModernChannel(Context& context, const Caller& caller, const mcp::
 
 void ModernChannel::post(const Request& request, mcp::ClientMessage message, const ReplyPtr& reply) {
     if (const auto refusal = m_paramHeaders.check(request, message)) {
-        logRefusal(context(), caller().server, caller().grant, *refusal);
-        reply->finish(Status::BadRequest, mcp::refusalReply(*refusal));
+        logAndRefuse(context(), caller(), *reply, Status::BadRequest, *refusal);
         return;
     }
     if (const auto error = refuseVersion(message)) {
-        reply->finish(Status::BadRequest, *error);
+        reply->refuse({Status::BadRequest, "The server does not support the protocol version."}, *error);
         return;
     }
     message.paramHeaders = paramHeadersOf(request);
@@ -99,7 +98,7 @@ void ModernChannel::sendRequest(mcp::ClientMessage message, const ReplyPtr& repl
         }
     });
     if (isProbe) {
-        QTimer::singleShot(m_probeTime, this, [this, exchange] {
+        QTimer::singleShot(m_probeTimeout, this, [this, exchange] {
             if (const auto probe = takeCall(exchange)) {
                 session().cancel(exchange);
                 answerForLegacyServer(*probe->reply);
@@ -226,7 +225,8 @@ void ModernChannel::refuseServerRequest(const QByteArray& request) {
     }
 }
 
-/// An empty 400 tells the client to shake hands instead; a 404 with an error would pass for a modern server.
+/// An empty 400 makes the client fall back on `initialize`. A 404 with an error would look like a modern
+/// server.
 void ModernChannel::answerForLegacyServer(Reply& probe) {
     probe.finish(Status::BadRequest);
     QMetaObject::invokeMethod(
@@ -239,4 +239,4 @@ void ModernChannel::answerForLegacyServer(Reply& probe) {
         Qt::QueuedConnection);
 }
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

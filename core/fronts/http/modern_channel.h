@@ -6,14 +6,14 @@
 #include <chrono>
 #include <map>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 
 /// All of one grant's 2026-07-28 traffic, on one server process. Clients that share the grant may use the
 /// same ids, so the server sees the exchange's number as each request's id and progress token.
 class ModernChannel : public Channel {
 public:
     ModernChannel(Context& context, const Caller& caller, const mcp::ServerSource& source,
-                  std::chrono::milliseconds probeTime, QObject* parent);
+                  std::chrono::milliseconds probeTimeout, QObject* parent);
 
     void post(const Request& request, mcp::ClientMessage message, const ReplyPtr& reply);
 
@@ -24,7 +24,7 @@ private:
         mcp::RequestId id;
         std::optional<mcp::RequestId> progressToken;
         bool wantsLogs = false;
-        /// It asks whether the server speaks this revision, which is not known yet.
+        /// The call is a `server/discover` to a server that is not yet known to speak this revision.
         bool isProbe = false;
     };
 
@@ -42,7 +42,7 @@ private:
     void refuseServerRequest(const QByteArray& request);
     void answerForLegacyServer(Reply& probe);
 
-    std::chrono::milliseconds m_probeTime;
+    std::chrono::milliseconds m_probeTimeout;
     ParamHeaders m_paramHeaders;
     std::map<Exchange, Call> m_calls;
     /// From the server's answer to `server/discover`. Null until then.
@@ -50,4 +50,4 @@ private:
     bool m_isServerModern = false;
 };
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

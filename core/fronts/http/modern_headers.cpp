@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 namespace {
 
 constexpr const char* headerAnnotation = "x-mcp-header";
@@ -85,7 +85,7 @@ std::optional<mcp::Refusal> checkModernMessage(const Request& request, const mcp
     if (message.target && decodedHeader(request, "mcp-name") != message.target->toUtf8()) {
         return headerMismatch(message, "Mcp-Name");
     }
-    // Sent on, it would lock the grant's shared server into the handshake era.
+    // Forwarding it would switch the server, which all the grant's clients share, to a handshake revision.
     if (message.method == QLatin1String("initialize")) {
         return refusalOf(message, "This revision has no initialize request.", mcp::ErrorCode::MethodNotFound);
     }
@@ -94,7 +94,7 @@ std::optional<mcp::Refusal> checkModernMessage(const Request& request, const mcp
 
 void ParamHeaders::learn(const std::vector<Tool>& tools) {
     for (const Tool& tool : tools) {
-        // No client can mirror an invalid annotation, so none is asked to.
+        // A client cannot mirror an invalid annotation, so the tool then needs no headers.
         const auto params = mcp::mirroredArgumentsOf(*tool.inputSchema);
         if (!params || params->empty()) {
             m_paramsByTool.remove(tool.name);
@@ -135,4 +135,4 @@ std::optional<mcp::Refusal> ParamHeaders::check(const Request& request,
     return std::nullopt;
 }
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/fronts/http/http_message.h"
+#include "core/fronts/http/access.h"
 #include "core/mcp/remote/mirrored_headers.h"
 #include "core/tool/tool.h"
 
@@ -9,9 +9,9 @@
 #include <vector>
 
 // Revision 2026-07-28 mirrors parts of a request's body in its headers, and the two must agree.
-namespace toolsluice::gateway::http {
+namespace toolsluice::gateway::streamable {
 
-/// Each `Mcp-Param-*` header, known to the gateway or not.
+/// Returns every `Mcp-Param-*` header, whether or not a tool is known to ask for it.
 mcp::HttpHeaders paramHeadersOf(const Request& request);
 
 /// Whether MCP-Protocol-Version names a revision that has no handshake.
@@ -24,7 +24,7 @@ std::optional<mcp::Refusal> checkModernMessage(const Request& request, const mcp
 class ParamHeaders {
 public:
     void learn(const std::vector<Tool>& tools);
-    /// `response` answers `tools/list`.
+    /// Takes the server's response to `tools/list`.
     void learn(const QByteArray& response);
 
     std::optional<mcp::Refusal> check(const Request& request, const mcp::ClientMessage& message) const;
@@ -33,4 +33,4 @@ private:
     QHash<QString, std::vector<mcp::MirroredArgument>> m_paramsByTool;
 };
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::gateway::streamable

@@ -2,61 +2,51 @@
 
 #include "core/platform/background.h"
 
-#include <QNetworkProxy>
-#include <QTcpSocket>
-#include <QUrl>
+#include <QUrlQuery>
 
 namespace toolsluice::mcp::oauth {
 
 namespace {
 
-constexpr qint64 maxVisitBytes = qint64{64} * 1024;
+constexpr qint64 maxCallbackBytes = qint64{64} << 10;
 constexpr std::chrono::minutes browserTimeout{10};
 constexpr const char* callbackPath = "/callback";
 
-/// None if the visit is not to the callback, or gives a parameter twice.
-RedirectListener::Parameters parametersOf(const QByteArray& head) {
-    const QByteArray start = QByteArray("GET ") + callbackPath + '?';
-    RedirectListener::Parameters parameters;
-    if (!head.startsWith(start)) {
-        return parameters;
+/// Empty if the request is not for the callback, or gives a parameter twice.
+RedirectListener::Parameters parametersOf(const http::Request& request) {
+    if (request.method != http::Method::Get || request.path() != QLatin1String(callbackPath)) {
+        return {};
     }
-    const QString query = QString::fromUtf8(head.mid(start.size())).section(' ', 0, 0).replace('+', ' ');
-    for (const QString& field : query.split('&', Qt::SkipEmptyParts)) {
-        const QString name = QUrl::fromPercentEncoding(field.section('=', 0, 0).toUtf8());
+    // The query is form-encoded, and QUrlQuery does not read a plus sign as a space.
+    const QUrlQuery query(request.url.query(QUrl::FullyEncoded).replace('+', "%20"));
+    RedirectListener::Parameters parameters;
+    for (const auto& [name, value] : query.queryItems(QUrl::FullyDecoded)) {
         if (parameters.contains(name)) {
             return {};
         }
-        parameters.insert(name, QUrl::fromPercentEncoding(field.section('=', 1).toUtf8()));
+        parameters.insert(name, value);
     }
     return parameters;
 }
 
-QByteArray pageSaying(const QByteArray& status, const QByteArray& text) {
-    const QByteArray page = "<!doctype html><html lang=en><meta name=color-scheme content='light dark'>"
-                            "<title>Toolsluice</title><body style='font:18px system-ui;text-align:center;"
-                            "margin-top:30vh'><h1>Toolsluice</h1><p>" +
-                            text;
-    return "HTTP/1.1 " + status +
-           "\r\nContent-Type: text/html; charset=utf-8\r\nCache-Control: no-store\r\nConnection: close"
-           "\r\nContent-Length: " +
-           QByteArray::number(page.size()) + "\r\n\r\n" + page;
+/// Sets the reply's headers for a page that shows `text`, and returns that page.
+QByteArray preparePage(http::Reply& reply, const QByteArray& text) {
+    reply.setContentType("text/html; charset=utf-8");
+    reply.addHeader("Cache-Control", "no-store");
+    reply.closeConnectionAfterwards();
+    return "<!doctype html><html lang=en><meta name=color-scheme content='light dark'>"
+           "<title>Toolsluice</title><body style='font:18px system-ui;text-align:center;"
+           "margin-top:30vh'><h1>Toolsluice</h1><p>" +
+           text;
 }
 
 } // namespace
 
-RedirectListener::RedirectListener() {
-    m_server.setProxy(QNetworkProxy::NoProxy);
-    QObject::connect(&m_server, &QTcpServer::newConnection, &m_server, [this] {
-        while (QTcpSocket* visitor = m_server.nextPendingConnection()) {
-            visitor->setReadBufferSize(maxVisitBytes);
-            QObject::connect(visitor, &QTcpSocket::readyRead, visitor, [this, visitor] { serve(*visitor); });
-        }
-    });
-}
+RedirectListener::RedirectListener()
+    : m_server({.headBytes = maxCallbackBytes, .bodyBytes = maxCallbackBytes}, *this) {}
 
 Result<> RedirectListener::listen(quint16 port) {
-    if (!m_server.listen(QHostAddress::LocalHost, port)) {
+    if (!m_server.start(port)) {
         return failure(
             QString("Cannot wait for the browser at %1: %2.").arg(uriAt(port), m_server.errorString()));
     }
@@ -76,20 +66,24 @@ Result<RedirectListener::Parameters> RedirectListener::waitFor(const QString& st
     return *m_received;
 }
 
-void RedirectListener::serve(QTcpSocket& visitor) {
-    if (!visitor.peek(maxVisitBytes).contains("\r\n\r\n")) {
+void RedirectListener::handle(const http::Request& request, const http::ReplyPtr& reply) {
+    const Parameters parameters = parametersOf(request);
+    if (m_received || m_state.isEmpty() || parameters.value("state") != m_state) {
+        refuse({.reason = "It is not the callback of the open sign-in."}, std::nullopt, *reply);
         return;
     }
-    const Parameters parameters = parametersOf(visitor.readAll());
-    if (m_received || m_state.isEmpty() || parameters.value("state") != m_state) {
-        visitor.write(
-            pageSaying("400 Bad Request", "This is not the sign-in that Toolsluice is waiting for."));
+    m_received = parameters;
+    reply->finish(http::Status::Ok, preparePage(*reply, "You can close this tab and go back to Toolsluice."));
+}
+
+void RedirectListener::refuse(const http::Refusal& refusal, const std::optional<http::Request>& /*head*/,
+                              http::Reply& reply) {
+    if (refusal.status == http::Status::BadRequest) {
+        reply.refuse(refusal, preparePage(reply, "This is not the sign-in that Toolsluice is waiting for."));
     } else {
-        m_received = parameters;
-        visitor.write(pageSaying("200 OK", "You can close this tab and go back to Toolsluice."));
+        qCDebug(http::httpLog, "Left a request to the callback unanswered: %s",
+                qUtf8Printable(refusal.reason));
     }
-    visitor.flush();
-    visitor.disconnectFromHost();
 }
 
 } // namespace toolsluice::mcp::oauth

@@ -1,36 +1,38 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/http/server.h"
 
 #include <QHash>
-#include <QTcpServer>
 
 #include <optional>
 
 namespace toolsluice::mcp::oauth {
 
-/// Where the browser comes back to, on loopback.
-class RedirectListener {
+/// Serves the redirect URI, to which the browser brings the result of a sign-in.
+class RedirectListener : private http::Handler {
 public:
     using Parameters = QHash<QString, QString>;
 
     RedirectListener();
 
-    /// Port 0 is any free one.
+    /// Port 0 takes any free port.
     Result<> listen(quint16 port);
     quint16 port() const { return m_server.serverPort(); }
     QString uri() const { return uriAt(port()); }
     static QString uriAt(quint16 port);
 
-    /// Blocks until a visit brings `state`. Others are turned away, since any web page can send one.
+    /// Blocks until a request brings `state`. Other requests are refused, since any web page can send one.
     Result<Parameters> waitFor(const QString& state);
 
 private:
-    void serve(QTcpSocket& visitor);
+    void handle(const http::Request& request, const http::ReplyPtr& reply) override;
+    void refuse(const http::Refusal& refusal, const std::optional<http::Request>& head,
+                http::Reply& reply) override;
 
     QString m_state;
     std::optional<Parameters> m_received;
-    QTcpServer m_server;
+    http::Server m_server;
 };
 
 } // namespace toolsluice::mcp::oauth

@@ -2,13 +2,15 @@
 #include "tests/core/fronts/http_rig.h"
 #include "tests/support/registry.h"
 
+#include <QScopeGuard>
+
 namespace toolsluice::test {
 
 class HttpFaultsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void refusesAStrangerBeforeItsBodyComes_data() {
+    void refusesAnUnknownCallerBeforeItsBodyComes_data() {
         QTest::addColumn<QByteArray>("header");
         QTest::addColumn<QByteArray>("value");
         QTest::addColumn<int>("status");
@@ -17,7 +19,7 @@ private slots:
         QTest::newRow("web page") << QByteArray("Origin") << QByteArray("https://example.com") << 403;
     }
 
-    void refusesAStrangerBeforeItsBodyComes() {
+    void refusesAnUnknownCallerBeforeItsBodyComes() {
         QFETCH(QByteArray, header);
         QFETCH(QByteArray, value);
         QFETCH(int, status);
@@ -39,6 +41,29 @@ private slots:
         QCOMPARE(rig.post({}, headers)->response().status, 413);
         VERIFY_CONTAINS(rig.deniedLog(), "over the limit");
         VERIFY_CONTAINS(rig.deniedLog(), "second");
+    }
+
+    void explainsRefusalsOnlyWhenAskedAndQuotesNothing() {
+        HttpRig rig;
+        static QStringList lines;
+        const QtMessageHandler usual = qInstallMessageHandler(
+            [](QtMsgType, const QMessageLogContext&, const QString& line) { lines << line; });
+        const auto restore = qScopeGuard([usual] {
+            qInstallMessageHandler(usual);
+            QLoggingCategory::setFilterRules({});
+        });
+        QCOMPARE(rig.post({}, {{"Authorization", "Bearer hunter2"}})->response().status, 401);
+        QCOMPARE(lines, QStringList());
+
+        QLoggingCategory::setFilterRules("toolsluice.http.debug=true");
+        QCOMPARE(rig.post({}, {{"Authorization", "Bearer hunter2"}})->response().status, 401);
+        QCOMPARE(rig.post({}, {{"Content-Length", "hunter2"}})->response().status, 400);
+        QCOMPARE(rig.post("{\"hunter2\":1,\"hunter2\":2}")->response().status, 400);
+        QCOMPARE(lines.size(), 3);
+        VERIFY_CONTAINS(lines[0], "401: The token is unknown");
+        VERIFY_CONTAINS(lines[1], "400: Content-Length is not a number");
+        VERIFY_CONTAINS(lines[2], "400: JSON-RPC error");
+        QCOMPARE(lines.filter("hunter2"), QStringList());
     }
 
     void letsNoLineBreakReachTheServer() {

@@ -2,7 +2,7 @@
 
 #include "core/fronts/http/http_front.h"
 #include "core/store/config/config.h"
-#include "tests/core/fronts/http_client.h"
+#include "tests/core/http/http_client.h"
 #include "tests/support/harness.h"
 
 #include <QTcpServer>

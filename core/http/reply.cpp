@@ -1,9 +1,8 @@
-#include "core/fronts/http/reply.h"
+#include "core/http/reply.h"
 
-#include "core/fronts/http/connection.h"
-#include "core/mcp/wire/replies.h"
+#include "core/http/connection.h"
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::http {
 namespace {
 
 constexpr const char* eventStart = "event: message\ndata: ";
@@ -11,10 +10,18 @@ constexpr const char* lastChunk = "0\r\n\r\n";
 
 } // namespace
 
+Q_LOGGING_CATEGORY(httpLog, "toolsluice.http", QtInfoMsg)
+
 Reply::Reply(Connection* connection) : m_connection(connection) {}
 
 void Reply::addHeader(QByteArrayView name, QByteArrayView value) {
     m_headers.append(name).append(": ").append(value).append("\r\n");
+}
+
+void Reply::closeConnectionAfterwards() {
+    if (isOpen()) {
+        m_connection->m_closesAfterReply = true;
+    }
 }
 
 void Reply::onAbandoned(QObject* context, std::function<void()> handler) {
@@ -38,13 +45,14 @@ void Reply::finish(Status status, const QByteArray& message) {
     if (!isOpen()) {
         return;
     }
-    const QByteArray type = message.isEmpty() ? "" : "Content-Type: application/json\r\n";
     if (m_isStreaming && !message.isEmpty()) {
-        // In one go, or a large result would itself count as output that the client has left unread.
+        // A second send would count a large result as output that the client has left unread.
         sendChunk(eventStart, message, lastChunk);
     } else if (m_isStreaming) {
         m_connection->send(lastChunk);
     } else {
+        const QByteArray type =
+            message.isEmpty() ? QByteArray() : QByteArray("Content-Type: ") + m_contentType + "\r\n";
         m_connection->send(
             head(status, type + "Content-Length: " + QByteArray::number(message.size()) + "\r\n"), message);
     }
@@ -53,13 +61,10 @@ void Reply::finish(Status status, const QByteArray& message) {
     }
 }
 
-void Reply::refuse(const Refusal& refusal) {
-    const auto code = refusal.status == Status::Unavailable ? mcp::ErrorCode::InternalError
-                                                            : mcp::ErrorCode::InvalidRequest;
-    if (refusal.status == Status::Unauthorized) {
-        addHeader("WWW-Authenticate", "Bearer realm=\"toolsluice\"");
-    }
-    finish(refusal.status, mcp::errorReply({}, code, refusal.reason));
+void Reply::refuse(const Refusal& refusal, const QByteArray& message) {
+    qCDebug(httpLog, "Refused a request with %d: %s", static_cast<int>(refusal.status),
+            qUtf8Printable(refusal.reason));
+    finish(refusal.status, message);
 }
 
 void Reply::keepAlive() {
@@ -88,4 +93,4 @@ void Reply::sendChunk(const QByteArray& start, const QByteArray& content, QByteA
     }
 }
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::http

@@ -1,6 +1,6 @@
-#include "core/fronts/http/http_message.h"
+#include "core/http/message.h"
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::http {
 namespace {
 
 const char* reasonPhrase(Status status) {
@@ -58,4 +58,4 @@ bool equalsIgnoringCase(QByteArrayView left, QByteArrayView right) {
     return left.size() == right.size() && left.compare(right, Qt::CaseInsensitive) == 0;
 }
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::http

@@ -1,16 +1,17 @@
-#include "core/fronts/http/request_reader.h"
-
-#include <QUrl>
+#include "core/http/request_guard.h"
 
 #include <algorithm>
 #include <charconv>
 #include <limits>
 #include <string_view>
 
-namespace toolsluice::gateway::http {
+namespace toolsluice::http {
 namespace {
 
+/// Qt drops all the headers, Content-Length included, of a request that has more than 100.
 constexpr int maxHeaders = 90;
+/// Qt keeps each chunk in an allocation of its own, which counts towards the limit on framing.
+constexpr qint64 chunkOverheadBytes = 48;
 
 Refusal malformed(const char* reason) {
     return {Status::BadRequest, QString::fromLatin1(reason)};
@@ -21,7 +22,7 @@ bool isTokenCharacter(char c) {
            std::string_view("-!#$%&'*+.^_`|~").find(c) != std::string_view::npos;
 }
 
-bool isHeaderToken(QByteArrayView text) {
+bool isToken(QByteArrayView text) {
     return !text.isEmpty() && std::all_of(text.begin(), text.end(), isTokenCharacter);
 }
 
@@ -29,18 +30,8 @@ bool isControlByte(char c) {
     return (static_cast<unsigned char>(c) < ' ' && c != '\t') || c == '\x7f';
 }
 
-Method methodNamed(QByteArrayView name) {
-    if (name == QByteArrayView("POST")) {
-        return Method::Post;
-    }
-    if (name == QByteArrayView("GET")) {
-        return Method::Get;
-    }
-    return name == QByteArrayView("DELETE") ? Method::Delete : Method::Other;
-}
-
-/// Digits only. A number too large to hold is read as the largest.
-std::optional<qint64> readSize(QByteArrayView text, int base) {
+/// Accepts only digits. A number that is too large to hold is read as the largest one.
+std::optional<qint64> parseSize(QByteArrayView text, int base) {
     qint64 size = std::numeric_limits<qint64>::max();
     if (text.isEmpty() || text.front() == '-' ||
         std::from_chars(text.begin(), text.end(), size, base).ptr != text.end()) {
@@ -51,74 +42,84 @@ std::optional<qint64> readSize(QByteArrayView text, int base) {
 
 } // namespace
 
-RequestReader::RequestReader(const Limits& limits)
-    : m_headBytesLeft(limits.headBytes), m_maxBodyBytes(limits.bodyBytes) {}
+RequestGuard::RequestGuard(const Limits& limits)
+    : m_maxHeadBytes(limits.headBytes), m_maxBodyBytes(limits.bodyBytes) {}
 
-std::optional<Refusal> RequestReader::feed(QByteArrayView bytes) {
+tl::expected<QByteArrayView, Refusal> RequestGuard::scan(QByteArrayView bytes) {
     while (!bytes.isEmpty() && !isComplete()) {
         if (m_stage == Stage::Body || m_stage == Stage::ChunkData) {
-            bytes = bytes.sliced(readData(bytes));
+            bytes = bytes.sliced(skipData(bytes.size()));
             continue;
         }
         const qsizetype lineBreak = bytes.indexOf('\n');
-        const QByteArrayView piece = lineBreak < 0 ? bytes : bytes.first(lineBreak + 1);
-        bytes = bytes.sliced(piece.size());
-        if (auto refusal = countFraming(piece.size())) {
-            return refusal;
+        const qsizetype size = lineBreak < 0 ? bytes.size() : lineBreak + 1;
+        if (auto refusal = addToLine(bytes.first(size))) {
+            return tl::unexpected(std::move(*refusal));
         }
-        m_partialLine.append(piece);
-        if (lineBreak >= 0) {
-            if (auto refusal = readLine(m_partialLine)) {
-                return refusal;
-            }
-            m_partialLine.resize(0);
-        }
+        bytes = bytes.sliced(size);
     }
-    m_wantsClose = m_wantsClose || !bytes.trimmed().isEmpty();
-    return std::nullopt;
+    return bytes;
 }
 
-bool RequestReader::takeContinueRequest() {
+bool RequestGuard::takeContinueRequest() {
     return !isInHead() && !isComplete() && std::exchange(m_expectsContinue, false);
 }
 
-qsizetype RequestReader::readData(QByteArrayView bytes) {
-    const qint64 taken = std::min<qint64>(bytes.size(), m_dataLeft);
-    m_request.body.append(bytes.first(taken));
-    m_dataLeft -= taken;
+std::optional<Request> RequestGuard::head() const {
+    if (isInHead()) {
+        return std::nullopt;
+    }
+    QByteArrayList lines = m_lines.first(m_lineStart).trimmed().split('\n');
+    Request head{.url = QUrl::fromEncoded(lines.takeFirst().split(' ').at(1))};
+    for (const QByteArray& line : std::as_const(lines)) {
+        const qsizetype colon = line.indexOf(':');
+        head.headers.emplace_back(line.first(colon), line.sliced(colon + 1).trimmed());
+    }
+    return head;
+}
+
+qsizetype RequestGuard::skipData(qsizetype available) {
+    const qint64 skipped = std::min<qint64>(available, m_dataLeft);
+    m_dataLeft -= skipped;
     if (m_dataLeft == 0) {
         m_stage = m_stage == Stage::Body ? Stage::Complete : Stage::ChunkEnd;
     }
-    return taken;
+    return skipped;
 }
 
-std::optional<Refusal> RequestReader::countFraming(qsizetype size) {
-    if (isInHead()) {
-        m_headBytesLeft -= size;
-        if (m_headBytesLeft < 0) {
-            return Refusal{Status::HeadersTooLarge, "The request's headers are too large."};
-        }
-        return std::nullopt;
+std::optional<Refusal> RequestGuard::addToLine(QByteArrayView piece) {
+    const bool belongsToHead = isInHead();
+    if (belongsToHead && m_lines.size() + piece.size() > m_maxHeadBytes) {
+        return Refusal{Status::HeadersTooLarge, "The request's headers are too large."};
     }
-    m_chunkFramingBytes += size;
+    m_chunkFramingBytes += belongsToHead ? 0 : piece.size();
     if (m_chunkFramingBytes > m_maxBodyBytes) {
         return Refusal{Status::ContentTooLarge, "The request's chunk framing is too large."};
     }
-    return std::nullopt;
+    m_lines.append(piece);
+    if (!piece.endsWith('\n')) {
+        return std::nullopt;
+    }
+    auto refusal = checkLine(QByteArrayView(m_lines).sliced(m_lineStart));
+    if (belongsToHead) {
+        m_lineStart = m_lines.size();
+    }
+    m_lines.truncate(m_lineStart);
+    return refusal;
 }
 
-std::optional<Refusal> RequestReader::readLine(QByteArrayView line) {
+std::optional<Refusal> RequestGuard::checkLine(QByteArrayView line) {
     if (!line.endsWith("\r\n") || std::any_of(line.begin(), line.end() - 2, isControlByte)) {
         return malformed("Each line of a request must end in CRLF and hold no control character.");
     }
     line.chop(2);
     switch (m_stage) {
     case Stage::RequestLine:
-        return readRequestLine(line);
+        return checkRequestLine(line);
     case Stage::Header:
-        return readHeader(line);
+        return checkHeader(line);
     case Stage::ChunkSize:
-        return readChunkSize(line);
+        return checkChunkSize(line);
     default:
         if (!line.isEmpty()) {
             return malformed("A chunk is longer than its size says, or is followed by a trailer.");
@@ -128,41 +129,39 @@ std::optional<Refusal> RequestReader::readLine(QByteArrayView line) {
     }
 }
 
-std::optional<Refusal> RequestReader::readRequestLine(QByteArrayView line) {
+std::optional<Refusal> RequestGuard::checkRequestLine(QByteArrayView line) {
     if (line.isEmpty()) {
         return std::nullopt;
     }
     m_wantsClose = line.endsWith(" HTTP/1.0");
     const qsizetype space = line.indexOf(' ');
-    if (line.count(' ') != 2 || !isHeaderToken(line.first(space)) || line[space + 1] != '/' ||
+    if (line.count(' ') != 2 || !isToken(line.first(space)) || line[space + 1] != '/' ||
         !(m_wantsClose || line.endsWith(" HTTP/1.1"))) {
         return malformed("The request does not start with a method, a path and HTTP/1.1.");
     }
-    m_request.method = methodNamed(line.first(space));
-    const QByteArray target = line.first(line.lastIndexOf(' ')).sliced(space + 1).toByteArray();
-    m_request.path = QUrl::fromEncoded(target).path(QUrl::FullyEncoded);
     m_stage = Stage::Header;
     return std::nullopt;
 }
 
-std::optional<Refusal> RequestReader::readHeader(QByteArrayView line) {
+std::optional<Refusal> RequestGuard::checkHeader(QByteArrayView line) {
     if (line.isEmpty()) {
-        return endHead();
+        m_stage = m_stageAfterHead.value_or(Stage::Complete);
+        return expectData(m_contentLength);
     }
-    if (m_request.headers.size() == maxHeaders) {
+    if (++m_headerCount > maxHeaders) {
         return Refusal{Status::HeadersTooLarge, "The request has too many headers."};
     }
     const qsizetype colon = line.indexOf(':');
-    if (colon < 0 || !isHeaderToken(line.first(colon))) {
+    if (colon < 0 || !isToken(line.first(colon))) {
         return malformed("A header's name is not valid.");
     }
     const QByteArrayView name = line.first(colon);
     const QByteArrayView value = line.sliced(colon + 1).trimmed();
-    m_request.headers.emplace_back(name.toByteArray(), value.toByteArray());
     const bool isChunked = equalsIgnoringCase(name, "transfer-encoding");
     if (isChunked || equalsIgnoringCase(name, "content-length")) {
-        return readBodyFraming(isChunked, value);
+        return checkBodyFraming(isChunked, value);
     }
+    // Qt 6.4 would dispatch this request twice.
     if (equalsIgnoringCase(name, "upgrade") && value.toByteArray().toLower().contains("websocket")) {
         return malformed("WebSocket is not an MCP transport. Use Streamable HTTP.");
     }
@@ -175,12 +174,7 @@ std::optional<Refusal> RequestReader::readHeader(QByteArrayView line) {
     return std::nullopt;
 }
 
-std::optional<Refusal> RequestReader::endHead() {
-    m_stage = m_stageAfterHead.value_or(Stage::Complete);
-    return expectData(m_contentLength);
-}
-
-std::optional<Refusal> RequestReader::readBodyFraming(bool isChunked, QByteArrayView value) {
+std::optional<Refusal> RequestGuard::checkBodyFraming(bool isChunked, QByteArrayView value) {
     if (m_stageAfterHead) {
         return malformed("A request may have one Content-Length or one Transfer-Encoding.");
     }
@@ -191,7 +185,7 @@ std::optional<Refusal> RequestReader::readBodyFraming(bool isChunked, QByteArray
         m_stageAfterHead = Stage::ChunkSize;
         return std::nullopt;
     }
-    const auto size = readSize(value, 10);
+    const auto size = parseSize(value, 10);
     if (!size) {
         return malformed("Content-Length is not a number.");
     }
@@ -200,17 +194,18 @@ std::optional<Refusal> RequestReader::readBodyFraming(bool isChunked, QByteArray
     return std::nullopt;
 }
 
-std::optional<Refusal> RequestReader::readChunkSize(QByteArrayView line) {
+std::optional<Refusal> RequestGuard::checkChunkSize(QByteArrayView line) {
     const qsizetype extension = line.indexOf(';');
-    const auto size = readSize(extension < 0 ? line : line.first(extension), 16);
+    const auto size = parseSize(extension < 0 ? line : line.first(extension), 16);
     if (!size) {
         return malformed("A chunk's size is not a number.");
     }
     m_stage = *size == 0 ? Stage::LastChunkEnd : Stage::ChunkData;
+    m_chunkFramingBytes += chunkOverheadBytes;
     return expectData(*size);
 }
 
-std::optional<Refusal> RequestReader::expectData(qint64 size) {
+std::optional<Refusal> RequestGuard::expectData(qint64 size) {
     if (size > m_maxBodyBytes - m_bodyBytes) {
         return Refusal{Status::ContentTooLarge,
                        QString("The request's body is over the limit of %1 bytes.").arg(m_maxBodyBytes)};
@@ -220,4 +215,4 @@ std::optional<Refusal> RequestReader::expectData(qint64 size) {
     return std::nullopt;
 }
 
-} // namespace toolsluice::gateway::http
+} // namespace toolsluice::http

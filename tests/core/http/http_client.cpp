@@ -1,4 +1,4 @@
-#include "tests/core/fronts/http_client.h"
+#include "tests/core/http/http_client.h"
 
 #include "tests/support/harness.h"
 

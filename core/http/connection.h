@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/http/reply.h"
+#include "core/http/request_guard.h"
+
+#include <QBasicTimer>
+#include <QHttpServerResponder>
+#include <QTcpSocket>
+
+namespace toolsluice::http {
+
+/// A client's socket. It looks at new input before QtHttpServer does, and takes away whatever Qt must not
+/// read. It serves one request at a time. Qt deletes it once it is closed.
+class Connection : public QTcpSocket {
+public:
+    Connection(qintptr descriptor, const Limits& limits, Handler& handler, QObject* parent);
+
+    /// Serves the request that Qt has just parsed from this socket.
+    void serve(const Request& request, QHttpServerResponder& responder);
+    /// Answers at once, and closes the connection.
+    void refuse(const Refusal& refusal);
+    bool isIdle() const { return m_state == State::Reading && !m_guard.hasStarted(); }
+
+private:
+    friend class Reply;
+    enum class State { Reading, Replying, Closing };
+
+    void timerEvent(QTimerEvent* event) override;
+    void guardInput();
+    bool isBodyLarge() const;
+    void discardInput();
+    void send(const QByteArray& start, const QByteArray& content = {}, const QByteArray& end = {});
+    void endReply();
+    void abandonReply();
+    void restartTimer(std::chrono::milliseconds interval);
+
+    Limits m_limits;
+    Handler& m_handler;
+    RequestGuard m_guard;
+    /// How much of the input the guard expects Qt to leave unread.
+    qsizetype m_bytesAfterRequest = 0;
+    State m_state = State::Reading;
+    bool m_closesAfterReply = false;
+    ReplyPtr m_reply;
+    /// Never written to. From Qt 6.5, keeping it tells Qt that the reply is still pending.
+    std::optional<QHttpServerResponder> m_responder;
+    QBasicTimer m_timer;
+};
+
+} // namespace toolsluice::http

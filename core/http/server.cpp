@@ -1,0 +1,92 @@
+#include "core/http/server.h"
+
+#include "core/http/connection.h"
+#include "core/http/qt_versions.h"
+
+#include <QNetworkProxy>
+
+#include <algorithm>
+
+namespace toolsluice::http {
+namespace {
+
+constexpr int listenBacklog = 1024;
+/// This many connections over the limit are kept long enough to get their 503.
+constexpr int refusedConnectionLimit = 64;
+
+Method methodOf(const QHttpServerRequest& request) {
+    switch (request.method()) {
+    case QHttpServerRequest::Method::Get:
+        return Method::Get;
+    case QHttpServerRequest::Method::Post:
+        return Method::Post;
+    case QHttpServerRequest::Method::Delete:
+        return Method::Delete;
+    default:
+        return Method::Other;
+    }
+}
+
+} // namespace
+
+Server::Server(const Limits& limits, Handler& handler)
+    : m_limits(limits), m_handler(handler), m_parser(std::make_unique<QHttpServer>()) {
+    setProxy(QNetworkProxy::NoProxy);
+    setListenBacklogSize(listenBacklog);
+    // Qt overwrites its request with the connection's next one, so the handler gets a copy.
+    setCatchAll(*m_parser, [this](const QHttpServerRequest& request, QHttpServerResponder& responder) {
+        m_parsing->serve({methodOf(request), request.url(), headersOf(request), request.body()}, responder);
+    });
+}
+
+Server::~Server() {
+    // Each connection must release its responder while the parser still exists.
+    for (const auto& connection : m_connections) {
+        if (connection) {
+            connection->abort();
+        }
+    }
+    setParent(nullptr);
+}
+
+tl::expected<quint16, ListenError> Server::start(quint16 port) {
+    if (listen(QHostAddress::LocalHost, port)) {
+        // This makes the parser our parent, which the destructor undoes.
+        m_parser->bind(this);
+        return serverPort();
+    }
+    if (serverError() == QAbstractSocket::AddressInUseError) {
+        return tl::unexpected(ListenError{
+            ListenError::Kind::PortBusy,
+            QString("Port %1 is in use by another program, or by another Toolsluice gateway.").arg(port)});
+    }
+    return tl::unexpected(ListenError{
+        .message = QString("Cannot listen on port %1: %2.").arg(QString::number(port), errorString())});
+}
+
+void Server::incomingConnection(qintptr descriptor) {
+    std::erase_if(m_connections,
+                  [](const auto& known) { return !known || known->state() == Connection::UnconnectedState; });
+    const bool hasRoom = std::ssize(m_connections) < m_limits.connections || dropIdleConnection();
+    auto* connection = new Connection(descriptor, m_limits, m_handler, this);
+    connect(connection, &QIODevice::readyRead, this, [this, connection] { m_parsing = connection; });
+    addPendingConnection(connection);
+    m_connections.emplace_back(connection);
+    if (std::ssize(m_connections) > m_limits.connections + refusedConnectionLimit) {
+        connection->abort();
+    } else if (!hasRoom) {
+        connection->refuse({Status::Unavailable, "The gateway has too many open connections."});
+    }
+}
+
+bool Server::dropIdleConnection() {
+    const auto idle = std::ranges::find_if(m_connections, [](const auto& known) { return known->isIdle(); });
+    if (idle == m_connections.end()) {
+        return false;
+    }
+    (*idle)->abort();
+    m_connections.erase(idle);
+    return true;
+}
+
+} // namespace toolsluice::http
