@@ -1,5 +1,5 @@
 #include "core/platform/diagnostics.h"
-#include "core/store/secrets/keychain_protocol.h"
+#include "core/store/secrets/keychain.h"
 
 #include <QCoreApplication>
 #include <QEventLoop>
@@ -54,7 +54,7 @@ KeychainExit perform(const QString& action, const QString& id) {
         return perform(job, id);
     }
     std::cerr << "This program is Toolsluice's way to the system keychain. Run 'toolsluice' instead.\n";
-    return KeychainExit::Usage;
+    return KeychainExit::Failure;
 }
 
 } // namespace

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/platform/posix/stream_reader.h"
-#include "core/platform/posix/stream_writer.h"
+#include "core/base/result.h"
 
 #include <QProcess>
 #include <QTimer>
@@ -9,6 +8,10 @@
 #include <memory>
 
 namespace toolsluice::platform {
+
+class Descriptor;
+class StreamReader;
+class StreamWriter;
 
 struct Launch {
     /// Sought with findProgram().
@@ -75,7 +78,7 @@ private:
     QProcess m_process;
     QProcess m_watchdog;
     /// The watchdog ends the group when this closes.
-    Descriptor m_lifeline;
+    std::unique_ptr<Descriptor> m_lifeline;
     qint64 m_group = 0;
     std::unique_ptr<StreamWriter> m_input;
     std::unique_ptr<StreamReader> m_output;

@@ -1,10 +1,12 @@
 #pragma once
 
-#include "core/platform/posix/descriptor.h"
-
 #include <QObject>
 
+#include <memory>
+
 namespace toolsluice::platform {
+
+class Descriptor;
 
 /// While it lives, SIGINT, SIGTERM and SIGHUP emit received() instead of ending the process.
 /// Make at most one.
@@ -19,7 +21,7 @@ signals:
     void received();
 
 private:
-    Descriptor m_writeEnd;
+    std::unique_ptr<Descriptor> m_writeEnd;
 };
 
 } // namespace toolsluice::platform

@@ -26,7 +26,7 @@ QString resultWord(const store::LogRow& row) {
 QString readableLogLine(const store::LogRow& row) {
     QStringList parts{localTime(row.time).toString("yyyy-MM-dd HH:mm:ss"), resultWord(row),
                       row.grant + " -> " + row.server, row.tool.isEmpty() ? row.method : row.tool,
-                      shortened(QString::fromUtf8(row.arguments), 160)};
+                      shortened(toQString(row.arguments), 160)};
     if (row.isBlocked()) {
         parts << (row.rule.isEmpty() ? row.message : row.rule + ": " + row.message);
     }

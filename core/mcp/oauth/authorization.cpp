@@ -1,5 +1,6 @@
 #include "core/mcp/oauth/authorization.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 
 namespace toolsluice::mcp::oauth {
@@ -19,7 +20,7 @@ QString writeAuthorization(const Authorization& authorization) {
     if (authorization.tokens.refreshAt) {
         object["refresh_at_us"] = authorization.tokens.refreshAt->time_since_epoch().count();
     }
-    return QString::fromUtf8(compactJson(object));
+    return toQString(compactJson(object));
 }
 
 Result<Authorization> parseAuthorization(const QString& text) {

@@ -1,5 +1,7 @@
 #include "core/mcp/oauth/bearer_challenge.h"
 
+#include "core/base/text.h"
+
 #include <QHash>
 #include <QRegularExpression>
 
@@ -12,7 +14,7 @@ std::optional<BearerChallenge> parseBearerChallenge(const QByteArray& header) {
     QString scheme;
     bool offersBearer = false;
     QHash<QString, QString> parameters;
-    for (const QRegularExpressionMatch& match : item.globalMatch(QString::fromUtf8(header))) {
+    for (const QRegularExpressionMatch& match : item.globalMatch(toQString(header))) {
         const QString word = match.captured(1).toLower();
         if (match.capturedLength(2) == 0) {
             scheme = word;

@@ -1,5 +1,6 @@
 #include "core/mcp/remote/http_client.h"
 
+#include "core/base/text.h"
 #include "core/base/version.h"
 #include "core/mcp/remote/network.h"
 #include "core/mcp/remote/url_source.h"
@@ -33,7 +34,7 @@ HttpClient::HttpClient(UrlSource source, HttpHeaders fixedHeaders)
     : m_source(std::move(source)), m_fixedHeaders(std::move(fixedHeaders)),
       m_cookies(new QNetworkCookieJar(this)) {
     for (const auto& header : m_fixedHeaders) {
-        const QString value = QString::fromUtf8(header.second);
+        const QString value = toQString(header.second);
         addSecret(value);
         addSecret(value.section(' ', -1));
     }
@@ -70,7 +71,7 @@ QNetworkReply* HttpClient::send(const HttpRequest& request, const QByteArray& to
     }
     prepared.setRawHeader("Accept-Encoding", "identity");
     if (!token.isEmpty()) {
-        addSecret(QString::fromUtf8(token));
+        addSecret(toQString(token));
         prepared.setRawHeader("Authorization", "Bearer " + token);
     }
 

@@ -31,7 +31,7 @@ std::optional<ServerMessage> errorInBody(const QByteArray& body, const HttpClien
         return std::nullopt;
     }
     const QString reason = reasonIn(*error);
-    if (const QString all = QString::fromUtf8(error->bytes) + reason; client.withoutSecrets(all) == all) {
+    if (const QString all = toQString(error->bytes) + reason; client.withoutSecrets(all) == all) {
         return error;
     }
     return scanServerMessage(

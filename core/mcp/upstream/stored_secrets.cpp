@@ -5,9 +5,6 @@
 namespace toolsluice::mcp {
 
 std::optional<SecretReference> SecretReference::parse(const QString& value) {
-    if (!value.startsWith("${")) {
-        return std::nullopt;
-    }
     static const QRegularExpression shape(R"(\A\$\{(keychain|secret-file):([0-9a-f]{16})\}\z)");
     const QRegularExpressionMatch match = shape.match(value);
     if (!match.hasMatch()) {

@@ -7,8 +7,6 @@
 
 namespace toolsluice::mcp {
 
-class Upstream;
-
 enum class SecretPlace { Keychain, File };
 
 /// Stands for a header's or a variable's value that is stored elsewhere, as in ${keychain:0123456789abcdef}.
@@ -34,8 +32,5 @@ public:
 QMap<QString, QString>& sensitiveValuesOf(ServerSource& source);
 Credentials& credentialsOf(ServerSource& source);
 QList<SecretReference> secretReferencesIn(ServerSource source);
-
-/// Fetches the secrets of `source` in the background, and then is the upstream that makeUpstream() gives.
-std::unique_ptr<Upstream> makeRevealingUpstream(const ServerSource& source);
 
 } // namespace toolsluice::mcp

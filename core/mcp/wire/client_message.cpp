@@ -28,6 +28,7 @@ constexpr std::array<TargetedMethod, 3> targetedMethods{
 /// What the most lenient reader makes of `text`: C stops at a NUL, and Go, Java and .NET can ignore case,
 /// down to reading the long s as s, the Kelvin sign as k and the Turkish letters as i.
 std::string lenientReading(std::string_view text) {
+    // Unlike toQString(), this drops a leading U+FEFF, as such a reader may.
     QString reading =
         QString::fromUtf8(text.data(), qsizetype(std::min(text.find('\0'), text.size()))).trimmed();
     for (QChar& c : reading) {
@@ -140,7 +141,6 @@ Result<> readTarget(ClientMessage& message) {
         !spelt) {
         return spelt;
     }
-    // From the text, since the tree's conversion to QString drops a leading U+FEFF.
     message.target = stringAt(message.bytes, {"params", targeted->key});
     if (!message.target || message.target->contains(QChar::Null)) {
         return failure(QString("its \"%1\" must be a string with no NUL in it").arg(targeted->key.data()));

@@ -1,6 +1,7 @@
 #include "core/platform/autostart.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -44,7 +45,7 @@ bool startsAtLogin() {
                                                 QRegularExpression::MultilineOption);
     constexpr qint64 mostBytes = 1 << 16;
     const Result<QByteArray> entry = readFile(autostartPath(), mostBytes);
-    return entry && !QString::fromUtf8(*entry).contains(switchedOff);
+    return entry && !toQString(*entry).contains(switchedOff);
 }
 
 Result<> setStartsAtLogin(bool isWanted, const QStringList& arguments) {

@@ -2,6 +2,8 @@
 
 #include "core/platform/diagnostics.h"
 #include "core/platform/posix/qt_versions.h"
+#include "core/platform/posix/stream_reader.h"
+#include "core/platform/posix/stream_writer.h"
 #include "core/platform/program_search.h"
 
 #include <QDir>
@@ -112,7 +114,7 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
     // QProcess's own pipes are read without limit, so it is told to make none.
     m_process.setProcessChannelMode(QProcess::ForwardedChannels);
     m_process.setInputChannelMode(QProcess::ForwardedInputChannel);
-    runBeforeExec(m_process, [childEnds, lifeline = m_lifeline.number()] {
+    runBeforeExec(m_process, [childEnds, lifeline = m_lifeline->number()] {
         leadGroupAndReport(lifeline);
         ::dup2(childEnds[0], STDIN_FILENO);
         ::dup2(childEnds[1], STDOUT_FILENO);
@@ -148,7 +150,7 @@ Result<> ChildProcess::startWatchdog(const QString& familyVariable) {
         return failure(
             QString("Cannot start /bin/sh to watch over the server (%1).").arg(m_watchdog.errorString()));
     }
-    m_lifeline = std::move(pipe->writeEnd);
+    m_lifeline = std::make_unique<Descriptor>(std::move(pipe->writeEnd));
     return {};
 }
 
@@ -238,8 +240,8 @@ void ChildProcess::killEverything() {
     signalGroup(SIGKILL);
     // The id is free for reuse from here on, so neither we nor the watchdog may signal it again.
     m_group = 0;
-    if (m_lifeline.isOpen()) {
-        StreamWriter(std::exchange(m_lifeline, {})).writeLine({});
+    if (const std::unique_ptr<Descriptor> lifeline = std::move(m_lifeline)) {
+        StreamWriter(std::move(*lifeline)).writeLine({});
     }
 }
 

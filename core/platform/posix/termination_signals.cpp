@@ -41,9 +41,9 @@ TerminationSignals::TerminationSignals(QObject* parent) : QObject(parent) {
         // The signals then end the process as usual, and our children with it.
         return;
     }
-    m_writeEnd = std::move(pipe->writeEnd);
-    m_writeEnd.setBlocking(false);
-    signalPipe = m_writeEnd.number();
+    m_writeEnd = std::make_unique<Descriptor>(std::move(pipe->writeEnd));
+    m_writeEnd->setBlocking(false);
+    signalPipe = m_writeEnd->number();
     auto* reader = new StreamReader(std::move(pipe->readEnd));
     reader->setParent(this);
     connect(reader, &StreamReader::received, this, &TerminationSignals::received);

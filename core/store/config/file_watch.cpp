@@ -16,13 +16,12 @@ Duration timestampStep(Instant stamp) {
 
 } // namespace
 
-FileWatch::FileWatch(QString path, qint64 maxBytes)
-    : m_path(std::move(path)), m_nativePath(QFile::encodeName(m_path)), m_maxBytes(maxBytes) {}
+FileWatch::FileWatch(QString path, qint64 maxBytes) : m_path(std::move(path)), m_maxBytes(maxBytes) {}
 
 bool FileWatch::refresh() {
     const Instant now = systemTime();
     // A pipe can be read only once. Its status has no times, so it never counts as changed.
-    const platform::FileStatus stamp = platform::fileStatus(m_nativePath);
+    const platform::FileStatus stamp = platform::fileStatus(QFile::encodeName(m_path));
     if (m_isSettled && stamp == m_stamp) {
         return false;
     }

@@ -23,7 +23,6 @@ public:
 
 private:
     QString m_path;
-    QByteArray m_nativePath;
     qint64 m_maxBytes;
     std::optional<platform::FileStatus> m_stamp;
     /// Whether any later edit is sure to change the stamp.

@@ -1,12 +1,12 @@
 #include "core/store/db/connection.h"
 
+#include "core/base/text.h"
 #include "core/platform/diagnostics.h"
 #include "core/store/db/corruption.h"
 
 #include <QDeadlineTimer>
 #include <QFile>
 #include <QThread>
-#include <QVarLengthArray>
 
 #include <sqlite3.h>
 
@@ -29,24 +29,21 @@ QString sqliteCause(int code, sqlite3* database) {
     case SQLITE_CANTOPEN:
         return "it cannot be opened. Check that you may write to it and its folder";
     default:
-        return QString::fromUtf8(sqlite3_errcode(database) == code ? sqlite3_errmsg(database)
-                                                                   : sqlite3_errstr(code));
+        return toQString(sqlite3_errcode(database) == code ? sqlite3_errmsg(database) : sqlite3_errstr(code));
     }
 }
 
-/// SQLite reads bound bytes in place, so they are kept until the statement has run.
-using BoundBytes = QVarLengthArray<QByteArray, 20>;
-
 /// A null string is bound as an empty one, since no column of ours takes NULL for text.
-int bindValue(sqlite3_stmt* statement, int number, const QVariant& value, BoundBytes& kept) {
+int bindValue(sqlite3_stmt* statement, int number, const QVariant& value) {
     switch (value.typeId()) {
     case QMetaType::QString: {
-        const QByteArray& text = kept.emplace_back(value.toString().toUtf8());
-        return sqlite3_bind_text64(statement, number, text.constData(), text.size(), nullptr, SQLITE_UTF8);
+        const QByteArray text = value.toString().toUtf8();
+        return sqlite3_bind_text64(statement, number, text.constData(), text.size(), SQLITE_TRANSIENT,
+                                   SQLITE_UTF8);
     }
     case QMetaType::QByteArray: {
-        const QByteArray& bytes = kept.emplace_back(value.toByteArray());
-        return sqlite3_bind_blob64(statement, number, bytes.constData(), bytes.size(), nullptr);
+        const QByteArray bytes = value.toByteArray();
+        return sqlite3_bind_blob64(statement, number, bytes.constData(), bytes.size(), SQLITE_TRANSIENT);
     }
     case QMetaType::Double:
         return sqlite3_bind_double(statement, number, value.toDouble());
@@ -58,13 +55,12 @@ int bindValue(sqlite3_stmt* statement, int number, const QVariant& value, BoundB
 }
 
 /// SQLITE_OK, or the error.
-int bindAndStep(sqlite3_stmt* statement, const QVariantList& values, const Database::RowScanner& scanRow,
-                BoundBytes& kept) {
+int bindAndStep(sqlite3_stmt* statement, const QVariantList& values, const Database::RowScanner& scanRow) {
     if (values.size() != sqlite3_bind_parameter_count(statement)) {
         return SQLITE_RANGE;
     }
     for (int index = 0; index < values.size(); ++index) {
-        if (const int code = bindValue(statement, index + 1, values[index], kept); code != SQLITE_OK) {
+        if (const int code = bindValue(statement, index + 1, values[index]); code != SQLITE_OK) {
             return code;
         }
     }
@@ -85,11 +81,9 @@ void Connection::Closer::operator()(sqlite3_stmt* statement) const {
     sqlite3_finalize(statement);
 }
 
-Connection::Connection(QString path) : m_path(std::move(path)), m_nativePath(QFile::encodeName(m_path)) {}
+Connection::Connection(QString path) : m_path(std::move(path)) {}
 
 Result<> Connection::open(std::chrono::milliseconds timeout) {
-    // The statistics take a lock for each allocation. They can be turned off only before first use.
-    [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     {
         // We make the file, since SQLite would let others read it. Closing it drops every lock that this
         // process has on it, so no other thread may open it meanwhile.
@@ -99,7 +93,7 @@ Result<> Connection::open(std::chrono::milliseconds timeout) {
             !file.open(QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner) && !file.exists()) {
             return failure(QString("Cannot make the database %1: %2.").arg(m_path, file.errorString()));
         }
-        m_identity = platform::fileStatus(m_nativePath).identity;
+        m_identity = platform::fileStatus(QFile::encodeName(m_path)).identity;
         sqlite3* database = nullptr;
         const int code = sqlite3_open_v2(m_path.toUtf8().constData(), &database,
                                          SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -131,14 +125,13 @@ Result<> Connection::switchToWal(std::chrono::milliseconds timeout) {
 }
 
 bool Connection::isUsable() const {
-    return !m_isBroken && m_identity == platform::fileStatus(m_nativePath).identity;
+    return !m_isBroken && m_identity == platform::fileStatus(QFile::encodeName(m_path)).identity;
 }
 
 Result<> Connection::run(const QString& sql, const QVariantList& values,
                          const Database::RowScanner& scanRow) {
     return prepared(sql).and_then([&](sqlite3_stmt* statement) -> Result<> {
-        BoundBytes kept;
-        const int code = bindAndStep(statement, values, scanRow, kept);
+        const int code = bindAndStep(statement, values, scanRow);
         // A statement left open would pin this connection to an old snapshot.
         const int endCode = sqlite3_reset(statement);
         sqlite3_clear_bindings(statement);

@@ -34,7 +34,6 @@ private:
     tl::unexpected<Error> fail(int code);
 
     QString m_path;
-    QByteArray m_nativePath;
     std::unique_ptr<sqlite3, Closer> m_database;
     /// After the database, so that they are closed before it.
     std::unordered_map<QString, std::unique_ptr<sqlite3_stmt, Closer>> m_statements;

@@ -2,7 +2,6 @@
 
 #include "core/base/clock.h"
 #include "core/store/config/home.h"
-#include "core/store/db/row.h"
 
 #include <QVariantList>
 
@@ -10,9 +9,24 @@
 #include <functional>
 #include <memory>
 
+struct sqlite3_stmt;
+
 namespace toolsluice::store {
 
 class Connection;
+
+/// The row that a query stands on. It is valid only during the call that it is handed to.
+class Row {
+public:
+    explicit Row(sqlite3_stmt* statement) : m_statement(statement) {}
+
+    /// A qint64, a double, a QString, a QByteArray for a blob, or nothing for NULL.
+    QVariant value(int column) const;
+    bool isNull(int column) const;
+
+private:
+    sqlite3_stmt* m_statement;
+};
 
 /// One connection to the home's SQLite file. Use and destroy it on one thread.
 /// It opens on first use, and again if that failed or the file has been replaced.

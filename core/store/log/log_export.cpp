@@ -19,8 +19,7 @@ QByteArray csvCell(const Json& value) {
     if (value.is_null()) {
         return {};
     }
-    QString text =
-        visibleText(value.is_string() ? value.get<QString>() : QString::fromUtf8(compactJson(value)));
+    QString text = visibleText(value.is_string() ? value.get<QString>() : toQString(compactJson(value)));
     return '"' + text.replace(formula, R"(\1')").replace('"', "\"\"").toUtf8() + '"';
 }
 

@@ -1,11 +1,11 @@
 #include "core/store/secrets/keychain.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/platform/background.h"
 #include "core/platform/diagnostics.h"
 #include "core/platform/paths.h"
 #include "core/platform/session_bus.h"
-#include "core/store/secrets/keychain_protocol.h"
 
 #include <QDeadlineTimer>
 #include <QProcess>
@@ -23,7 +23,7 @@ QString busNotePath(const Home& home) {
 
 QString notedBus(const Home& home) {
     constexpr qint64 maxAddressBytes = 4096;
-    return QString::fromUtf8(readFile(busNotePath(home), maxAddressBytes).value_or(QByteArray())).trimmed();
+    return toQString(readFile(busNotePath(home), maxAddressBytes).value_or(QByteArray())).trimmed();
 }
 
 /// MCP clients strip the session's variables from their children, which then use the bus that last worked.
@@ -62,7 +62,7 @@ KeychainFailure keychainFailureOf(QProcess& helper) {
     if (exit == KeychainExit::NotFound) {
         return {"it is locked, or the entry was deleted"};
     }
-    return {QString::fromUtf8(helper.readAllStandardError()).trimmed().section('\n', -1),
+    return {toQString(helper.readAllStandardError()).trimmed().section('\n', -1),
             exit == KeychainExit::Absent};
 }
 

@@ -4,6 +4,10 @@
 
 namespace toolsluice::store {
 
+/// How `toolsluice-keychain read|write|remove ID` exits. The secret is on its stdin or stdout, and the cause
+/// of a failure on the last line of its stderr.
+enum class KeychainExit { Done = 0, Failure = 2, NotFound = 3, Locked = 4, Absent = 5 };
+
 struct KeychainFailure {
     QString message;
     /// There is no keychain here, as opposed to one that is locked or does not answer.
