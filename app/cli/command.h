@@ -48,7 +48,7 @@ struct Command {
     std::function<Result<ExitCode>(const Invocation&)> run;
 };
 
-/// Each file in app/commands defines one of these for each of its commands.
+/// Each file in app/cli/commands defines one of these for each of its commands.
 class CommandRegistration {
 public:
     explicit CommandRegistration(Command (*describe)()) noexcept;

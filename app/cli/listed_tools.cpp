@@ -22,14 +22,14 @@ Result<std::vector<Tool>> toolsOf(const Invocation& invocation) {
 
 void rememberListed(const store::Home& home, const QString& server, const std::vector<Tool>& tools) {
     store::Database database(home);
-    const auto news = store::saveToolSnapshot(database, server, {systemTime(), tools}).and_then([&] {
+    const auto pending = store::saveToolSnapshot(database, server, {systemTime(), tools}).and_then([&] {
         return store::loadToolChanges(database, server);
     });
-    if (!news) {
-        printDiagnostic(news.error().message);
-    } else if (!news->changes.empty()) {
+    if (!pending) {
+        printDiagnostic(pending.error().message);
+    } else if (!pending->changes.empty()) {
         printDiagnostic(QString("%1 of the tools changed. To see how, run 'toolsluice server accept %2'.")
-                            .arg(QString::number(news->changes.size()), server));
+                            .arg(QString::number(pending->changes.size()), server));
     }
 }
 

@@ -6,17 +6,17 @@
 
 namespace toolsluice::cli {
 
-/// Writes to stdout, unchanged. Pass strangers' text through visibleText() first.
+/// Writes to stdout, unchanged. Pass untrusted text through visibleText() first.
 void printLine(QByteArrayView line);
 void printText(const QString& line);
 
-/// Writes "toolsluice: message" to stderr, with control characters spelt out.
+/// Writes "toolsluice: message" to stderr, with control characters made visible.
 void printDiagnostic(const QString& message);
 /// From now on printDiagnostic() does not wait for a full stderr. A gateway calls it, since its client may
 /// never read that.
 void dropUnreadDiagnostics();
 
-/// Prints aligned columns; the first row is the heading. Cells may hold strangers' text.
+/// Prints aligned columns; the first row is the heading. Cells may hold untrusted text.
 void printTable(const std::vector<QStringList>& rows);
 
 } // namespace toolsluice::cli

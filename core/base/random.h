@@ -4,7 +4,7 @@
 
 namespace toolsluice {
 
-/// From the system's secure generator, so fit for tokens.
+/// The bytes come from the system's secure generator, so they are fit for tokens.
 QByteArray randomBytes(qsizetype count);
 
 } // namespace toolsluice

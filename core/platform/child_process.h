@@ -14,10 +14,10 @@ class StreamReader;
 class StreamWriter;
 
 struct Launch {
-    /// Sought with findProgram().
+    /// It is looked for with findProgram().
     QString program;
     QStringList arguments;
-    /// The whole of it.
+    /// The child gets these variables and no others.
     QProcessEnvironment environment;
     QString folder;
 };
@@ -30,7 +30,7 @@ struct ChildExit {
     int code = 0;
     /// Why it never started, as a sentence; or the name of the signal.
     QString detail;
-    /// What was still unread.
+    /// The output that had not been read when the child ended.
     QByteArray lastOutput;
     QByteArray lastErrorOutput;
 };
@@ -46,12 +46,12 @@ public:
     ChildProcess();
     ~ChildProcess() override;
 
-    /// Once only. A failure arrives as finished().
+    /// Call it only once. A failure arrives as finished().
     void start(const Launch& launch);
 
     void writeLine(const QByteArray& line);
     qint64 bytesToWrite() const;
-    /// Its stderr is read regardless.
+    /// Pauses reading the child's stdout. Its stderr is still read.
     void setOutputPaused(bool isPaused);
 
     /// Closes its stdin; then, after a wait each, terminates and kills the group.
@@ -67,7 +67,7 @@ signals:
 
 private:
     Result<> launchWatched(const Launch& launch);
-    Result<> startWatchdog(const QString& familyVariable);
+    Result<> startWatchdog(const QString& markerVariable);
     void adoptStreams(Descriptor input, Descriptor output, Descriptor errorOutput);
     void escalate();
     void handleExit(int code, QProcess::ExitStatus status);
@@ -78,7 +78,7 @@ private:
     QProcess m_process;
     QProcess m_watchdog;
     /// The watchdog ends the group when this closes.
-    std::unique_ptr<Descriptor> m_lifeline;
+    std::unique_ptr<Descriptor> m_watchdogPipe;
     qint64 m_group = 0;
     std::unique_ptr<StreamWriter> m_input;
     std::unique_ptr<StreamReader> m_output;

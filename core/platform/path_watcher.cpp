@@ -5,17 +5,17 @@
 namespace toolsluice::platform {
 
 PathWatcher::PathWatcher(QObject* parent) : QObject(parent) {
-    m_settle.setSingleShot(true);
+    m_debounce.setSingleShot(true);
     // Lets an editor that truncates a file and then writes it finish.
-    m_settle.setInterval(std::chrono::milliseconds(100));
+    m_debounce.setInterval(std::chrono::milliseconds(100));
     const auto noteChange = [this] {
-        if (!m_settle.isActive()) {
-            m_settle.start();
+        if (!m_debounce.isActive()) {
+            m_debounce.start();
         }
     };
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, noteChange);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, noteChange);
-    connect(&m_settle, &QTimer::timeout, this, [this] {
+    connect(&m_debounce, &QTimer::timeout, this, [this] {
         renewWatches();
         emit mayHaveChanged();
     });

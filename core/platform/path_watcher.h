@@ -12,14 +12,14 @@ class PathWatcher : public QObject {
 public:
     explicit PathWatcher(QObject* parent = nullptr);
 
-    /// Instead of the path watched before. An empty one watches nothing.
+    /// Replaces the paths watched before. An empty path watches nothing.
     void watch(const QString& path);
     void watchAll(const QStringList& paths);
-    /// Beside the paths watched before.
+    /// Adds to the paths watched before.
     void add(const QString& path);
 
 signals:
-    /// Once for a burst of edits. Compare the content: a neighbour's change raises it too.
+    /// Emitted once for a burst of edits, also to other files in the folder, so compare the content.
     void mayHaveChanged();
 
 private:
@@ -28,7 +28,7 @@ private:
 
     QStringList m_paths;
     QFileSystemWatcher m_watcher;
-    QTimer m_settle;
+    QTimer m_debounce;
 };
 
 } // namespace toolsluice::platform

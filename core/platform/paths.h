@@ -4,7 +4,7 @@
 
 class QProcessEnvironment;
 
-// Where this system keeps things, and how it spells paths.
+// Where this system keeps things, and how it compares paths.
 namespace toolsluice::platform {
 
 /// The home folder of the user whose environment this is, or nothing.
@@ -22,7 +22,7 @@ enum class OwnProgram { Commands, Desktop, Keychain };
 /// Our programs are installed side by side.
 QString pathOf(OwnProgram program);
 
-/// Equal for two spellings that the usual file system takes for one name.
+/// The result is equal for two paths that this system's default file system treats as one.
 QString comparablePath(const QString& path);
 
 } // namespace toolsluice::platform

@@ -16,7 +16,7 @@ struct FoundProgram {
 
 /// Looks on `environment`'s PATH, then where package and version managers install programs, which a desktop
 /// session's PATH often lacks. A `program` with a slash is relative to `folder`, or to ours if that is empty.
-/// The error names the program and where it was sought.
+/// The error names the program and where it was looked for.
 Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironment& environment,
                                  const QString& folder = {});
 

@@ -12,8 +12,8 @@ bool keychainNeedsSessionBus();
 /// The address that our environment leads to, or nothing.
 QString sessionBusAddress();
 
-/// Without the part that changes with each login.
-QString lastingPartOf(const QString& busAddress);
+/// The address without the part that changes with each login.
+QString withoutGuid(const QString& busAddress);
 
 /// The environment in which toolsluice-keychain reaches the keychain.
 QProcessEnvironment keychainEnvironment(const QString& busAddress);

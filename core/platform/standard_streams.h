@@ -14,7 +14,7 @@ enum class StandardStream { Input, Output, Error };
 
 bool isTerminal(StandardStream stream);
 
-/// Sleeps. False, at once, when nobody reads stdout any more, as after `| head`.
+/// Sleeps. Returns false at once when nobody reads stdout any more, as after `| head`.
 bool pauseWhileOutputIsRead(std::chrono::milliseconds pause);
 
 /// This process's stdin and stdout on the event loop, be they pipes, sockets, files or terminals.

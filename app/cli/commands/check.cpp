@@ -20,8 +20,8 @@ QString verdictAndRule(policy::Verdict verdict, const QString& rule) {
 }
 
 Result<QString> readCallsText(const QString& path) {
-    constexpr qint64 mostBytes = qint64{1} << 30;
-    const Result<QByteArray> bytes = readInput(path, mostBytes);
+    constexpr qint64 maxBytes = qint64{1} << 30;
+    const Result<QByteArray> bytes = readInput(path, maxBytes);
     if (!bytes) {
         return failure(bytes.error());
     }

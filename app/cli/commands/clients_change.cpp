@@ -25,7 +25,7 @@ struct FileTally {
     int failed = 0;
 };
 
-/// Adds such a server without wrapping it, since the client's own sign-in would be lost.
+/// A server that needs a sign-in is added but not wrapped, since the client's own sign-in would be lost.
 bool awaitsSignIn(const store::Home& home, const clients::FoundServer& found) {
     if (!clients::mayNeedSignIn(found)) {
         return false;

@@ -23,7 +23,7 @@ Result<ExitCode> runGrantAdd(const Invocation& invocation) {
 }
 
 /// In a config that was edited by hand, a revocation under a misspelt name would silently miss.
-void noteStrayGrant(const store::Config& config, const store::Grant& grant) {
+void warnOfUnknownServer(const store::Config& config, const store::Grant& grant) {
     if (config.findKnownServer(grant.server) == nullptr) {
         printDiagnostic(QString("The grant '%1' is for '%2', but there is no server of that name.")
                             .arg(grant.label, grant.server));
@@ -37,7 +37,7 @@ Result<ExitCode> runGrantList(const Invocation& invocation) {
             rows.push_back({grant.server, grant.label, grant.isRevoked ? "revoked" : "active",
                             grant.tokenHash.isEmpty() ? "no" : "yes",
                             grant.policyPath.value_or("(the server's)")});
-            noteStrayGrant(config, grant);
+            warnOfUnknownServer(config, grant);
         }
         if (config.grants.empty()) {
             printDiagnostic("No grants yet. Add one with 'toolsluice grant add SERVER LABEL'.");

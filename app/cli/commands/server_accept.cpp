@@ -37,12 +37,12 @@ void printToolChange(const store::ToolChange& change, const std::optional<QStrin
     printText({});
 }
 
-void printToolChanges(const store::Config& config, const QString& server, const store::ToolChanges& news) {
-    for (const store::ToolChange& change : news.changes) {
+void printToolChanges(const store::Config& config, const QString& server, const store::ToolChanges& pending) {
+    for (const store::ToolChange& change : pending.changes) {
         printToolChange(change, store::reasonToWithhold(config, server, change));
     }
-    if (!news.newTools.isEmpty()) {
-        QStringList names = news.newTools.values();
+    if (!pending.newTools.isEmpty()) {
+        QStringList names = pending.newTools.values();
         names.sort();
         printText(QString("New, and under the policy's default unless it names them: %1\n")
                       .arg(visibleText(names.join(", "))));
@@ -60,20 +60,20 @@ bool confirmsAcceptance() {
 Result<ExitCode> reviewAndAccept(const store::Home& home, const store::Config& config,
                                  const QString& server) {
     store::Database database(home);
-    const auto news = store::loadToolChanges(database, server);
-    if (!news) {
-        return failure(news.error());
+    const auto pending = store::loadToolChanges(database, server);
+    if (!pending) {
+        return failure(pending.error());
     }
-    if (*news == store::ToolChanges()) {
+    if (*pending == store::ToolChanges()) {
         printText(QString("No change to the tools of '%1' is waiting.").arg(server));
         return ExitCode::Success;
     }
-    printToolChanges(config, server, *news);
+    printToolChanges(config, server, *pending);
     if (!confirmsAcceptance()) {
         printText("Nothing was accepted.");
         return ExitCode::Finding;
     }
-    return store::acceptToolChanges(database, server, *news, systemTime()).map([] {
+    return store::acceptToolChanges(database, server, *pending, systemTime()).map([] {
         printText("Accepted. Running gateways follow at once; the policy is unchanged.");
         return ExitCode::Success;
     });

@@ -30,54 +30,54 @@ QHostAddress unwrapped(const QHostAddress& address) {
 }
 
 /// Never empty. A name that only a proxy can look up counts as public.
-QList<Reach> reachesOf(const QString& host) {
+QList<AddressScope> scopesOf(const QString& host) {
     if (host == "localhost") {
-        return {Reach::Loopback};
+        return {AddressScope::Loopback};
     }
     if (const QHostAddress literal(host); !literal.isNull()) {
-        return {reachOf(literal)};
+        return {scopeOf(literal)};
     }
-    QList<Reach> reaches;
+    QList<AddressScope> scopes;
     for (const QHostAddress& address : QHostInfo::fromName(host).addresses()) {
-        reaches << reachOf(address);
+        scopes << scopeOf(address);
     }
-    return reaches.isEmpty() ? QList<Reach>{Reach::Public} : reaches;
+    return scopes.isEmpty() ? QList<AddressScope>{AddressScope::Public} : scopes;
 }
 
 } // namespace
 
-Reach reachOf(const QHostAddress& address) {
+AddressScope scopeOf(const QHostAddress& address) {
     const QHostAddress plain = unwrapped(address);
     if (isInAny(plain, {"127.0.0.0/8", "0.0.0.0/8", "::/127"})) {
-        return Reach::Loopback;
+        return AddressScope::Loopback;
     }
     if (isInAny(plain, {"169.254.0.0/16", "fe80::/10"})) {
-        return Reach::LinkLocal;
+        return AddressScope::LinkLocal;
     }
     const bool isPrivate =
         isInAny(plain, {"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "192.0.0.0/24",
                         "198.18.0.0/15", "224.0.0.0/3", "fc00::/7", "fec0::/10", "ff00::/8"});
-    return isPrivate ? Reach::Private : Reach::Public;
+    return isPrivate ? AddressScope::Private : AddressScope::Public;
 }
 
-// The farthest, so that a server gains nothing by adding a near address to its name.
-AddressGuard::AddressGuard(const QUrl& server) : m_server(std::ranges::min(reachesOf(server.host()))) {}
+// The most public scope counts, so that a server gains nothing by also resolving to a private address.
+AddressGuard::AddressGuard(const QUrl& server) : m_server(std::ranges::min(scopesOf(server.host()))) {}
 
-bool AddressGuard::allows(Reach target) const {
-    return target == Reach::Public || target == m_server ||
-           (target == Reach::Private && m_server == Reach::Loopback);
+bool AddressGuard::allows(AddressScope target) const {
+    return target == AddressScope::Public || target == m_server ||
+           (target == AddressScope::Private && m_server == AddressScope::Loopback);
 }
 
 Result<> AddressGuard::check(const QUrl& url) const {
     if (!isWebAddress(url)) {
         return failure("The sign-in names an address that is not a web address.");
     }
-    const QList<Reach> reaches = reachesOf(url.host());
-    if (!std::ranges::all_of(reaches, [this](Reach reach) { return allows(reach); })) {
+    const QList<AddressScope> scopes = scopesOf(url.host());
+    if (!std::ranges::all_of(scopes, [this](AddressScope reach) { return allows(reach); })) {
         return failure(QString("The sign-in leads to %1, a private address that this server may not name.")
                            .arg(originOf(url)));
     }
-    if (url.scheme() == "http" && reaches.contains(Reach::Public)) {
+    if (url.scheme() == "http" && scopes.contains(AddressScope::Public)) {
         return failure(QString("A sign-in needs HTTPS, and %1 does not use it.").arg(originOf(url)));
     }
     return {};

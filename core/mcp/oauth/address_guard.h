@@ -7,10 +7,10 @@
 
 namespace toolsluice::mcp::oauth {
 
-/// Link-local addresses stand apart, since cloud machines keep their credentials behind one.
-enum class Reach { Public, Private, LinkLocal, Loopback };
+/// Link-local addresses have their own scope, since cloud machines keep their credentials behind one.
+enum class AddressScope { Public, Private, LinkLocal, Loopback };
 
-Reach reachOf(const QHostAddress& address);
+AddressScope scopeOf(const QHostAddress& address);
 
 /// A server names the addresses of its own sign-in. This keeps it from pointing us at what only we can reach.
 class AddressGuard {
@@ -18,13 +18,13 @@ public:
     /// Looks up the server's host, which may block.
     explicit AddressGuard(const QUrl& server);
 
-    /// A public address needs HTTPS. Any other needs a server that is at least as near. It may block.
+    /// A public address needs HTTPS. Any other needs a server whose own address is as private. It may block.
     Result<> check(const QUrl& url) const;
 
 private:
-    bool allows(Reach target) const;
+    bool allows(AddressScope target) const;
 
-    Reach m_server;
+    AddressScope m_server;
 };
 
 } // namespace toolsluice::mcp::oauth

@@ -10,12 +10,12 @@
 
 namespace toolsluice::mcp::oauth {
 
-/// Who we are to one authorization server.
+/// Our OAuth client at one authorization server.
 struct Client {
     QString id;
     /// Empty for a public client.
     QString secret;
-    /// Otherwise it goes in an Authorization header.
+    /// If false, the secret goes in an Authorization header.
     bool sendsSecretInBody = false;
     /// Given by the user, not made by dynamic registration.
     bool isPreconfigured = false;

@@ -23,12 +23,12 @@ QString base64Url(const QByteArray& bytes) {
         bytes.toBase64(QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals));
 }
 
-QString unguessable() {
+QString randomToken() {
     return base64Url(randomBytes(32));
 }
 
-/// How the server turns away a request without a token. Nothing if it lets one in.
-Result<std::optional<BearerChallenge>> provokeChallenge(WebClient& web, const QUrl& server) {
+/// The challenge with which the server refuses a request without a token. Empty if it accepts one.
+Result<std::optional<BearerChallenge>> requestChallenge(WebClient& web, const QUrl& server) {
     const WebRequest ping{.url = server,
                           .contentType = "application/json",
                           .body = R"({"jsonrpc":"2.0","id":0,"method":"ping"})",
@@ -62,19 +62,19 @@ public:
                                           .and_then([this] { return chooseClient(); })
                                           .and_then([this] { return askUser(); })
                                           .and_then([&](const AuthorizationCode& code) {
-                                              return redeemCode(m_web, m_made, code, clock());
+                                              return redeemCode(m_web, m_authorization, code, clock());
                                           });
         qCDebug(oauthLog) << (tokens ? "The sign-in gave a token" : "The sign-in failed");
         if (!tokens) {
             return tl::unexpected(SignInFailure{tokens.error().message, m_needsClient});
         }
-        m_made.tokens = *tokens;
-        return m_made;
+        m_authorization.tokens = *tokens;
+        return m_authorization;
     }
 
 private:
     Result<> discover() {
-        const auto fresh = provokeChallenge(m_web, m_request.server);
+        const auto fresh = requestChallenge(m_web, m_request.server);
         if (!fresh) {
             return failure(fresh.error());
         }
@@ -92,17 +92,18 @@ private:
                                     << maskedUrl(authority->authorizationEndpoint) << "and"
                                     << maskedUrl(authority->tokenEndpoint);
         m_authority = *authority;
-        m_made = {.issuer = authority->issuer,
-                  .tokenEndpoint = authority->tokenEndpoint,
-                  .resource = authority->resource,
-                  .scopes = unionOf(challenge.scopes.isEmpty() ? authority->resourceScopes : challenge.scopes,
-                                    earlier.scopes)};
+        m_authorization = {
+            .issuer = authority->issuer,
+            .tokenEndpoint = authority->tokenEndpoint,
+            .resource = authority->resource,
+            .scopes = unionOf(challenge.scopes.isEmpty() ? authority->resourceScopes : challenge.scopes,
+                              earlier.scopes)};
         if (hasSameIssuer()) {
-            m_made.scopes = unionOf(m_history.earlier->scopes, m_made.scopes);
+            m_authorization.scopes = unionOf(m_history.earlier->scopes, m_authorization.scopes);
         }
-        // Alone, it would take the place of the authorization server's default scopes.
-        if (authority->offersOfflineAccess && !m_made.scopes.isEmpty()) {
-            m_made.scopes = unionOf(m_made.scopes, {offlineScope});
+        // As the only scope, offline_access would replace the authorization server's default scopes.
+        if (authority->offersOfflineAccess && !m_authorization.scopes.isEmpty()) {
+            m_authorization.scopes = unionOf(m_authorization.scopes, {offlineScope});
         }
         return m_web.guard().check(authority->authorizationEndpoint).and_then([&] {
             return m_web.guard().check(authority->tokenEndpoint);
@@ -115,23 +116,23 @@ private:
 
     Result<> chooseClient() {
         if (m_request.client) {
-            m_made.client = *m_request.client;
-            m_made.client.isPreconfigured = true;
-            m_made.client.sendsSecretInBody = prefersSecretInBody(m_authority);
-            return m_listener.listen(m_made.client.redirectPort);
+            m_authorization.client = *m_request.client;
+            m_authorization.client.isPreconfigured = true;
+            m_authorization.client.sendsSecretInBody = prefersSecretInBody(m_authority);
+            return m_listener.listen(m_authorization.client.redirectPort);
         }
         const Client earlier = m_history.earlier.value_or(Authorization()).client;
         if (earlier.isPreconfigured && !hasSameIssuer()) {
             return needClient("The server has moved to another authorization server, to which your client ID "
                               "does not belong.");
         }
-        m_made.client = earlier;
+        m_authorization.client = earlier;
         if (earlier.isPreconfigured) {
             return m_listener.listen(earlier.redirectPort);
         }
         // A registration is tied to its scopes and, on many servers, to its port.
-        if (hasSameIssuer() && !m_history.lastTryFailed && m_history.earlier->scopes == m_made.scopes &&
-            m_listener.listen(earlier.redirectPort)) {
+        if (hasSameIssuer() && !m_history.lastTryFailed &&
+            m_history.earlier->scopes == m_authorization.scopes && m_listener.listen(earlier.redirectPort)) {
             return {};
         }
         return m_listener.listen(0).and_then([this] { return registerClient(); });
@@ -168,9 +169,9 @@ private:
             return needClient("The authorization server needs a client ID.");
         }
         qCDebug(oauthLog) << "Registering a client";
-        Result<WebReply> reply = sendRegistration(m_made.scopes);
+        Result<WebReply> reply = sendRegistration(m_authorization.scopes);
         // Some servers need the scopes here; others refuse those that belong to a resource.
-        if (reply && reply->status == 400 && !m_made.scopes.isEmpty()) {
+        if (reply && reply->status == 400 && !m_authorization.scopes.isEmpty()) {
             reply = sendRegistration({});
         }
         if (!reply) {
@@ -188,7 +189,7 @@ private:
                                   .arg(reply->describeError()));
         }
         const std::optional<QString> method = stringMember(answer, "token_endpoint_auth_method");
-        m_made.client = {
+        m_authorization.client = {
             .id = id,
             .secret = method == "none" ? QString() : stringMember(answer, "client_secret").value_or(""),
             .sendsSecretInBody = method ? method == "client_secret_post" : prefersSecretInBody(m_authority),
@@ -200,11 +201,11 @@ private:
         const QByteArray hash = QCryptographicHash::hash(verifier.toLatin1(), QCryptographicHash::Sha256);
         // OpenID providers give no refresh token unless the user is asked.
         const Form form{{"response_type", "code"},
-                        {"client_id", m_made.client.id},
+                        {"client_id", m_authorization.client.id},
                         {"redirect_uri", m_listener.uri()},
-                        {"scope", m_made.scopes.join(' ')},
-                        {"prompt", m_made.scopes.contains(offlineScope) ? "consent" : ""},
-                        {"resource", m_made.resource},
+                        {"scope", m_authorization.scopes.join(' ')},
+                        {"prompt", m_authorization.scopes.contains(offlineScope) ? "consent" : ""},
+                        {"resource", m_authorization.resource},
                         {"state", state},
                         {"code_challenge", base64Url(hash)},
                         {"code_challenge_method", "S256"}};
@@ -215,7 +216,7 @@ private:
     }
 
     Result<QString> codeIn(const RedirectListener::Parameters& answer) const {
-        // First, since another issuer's error must not even be shown.
+        // The issuer is checked first, since another issuer's error must not even be shown.
         if (answer.contains("iss") ? answer.value("iss") != m_authority.issuer
                                    : m_authority.alwaysNamesIssuer) {
             return failure(QString("The browser's answer does not name %1 as its issuer, so it was not used.")
@@ -233,8 +234,8 @@ private:
     }
 
     Result<AuthorizationCode> askUser() {
-        const QString state = unguessable();
-        const QString verifier = unguessable();
+        const QString state = randomToken();
+        const QString verifier = randomToken();
         qCDebug(oauthLog) << "Waiting for the browser on port" << m_listener.port();
         m_request.openPage(pageFor(state, verifier));
         return m_listener.waitFor(state)
@@ -249,7 +250,7 @@ private:
     WebClient m_web;
     RedirectListener m_listener;
     Authority m_authority;
-    Authorization m_made;
+    Authorization m_authorization;
     bool m_needsClient = false;
 };
 

@@ -103,7 +103,7 @@ Result<Authority> authorityAtOrigin(WebClient& web, const QUrl& server) {
     Authority authority{.resource = origin + barePath(server), .issuer = origin};
     return issuerDocument(web, QUrl(origin)).and_then([&](const Document& document) -> Result<Authority> {
         if (document) {
-            // Nobody named the issuer, so any spelling of this origin will do.
+            // The server named no issuer, so any form of this origin is accepted.
             if (const auto named = stringMember(*document, "issuer");
                 named && originOf(QUrl(*named)) == origin) {
                 authority.issuer = *named;

@@ -30,7 +30,7 @@ struct Authority {
 /// `resourceMetadata` is from the server's challenge, and may be empty.
 Result<Authority> findAuthority(WebClient& web, const QUrl& server, const QString& resourceMetadata);
 
-/// One spelling for each server: no user, fragment, usual port or final slash.
+/// One URL for each server: it has no user, fragment, default port or final slash.
 QString canonicalUrl(const QUrl& server);
 
 /// Whether `resource` is `server`, or a path above it on the same origin.

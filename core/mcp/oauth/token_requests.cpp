@@ -60,9 +60,9 @@ bool isRefusal(const WebReply& reply) {
 
 bool endsSignIn(const WebReply& reply) {
     const QString code = stringMember(reply.object(), "error").value_or("");
-    const bool mayPass = code == "temporarily_unavailable" || code == "server_error";
-    return !mayPass && (reply.status == 400 || reply.status == 401 ||
-                        (!code.isEmpty() && (reply.status == 403 || reply.isSuccess())));
+    const bool isTransient = code == "temporarily_unavailable" || code == "server_error";
+    return !isTransient && (reply.status == 400 || reply.status == 401 ||
+                            (!code.isEmpty() && (reply.status == 403 || reply.isSuccess())));
 }
 
 } // namespace

@@ -18,7 +18,7 @@ struct Challenge {
     QByteArray header;
     /// The bearer token that the request carried. Empty for none.
     QByteArray refusedToken;
-    /// Whether that token came from renew(), so that another would fare no better.
+    /// Whether that token came from renew(), in which case renewing again would not help.
     bool followsRenewal = false;
 };
 

@@ -20,7 +20,7 @@ struct WebRequest {
     QByteArray body;
     QByteArray accept = "application/json";
     QByteArray authorization;
-    /// Otherwise it ends with the reply's headers, since the body may be a stream.
+    /// If false, the request ends once the headers have come, since the body may be a stream.
     bool wantsBody = true;
     platform::Cancellable cancellable = platform::Cancellable::Yes;
 };

@@ -14,8 +14,8 @@ struct HttpHead {
     QByteArray sessionId;
 };
 
-/// Silences an object and closes it now, but deletes it later, so that its own slots may let go of it.
-struct Retire {
+/// Disconnects and closes an object now, but deletes it later, so that its own slots may release it.
+struct CloseAndDeleteLater {
     template <typename Object>
     void operator()(Object* object) const {
         object->disconnect();
@@ -33,7 +33,7 @@ class HttpExchange : public QObject {
 public:
     HttpExchange(HttpClient& client, HttpRequest request);
 
-    /// Hangs up.
+    /// Aborts the request.
     void close();
 
 signals:

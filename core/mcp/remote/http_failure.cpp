@@ -24,7 +24,7 @@ QString reasonIn(const ServerMessage& error) {
     return stringAt(error.bytes, {"error", "message"}).value_or(QString());
 }
 
-/// Unchanged unless it repeats a credential.
+/// The JSON-RPC error in a body, with any credential that it repeats masked.
 std::optional<ServerMessage> errorInBody(const QByteArray& body, const HttpClient& client) {
     auto error = scanServerMessage(body);
     if (!error || !error->errorCode) {
@@ -70,7 +70,7 @@ bool HttpFailure::meansSessionEnded() const {
     return !blamesRequest && (status == 404 || (status == 400 && blamesSession));
 }
 
-bool HttpFailure::mayPass() const {
+bool HttpFailure::isTransient() const {
     // 409: the server has not yet noticed that the last stream is gone.
     return code == ErrorCode::Unreachable && (status == 0 || status == 409 || status == 429 || status >= 500);
 }
@@ -100,7 +100,7 @@ QByteArray failureReply(const ClientMessage& request, const HttpFailure& failure
         return withId(failure.error->bytes, request.id);
     }
     const bool mayBeOfOtherEra = failure.code == ErrorCode::Unreachable && failure.status >= 400 &&
-                                 failure.status != 403 && failure.status != 407 && !failure.mayPass();
+                                 failure.status != 403 && failure.status != 407 && !failure.isTransient();
     if (request.method == u"server/discover" && mayBeOfOtherEra) {
         return errorReply(request.id, ErrorCode::MethodNotFound,
                           QString("The server does not speak revision %1; it may need a handshake. %2")

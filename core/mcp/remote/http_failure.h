@@ -15,16 +15,16 @@ struct HttpFailure {
     int status = 0;
     /// The JSON-RPC error in the refusal's body.
     std::optional<ServerMessage> error;
-    /// The request left, and the server did not say that it turned it down.
+    /// The request was sent, and the server did not say that it refused it.
     bool mayHaveRun = false;
 
     bool isHeaderMismatch() const;
-    /// The server has no such endpoint, or took the request for nonsense. It has not acted on it.
+    /// The server has no such endpoint, or did not understand the request. It has not acted on it.
     bool suggestsOtherTransport() const;
-    /// For a request that named a session.
+    /// Ask this only about a request that named a session.
     bool meansSessionEnded() const;
-    /// Worth another try, if the request can be repeated.
-    bool mayPass() const;
+    /// Whether a retry may succeed, if the request can be repeated.
+    bool isTransient() const;
     /// There was no connection, no sign-in or no session to act on the request.
     bool meansNotRun() const;
 };

@@ -6,17 +6,16 @@ namespace toolsluice::mcp {
 
 namespace {
 
-constexpr std::chrono::milliseconds usualResumeDelay(1000);
-constexpr std::chrono::milliseconds shortestResumeDelay(20);
-constexpr std::chrono::milliseconds longestBackOff(30'000);
-constexpr std::chrono::milliseconds longestResumeDelay = std::chrono::hours(1);
+constexpr std::chrono::milliseconds defaultResumeDelay(1000);
+constexpr std::chrono::milliseconds minResumeDelay(20);
+constexpr std::chrono::milliseconds maxBackoff(30'000);
+constexpr std::chrono::milliseconds maxResumeDelay = std::chrono::hours(1);
 constexpr int maxFailedResumptions = 3;
 
-/// What the server asked for, and more while its connections bring nothing.
+/// The delay that the server asked for, with exponential backoff while its connections bring no data.
 std::chrono::milliseconds resumeDelay(std::chrono::milliseconds asked, int emptyConnections) {
-    const auto backOff =
-        std::min(shortestResumeDelay * (1 << std::min(emptyConnections, 16)), longestBackOff);
-    return std::clamp(asked, backOff, longestResumeDelay);
+    const auto backoff = std::min(minResumeDelay * (1 << std::min(emptyConnections, 16)), maxBackoff);
+    return std::clamp(asked, backoff, maxResumeDelay);
 }
 
 } // namespace
@@ -80,7 +79,7 @@ void MessageStream::take(const QByteArray& bytes) {
 void MessageStream::endConnection(const std::optional<HttpFailure>& failure) {
     if (shouldResume(failure)) {
         m_resumeTimer.start(
-            resumeDelay(m_events.retryDelay().value_or(usualResumeDelay), m_emptyConnections++));
+            resumeDelay(m_events.retryDelay().value_or(defaultResumeDelay), m_emptyConnections++));
         return;
     }
     for (Line& body : m_body.finish()) {
@@ -90,7 +89,7 @@ void MessageStream::endConnection(const std::optional<HttpFailure>& failure) {
 }
 
 bool MessageStream::shouldResume(const std::optional<HttpFailure>& failure) const {
-    if ((failure && !failure->mayPass()) || (m_head && !m_head->isEventStream)) {
+    if ((failure && !failure->isTransient()) || (m_head && !m_head->isEventStream)) {
         return false;
     }
     if (m_resumption == Resumption::FromLastEvent) {

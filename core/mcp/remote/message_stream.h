@@ -26,7 +26,7 @@ public:
     /// When the connection ends, goes on with the GET `request` and the last event's id.
     void setResumption(Resumption resumption, HttpRequest request);
     bool hasOpened() const { return m_hasOpened; }
-    /// Resumes no more, and finishes then at the latest.
+    /// Stops resuming, and finishes after `time` at the latest.
     void endWithin(std::chrono::milliseconds time);
     void close();
 
@@ -47,7 +47,7 @@ private:
     void resume();
 
     HttpClient& m_client;
-    std::unique_ptr<HttpExchange, Retire> m_exchange;
+    std::unique_ptr<HttpExchange, CloseAndDeleteLater> m_exchange;
     bool m_hasOpened = false;
     std::optional<HttpHead> m_head;
     SseParser m_events{maxServerMessageBytes};
@@ -56,10 +56,10 @@ private:
     Resumption m_resumption = Resumption::Never;
     HttpRequest m_resumeRequest;
     QTimer m_resumeTimer;
-    /// In a row.
+    /// How many connections in a row brought no data.
     int m_emptyConnections = 0;
 };
 
-using MessageStreamPtr = std::unique_ptr<MessageStream, Retire>;
+using MessageStreamPtr = std::unique_ptr<MessageStream, CloseAndDeleteLater>;
 
 } // namespace toolsluice::mcp

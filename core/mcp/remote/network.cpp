@@ -111,11 +111,11 @@ bool isWebAddress(const QUrl& url) {
 }
 
 QString originOf(const QUrl& url) {
-    const int usualPort = url.scheme() == "https" ? 443 : 80;
+    const int defaultPort = url.scheme() == "https" ? 443 : 80;
     QUrl origin;
     origin.setScheme(url.scheme());
     origin.setHost(url.host());
-    origin.setPort(url.port() == usualPort ? -1 : url.port());
+    origin.setPort(url.port() == defaultPort ? -1 : url.port());
     return origin.toString(QUrl::FullyEncoded);
 }
 

@@ -5,7 +5,7 @@
 namespace toolsluice::mcp {
 
 /// What the handshake revisions keep between messages: the session's id, the agreed version, which transport
-/// the server speaks, and the stream on which it sends unasked.
+/// the server speaks, and the stream for server-initiated messages.
 class RemoteSession : public QObject {
     Q_OBJECT
 

@@ -9,7 +9,7 @@ namespace toolsluice::mcp {
 namespace {
 
 constexpr qsizetype keptWarnings = 20;
-/// For the last messages to leave, and again for the session's DELETE.
+/// How long to wait for the last messages to be sent, and again for the session's DELETE.
 constexpr std::chrono::seconds stopTimeout(2);
 constexpr const char* remoteStopCause = "The connection to the server was closed.";
 
@@ -21,7 +21,7 @@ struct RemoteUpstream::Link {
     HttpClient client;
     RemoteSession session{client};
     Posts posts{client, session};
-    MessageStreamPtr farewell;
+    MessageStreamPtr deleteRequest;
 };
 
 RemoteUpstream::RemoteUpstream(UrlSource source) : m_source(std::move(source)) {}
@@ -95,13 +95,14 @@ void RemoteUpstream::endSessionIfFlushed() {
 void RemoteUpstream::endSession() {
     if (!m_link || !m_link->session.hasId()) {
         end(remoteStopCause);
-    } else if (!m_link->farewell && !m_hasEnded) {
+    } else if (!m_link->deleteRequest && !m_hasEnded) {
         m_link->posts.close();
         m_link->session.close();
-        m_link->farewell.reset(
+        m_link->deleteRequest.reset(
             new MessageStream(m_link->client, m_link->session.request(HttpRequest::Method::Delete)));
-        m_link->farewell->endWithin(stopTimeout);
-        connect(m_link->farewell.get(), &MessageStream::finished, this, [this] { end(remoteStopCause); });
+        m_link->deleteRequest->endWithin(stopTimeout);
+        connect(m_link->deleteRequest.get(), &MessageStream::finished, this,
+                [this] { end(remoteStopCause); });
     }
 }
 

@@ -22,7 +22,7 @@ public:
     qint64 bytesToSend() const override;
     void setReadingPaused(bool isPaused) override;
     void stop() override;
-    /// What went wrong that no reply told of.
+    /// The recent warnings that no reply carried.
     QString recentStderr() const override;
 
 private:

@@ -8,7 +8,7 @@ SendQueue::SendQueue(std::function<Passage()> passage, std::function<void(Client
     : m_passage(std::move(passage)), m_send(std::move(send)) {
     m_timeout.setSingleShot(true);
     connect(&m_timeout, &QTimer::timeout, this, [this] {
-        m_hurriedUpTo = m_pushed;
+        m_skipWaitUpTo = m_pushed;
         release(m_ticket);
     });
     m_advance.setSingleShot(true);
@@ -60,7 +60,7 @@ void SendQueue::releaseAfter(Ticket ticket, std::chrono::milliseconds timeout) {
     if (ticket != m_ticket || !m_isHeld) {
         return;
     }
-    if (m_isHurried) {
+    if (m_skipsWait) {
         release(ticket);
     } else {
         m_timeout.start(timeout);
@@ -80,7 +80,7 @@ void SendQueue::advance() {
             return;
         }
         m_bytes -= next->message.bytes.size();
-        m_isHurried = next->position <= m_hurriedUpTo && next->message.kind == MessageKind::Request;
+        m_skipsWait = next->position <= m_skipWaitUpTo && next->message.kind == MessageKind::Request;
         m_send(std::move(next->message));
         if (m_bytes == 0) {
             emit emptied();

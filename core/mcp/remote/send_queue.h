@@ -34,7 +34,7 @@ public:
     Ticket hold();
     void release(Ticket ticket);
     void releaseAfter(Ticket ticket, std::chrono::milliseconds timeout);
-    /// The passage may have widened.
+    /// Call it when more kinds of message may have become sendable.
     void advanceLater();
 
 signals:
@@ -58,9 +58,9 @@ private:
 
     Ticket m_ticket = 0;
     bool m_isHeld = false;
-    /// Requests up to this position have waited in vain once, and now only for the last to be written.
-    quint64 m_hurriedUpTo = 0;
-    bool m_isHurried = false;
+    /// Requests up to this position have sat out one timeout, and now only wait for the last to be written.
+    quint64 m_skipWaitUpTo = 0;
+    bool m_skipsWait = false;
     QTimer m_timeout;
     QTimer m_advance;
 };

@@ -9,7 +9,7 @@ namespace toolsluice::mcp {
 
 namespace {
 
-/// Of a field's name, and of every value but the data.
+/// The limit on a field's name, and on every value but the data.
 constexpr qsizetype maxFieldBytes = 4096;
 
 /// Keeps one byte more than the limit, to show that it was passed.

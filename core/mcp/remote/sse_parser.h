@@ -23,7 +23,7 @@ public:
     /// For a new connection to the same stream: drops an unfinished event, and keeps the id and the delay.
     void restart();
 
-    /// Of the last finished event that had one.
+    /// The id of the last finished event that had one.
     const QByteArray& lastEventId() const { return m_lastEventId; }
     /// How long the server asks us to wait before we connect again.
     std::optional<std::chrono::milliseconds> retryDelay() const { return m_retryDelay; }

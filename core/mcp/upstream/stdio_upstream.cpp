@@ -102,7 +102,7 @@ bool StdioUpstream::deliverOversized(const Line& line) {
         }
         send(error);
     } else if (line.bytes.startsWith('{') && !valueAt(line.bytes, {"method"})) {
-        // Some caller would wait for ever, and there is no telling which.
+        // The id is unknown, so some request would never be answered.
         stopBecause(problem);
     }
     return keepStderr(problem.toUtf8() + '\n');

@@ -17,7 +17,7 @@ public:
     explicit SecretLoadingUpstream(ServerSource source) : m_source(std::move(source)) {}
 
     void start() override {
-        // Taken out of the source, so that a secret that reads like a reference is not followed for ever.
+        // The store is moved out, so that a secret that looks like a reference is not followed again.
         const auto work = [secrets = std::move(credentialsOf(m_source).secrets), source = m_source] {
             return secrets ? secrets->reveal(source)
                            : failure("This server's stored secrets are out of reach.");
@@ -41,7 +41,7 @@ public:
 
     void stop() override {
         pass(0, [](Upstream& upstream) { upstream.stop(); });
-        // Time for a keychain that works, but not for one that waits for its password.
+        // This is long enough for an unlocked keychain, but does not wait for a password.
         QTimer::singleShot(std::chrono::seconds(3), this, [this] {
             if (!m_upstream) {
                 end("The server was stopped before the keychain gave its secrets.");

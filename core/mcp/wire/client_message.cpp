@@ -37,15 +37,15 @@ std::string lenientReading(std::string_view text) {
     return reading.toStdString();
 }
 
-Result<> checkSpelling(const std::string& spelling, Names names) {
-    if (std::ranges::find(names, spelling) != names.end()) {
+Result<> checkExactName(const std::string& text, Names names) {
+    if (std::ranges::find(names, text) != names.end()) {
         return {};
     }
-    const std::string reading = lenientReading(spelling);
+    const std::string reading = lenientReading(text);
     for (const std::string_view name : names) {
         if (reading.size() == name.size() && qstrnicmp(reading.data(), name.data(), name.size()) == 0) {
             return failure(QString("\"%1\" must be spelt \"%2\"")
-                               .arg(visibleText(shortened(toQString(spelling), maxQuotedLength)),
+                               .arg(visibleText(shortened(toQString(text), maxQuotedLength)),
                                     toQString(std::string(name))));
         }
     }
@@ -55,8 +55,8 @@ Result<> checkSpelling(const std::string& spelling, Names names) {
 Result<> checkKeys(const Json* object, Names names) {
     if (object && object->is_object()) {
         for (const auto& member : object->get_ref<const Json::object_t&>()) {
-            if (Result<> spelt = checkSpelling(member.first, names); !spelt) {
-                return spelt;
+            if (Result<> checked = checkExactName(member.first, names); !checked) {
+                return checked;
             }
         }
     }
@@ -79,8 +79,9 @@ Result<> readEnvelope(const Json& root, ClientMessage& message) {
     if (!root.is_object()) {
         return failure(root.is_array() ? "batches are not allowed here" : "it is not a JSON object");
     }
-    if (Result<> spelt = checkKeys(&root, {"jsonrpc", "id", "method", "params", "result", "error"}); !spelt) {
-        return spelt;
+    if (Result<> checked = checkKeys(&root, {"jsonrpc", "id", "method", "params", "result", "error"});
+        !checked) {
+        return checked;
     }
     if (stringMember(root, "jsonrpc") != "2.0") {
         return failure(R"(its "jsonrpc" must be "2.0")");
@@ -102,8 +103,8 @@ Result<> readEnvelope(const Json& root, ClientMessage& message) {
     }
     message.kind = hasId ? MessageKind::Request : MessageKind::Notification;
     message.method = method->get<QString>();
-    return checkSpelling(method->get_ref<const std::string&>(),
-                         {"tools/call", "tools/list", "prompts/get", "resources/read", "initialize"});
+    return checkExactName(method->get_ref<const std::string&>(),
+                          {"tools/call", "tools/list", "prompts/get", "resources/read", "initialize"});
 }
 
 Result<> readMeta(ClientMessage& message) {
@@ -136,10 +137,10 @@ Result<> readTarget(ClientMessage& message) {
     if (targeted == targetedMethods.end()) {
         return {};
     }
-    if (Result<> spelt = checkKeys(&*message.params,
-                                   {targeted->key, "arguments", "task", "requestState", "inputResponses"});
-        !spelt) {
-        return spelt;
+    if (Result<> checked = checkKeys(&*message.params,
+                                     {targeted->key, "arguments", "task", "requestState", "inputResponses"});
+        !checked) {
+        return checked;
     }
     message.target = stringAt(message.bytes, {"params", targeted->key});
     if (!message.target || message.target->contains(QChar::Null)) {

@@ -16,7 +16,7 @@ struct ToolCall {
     QString name;
     /// Always an object; empty if the call has none.
     SharedJson arguments;
-    /// The same as the client spelt it, with every digit; `{}` if the call has none.
+    /// The arguments as the client wrote them, with every digit; `{}` if the call has none.
     QByteArray argumentsJson;
     /// It has `params.task`, so a denial must be an error and not a tool result.
     bool wantsTask = false;

@@ -20,7 +20,7 @@ inline constexpr std::array handshakeVersions{"2024-11-05", batchingVersion, "20
 constexpr qsizetype maxClientMessageBytes = qsizetype(32) << 20;
 constexpr qsizetype maxServerMessageBytes = qsizetype(128) << 20;
 constexpr int maxClientMessageDepth = 128;
-/// Of a result that Toolsluice asked for itself.
+/// The limit for a result that Toolsluice asked for itself.
 constexpr int maxResultDepth = 256;
 
 /// Keys of `_meta` in the modern era.
@@ -49,14 +49,14 @@ enum class ErrorCode {
     Unreachable = 1003,
 };
 
-/// One that only a modern server gives.
+/// Whether only a modern server gives this error.
 constexpr bool isModernError(int code) {
     const auto known = static_cast<ErrorCode>(code);
     return known == ErrorCode::HeaderMismatch || known == ErrorCode::MissingCapability ||
            known == ErrorCode::UnsupportedVersion;
 }
 
-/// Ours, in place of a remote server's answer, so it tells nothing of the server's revision.
+/// Whether we made this error in place of a remote server's answer. It says nothing of the server's revision.
 constexpr bool isRemoteFailure(int code) {
     const auto known = static_cast<ErrorCode>(code);
     return known == ErrorCode::SignInNeeded || known == ErrorCode::Unreachable;

@@ -10,7 +10,7 @@ namespace toolsluice::mcp {
 
 namespace {
 
-/// The integer that `json` spells, in its shortest form; empty if it spells none.
+/// The shortest form of the integer in `json`; empty if `json` is no integer.
 QByteArray canonicalInteger(QByteArrayView json) {
     const auto isDigit = [](char c) { return c >= '0' && c <= '9'; };
     const QByteArrayView digits = json.startsWith('-') ? json.sliced(1) : json;

@@ -8,7 +8,7 @@
 namespace toolsluice::mcp {
 
 /// A request's id or a progress token: a string, or an integer of any size. 0 and "0" differ;
-/// two spellings of one value, such as "a" and "\u0061", are equal.
+/// two encodings of one value, such as "a" and "\u0061", are equal.
 class RequestId {
 public:
     /// JSON's null, which only the reply to an unreadable request carries.
@@ -18,7 +18,7 @@ public:
     /// Empty unless `json` is a string or an integer.
     static std::optional<RequestId> fromJson(QByteArrayView json);
 
-    /// As its sender spelt it.
+    /// The id as its sender wrote it.
     const QByteArray& json() const { return m_json; }
     bool isNull() const { return m_key.isEmpty(); }
 

@@ -20,7 +20,7 @@ struct Envelope {
     QByteArrayView resultType;
 };
 
-/// Entered rather than skipped, so that a large result is walked once.
+/// The result is entered rather than skipped, so that a large one is scanned only once.
 void scanResult(JsonScanner& scanner, Envelope& envelope) {
     envelope.hasResult = true;
     envelope.isError = envelope.resultType = {};

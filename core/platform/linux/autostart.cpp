@@ -43,8 +43,8 @@ QString autostartPath() {
 bool startsAtLogin() {
     static const QRegularExpression switchedOff(R"(^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false))",
                                                 QRegularExpression::MultilineOption);
-    constexpr qint64 mostBytes = 1 << 16;
-    const Result<QByteArray> entry = readFile(autostartPath(), mostBytes);
+    constexpr qint64 maxBytes = 1 << 16;
+    const Result<QByteArray> entry = readFile(autostartPath(), maxBytes);
     return entry && !toQString(*entry).contains(switchedOff);
 }
 

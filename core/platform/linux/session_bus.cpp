@@ -28,7 +28,7 @@ QString sessionBusAddress() {
                                                                    : QString();
 }
 
-QString lastingPartOf(const QString& busAddress) {
+QString withoutGuid(const QString& busAddress) {
     return busAddress.section(",guid=", 0, 0);
 }
 

@@ -33,18 +33,18 @@ constexpr const char* watchdogScript =
     "for file in $(grep -lsF \"$1=\" /proc/[0-9]*/environ); do "
     "id=${file#/proc/}; id=${id%/environ}; kill -s KILL -- \"-$id\" \"$id\"; done";
 
-/// In the name and not the value, so that a gateway behind a gateway keeps both.
-QString newFamilyVariable() {
+/// Marks our descendants. The random part is in the name, so that nested gateways each keep their own mark.
+QString newMarkerVariable() {
     return QString("TOOLSLUICE_CHILD_%1").arg(QRandomGenerator::system()->generate64(), 16, 16, QChar('0'));
 }
 
 /// Runs between fork and exec, so it must not allocate.
-void leadGroupAndReport(int lifeline) {
+void leadGroupAndReport(int watchdogPipe) {
     ::setsid();
     std::array<char, 24> text{};
     char* end = std::to_chars(text.data(), text.data() + text.size() - 1, ::getpid()).ptr;
     *end++ = '\n';
-    if (::write(lifeline, text.data(), end - text.data()) < 0) {
+    if (::write(watchdogPipe, text.data(), end - text.data()) < 0) {
         ::_exit(EXIT_FAILURE);
     }
 }
@@ -93,8 +93,8 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
         qCDebug(processLog) << "The program was not found, or is not executable";
         return failure(program.error());
     }
-    const QString familyVariable = newFamilyVariable();
-    if (Result<> watched = startWatchdog(familyVariable); !watched) {
+    const QString markerVariable = newMarkerVariable();
+    if (Result<> watched = startWatchdog(markerVariable); !watched) {
         return watched;
     }
     std::array<Result<Pipe>, 3> pipes{makePipe(), makePipe(), makePipe()};
@@ -108,14 +108,14 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
 
     QProcessEnvironment environment = launch.environment;
     environment.insert("PATH", program->searchPath);
-    environment.insert(familyVariable, "1");
+    environment.insert(markerVariable, "1");
     m_process.setProcessEnvironment(environment);
     m_process.setWorkingDirectory(launch.folder);
     // QProcess's own pipes are read without limit, so it is told to make none.
     m_process.setProcessChannelMode(QProcess::ForwardedChannels);
     m_process.setInputChannelMode(QProcess::ForwardedInputChannel);
-    runBeforeExec(m_process, [childEnds, lifeline = m_lifeline->number()] {
-        leadGroupAndReport(lifeline);
+    runBeforeExec(m_process, [childEnds, watchdogPipe = m_watchdogPipe->number()] {
+        leadGroupAndReport(watchdogPipe);
         ::dup2(childEnds[0], STDIN_FILENO);
         ::dup2(childEnds[1], STDOUT_FILENO);
         ::dup2(childEnds[2], STDERR_FILENO);
@@ -129,7 +129,7 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
     return {};
 }
 
-Result<> ChildProcess::startWatchdog(const QString& familyVariable) {
+Result<> ChildProcess::startWatchdog(const QString& markerVariable) {
     auto pipe = makePipe();
     if (!pipe) {
         return failure(pipe.error());
@@ -145,12 +145,12 @@ Result<> ChildProcess::startWatchdog(const QString& familyVariable) {
         ::setsid();
         ::dup2(readEnd, STDIN_FILENO);
     });
-    m_watchdog.start("/bin/sh", {"-c", watchdogScript, "toolsluice-watchdog", familyVariable});
+    m_watchdog.start("/bin/sh", {"-c", watchdogScript, "toolsluice-watchdog", markerVariable});
     if (!m_watchdog.waitForStarted()) {
         return failure(
             QString("Cannot start /bin/sh to watch over the server (%1).").arg(m_watchdog.errorString()));
     }
-    m_lifeline = std::make_unique<Descriptor>(std::move(pipe->writeEnd));
+    m_watchdogPipe = std::make_unique<Descriptor>(std::move(pipe->writeEnd));
     return {};
 }
 
@@ -240,8 +240,8 @@ void ChildProcess::killEverything() {
     signalGroup(SIGKILL);
     // The id is free for reuse from here on, so neither we nor the watchdog may signal it again.
     m_group = 0;
-    if (const std::unique_ptr<Descriptor> lifeline = std::move(m_lifeline)) {
-        StreamWriter(std::move(*lifeline)).writeLine({});
+    if (const std::unique_ptr<Descriptor> watchdogPipe = std::move(m_watchdogPipe)) {
+        StreamWriter(std::move(*watchdogPipe)).writeLine({});
     }
 }
 

@@ -46,13 +46,13 @@ Result<> makePrivateFolder(const QString& path) {
 }
 
 Result<QString> localSocketFor(const QString& folder) {
-    // Canonical, so that every spelling of the folder leads to one socket.
+    // The path is made canonical, so that every path to the folder leads to one socket.
     const QString beside = QFileInfo(folder).canonicalFilePath() + "/app.sock";
     const QByteArray nativePath = QFile::encodeName(beside);
     if (nativePath.size() <= maxSocketPathBytes) {
         return beside;
     }
-    // Not $TMPDIR, which clients strip too.
+    // $TMPDIR is not used, since MCP clients strip it from their children.
     const QByteArray hash =
         QCryptographicHash::hash(nativePath, QCryptographicHash::Sha256).toHex().first(16);
     const QString shorter = QString("/tmp/toolsluice-%1-%2").arg(QString::number(::geteuid()), hash);

@@ -31,7 +31,7 @@ QString nvmFolder(const QString& root) {
                            : versions.filePath(match == names.end() ? names.first() : *match) + "/bin";
 }
 
-QStringList usualInstallFolders(const QProcessEnvironment& environment) {
+QStringList commonInstallFolders(const QProcessEnvironment& environment) {
     const QString home = environment.value("HOME", QDir::homePath());
     QStringList folders{nvmFolder(environment.value("NVM_DIR", home + "/.nvm"))};
     for (const char* folder :
@@ -75,8 +75,8 @@ Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironme
         return failure("The server has no command.");
     }
     const QStringList pathFolders = environment.value("PATH").split(':', Qt::SkipEmptyParts);
-    const QStringList usualFolders = usualInstallFolders(environment);
-    QStringList folders = pathFolders + usualFolders;
+    const QStringList commonFolders = commonInstallFolders(environment);
+    QStringList folders = pathFolders + commonFolders;
     folders.removeDuplicates();
     const QDir base(folder);
 
@@ -90,7 +90,7 @@ Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironme
     // A whole command line may have been given as the program, so only its first word is printed.
     qCDebug(processLog).noquote() << "Looking for" << program.section(QRegularExpression("[\\s=]"), 0, 0)
                                   << "in the" << pathFolders.size() << "folders of PATH, then in"
-                                  << usualFolders.join(", ");
+                                  << commonFolders.join(", ");
     for (const QString& candidate : folders) {
         const QFileInfo file(base.absoluteFilePath(candidate + '/' + program));
         if (file.isFile() && file.isExecutable()) {

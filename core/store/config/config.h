@@ -102,7 +102,7 @@ Result<Config> readConfig(const Home& home);
 /// `change` fails or changes nothing. `change` must not start another edit.
 Result<> editConfig(const Home& home, const std::function<Result<>(Config&)>& change);
 
-/// The config as it is now, for one stat a call while the file stays the same. For one thread.
+/// The current config. While the file is unchanged, each call costs one stat(). It is not thread-safe.
 class LiveConfig {
 public:
     explicit LiveConfig(const Home& home);

@@ -14,16 +14,16 @@ namespace {
 /// Takes typed members out of one object. What is left are the keys that we do not know.
 class Members {
 public:
-    Members(Json object, QString place, QStringList& faults)
-        : m_object(std::move(object)), m_place(std::move(place)), m_faults(faults) {
+    Members(Json object, QString place, QStringList& errors)
+        : m_object(std::move(object)), m_place(std::move(place)), m_errors(errors) {
         if (!m_object.is_object()) {
-            complain("must be an object");
+            addError("must be an object");
             m_object = Json::object();
         }
     }
 
     Members nested(Json object, const QString& path) const {
-        return {std::move(object), m_place + '/' + path, m_faults};
+        return {std::move(object), m_place + '/' + path, m_errors};
     }
 
     /// A null counts as absent.
@@ -36,7 +36,7 @@ public:
         Json value = std::move(*member);
         m_object.erase(member);
         if (!value.is_null() && !fits(value)) {
-            m_faults << QString("%1/%2 must be %3").arg(m_place, key, expected);
+            m_errors << QString("%1/%2 must be %3").arg(m_place, key, expected);
             return std::nullopt;
         }
         return value.is_null() ? std::nullopt : std::optional(std::move(value));
@@ -84,8 +84,8 @@ public:
         return map;
     }
 
-    void complain(const QString& fault) const {
-        m_faults << (m_place.isEmpty() ? "the file" : m_place) + ' ' + fault;
+    void addError(const QString& problem) const {
+        m_errors << (m_place.isEmpty() ? "the file" : m_place) + ' ' + problem;
     }
 
     SharedJson rest() const { return m_object.empty() ? SharedJson() : SharedJson(m_object); }
@@ -97,7 +97,7 @@ private:
 
     Json m_object;
     QString m_place;
-    QStringList& m_faults;
+    QStringList& m_errors;
 };
 
 std::optional<QString> takePolicyPath(Members& members, const Home& home) {
@@ -129,7 +129,7 @@ mcp::ServerSource takeSource(Members& members) {
     const QString program = members.text("command");
     const QString url = members.text("url");
     if (program.isEmpty() == url.isEmpty()) {
-        members.complain(R"(must have either a "command" or a "url")");
+        members.addError(R"(must have either a "command" or a "url")");
     }
     if (program.isEmpty()) {
         return mcp::UrlSource{QUrl(url), members.textMap("headers"), members.textMap("header_env")};
@@ -144,7 +144,7 @@ QMap<QString, risk::Category> takeBadges(Members& members) {
         if (const std::optional<risk::Category> category = risk::parseCategory(name.value())) {
             badges.insert(name.key(), *category);
         } else {
-            members.complain(QString(R"(has a badge "%1", which is no category)").arg(name.value()));
+            members.addError(QString(R"(has a badge "%1", which is no category)").arg(name.value()));
         }
     }
     return badges;
@@ -184,20 +184,20 @@ void takeGrants(Members& root, Config& config, const Home& home) {
                     .observesUntil = takeInstant(members, "observe_until"),
                     .otherKeys = members.rest()};
         if (grant.server.isEmpty() || grant.label.isEmpty()) {
-            members.complain(R"(must have a "server" and a "label")");
+            members.addError(R"(must have a "server" and a "label")");
         } else if (grant.server != grant.server.trimmed() || grant.label != grant.label.trimmed()) {
             // It would look like another grant, and a revocation would silently miss.
-            members.complain("has a space around its server or label");
+            members.addError("has a space around its server or label");
         } else if (config.findGrant(grant.server, grant.label) != nullptr) {
-            members.complain("repeats an earlier grant");
+            members.addError("repeats an earlier grant");
         }
         config.grants.push_back(std::move(grant));
     }
 }
 
 Result<Config> configFromJson(const Json& document, const Home& home) {
-    QStringList faults;
-    Members root(document, {}, faults);
+    QStringList errors;
+    Members root(document, {}, errors);
     const auto format = root.take("version", &Json::is_number_unsigned, "a whole number");
     if (format && *format > configFormat) {
         return failure(QString("a newer Toolsluice wrote it in format %1, and this one reads format %2. "
@@ -212,11 +212,11 @@ Result<Config> configFromJson(const Json& document, const Home& home) {
     config.otherKeys = root.rest();
     for (const Server& server : config.servers) {
         if (const Result<> named = checkServerName(server.name); !named) {
-            faults << named.error().message.chopped(1);
+            errors << named.error().message.chopped(1);
         }
     }
-    if (!faults.isEmpty()) {
-        return failure(faults.mid(0, 5).join("; "));
+    if (!errors.isEmpty()) {
+        return failure(errors.mid(0, 5).join("; "));
     }
     return config;
 }

@@ -11,7 +11,7 @@ void putTextMap(Json& object, const char* key, const QMap<QString, QString>& map
     }
 }
 
-/// Relative where it can be, so that a home can be moved.
+/// The path is stored relative where possible, so that a home can be moved.
 void putPolicyPath(Json& object, const std::optional<QString>& path, const Home& home) {
     if (path) {
         const QString prefix = home.configFolder() + '/';

@@ -22,17 +22,17 @@ bool FileWatch::refresh() {
     const Instant now = systemTime();
     // A pipe can be read only once. Its status has no times, so it never counts as changed.
     const platform::FileStatus stamp = platform::fileStatus(QFile::encodeName(m_path));
-    if (m_isSettled && stamp == m_stamp) {
+    if (m_isStampReliable && stamp == m_stamp) {
         return false;
     }
     const bool wasMissing = isMissing();
-    const bool isFirstLook = !m_stamp;
+    const bool isFirstRead = !m_stamp;
     Result<QByteArray> content = readFile(m_path, m_maxBytes);
     m_stamp = stamp;
     // A second edit within the same tick would leave the stamp as it is, so a fresh file is read each time.
-    m_isSettled = content.has_value() != isMissing() &&
-                  std::chrono::abs(now - stamp.changed) > timestampStep(stamp.changed);
-    const bool hasChanged = isFirstLook || wasMissing != isMissing() || content != m_content;
+    m_isStampReliable = content.has_value() != isMissing() &&
+                        std::chrono::abs(now - stamp.changed) > timestampStep(stamp.changed);
+    const bool hasChanged = isFirstRead || wasMissing != isMissing() || content != m_content;
     m_content = std::move(content);
     return hasChanged;
 }

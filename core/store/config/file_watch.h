@@ -9,12 +9,12 @@
 
 namespace toolsluice::store {
 
-/// Follows one file's content, for one stat a look while the file is at rest.
+/// Caches one file's content. While the file is unchanged, each refresh costs one stat().
 class FileWatch {
 public:
     FileWatch(QString path, qint64 maxBytes);
 
-    /// Looks again. True on the first look, and whenever content() or isMissing() has changed.
+    /// Checks the file again. Returns true the first time, and whenever content() or isMissing() has changed.
     bool refresh();
 
     const QString& path() const { return m_path; }
@@ -26,7 +26,7 @@ private:
     qint64 m_maxBytes;
     std::optional<platform::FileStatus> m_stamp;
     /// Whether any later edit is sure to change the stamp.
-    bool m_isSettled = false;
+    bool m_isStampReliable = false;
     Result<QByteArray> m_content;
 };
 

@@ -12,10 +12,10 @@ bool isObserving(const Grant& grant, Instant now);
 /// Makes the grant if `run` has not done so yet. Refuses one that was revoked.
 Result<> startObserving(const Home& home, const QString& server, const QString& label, Instant until);
 
-/// The grant keeps the time at which it ended, as it does when the time runs out.
+/// Ends observe mode now. The grant keeps the end time, as it does when the time runs out.
 Result<> stopObserving(const Home& home, const QString& server, const QString& label, Instant now);
 
-/// Ends it, and forgets that it took place. Its log rows stay.
+/// Ends observe mode and removes the end time from the grant. The log rows stay.
 Result<> forgetObservation(const Home& home, const QString& server, const QString& label);
 
 } // namespace toolsluice::store

@@ -20,7 +20,7 @@ constexpr qsizetype maxServerNameLength = 64;
 /// Scripts can start any number of different servers.
 constexpr std::size_t maxUnregistered = 200;
 
-/// Leaves room for a suffix.
+/// The result is short enough to take a suffix.
 QString asServerName(QString text) {
     text.replace(QRegularExpression("[^A-Za-z0-9._-]+"), "-");
     text.remove(QRegularExpression("^[._-]+"));
@@ -43,13 +43,13 @@ QString scriptName(const QString& path) {
         return {};
     }
     parts.last().remove(ending);
-    const auto telling = std::find_if(parts.crbegin(), parts.crend(),
-                                      [](const QString& part) { return !generic.contains(part); });
-    return telling == parts.crend() ? parts.last() : *telling;
+    const auto specific = std::find_if(parts.crbegin(), parts.crend(),
+                                       [](const QString& part) { return !generic.contains(part); });
+    return specific == parts.crend() ? parts.last() : *specific;
 }
 
 /// The package or script that a launcher such as npx starts, else the program.
-QString tellingName(const mcp::ServerSource& source) {
+QString descriptiveName(const mcp::ServerSource& source) {
     static const QRegularExpression launcher(
         "^(npx|pnpx|bunx|pnpm|yarn|bun|deno|node|uvx?|pipx|python[0-9.]*|toolsluice)$");
     static const QRegularExpression filler("^(-.*|run|dlx|exec|tool)$");
@@ -114,7 +114,7 @@ Result<> checkNewServerName(const Config& config, const QString& name) {
 }
 
 QString suggestServerName(const Config& config, const mcp::ServerSource& source) {
-    return unusedServerName(config, tellingName(source));
+    return unusedServerName(config, descriptiveName(source));
 }
 
 QString unusedServerName(const Config& config, const QString& wanted) {
@@ -162,7 +162,7 @@ Result<> updateServer(const Home& home, const QString& name, const std::function
     if (!changed || wanted == former) {
         return changed;
     }
-    // In an edit of its own, since the keychain may wait for the user, and must not hold up other edits.
+    // The source is saved in a second edit, so that the config is not locked while the keychain prompts.
     const auto setSource = [&](const mcp::ServerSource& source) {
         return editServer(home, name, [&](Server& server) { former = std::exchange(server.source, source); });
     };

@@ -54,7 +54,7 @@ int bindValue(sqlite3_stmt* statement, int number, const QVariant& value) {
     }
 }
 
-/// SQLITE_OK, or the error.
+/// Returns SQLITE_OK, or the error's code.
 int bindAndStep(sqlite3_stmt* statement, const QVariantList& values, const Database::RowScanner& scanRow) {
     if (values.size() != sqlite3_bind_parameter_count(statement)) {
         return SQLITE_RANGE;

@@ -17,7 +17,7 @@ public:
 
     Result<> open(std::chrono::milliseconds timeout);
 
-    /// False once the file has failed us, or its path leads to another.
+    /// Returns false after an error other than a lock timeout, or once the file has been replaced.
     bool isUsable() const;
 
     Result<> run(const QString& sql, const QVariantList& values, const Database::RowScanner& scanRow);
@@ -35,7 +35,7 @@ private:
 
     QString m_path;
     std::unique_ptr<sqlite3, Closer> m_database;
-    /// After the database, so that they are closed before it.
+    /// These are declared after the database, so that they are closed before it.
     std::unordered_map<QString, std::unique_ptr<sqlite3_stmt, Closer>> m_statements;
     platform::FileIdentity m_identity;
     bool m_isBroken = false;

@@ -28,12 +28,13 @@ bool failsToOpenAsCorrupt(Database& database) {
 }
 
 bool isCorrupt(Database& database) {
-    // A connection of its own, which has no sound pages cached.
+    // A new connection is used, since an old one may have undamaged copies of pages in its cache.
     Database fresh(database.home());
-    bool hasFault = false;
-    const Result<> checked = fresh.execute(
-        "PRAGMA integrity_check(1)", {}, [&](const Row& row) { hasFault = row.value(0).toString() != "ok"; });
-    return hasFault || failedAsCorrupt(checked);
+    bool hasDamage = false;
+    const Result<> checked = fresh.execute("PRAGMA integrity_check(1)", {}, [&](const Row& row) {
+        hasDamage = row.value(0).toString() != "ok";
+    });
+    return hasDamage || failedAsCorrupt(checked);
 }
 
 Result<QString> setAsideIfCorrupt(Database& database, Instant now) {

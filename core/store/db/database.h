@@ -15,7 +15,7 @@ namespace toolsluice::store {
 
 class Connection;
 
-/// The row that a query stands on. It is valid only during the call that it is handed to.
+/// The current row of a query. It is valid only during the call that it is handed to.
 class Row {
 public:
     explicit Row(sqlite3_stmt* statement) : m_statement(statement) {}
@@ -28,7 +28,7 @@ private:
     sqlite3_stmt* m_statement;
 };
 
-/// One connection to the home's SQLite file. Use and destroy it on one thread.
+/// One connection to the home's SQLite file. Only one thread may use it at a time.
 /// It opens on first use, and again if that failed or the file has been replaced.
 class Database {
 public:
@@ -37,12 +37,12 @@ public:
     ~Database();
     Q_DISABLE_COPY_MOVE(Database)
 
-    /// Creates or migrates the file if need be. Only for those who want its errors early.
+    /// Creates or migrates the file if need be. Call it only to get its errors early.
     Result<> open();
 
     const Home& home() const { return m_home; }
 
-    // The rest is for this folder. Each statement is prepared once and kept.
+    // The methods below are for core/store. Each statement is prepared once and kept.
 
     using RowReader = std::function<void(const Row& row)>;
     /// Returns whether it wants another row.

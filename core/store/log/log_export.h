@@ -6,11 +6,11 @@ namespace toolsluice::store {
 
 enum class ExportFormat { JsonLines, Csv };
 
-/// These two have no line ending and no control character, and no cell that a spreadsheet would compute.
+/// These two return no line ending, no control character, and no cell that a spreadsheet would compute.
 QByteArray csvHeading();
 QByteArray toCsvLine(const LogRow& row);
 
-/// Writes the rows that fit, oldest first, to a file that only the user can read. Returns how many.
+/// Writes the matching rows, oldest first, to a file that only the user can read. Returns how many.
 /// After an error, or if `progress` stops it, the file is as it was.
 Result<qint64> exportLog(Database& database, LogFilter filter, ExportFormat format, const QString& path,
                          const LogProgress& progress = {});

@@ -8,10 +8,10 @@ namespace toolsluice::store {
 
 namespace {
 
-constexpr int mostReplayedRows = 2000;
-constexpr int mostObservedRows = 20'000;
+constexpr int maxReplayedRows = 2000;
+constexpr int maxObservedRows = 20'000;
 
-/// The latest calls that fit and that a policy judged, oldest first.
+/// The latest calls that match and that a policy judged, oldest first.
 Result<std::vector<LogRow>> judgedCalls(Database& database, const LogFilter& filter, int maxRows) {
     return readLog(database, filter, LogOrder::NewestFirst, maxRows).map([](std::vector<LogRow> rows) {
         std::erase_if(rows, [](const LogRow& row) {
@@ -74,7 +74,7 @@ QByteArray toCheckCase(const LogRow& row) {
 
 Result<LogReplay> replayLog(Database& database, const QString& server, const QString& path,
                             const policy::Policy& draft) {
-    Result<std::vector<LogRow>> rows = judgedCalls(database, {.server = server}, mostReplayedRows);
+    Result<std::vector<LogRow>> rows = judgedCalls(database, {.server = server}, maxReplayedRows);
     if (!rows) {
         return failure(rows.error());
     }
@@ -99,7 +99,7 @@ Result<policy::Proposal> proposeFromLog(Database& database, const QString& serve
                                         const policy::Policy& current) {
     const LogFilter observed{
         .result = ResultFilter::Allowed, .server = server, .grant = grant, .isObservedOnly = true};
-    const Result<std::vector<LogRow>> rows = judgedCalls(database, observed, mostObservedRows);
+    const Result<std::vector<LogRow>> rows = judgedCalls(database, observed, maxObservedRows);
     if (!rows) {
         return failure(rows.error());
     }

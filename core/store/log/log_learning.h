@@ -34,7 +34,7 @@ struct LogReplay {
 Result<LogReplay> replayLog(Database& database, const QString& server, const QString& path,
                             const policy::Policy& draft);
 
-/// The least policy that covers the observed calls that `grant` was let make. Fails if there are none.
+/// The narrowest policy that allows the calls that `grant` made in observe mode. Fails if there are none.
 Result<policy::Proposal> proposeFromLog(Database& database, const QString& server, const QString& grant,
                                         const policy::Policy& current);
 

@@ -48,7 +48,7 @@ enum class Approval {
 /// "waiting", "approved", "approved_earlier", "denied", "expired", "withdrawn" or "unanswered"; else empty.
 QString nameOf(Approval approval);
 
-/// One logged call. Its texts may be a stranger's.
+/// One logged call. Its texts are untrusted.
 struct LogRow {
     /// Rises with each row, and is never used again.
     qint64 id = 0;

@@ -25,17 +25,17 @@ Result<qint64> deleteSome(Database& database, const QString& selectIds, const QV
     }
     const Result<> deleted =
         database.write([&] { return database.execute("DELETE FROM calls WHERE id IN " + ids, values); });
-    // SQLite keeps no queue of writers, so those that wait need a gap.
+    // SQLite keeps no queue of writers, so a pause lets the waiting ones take the lock.
     QThread::msleep(pauseBetweenDeletionsMs);
     return deleted.map([&] { return count->value_or(0); });
 }
 
-/// Returns whether it came to the end.
+/// Returns whether it deleted all of them.
 Result<bool> deleteAll(Database& database, const QString& selectIds, const QVariantList& values,
-                       const AfterDeletion& goesOn) {
+                       const AfterDeletion& shouldContinue) {
     while (true) {
         const Result<qint64> count = deleteSome(database, selectIds, values);
-        if (count.value_or(0) == 0 || !goesOn(*count)) {
+        if (count.value_or(0) == 0 || !shouldContinue(*count)) {
             return count.map([](qint64 last) { return last == 0; });
         }
     }
@@ -46,18 +46,18 @@ Result<bool> deleteAll(Database& database, const QString& selectIds, const QVari
 Result<qint64> pruneLog(Database& database, const Retention& retention, Instant now,
                         const StopCheck& isStopped) {
     const QString tooOld = "SELECT id FROM calls WHERE time < ?";
-    // The size sets a bound on the ids. As a condition of its own, SQLite would try it on every row.
+    // The size check is part of the bound on the ids. As a separate condition, it would run for every row.
     const QString tooMany = "SELECT id FROM calls WHERE id < (SELECT CASE "
                             "WHEN (page_count - freelist_count) * page_size > ? "
                             "THEN (SELECT max(id) FROM calls) ELSE 0 END "
                             "FROM pragma_page_count, pragma_freelist_count, pragma_page_size) ORDER BY id";
     qint64 total = 0;
-    const auto goesOn = [&](qint64 count) {
+    const auto shouldContinue = [&](qint64 count) {
         total += count;
         return !isStopped || !isStopped();
     };
-    return deleteAll(database, tooOld, {storedTime(now - retention.age)}, goesOn)
-        .and_then([&](bool) { return deleteAll(database, tooMany, {retention.bytes}, goesOn); })
+    return deleteAll(database, tooOld, {storedTime(now - retention.age)}, shouldContinue)
+        .and_then([&](bool) { return deleteAll(database, tooMany, {retention.bytes}, shouldContinue); })
         .map([&](bool) { return total; });
 }
 
@@ -78,11 +78,11 @@ Result<> clearLog(Database& database, const LogProgress& progress) {
         return failure(total.error());
     }
     qint64 deleted = 0;
-    const auto goesOn = [&](qint64 count) {
+    const auto shouldContinue = [&](qint64 count) {
         deleted += count;
         return !progress || progress(deleted, total->calls);
     };
-    return deleteAll(database, "SELECT id FROM calls WHERE id <= ?", {*newest}, goesOn)
+    return deleteAll(database, "SELECT id FROM calls WHERE id <= ?", {*newest}, shouldContinue)
         .and_then([&](bool isDone) -> Result<> {
             if (!isDone && deleted < total->calls) {
                 return failure(QString("Clearing was stopped after the oldest %1 of %2 calls.")

@@ -9,7 +9,7 @@ namespace toolsluice::store {
 
 struct Retention {
     Duration age{};
-    /// Of the database's pages that are in use.
+    /// The limit on the size of the database's pages that are in use.
     qint64 bytes = 0;
 };
 

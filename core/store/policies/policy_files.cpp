@@ -68,7 +68,7 @@ Result<QString> freePolicyPath(const Home& home, const QString& server, const QS
     return folder.filePath(name + ".json");
 }
 
-/// Only under the config's lock, so that two processes cannot take one name.
+/// Call it only under the config's lock, so that two processes cannot take one name.
 Result<QString> writeNewPolicy(const Home& home, const QString& server, const QString& name,
                                const QByteArray& bytes) {
     return freePolicyPath(home, server, name).and_then([&](const QString& path) {
@@ -159,8 +159,8 @@ Result<int> LivePolicy::version(Database& database, Instant now) {
 }
 
 Result<> checkPolicyName(const QString& name) {
-    static const QRegularExpression unfit(R"(^\.|[/\\:*?"<>|])");
-    if (name.isEmpty() || name.size() > 64 || name != name.trimmed() || name.contains(unfit) ||
+    static const QRegularExpression forbidden(R"(^\.|[/\\:*?"<>|])");
+    if (name.isEmpty() || name.size() > 64 || name != name.trimmed() || name.contains(forbidden) ||
         visibleText(name) != name) {
         return failure(
             QString(R"('%1' cannot be a policy's name. Use 1 to 64 visible characters, with no dot )"

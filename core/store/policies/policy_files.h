@@ -7,13 +7,13 @@
 
 namespace toolsluice::store {
 
-/// The error names the file, and the line of each fault.
+/// The error names the file, and the line of each problem.
 Result<policy::Policy> loadPolicy(const QString& path);
 
 /// Writes the normalised document atomically, making its folder if need be.
 Result<> savePolicy(const QString& path, const policy::Policy& policy);
 
-/// A policy file as it is now, for one stat a call while it stays the same. For one thread.
+/// The current content of a policy file. While it is unchanged, each call costs one stat(). Not thread-safe.
 class LivePolicy {
 public:
     explicit LivePolicy(const QString& path);
@@ -25,7 +25,7 @@ public:
     /// Why the file, at the last current(), was not the version in force.
     const std::optional<Error>& problem() const { return m_problem; }
     /// The number of the version in force, which is added to the history if it is new.
-    /// Call it after current(), and outside recordCall().
+    /// Call it after current(), and outside Database::write().
     Result<int> version(Database& database, Instant now);
 
 private:

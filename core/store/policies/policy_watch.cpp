@@ -16,7 +16,7 @@ namespace toolsluice::store {
 namespace {
 
 constexpr qint64 maxSeenPoliciesBytes = 1 << 20;
-constexpr std::size_t mostChangesNamed = 3;
+constexpr std::size_t maxChangesNamed = 3;
 
 QString digestOfPolicy(const QByteArray& normalised) {
     return QCryptographicHash::hash(normalised, QCryptographicHash::Sha256).toHex();
@@ -29,7 +29,7 @@ public:
         m_digests[path] << digest;
     }
 
-    /// Forgets that write and those before it: the same content may come back later by other hands.
+    /// Forgets that write and those before it: another program may later write the same content.
     bool take(const QString& path, const QString& digest) {
         const std::scoped_lock lock(m_mutex);
         QStringList& digests = m_digests[path];
@@ -50,11 +50,11 @@ OwnWrites& ownWrites() {
 
 QString summaryOfChanges(const std::vector<policy::PolicyChange>& changes) {
     QStringList sentences;
-    for (std::size_t i = 0; i < std::min(changes.size(), mostChangesNamed); ++i) {
+    for (std::size_t i = 0; i < std::min(changes.size(), maxChangesNamed); ++i) {
         sentences << changes[i].sentence;
     }
-    if (changes.size() > mostChangesNamed) {
-        sentences << QString("and %1 more").arg(changes.size() - mostChangesNamed);
+    if (changes.size() > maxChangesNamed) {
+        sentences << QString("and %1 more").arg(changes.size() - maxChangesNamed);
     }
     return sentences.join("; ");
 }

@@ -16,7 +16,7 @@ void noteOwnPolicyWrite(const QString& path, const QByteArray& normalised);
 
 struct OutsideChange {
     QString server;
-    /// Names the file and, if its earlier rules are known, what changed. May quote a stranger's text.
+    /// Names the file and, if its earlier rules are known, what changed. It may quote untrusted text.
     QString message;
     /// 0 if it could not be logged.
     qint64 logRowId = 0;
@@ -25,7 +25,7 @@ struct OutsideChange {
 constexpr QLatin1String policyChangeMethod("toolsluice/policy-change");
 
 /// Finds and logs the changes to policies in use that this process did not make. It remembers across runs
-/// what it last saw. For one thread.
+/// what it last saw. It is not thread-safe.
 class PolicyAudit {
 public:
     std::vector<OutsideChange> check(Database& database, const Config& config, const Clock& clock);

@@ -16,7 +16,7 @@ public:
         : m_keeper(std::make_shared<TokenKeeper>(home, std::move(clock))) {}
 
     void token(const QUrl& server, QObject* receiver, Handler handler) override {
-        if (const std::optional<QByteArray> known = m_keeper->knownToken(server)) {
+        if (const std::optional<QByteArray> known = m_keeper->cachedToken(server)) {
             QMetaObject::invokeMethod(
                 receiver, [handler = std::move(handler), token = *known] { handler(token); },
                 Qt::QueuedConnection);

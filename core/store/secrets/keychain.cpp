@@ -14,33 +14,33 @@ namespace toolsluice::store {
 
 namespace {
 
-/// Time enough to type the keychain's password.
+/// This leaves time to type the keychain's password.
 constexpr std::chrono::seconds keychainTimeout{90};
 
-QString busNotePath(const Home& home) {
+QString savedBusPath(const Home& home) {
     return home.dataFolder() + "/keychain-bus";
 }
 
-QString notedBus(const Home& home) {
+QString savedBus(const Home& home) {
     constexpr qint64 maxAddressBytes = 4096;
-    return toQString(readFile(busNotePath(home), maxAddressBytes).value_or(QByteArray())).trimmed();
+    return toQString(readFile(savedBusPath(home), maxAddressBytes).value_or(QByteArray())).trimmed();
 }
 
 /// MCP clients strip the session's variables from their children, which then use the bus that last worked.
 QString sessionBus(const Home& home) {
     const QString address = platform::sessionBusAddress();
-    return address.isEmpty() ? notedBus(home) : address;
+    return address.isEmpty() ? savedBus(home) : address;
 }
 
-void noteBus(const Home& home, const QString& bus) {
-    const QString lasting = platform::lastingPartOf(bus);
-    if (lasting != notedBus(home) && home.create()) {
-        // A gateway that misses the note says that it cannot reach the keychain.
-        std::ignore = writeFileAtomically(busNotePath(home), lasting.toUtf8(), NewFileAccess::OwnerOnly);
+void saveBus(const Home& home, const QString& bus) {
+    const QString lasting = platform::withoutGuid(bus);
+    if (lasting != savedBus(home) && home.create()) {
+        // If this fails, a gateway reports that it cannot reach the keychain.
+        std::ignore = writeFileAtomically(savedBusPath(home), lasting.toUtf8(), NewFileAccess::OwnerOnly);
     }
 }
 
-/// Only a read gives way to cancellation: what is written may be the last copy of a token.
+/// Only a read can be cancelled: what is written may be the last copy of a token.
 bool awaitKeychain(QProcess& helper, bool isRead) {
     constexpr int stepMs = 100;
     const QDeadlineTimer deadline(keychainTimeout);
@@ -87,7 +87,7 @@ tl::expected<QByteArray, KeychainFailure> runKeychainHelper(const Home& home, co
     if (helper.exitStatus() != QProcess::NormalExit || helper.exitCode() != 0) {
         return tl::unexpected(keychainFailureOf(helper));
     }
-    noteBus(home, bus);
+    saveBus(home, bus);
     return helper.readAllStandardOutput();
 }
 

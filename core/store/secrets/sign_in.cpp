@@ -13,7 +13,7 @@ Result<mcp::oauth::SignInHistory> beginSignIn(const Home& home, const QUrl& serv
     mcp::oauth::SignInHistory history;
     return editSignInRecord(home, server,
                             [&](SignInRecord& record) {
-                                // Signing in again is the way out of tokens that cannot be read.
+                                // Unreadable tokens are ignored, so that signing in again replaces them.
                                 history = {.earlier = authorizationIn(home, record).value_or(std::nullopt),
                                            .challenge = record.challenge,
                                            .lastTryFailed = std::exchange(record.lastTryFailed, true)};

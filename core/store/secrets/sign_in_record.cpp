@@ -18,7 +18,7 @@ constexpr qint64 maxSignInRecordBytes = qint64{1024} * 1024;
 /// The holder may be waiting for the keychain's password, and then for the authorization server.
 constexpr std::chrono::seconds signInLockTimeout{150};
 
-/// By a hash, since the URL can hold a key.
+/// The file is named by a hash, since the URL can hold a key.
 QString signInPath(const Home& home, const QUrl& server, const char* ending) {
     const QByteArray hash =
         QCryptographicHash::hash(mcp::oauth::canonicalUrl(server).toUtf8(), QCryptographicHash::Sha256);

@@ -20,7 +20,7 @@ struct SignInRecord {
 
 QString signInsFolder(const Home& home);
 
-/// Empty if there is none, or if it is damaged: a new sign-in mends both.
+/// Empty if there is none, or if it is damaged: a new sign-in fixes both.
 SignInRecord readSignInRecord(const Home& home, const QUrl& server);
 
 /// Locks, re-reads, applies `change` and writes what it changed, also if it fails. Whoever refreshes a token

@@ -30,13 +30,13 @@ QString howToSignIn(const Home& home, const QUrl& url) {
 
 } // namespace
 
-std::optional<QByteArray> TokenKeeper::knownToken(const QUrl& server) {
+std::optional<QByteArray> TokenKeeper::cachedToken(const QUrl& server) {
     const std::optional<mcp::SecretReference> secret = readSignInRecord(m_home, server).secret;
     if (!secret) {
         return QByteArray();
     }
     const std::scoped_lock lock(m_mutex);
-    const Remembered known = m_remembered.value(server);
+    const CachedToken known = m_cache.value(server);
     if (known.secret != *secret || known.authorization.isDue(m_clock())) {
         return std::nullopt;
     }
@@ -90,7 +90,7 @@ Result<QByteArray> TokenKeeper::tokenAfter(const QUrl& server, const Step& step)
             authorization = stored.value_or(Authorization());
             Result<> outcome = step(record, authorization);
             const std::scoped_lock lock(m_mutex);
-            m_remembered.insert(server, {record.secret.value_or(mcp::SecretReference()), authorization});
+            m_cache.insert(server, {record.secret.value_or(mcp::SecretReference()), authorization});
             return outcome;
         });
     };
@@ -105,7 +105,7 @@ Result<> TokenKeeper::refresh(const QUrl& server, SignInRecord& record, Authoriz
         })
         .map([&](const mcp::SecretReference& secret) {
             record.secret = secret;
-            // The client may be what the authorization server no longer knows.
+            // The cause may be that the authorization server has forgotten our client, so register anew.
             record.lastTryFailed = record.lastTryFailed || authorization.tokens.access.isEmpty();
         });
 }
@@ -130,7 +130,7 @@ Result<> TokenKeeper::requireScopes(const QUrl& server, SignInRecord& record,
         return requireSignIn(server, record, challenge,
                              QString("The server needs more permissions for this (%1).").arg(scopes));
     }
-    // Asking for another sign-in would go round in a circle.
+    // These scopes were already asked for, so another sign-in would not help.
     return failure(QString("The server needs permissions that your account was not granted%1.")
                        .arg(scopes.isEmpty() ? scopes : " (" + scopes + ')'));
 }

@@ -10,13 +10,13 @@
 
 namespace toolsluice::store {
 
-/// Hands out and refreshes the tokens of one home, in step with other processes. For any thread.
+/// Hands out and refreshes one home's tokens, under a lock shared with other processes. It is thread-safe.
 class TokenKeeper {
 public:
     TokenKeeper(Home home, Clock clock) : m_home(std::move(home)), m_clock(std::move(clock)) {}
 
     /// What token() would return, if that takes neither the keychain nor the network.
-    std::optional<QByteArray> knownToken(const QUrl& server);
+    std::optional<QByteArray> cachedToken(const QUrl& server);
 
     /// As in mcp::TokenSource, but they block.
     Result<QByteArray> token(const QUrl& server);
@@ -26,7 +26,7 @@ private:
     using Authorization = mcp::oauth::Authorization;
     using Step = std::function<Result<>(SignInRecord&, Authorization&)>;
 
-    struct Remembered {
+    struct CachedToken {
         mcp::SecretReference secret;
         Authorization authorization;
     };
@@ -41,7 +41,7 @@ private:
     Home m_home;
     Clock m_clock;
     std::mutex m_mutex;
-    QHash<QUrl, Remembered> m_remembered;
+    QHash<QUrl, CachedToken> m_cache;
 };
 
 } // namespace toolsluice::store

@@ -26,7 +26,7 @@ Result<> addAllowance(Database& database, const Allowance& allowance, Instant no
     });
 }
 
-// The upper bound keeps a clock that was set back from stretching it.
+// The upper bound keeps a clock that was set back from extending the allowance.
 Result<bool> hasAllowance(Database& database, const Allowance& allowance, Instant now) {
     return database
         .integer(

@@ -12,21 +12,21 @@ struct Allowance {
     QString server;
     QString grant;
     QString tool;
-    /// Stands for the rule that asks, by what it says and not by its place in the policy.
+    /// A digest of the rule that asks, made from its content and not from its place in the policy.
     QByteArray question;
 };
 
-/// For allowanceTime from `now`.
+/// The allowance lasts for allowanceTime from `now`.
 Result<> addAllowance(Database& database, const Allowance& allowance, Instant now);
 Result<bool> hasAllowance(Database& database, const Allowance& allowance, Instant now);
 
 /// Stored by number.
 enum class RetryState { Unavailable, Offered, Allowed, Used };
 
-/// Lets the user later allow the unanswered call of that log row once. `digest` stands for the whole call.
+/// Lets the user later allow the unanswered call of that log row once. `digest` identifies the call.
 Result<> offerRetry(Database& database, qint64 rowId, const QByteArray& digest, Instant now);
 Result<RetryState> retryState(Database& database, qint64 rowId, Instant now);
-/// Makes an offer good for allowanceTime from `now`.
+/// Allows the offered retry, for allowanceTime from `now`.
 Result<> allowRetry(Database& database, qint64 rowId, Instant now);
 /// Uses up one allowed retry with this digest, if there is one. Only inside Database::write().
 Result<bool> useRetry(Database& database, const QByteArray& digest, Instant now);

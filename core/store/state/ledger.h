@@ -13,7 +13,7 @@ public:
     Result<policy::Amount> used(const policy::TotalKey& key, Instant now) const override;
     Result<Instant> whenFreed(const policy::TotalKey& key, policy::Amount amount, Instant now) const override;
 
-    /// Only inside Database::write(); see recordCall().
+    /// Call it only inside Database::write().
     Result<> charge(const std::vector<policy::Charge>& charges, qint64 callId, Instant now);
 
 private:
@@ -43,7 +43,7 @@ Result<std::vector<LimitUse>> limitUse(Database& database, const QString& server
 /// Empties every total of `limit`, for all grants and sessions.
 Result<> resetLimit(Database& database, const QString& server, const policy::Limit& limit);
 
-/// Only inside Database::write(); see refundCall().
+/// Gives back what one call was charged. Call it only inside Database::write().
 Result<> refundCharges(Database& database, qint64 callId);
 
 } // namespace toolsluice::store

@@ -12,7 +12,7 @@ namespace toolsluice::store {
 
 namespace {
 
-struct SightedTool {
+struct ListedTool {
     const Tool* tool;
     QByteArray fingerprint;
 };
@@ -22,11 +22,11 @@ struct StoredFingerprints {
     QMultiHash<QString, QByteArray> accepted;
     QMultiHash<QString, QByteArray> waiting;
 
-    bool isFirstSight(const SightedTool& seen) const { return !accepted.contains(seen.tool->name); }
-    bool isChange(const SightedTool& seen) const {
-        return !isFirstSight(seen) && !accepted.contains(seen.tool->name, seen.fingerprint);
+    bool isFirstSeen(const ListedTool& seen) const { return !accepted.contains(seen.tool->name); }
+    bool isChange(const ListedTool& seen) const {
+        return !isFirstSeen(seen) && !accepted.contains(seen.tool->name, seen.fingerprint);
     }
-    bool isUnrecordedChange(const SightedTool& seen, Sighting sighting) const {
+    bool isUnrecordedChange(const ListedTool& seen, Sighting sighting) const {
         return isChange(seen) &&
                (sighting == Sighting::Fresh ? !waiting.contains(seen.tool->name, seen.fingerprint)
                                             : !waiting.contains(seen.tool->name));
@@ -74,7 +74,7 @@ Result<std::vector<ToolChange>> assessChanges(Database& database, const QString&
     return changes;
 }
 
-Result<> insertAccepted(Database& database, const QString& server, const SightedTool& seen, Instant now,
+Result<> insertAccepted(Database& database, const QString& server, const ListedTool& seen, Instant now,
                         bool isNew) {
     return database.execute(
         "INSERT OR IGNORE INTO accepted_tools (server, tool, fingerprint, time, is_new, definition) "
@@ -83,26 +83,26 @@ Result<> insertAccepted(Database& database, const QString& server, const Sighted
          compactJson(*seen.tool->definition)});
 }
 
-Result<> insertWaiting(Database& database, const QString& server, const SightedTool& seen) {
+Result<> insertWaiting(Database& database, const QString& server, const ListedTool& seen) {
     return database.execute(
         "INSERT OR REPLACE INTO changed_tools (server, tool, fingerprint, definition) VALUES (?, ?, ?, ?)",
         {server, seen.tool->name, seen.fingerprint, compactJson(*seen.tool->definition)});
 }
 
-Result<> deleteWaiting(Database& database, const QString& server, const SightedTool& seen) {
+Result<> deleteWaiting(Database& database, const QString& server, const ListedTool& seen) {
     return database.execute("DELETE FROM changed_tools WHERE server = ? AND tool = ? AND fingerprint = ?",
                             {server, seen.tool->name, seen.fingerprint});
 }
 
-Result<> recordSightings(Database& database, const QString& server, const std::vector<SightedTool>& sighted,
-                         const StoredFingerprints& stored, Instant now, Sighting sighting) {
+Result<> recordListedTools(Database& database, const QString& server, const std::vector<ListedTool>& listed,
+                           const StoredFingerprints& stored, Instant now, Sighting sighting) {
     const auto snapshot = database.integer("SELECT 1 FROM tool_snapshots WHERE server = ?", {server});
     if (!snapshot) {
         return failure(snapshot.error());
     }
     Result<> recorded;
-    for (const SightedTool& seen : sighted) {
-        if (recorded && stored.isFirstSight(seen)) {
+    for (const ListedTool& seen : listed) {
+        if (recorded && stored.isFirstSeen(seen)) {
             recorded = insertAccepted(database, server, seen, now, snapshot->has_value());
         } else if (recorded && stored.isUnrecordedChange(seen, sighting)) {
             recorded = insertWaiting(database, server, seen);
@@ -119,29 +119,29 @@ Result<> writeAndStamp(Database& database, const std::function<Result<>()>& work
 
 Result<ToolReview> reviewTools(Database& database, const QString& server, const std::vector<Tool>& tools,
                                Instant now, Sighting sighting) {
-    std::vector<SightedTool> sighted;
-    sighted.reserve(tools.size());
+    std::vector<ListedTool> listed;
+    listed.reserve(tools.size());
     for (const Tool& tool : tools) {
-        sighted.push_back({&tool, risk::fingerprintOf(tool)});
+        listed.push_back({&tool, risk::fingerprintOf(tool)});
     }
     StoredFingerprints stored;
     if (const Result<> read = readFingerprints(database, server, stored); !read) {
         return failure(read.error());
     }
-    const auto isUnrecorded = [&](const SightedTool& seen) {
-        return stored.isFirstSight(seen) || stored.isUnrecordedChange(seen, sighting);
+    const auto isUnrecorded = [&](const ListedTool& seen) {
+        return stored.isFirstSeen(seen) || stored.isUnrecordedChange(seen, sighting);
     };
     Result<> remembered;
-    if (std::ranges::any_of(sighted, isUnrecorded)) {
+    if (std::ranges::any_of(listed, isUnrecorded)) {
         // Read again under the lock: another process may have seen these tools first.
         remembered = writeAndStamp(database, [&] {
             return readFingerprints(database, server, stored).and_then([&] {
-                return recordSightings(database, server, sighted, stored, now, sighting);
+                return recordListedTools(database, server, listed, stored, now, sighting);
             });
         });
     }
     std::vector<Tool> changed;
-    for (const SightedTool& seen : sighted) {
+    for (const ListedTool& seen : listed) {
         if (stored.isChange(seen)) {
             changed.push_back(*seen.tool);
         }
@@ -165,15 +165,16 @@ Result<ToolChanges> loadToolChanges(Database& database, const QString& server) {
         });
 }
 
-Result<> acceptToolChanges(Database& database, const QString& server, const ToolChanges& news, Instant now) {
+Result<> acceptToolChanges(Database& database, const QString& server, const ToolChanges& pending,
+                           Instant now) {
     return writeAndStamp(database, [&] {
         Result<> done;
-        for (const ToolChange& change : news.changes) {
-            const SightedTool seen{&change.changed, risk::fingerprintOf(change.changed)};
+        for (const ToolChange& change : pending.changes) {
+            const ListedTool seen{&change.changed, risk::fingerprintOf(change.changed)};
             done = done.and_then([&] { return insertAccepted(database, server, seen, now, false); })
                        .and_then([&] { return deleteWaiting(database, server, seen); });
         }
-        for (const QString& name : news.newTools) {
+        for (const QString& name : pending.newTools) {
             done = done.and_then([&] {
                 return database.execute("UPDATE accepted_tools SET is_new = 0 WHERE server = ? AND tool = ?",
                                         {server, name});

@@ -49,9 +49,10 @@ struct ToolChanges {
 
 Result<ToolChanges> loadToolChanges(Database& database, const QString& server);
 
-/// Accepts exactly the definitions in `news`, whatever the server has listed since, and unmarks its new
+/// Accepts exactly the definitions in `pending`, whatever the server has listed since, and unmarks its new
 /// tools.
-Result<> acceptToolChanges(Database& database, const QString& server, const ToolChanges& news, Instant now);
+Result<> acceptToolChanges(Database& database, const QString& server, const ToolChanges& pending,
+                           Instant now);
 
 /// Drops a change without accepting it. It comes back if a gateway still sees that definition.
 Result<> dismissToolChange(Database& database, const QString& server, const Tool& changed);

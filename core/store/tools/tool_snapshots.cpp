@@ -7,7 +7,7 @@ namespace toolsluice::store {
 
 namespace {
 
-/// Of tools that share a name, the first.
+/// Where tools share a name, only the first is stored.
 QByteArray storedToolList(const std::vector<Tool>& tools) {
     QByteArrayList definitions;
     QSet<QString> names;

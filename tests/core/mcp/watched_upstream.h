@@ -19,8 +19,8 @@ struct WatchedUpstream {
 
     /// The next message; an empty one if the server ends first.
     mcp::ServerMessage next() {
-        const bool hasNews = eventually([this] { return !messages.isEmpty() || !causes.isEmpty(); });
-        return hasNews && !messages.isEmpty() ? messages.takeFirst() : mcp::ServerMessage();
+        const bool hasEvent = eventually([this] { return !messages.isEmpty() || !causes.isEmpty(); });
+        return hasEvent && !messages.isEmpty() ? messages.takeFirst() : mcp::ServerMessage();
     }
 
     void send(const QString& fault, const QByteArray& params = {}) const {

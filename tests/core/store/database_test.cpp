@@ -82,14 +82,14 @@ private slots:
 
     void namesALockAndRecovers() {
         StoreFixture store;
-        Database impatient(store.home, 20ms);
+        Database shortTimeout(store.home, 20ms);
         QString whileLocked;
         VERIFY_OK(store.database.write([&]() -> Result<> {
-            whileLocked = errorOfACall(impatient);
+            whileLocked = errorOfACall(shortTimeout);
             return {};
         }));
         VERIFY_CONTAINS(whileLocked, "locked");
-        QCOMPARE(errorOfACall(impatient), "(no error)");
+        QCOMPARE(errorOfACall(shortTimeout), "(no error)");
     }
 
     void leavesACorruptFileForTheUserToMove() {
