@@ -43,6 +43,8 @@ QByteArray echoCall(int number);
 
 /// A month of made-up calls.
 void fillLog(const store::Home& home, qint64 rowCount);
+/// Takes the log back to the first schema, and times the migration for which other gateways would wait.
+void reportMigration(const store::Home& home);
 
 void reportLargeLog(const EchoHome& small, const EchoHome& large);
 /// The part of reportLargeLog() that runs in a process of its own, started at `startMs`.

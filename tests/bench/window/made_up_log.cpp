@@ -27,4 +27,14 @@ void fillLog(const store::Home& home, qint64 rowCount) {
         sql, {rowCount, store::storedTime(systemTime() - length), qint64{length.count()} / rowCount}));
 }
 
+void reportMigration(const store::Home& home) {
+    store::Database earlier(home);
+    stopUnless(earlier.execute("DROP INDEX calls_by_time"));
+    stopUnless(earlier.execute("PRAGMA user_version = 1"));
+    const double startMs = milliseconds();
+    stopUnless(store::Database(home).open());
+    print(QString("Migrating the large log from version 0.1.0 takes %1 ms.\n")
+              .arg(qRound(milliseconds() - startMs)));
+}
+
 } // namespace toolsluice::bench

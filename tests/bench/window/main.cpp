@@ -30,6 +30,7 @@ int main(int argc, char** argv) try {
         const bench::EchoHome large;
         bench::fillLog(small.storeHome(), 10'000);
         bench::fillLog(large.storeHome(), 1'000'000);
+        bench::reportMigration(large.storeHome());
         bench::reportLargeLog(small, large);
         bench::reportLoad(large);
     });
