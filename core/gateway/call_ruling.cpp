@@ -1,6 +1,6 @@
 #include "core/gateway/call_ruling.h"
 
-#include "core/gateway/judgement.h"
+#include "core/engine/judgement.h"
 #include "core/json/json.h"
 #include "core/policy/model/edit.h"
 

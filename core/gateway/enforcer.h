@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/engine/judgement.h"
 #include "core/engine/own_files.h"
 #include "core/gateway/context.h"
-#include "core/gateway/judgement.h"
 #include "core/gateway/purpose.h"
 #include "core/mcp/wire/message.h"
 #include "core/store/log/call_log.h"

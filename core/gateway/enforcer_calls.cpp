@@ -2,7 +2,7 @@
 #include "core/engine/path_resolver.h"
 #include "core/gateway/call_ruling.h"
 #include "core/gateway/enforcer.h"
-#include "core/gateway/held_calls.h"
+#include "core/gateway/filters/held_calls.h"
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/risk/classify.h"

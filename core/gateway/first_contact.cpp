@@ -1,7 +1,7 @@
 #include "core/gateway/first_contact.h"
 
 #include "core/gateway/list_replies.h"
-#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/wire/json_text.h"
 
 #include <QSet>

@@ -1,7 +1,7 @@
 #include "core/gateway/list_replies.h"
 
 #include "core/json/json_scanner.h"
-#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/wire/json_text.h"
 #include "core/mcp/wire/replies.h"
 

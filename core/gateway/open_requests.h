@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/gateway/judgement.h"
+#include "core/engine/judgement.h"
 #include "core/gateway/purpose.h"
 #include "core/gateway/replier.h"
 #include "core/mcp/wire/message.h"

@@ -1,7 +1,7 @@
 // The Relay's part in what the server sends: responses, notifications and its own requests.
 #include "core/gateway/list_replies.h"
 #include "core/gateway/relay.h"
-#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/wire/json_text.h"
 #include "core/mcp/wire/replies.h"
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/gateway/enforcer.h"
-#include "core/gateway/held_calls.h"
+#include "core/gateway/filters/held_calls.h"
+#include "core/gateway/filters/retry_tickets.h"
 #include "core/gateway/open_requests.h"
-#include "core/gateway/retry_tickets.h"
 
 namespace toolsluice::gateway {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/engine/judgement.h"
 #include "core/gateway/context.h"
-#include "core/gateway/judgement.h"
 #include "core/gateway/outgoing.h"
 #include "core/mcp/upstream/source.h"
 #include "core/mcp/wire/message.h"

@@ -1,8 +1,8 @@
 #include "core/gateway/tool_watch.h"
 
 #include "core/base/text.h"
+#include "core/engine/judgement.h"
 #include "core/gateway/first_contact.h"
-#include "core/gateway/judgement.h"
 #include "core/gateway/list_replies.h"
 #include "core/mcp/wire/json_text.h"
 #include "core/risk/classify.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
-#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/wire/json_text.h"
 
 #include <QEventLoop>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/mcp/client/client_connection.h"
-#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/client/tool_lister.h"
 #include "core/tool/tool.h"
 
 #include <QSet>

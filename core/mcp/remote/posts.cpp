@@ -1,6 +1,6 @@
 #include "core/mcp/remote/posts.h"
 
-#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/remote/url_source.h"
 #include "core/mcp/wire/json_text.h"
 #include "core/mcp/wire/replies.h"

@@ -1,4 +1,4 @@
-#include "core/gateway/held_calls.h"
+#include "core/gateway/filters/held_calls.h"
 #include "core/gateway/test_call.h"
 #include "core/store/config/modes.h"
 #include "core/store/log/log_query.h"

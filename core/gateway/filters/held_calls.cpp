@@ -1,4 +1,4 @@
-#include "core/gateway/held_calls.h"
+#include "core/gateway/filters/held_calls.h"
 
 namespace toolsluice::gateway {
 

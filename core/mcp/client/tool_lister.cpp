@@ -1,4 +1,4 @@
-#include "core/mcp/client/tool_pages.h"
+#include "core/mcp/client/tool_lister.h"
 
 #include "core/json/json.h"
 #include "core/mcp/wire/json_text.h"

@@ -1,4 +1,4 @@
-#include "core/gateway/retry_tickets.h"
+#include "core/gateway/filters/retry_tickets.h"
 
 #include "core/json/json.h"
 #include "core/mcp/wire/json_text.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/clock.h"
-#include "core/gateway/judgement.h"
+#include "core/engine/judgement.h"
 #include "core/mcp/wire/message.h"
 
 #include <deque>
