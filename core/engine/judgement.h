@@ -1,9 +1,14 @@
 #pragma once
 
-#include "core/link/held_call.h"
+#include "core/engine/call.h"
+#include "core/link/notices.h"
 #include "core/policy/eval/evaluate.h"
+#include "core/store/config/config.h"
+#include "core/store/log/call_log.h"
 
-namespace toolsluice::gateway {
+#include <memory>
+
+namespace toolsluice::engine {
 
 /// What a decision names as its rule when no rule of a policy made it.
 namespace builtin {
@@ -13,39 +18,82 @@ constexpr QLatin1String storeFailure("builtin:store-failure");
 constexpr QLatin1String refusedMessage("builtin:refused-message");
 constexpr QLatin1String blockAll("builtin:block-all");
 constexpr QLatin1String ownFiles("builtin:own-files");
+constexpr QLatin1String changedTool("builtin:changed-tool");
 constexpr QLatin1String observedRisk("builtin:observed-risk");
 } // namespace builtin
 
-/// What a call of several rounds has been through already, and so is spared in the next.
-struct CallCredit {
-    bool wasApproved = false;
-    bool wasCharged = false;
+inline policy::Decision denialBy(const QString& rule, const QString& message) {
+    return {.verdict = policy::Verdict::Deny, .rule = rule, .message = message};
+}
+
+/// The alert that now stands for one subject, such as a file. With none, the subject is in order.
+struct AlertUpdate {
+    QString subject;
+    std::optional<link::Alert> alert;
 };
 
-/// What a call that waits for a person is asked with, and needs to be closed.
+/// Clears the alert for `subject` if `result` is good, and else raises `alert` with the cause added.
+inline AlertUpdate alertAfter(const Result<>& result, const QString& subject, link::Alert alert) {
+    if (result) {
+        return {subject};
+    }
+    alert.message += ' ' + result.error().message;
+    alert.cause = result.error().kind;
+    return {subject, std::move(alert)};
+}
+
+/// What is in force for one grant on one server, from one reading of the config.
+struct Snapshot {
+    /// Null if it cannot be read.
+    std::shared_ptr<const store::Config> config;
+    /// The error is the denial that every call gets.
+    tl::expected<policy::CompiledPolicy, policy::Decision> policy = tl::unexpected(policy::Decision());
+    /// Empty if no file applies.
+    QString policyPath;
+    /// Set while the grant is in observe mode.
+    std::optional<Instant> observesUntil;
+    std::vector<AlertUpdate> alerts;
+};
+
+/// What a call that waits for a person is asked with, and what its row needs afterwards.
 struct Hold {
     link::HeldCall prompt;
     /// See store::Allowance.
     QByteArray question;
-    /// See policy::Decision.
-    QString argument;
     int policyVersion = 0;
-    /// From its earlier rounds.
-    CallCredit credit;
 };
 
 /// A decision that has been logged and, if it allows, charged.
 struct Judgement {
     policy::Decision decision;
+    store::Approval approval = store::Approval::None;
+    /// In observe mode, the verdict that the policy gave.
+    std::optional<policy::Verdict> unenforcedVerdict;
     /// 0 if it could not be logged, which denies.
     qint64 logRowId = 0;
     Instant time;
+    /// This round included.
+    CallCredit credit;
     /// Set while the call waits for a person.
     std::shared_ptr<const Hold> hold;
-    /// Of a tool call, this round included.
-    CallCredit credit;
+    std::vector<AlertUpdate> alerts;
 
     bool isAllowed() const { return decision.verdict == policy::Verdict::Allow; }
 };
 
-} // namespace toolsluice::gateway
+/// How an allowed call ended.
+struct CallResult {
+    /// The server's answer; empty if there is none.
+    QByteArray content;
+    store::Outcome outcome = store::Outcome::Succeeded;
+};
+
+struct Review {
+    /// What the client may see.
+    QByteArray content;
+    /// For store::recordOutcomes(). It enforces nothing, so the client need not wait for it.
+    std::optional<store::CallEnd> end;
+    std::vector<AlertUpdate> alerts;
+};
+
+} // namespace toolsluice::engine

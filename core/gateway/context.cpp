@@ -1,8 +1,15 @@
 #include "core/gateway/context.h"
 
+#include "core/base/text.h"
+
 namespace toolsluice::gateway {
 
+Q_LOGGING_CATEGORY(gatewayLog, "toolsluice.gateway", QtInfoMsg)
+
 namespace {
+
+constexpr std::chrono::milliseconds outcomeGatheringTime(5);
+constexpr qsizetype maxNoticeTextLength = 500;
 
 void callAfterRealDelay(Duration delay, QObject* owner, std::function<void()> action) {
     // A QTimer counts milliseconds in an int.
@@ -12,64 +19,93 @@ void callAfterRealDelay(Duration delay, QObject* owner, std::function<void()> ac
         Qt::PreciseTimer, owner, std::move(action));
 }
 
+/// The user needs no notice of a call that they are being asked about, denied, or saw withdrawn.
+bool isKnownToUser(store::Approval approval) {
+    return approval == store::Approval::Waiting || approval == store::Approval::Denied ||
+           approval == store::Approval::Withdrawn;
+}
+
 } // namespace
 
 Context::Context(const store::Home& home, Clock clock)
-    : m_clock(std::move(clock)), m_config(home), m_database(home), m_logKeeper(home), m_app(home),
-      m_outcomes(m_database, [this](const Result<>& written) { noteLogWrite(written); }),
-      m_timer(callAfterRealDelay) {
+    : Storage(home, std::move(clock)), m_logKeeper(home), m_app(home), m_timer(callAfterRealDelay) {
+    m_outcomeTimer.setSingleShot(true);
+    m_outcomeTimer.setInterval(outcomeGatheringTime);
+    connect(&m_outcomeTimer, &QTimer::timeout, this, &Context::flushOutcomes);
     m_watcher.add(home.configPath());
     connect(&m_watcher, &platform::PathWatcher::mayHaveChanged, this, &Context::filesChanged);
 }
 
 Context::~Context() {
-    // Those who listen may be half gone.
+    // The receivers may be partly destroyed.
     blockSignals(true);
-    m_outcomes.flush();
+    flushOutcomes();
 }
 
-store::LivePolicy& Context::policyAt(const QString& path) {
-    const auto [entry, isNew] = m_policies.try_emplace(path, path);
-    if (isNew) {
-        m_watcher.add(path);
+void Context::watch(const engine::Snapshot& snapshot) {
+    updateAlerts(snapshot.alerts);
+    if (!snapshot.policyPath.isEmpty() && !m_watchedPolicies.contains(snapshot.policyPath)) {
+        m_watchedPolicies.insert(snapshot.policyPath);
+        m_watcher.add(snapshot.policyPath);
+        // The file may have been edited since the snapshot read it.
+        QTimer::singleShot(0, this, &Context::filesChanged);
     }
-    return entry->second;
-}
-
-void Context::recheckAt(Instant time) {
-    if (m_rechecks.insert(time).second) {
-        callLater(time - now(), this, [this, time] {
-            m_rechecks.erase(time);
+    if (const auto time = snapshot.observesUntil; time && m_watchedTimes.insert(*time).second) {
+        callLater(*time - now(), this, [this, time] {
+            m_watchedTimes.erase(*time);
             emit filesChanged();
         });
     }
 }
 
-void Context::raiseAlert(const QString& subject, const link::Alert& alert) {
-    // Servers that share a file report the same fault.
-    if (m_standingAlerts.value(subject).message == alert.message) {
+void Context::publish(const link::LiveSession& session, const QString& name,
+                      const engine::Judgement& judgement) {
+    updateAlerts(judgement.alerts);
+    if (judgement.logRowId != 0) {
+        qCDebug(gatewayLog).noquote() << session.server << "log row" << judgement.logRowId
+                                      << policy::nameOf(judgement.decision.verdict);
+        m_app.announceLogChange();
+        m_logKeeper.noteRow(judgement.time);
+    }
+    if (!judgement.isAllowed() && !isKnownToUser(judgement.approval)) {
+        m_app.announce(
+            link::BlockedCall{.logRowId = judgement.logRowId,
+                              .server = session.server,
+                              .grant = session.grant,
+                              .tool = shortened(name, maxNoticeTextLength),
+                              .message = shortened(judgement.decision.message, maxNoticeTextLength),
+                              .front = session.front});
+    }
+}
+
+void Context::publish(const engine::Review& review) {
+    updateAlerts(review.alerts);
+    if (!review.end) {
+        m_app.announceLogChange();
         return;
     }
-    m_standingAlerts.insert(subject, alert);
-    m_app.announce(alert);
-    emit alertRaised(alert);
-}
-
-void Context::clearAlert(const QString& subject) {
-    if (m_standingAlerts.contains(subject)) {
-        m_app.withdraw(m_standingAlerts.take(subject));
+    m_outcomes.push_back(*review.end);
+    if (!m_outcomeTimer.isActive()) {
+        m_outcomeTimer.start();
     }
 }
 
-void Context::noteLogWrite(const Result<>& written, const QString& server) {
-    static const QString subject = "log";
-    if (written) {
-        clearAlert(subject);
+void Context::flushOutcomes() {
+    m_outcomeTimer.stop();
+    if (!m_outcomes.empty()) {
+        updateAlerts(
+            {engine::alertAfterLogWrite(store::recordOutcomes(database(), std::exchange(m_outcomes, {})))});
         m_app.announceLogChange();
-    } else {
-        raiseAlert(subject, {.server = server,
-                             .message = "The log cannot be written. " + written.error().message,
-                             .cause = written.error().kind});
+    }
+}
+
+void Context::updateAlerts(const std::vector<engine::AlertUpdate>& updates) {
+    for (const auto& [subject, alert] : updates) {
+        if (!alert) {
+            m_app.clearAlert(subject);
+        } else if (m_app.raiseAlert(subject, *alert)) {
+            emit alertRaised(*alert);
+        }
     }
 }
 

@@ -1,53 +1,50 @@
 #pragma once
 
-#include "core/base/clock.h"
-#include "core/gateway/outcome_queue.h"
+#include "core/engine/engine.h"
 #include "core/link/app_link.h"
 #include "core/platform/path_watcher.h"
-#include "core/store/config/config.h"
-#include "core/store/db/database.h"
 #include "core/store/log/log_upkeep.h"
-#include "core/store/policies/policy_files.h"
+
+#include <QLoggingCategory>
+#include <QObject>
+#include <QTimer>
+
+#include <set>
 
 namespace toolsluice::gateway {
+
+Q_DECLARE_LOGGING_CATEGORY(gatewayLog)
 
 /// Runs `action` after `delay`, unless `owner` is gone by then.
 using Timer = std::function<void(Duration delay, QObject* owner, std::function<void()> action)>;
 
-/// What the sessions on one thread share. It must outlive them.
-/// A store that cannot be opened denies each call.
-class Context : public QObject {
+/// What the sessions on one thread share: the home's files, and the link through which the app hears what
+/// their engines decide. It must outlive them. A store that cannot be opened denies each call.
+class Context : public QObject, public engine::Storage {
     Q_OBJECT
 
 public:
     explicit Context(const store::Home& home, Clock clock = systemTime);
     ~Context() override;
 
-    const store::Home& home() const { return m_database.home(); }
-    const Clock& clock() const { return m_clock; }
-    Instant now() const { return m_clock(); }
-    store::LiveConfig& config() { return m_config; }
-    store::Database& database() { return m_database; }
     link::AppLink& app() { return m_app; }
-    store::LogKeeper& logKeeper() { return m_logKeeper; }
-    OutcomeQueue& outcomes() { return m_outcomes; }
 
     void callLater(Duration delay, QObject* owner, std::function<void()> action) const {
         m_timer(delay, owner, std::move(action));
     }
     /// In place of real time.
     void setTimer(Timer timer) { m_timer = std::move(timer); }
-    /// Emits filesChanged() at `time`, when something that the config says runs out.
-    void recheckAt(Instant time);
 
-    /// One for each file, so that its last good version outlives any session.
-    store::LivePolicy& policyAt(const QString& path);
-
-    /// Raises `alert`, unless it is the one that stands for `subject` already.
-    void raiseAlert(const QString& subject, const link::Alert& alert);
-    void clearAlert(const QString& subject);
-    /// Tells the app that the log has changed, or raises the alert that it cannot be written.
-    void noteLogWrite(const Result<>& written, const QString& server = {});
+    /// Raises the snapshot's alerts, and emits filesChanged() once the snapshot may be out of date.
+    void watch(const engine::Snapshot& snapshot);
+    /// Tells the app of a new row, and of the call if it was blocked. `name` is its tool, or else its method.
+    void publish(const link::LiveSession& session, const QString& name, const engine::Judgement& judgement);
+    /// Outcomes are gathered for a few milliseconds, so that a burst of calls costs one commit. Those still
+    /// gathered when the process is killed stay "pending".
+    void publish(const engine::Review& review);
+    void flushOutcomes();
+    /// Raises an alert, unless it stands already.
+    void updateAlerts(const std::vector<engine::AlertUpdate>& updates);
 
 signals:
     /// Also sent to the app.
@@ -56,17 +53,14 @@ signals:
     void filesChanged();
 
 private:
-    Clock m_clock;
-    store::LiveConfig m_config;
-    store::Database m_database;
     store::LogKeeper m_logKeeper;
     link::AppLink m_app;
-    OutcomeQueue m_outcomes;
+    std::vector<store::CallEnd> m_outcomes;
+    QTimer m_outcomeTimer;
     Timer m_timer;
-    std::set<Instant> m_rechecks;
     platform::PathWatcher m_watcher;
-    std::map<QString, store::LivePolicy> m_policies;
-    QHash<QString, link::Alert> m_standingAlerts;
+    QSet<QString> m_watchedPolicies;
+    std::set<Instant> m_watchedTimes;
 };
 
 } // namespace toolsluice::gateway

@@ -11,6 +11,16 @@ constexpr std::size_t maxCancelledRequests = 256;
 
 } // namespace
 
+std::optional<QByteArray> Batch::add(const QByteArray& reply) {
+    if (!reply.isEmpty()) {
+        replies << reply;
+    }
+    if (--missing > 0) {
+        return std::nullopt;
+    }
+    return replies.isEmpty() ? QByteArray() : QByteArray('[' + replies.join(',') + ']');
+}
+
 bool OpenRequests::isInUse(const mcp::RequestId& id) const {
     return m_requests.contains(id) ||
            std::ranges::any_of(m_cancelled, [&](const Cancelled& each) { return each.id == id; });
@@ -25,12 +35,12 @@ void OpenRequests::add(OpenRequest request) {
     m_requests.emplace(id, Entry{.request = std::move(request), .arrival = ++m_arrivals});
 }
 
-const OpenRequest* OpenRequests::find(const mcp::RequestId& id) const {
-    const auto entry = m_requests.constFind(id);
-    return entry == m_requests.cend() ? nullptr : &entry->request;
+OpenRequest* OpenRequests::find(const mcp::RequestId& id) {
+    const auto entry = m_requests.find(id);
+    return entry == m_requests.end() ? nullptr : &entry->request;
 }
 
-const OpenRequest* OpenRequests::findByProgressToken(const mcp::RequestId& token) const {
+const OpenRequest* OpenRequests::findByProgressToken(const mcp::RequestId& token) {
     return find(m_idsByToken.value(token));
 }
 

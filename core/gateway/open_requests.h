@@ -1,8 +1,9 @@
 #pragma once
 
 #include "core/engine/judgement.h"
+#include "core/gateway/outgoing.h"
 #include "core/gateway/purpose.h"
-#include "core/gateway/replier.h"
+#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/wire/message.h"
 
 #include <QHash>
@@ -11,26 +12,46 @@
 
 namespace toolsluice::gateway {
 
+/// The replies to a batch, kept until the last is in.
+struct Batch {
+    qsizetype missing = 0;
+    QByteArrayList replies;
+
+    /// An empty `reply` stands for none. After the last, returns the array of all, which is empty text if
+    /// there are none.
+    std::optional<QByteArray> add(const QByteArray& reply);
+};
+
+/// Where the reply to one request goes.
+struct ReplyRoute {
+    Exchange exchange = 0;
+    /// Null for a request that came alone.
+    std::shared_ptr<Batch> batch;
+};
+
+enum class RequestState { New, AwaitingToolList, AwaitingApproval, Sent };
+
 /// A client's request that has not been answered.
 struct OpenRequest {
     mcp::ClientMessage message;
     Purpose purpose = Purpose::Other;
     ReplyRoute route;
-    /// Waiting in the gateway: not sent, and not judged unless it awaits approval.
-    bool isHeld = false;
+    RequestState state = RequestState::New;
     /// Of a request that has a log row.
-    std::optional<Judgement> judgement;
-    /// How often the server has asked for more input for this call.
+    std::optional<engine::Judgement> judgement;
+    /// Of a tool call: how often the server has asked for more input.
     int round = 0;
-    /// Set once its wait for a person is over.
-    std::optional<link::HoldEnd> holdEnd;
-
-    bool awaitsApproval() const { return judgement && judgement->hold; }
+    /// Of a tool list: the pages that hiding left empty.
+    mcp::ToolLister skippedPages;
+    /// Of a subscription: the gateway tells it when the tool list changes.
+    bool hearsListChanges = false;
 };
 
 /// The requests in flight on one session, by the client's id.
 class OpenRequests {
 public:
+    static constexpr qsizetype capacity = 50'000;
+
     using Selector = std::function<bool(const OpenRequest&)>;
 
     /// Also true for a cancelled request that the server may yet answer: that late reply must not pass for
@@ -40,8 +61,9 @@ public:
     bool hasAnyButSubscriptions() const { return size() > m_subscriptions; }
 
     void add(OpenRequest request);
-    const OpenRequest* find(const mcp::RequestId& id) const;
-    const OpenRequest* findByProgressToken(const mcp::RequestId& token) const;
+    /// Null if there is none. Valid until a request is added or taken.
+    OpenRequest* find(const mcp::RequestId& id);
+    const OpenRequest* findByProgressToken(const mcp::RequestId& token);
     std::vector<mcp::RequestId> idsWhere(const Selector& selects) const;
     std::optional<OpenRequest> take(const mcp::RequestId& id);
     /// Oldest first.

@@ -13,8 +13,18 @@ namespace {
 constexpr qsizetype keptStderrLength = 8192;
 
 /// None after a single ending, then 1, 2, 4 ... 32 seconds.
-std::chrono::seconds restAfter(int endings) {
+std::chrono::seconds backoffAfter(int endings) {
     return std::chrono::seconds(endings < 2 ? 0 : 1 << std::min(endings - 2, 5));
+}
+
+Result<std::vector<Tool>> toolsOnPage(const mcp::ServerMessage& response) {
+    if (response.errorCode == static_cast<int>(mcp::ErrorCode::MethodNotFound)) {
+        return std::vector<Tool>(); // A server of resources or prompts alone.
+    }
+    if (auto tools = mcp::toolsInResponse(response.bytes)) {
+        return std::move(*tools);
+    }
+    return failure(mcp::stringAt(response.bytes, {"error", "message"}).value_or("The server gave no list."));
 }
 
 } // namespace
@@ -31,8 +41,8 @@ Result<> ServerConnection::ensureRunningFor(const mcp::ClientMessage& request) {
     }
     const Instant now = m_clock();
     m_endedAt = std::min(m_endedAt, now);
-    if (const Duration rest = m_endedAt + restAfter(m_endings) - now; rest > Duration::zero()) {
-        const auto seconds = std::chrono::ceil<std::chrono::seconds>(rest).count();
+    if (const Duration backoff = m_endedAt + backoffAfter(m_endings) - now; backoff > Duration::zero()) {
+        const auto seconds = std::chrono::ceil<std::chrono::seconds>(backoff).count();
         return failure(QString("%1 It has ended %2 times in a row. Try again in %3 s.")
                            .arg(m_endCause, QString::number(m_endings), QString::number(seconds)));
     }
@@ -71,8 +81,24 @@ void ServerConnection::send(const QByteArray& message) {
     }
 }
 
-void ServerConnection::ask(const QByteArray& request, ReplyHandler handler) {
-    send(mcp::withId(request, awaitReply(std::move(handler))));
+void ServerConnection::listTools(const mcp::ClientMessage& trigger, ToolListHandler handler) {
+    requestToolPage(std::make_shared<mcp::ToolLister>(), mcp::firstPageRequest(trigger), std::move(handler));
+}
+
+void ServerConnection::requestToolPage(const std::shared_ptr<mcp::ToolLister>& lister,
+                                       const QByteArray& request, ToolListHandler handler) {
+    const auto takePage = [this, lister, request,
+                           handler = std::move(handler)](const mcp::ServerMessage& response) {
+        const auto tools = toolsOnPage(response);
+        if (!tools) {
+            handler(tools);
+        } else if (lister->addResponse(response.bytes, *tools) == mcp::ToolLister::Status::MorePages) {
+            requestToolPage(lister, request, handler);
+        } else {
+            handler(lister->tools());
+        }
+    };
+    send(mcp::withId(lister->nextRequest(request), awaitReply(takePage)));
 }
 
 void ServerConnection::forwardUnderOwnId(mcp::ClientMessage request, ReplyHandler handler) {

@@ -1,18 +1,20 @@
 #pragma once
 
 #include "core/base/clock.h"
+#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/upstream/upstream.h"
 
 #include <QHash>
 
 namespace toolsluice::gateway {
 
-/// A session's line to its server, across restarts. A restarted server is sent the client's handshake again,
-/// and nothing else.
+/// A session's connection to its server, across restarts. A restarted server is sent the client's handshake
+/// again, and nothing else.
 class ServerConnection : public QObject {
     Q_OBJECT
 
 public:
+    using ToolListHandler = std::function<void(const Result<std::vector<Tool>>&)>;
     using ReplyHandler = std::function<void(const mcp::ServerMessage&)>;
 
     /// What became of the messages that are still unanswered when the server ends.
@@ -25,18 +27,19 @@ public:
     bool hasAnswered() const { return m_hasAnswered; }
     /// Whether the present process has yet to answer anything.
     bool isStarting() const { return m_isStarting; }
-    /// Whether it ended, or is ending, at the gateway's wish.
+    /// Whether it ended, or is ending, because the gateway stopped it.
     bool wasStopped() const { return m_wasStopped; }
     /// The last few kilobytes, across restarts.
     QString recentStderr() const;
-    /// Starts the server again if it has ended, unless it keeps ending and must be given a rest.
+    /// Starts the server again if it has ended, unless it keeps ending and is waiting to restart.
     Result<> ensureRunningFor(const mcp::ClientMessage& request);
 
     /// Messages for a server that is not running are dropped.
     void forward(const mcp::ClientMessage& message);
     void send(const QByteArray& message);
-    /// Sends `request` under an id of the gateway's own. `handler` is dropped if the server ends first.
-    void ask(const QByteArray& request, ReplyHandler handler);
+    /// Reads the whole tool list, in the era and with the capabilities of `trigger`, the client's request
+    /// that needs it. `handler` is dropped if the server ends first.
+    void listTools(const mcp::ClientMessage& trigger, ToolListHandler handler);
     /// For a request whose answer must not reach the client unfiltered. Under the client's id, a server that
     /// rounds or coerces ids could make it pass for the answer to another request.
     void forwardUnderOwnId(mcp::ClientMessage request, ReplyHandler handler);
@@ -69,6 +72,8 @@ private:
     };
 
     void launch();
+    void requestToolPage(const std::shared_ptr<mcp::ToolLister>& lister, const QByteArray& request,
+                         ToolListHandler handler);
     mcp::RequestId awaitReply(ReplyHandler handler);
     void noteAnswer();
     void finishReplay(const mcp::ServerMessage& reply);

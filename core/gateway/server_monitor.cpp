@@ -1,6 +1,7 @@
 #include "core/gateway/server_monitor.h"
 
 #include "core/base/text.h"
+#include "core/gateway/context.h"
 #include "core/mcp/wire/json_text.h"
 
 namespace toolsluice::gateway {
@@ -12,20 +13,21 @@ constexpr qsizetype maxCauseLength = 2000;
 
 } // namespace
 
-ServerMonitor::ServerMonitor(link::AppLink& app, link::LiveSession session, const ServerConnection& line,
-                             bool mayRestart)
-    : m_app(app), m_line(line), m_mayRestart(mayRestart), m_status{.session = std::move(session)} {
+ServerMonitor::ServerMonitor(link::AppLink& app, link::LiveSession session,
+                             const ServerConnection& connection, bool mayRestart)
+    : m_app(app), m_connection(connection),
+      m_mayRestart(mayRestart), m_status{.session = std::move(session)} {
     m_stderrTimer.setSingleShot(true);
     m_stderrTimer.setInterval(stderrReportDelay);
     connect(&m_stderrTimer, &QTimer::timeout, this, [this] { report(m_status.state); });
-    connect(&line, &ServerConnection::stderrReceived, this, [this] {
+    connect(&connection, &ServerConnection::stderrReceived, this, [this] {
         if (!m_stderrTimer.isActive()) {
             m_stderrTimer.start();
         }
     });
-    connect(&line, &ServerConnection::restarted, this, [this] { report(link::ServerState::Running); });
-    connect(&line, &ServerConnection::remoteResponded, this, &ServerMonitor::noteRemoteResponse);
-    connect(&line, &ServerConnection::ended, this, &ServerMonitor::noteEnd);
+    connect(&connection, &ServerConnection::restarted, this, [this] { report(link::ServerState::Running); });
+    connect(&connection, &ServerConnection::remoteResponded, this, &ServerMonitor::noteRemoteResponse);
+    connect(&connection, &ServerConnection::ended, this, &ServerMonitor::noteEnd);
     report(link::ServerState::Running);
 }
 
@@ -49,18 +51,21 @@ void ServerMonitor::noteRemoteResponse(const mcp::ServerMessage& response) {
 }
 
 void ServerMonitor::noteEnd(const QString& cause) {
-    if (m_line.wasStopped()) {
+    if (m_connection.wasStopped()) {
         report(link::ServerState::Stopped);
         return;
     }
     m_status.cause = shortened(cause, maxCauseLength);
-    report(m_mayRestart && m_line.hasAnswered() ? link::ServerState::Restarting : link::ServerState::Failed);
+    report(m_mayRestart && m_connection.hasAnswered() ? link::ServerState::Restarting
+                                                      : link::ServerState::Failed);
 }
 
 void ServerMonitor::report(link::ServerState state) {
     m_stderrTimer.stop();
-    m_status.state = state;
-    m_status.recentStderr = m_line.recentStderr().toUtf8();
+    if (std::exchange(m_status.state, state) != state) {
+        qCDebug(gatewayLog).noquote() << m_status.session.server << "is now" << link::nameOf(state);
+    }
+    m_status.recentStderr = m_connection.recentStderr().toUtf8();
     m_app.announce(m_status);
 }
 

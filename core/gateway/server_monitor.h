@@ -5,10 +5,10 @@
 
 namespace toolsluice::gateway {
 
-/// Keeps the app told of the state and stderr of one session's server. `line` must outlive it.
+/// Keeps the app told of the state and stderr of one session's server. `connection` must outlive it.
 class ServerMonitor : public QObject {
 public:
-    ServerMonitor(link::AppLink& app, link::LiveSession session, const ServerConnection& line,
+    ServerMonitor(link::AppLink& app, link::LiveSession session, const ServerConnection& connection,
                   bool mayRestart);
     ~ServerMonitor() override;
 
@@ -18,7 +18,7 @@ private:
     void report(link::ServerState state);
 
     link::AppLink& m_app;
-    const ServerConnection& m_line;
+    const ServerConnection& m_connection;
     bool m_mayRestart;
     link::ServerStatus m_status;
     /// So that a flood of stderr costs one report now and then.

@@ -1,36 +1,15 @@
 #pragma once
 
-#include "core/engine/judgement.h"
-#include "core/gateway/context.h"
-#include "core/gateway/outgoing.h"
-#include "core/mcp/upstream/source.h"
-#include "core/mcp/wire/message.h"
+#include "core/gateway/filters/judge_filter.h"
+#include "core/gateway/filters/list_change_filter.h"
+#include "core/gateway/filters/tool_list_filter.h"
+#include "core/gateway/filters/visibility_filter.h"
+#include "core/gateway/server_monitor.h"
+#include "core/gateway/server_requests.h"
+
+#include <array>
 
 namespace toolsluice::gateway {
-
-class Relay;
-class ServerMonitor;
-
-enum class OnServerEnd {
-    /// The next request starts it again, with back-off, and the client's handshake is replayed.
-    Restart,
-    EndSession,
-};
-
-struct SessionOptions {
-    QString server;
-    QString grant;
-    mcp::ServerSource source;
-    /// From --policy: overrides the grant's and the server's.
-    std::optional<QString> policyPath;
-    link::Front front = link::Front::Stdio;
-    OnServerEnd onServerEnd = OnServerEnd::Restart;
-    /// False where the protocol has no session (modern HTTP): `session` limits then count per grant.
-    bool hasOwnLimits = true;
-    /// How long a call waits for the tool list that the gateway asks for when it has not seen one. With none,
-    /// it asks for no list, and checks only those that the client asks for.
-    std::optional<std::chrono::milliseconds> listingTimeout = std::chrono::seconds(3);
-};
 
 /// One client connection joined to one server, whatever the front. Ids and progress tokens are the client's
 /// own, so a front that puts several clients on one session must make them unique.
@@ -51,7 +30,7 @@ public:
     ~Session() override;
 
     /// As in the log. Not a secret.
-    QString id() const;
+    QString id() const { return m_state.identity.id; }
 
     /// Takes a message or a batch, as the client sent it.
     Receipt receive(const QByteArray& bytes, Exchange exchange = 0);
@@ -63,16 +42,16 @@ public:
     void cancel(Exchange exchange);
 
     /// Whether a request awaits its reply. Subscriptions, which stay open, do not count.
-    bool isAwaitingReplies() const;
+    bool isAwaitingReplies() const { return m_state.open.hasAnyButSubscriptions(); }
     /// False while the server has given no sign that it works.
-    bool hasServerAnswered() const;
+    bool hasServerAnswered() const { return m_state.server.hasAnswered(); }
     /// The client will send nothing more, so the server's requests to it are answered with an error.
     void endClientInput();
 
     /// While true, take nothing more from the client, until serverCaughtUp().
     bool isServerBehind() const;
     /// Stops reading from the server while the client is not reading from us.
-    void setClientBehind(bool isBehind);
+    void setClientBehind(bool isBehind) { m_state.server.setReadingPaused(isBehind); }
 
     /// Asks the server to end, then forces it; ended() follows.
     void close();
@@ -86,7 +65,7 @@ signals:
     void serverCaughtUp();
     void serverStderr(const QByteArray& bytes);
     /// A tool call, a resource read or a prompt fetch has been judged and logged.
-    void judged(const toolsluice::gateway::Judgement& judgement);
+    void judged(const toolsluice::engine::Judgement& judgement);
     /// The server has ended, and every open request has been failed.
     void serverEnded(const QString& cause);
     /// The last signal, after every open request has been failed: the server ended under EndSession, or
@@ -95,14 +74,41 @@ signals:
 
 private:
     Receipt receiveBatch(const QByteArray& bytes, Exchange exchange);
-    void handleServerEnd(const QString& cause);
+    void takeFromClient(const mcp::ClientMessage& message, const ReplyRoute& route);
+    void takeClientNotification(const mcp::ClientMessage& notification);
+    void filterRequest(OpenRequest request);
+    void pause(OpenRequest request);
+    void resume(const mcp::RequestId& id, RequestState state);
+    void forward(OpenRequest request);
+
+    void takeFromServer(const mcp::ServerMessage& message);
+    void filterResponse(const mcp::RequestId& id, mcp::ServerMessage response);
+    void takeServerNotification(mcp::ServerMessage notification);
+    void handleServerEnd(const QString& cause, ServerConnection::Delivery delivery);
+    void logRestart(const QString& cause);
     void finish(const QString& cause);
 
-    Context& m_context;
-    QString m_id;
+    /// Logs a refusal without replying.
+    void drop(const mcp::Refusal& refusal);
+    void refuseOn(const ReplyRoute& route, mcp::Refusal refusal);
+    void withdraw(OpenRequest& request, const QByteArray& cancellation);
+    void fail(OpenRequest& request, const QString& cause, store::Outcome outcome);
+    void logUnanswered(OpenRequest& request, const QString& cause, store::Outcome outcome);
+    /// Exactly once for each route. A message with no bytes leaves the request unanswered.
+    void reply(const ReplyRoute& route, Outgoing message);
+    void send(Outgoing::Kind kind, const QByteArray& bytes, Exchange exchange = 0);
+
+    SessionState m_state;
     OnServerEnd m_onServerEnd;
-    std::unique_ptr<Relay> m_relay;
-    std::unique_ptr<ServerMonitor> m_monitor;
+    ServerMonitor m_monitor;
+    ToolListFilter m_toolList{m_state};
+    JudgeFilter m_judge{m_state};
+    VisibilityFilter m_visibility{m_state};
+    ListChangeFilter m_listChanges{m_state};
+    const std::array<Filter*, 4> m_filters{&m_toolList, &m_judge, &m_visibility, &m_listChanges};
+    ServerRequests m_serverRequests;
+    QString m_protocolVersion;
+    bool m_hasClientInputEnded = false;
     bool m_hasEnded = false;
 };
 

@@ -5,10 +5,8 @@
 #include "core/mcp/client/client_connection.h"
 #include "core/mcp/client/discovery.h"
 #include "core/mcp/wire/json_text.h"
+#include "core/platform/background.h"
 #include "core/store/config/servers.h"
-
-#include <QEventLoop>
-#include <QThread>
 
 namespace toolsluice::gateway {
 
@@ -45,18 +43,14 @@ private:
     QByteArray m_stderr;
 };
 
-/// Runs the event loop until the handler that `begin` is given is called. Empty if the thread is told to
-/// quit.
+/// Runs the event loop until the handler that `begin` is given is called. Empty if the work is cancelled.
 template <typename Value, typename Begin>
 std::optional<Value> waitForHandler(Begin begin) {
-    std::optional<Value> value;
-    QEventLoop loop;
-    begin([&](const Value& result) {
-        value = result;
-        loop.quit();
-    });
-    loop.exec();
-    return value;
+    const auto value = std::make_shared<std::optional<Value>>();
+    begin([value](const Value& result) { *value = result; });
+    // The connection has timeouts of its own.
+    platform::waitUntil([&] { return value->has_value(); }, std::chrono::milliseconds::max());
+    return *value;
 }
 
 QString readableText(const Json& result) {
@@ -78,7 +72,7 @@ public:
     TestCallAttempt(Context& context, const SessionOptions& options) {
         auto upstream = std::make_unique<SessionUpstream>(context, options);
         QObject::connect(&upstream->session(), &Session::judged, upstream.get(),
-                         [this](const Judgement& judgement) { m_judgement = judgement; });
+                         [this](const engine::Judgement& judgement) { m_judgement = judgement; });
         const auto config = context.config().current();
         const auto approvalTime = config ? (*config)->settings.approvalTime : std::chrono::seconds::zero();
         m_connection = std::make_unique<mcp::ClientConnection>(std::move(upstream),
@@ -122,7 +116,7 @@ private:
                                                   .message = "The test call was cancelled."});
     }
 
-    std::optional<Judgement> m_judgement;
+    std::optional<engine::Judgement> m_judgement;
     std::unique_ptr<mcp::ClientConnection> m_connection;
 };
 
@@ -167,20 +161,10 @@ Result<TestCallOutcome> makeTestCall(const store::Home& home, const TestCallRequ
 TestCall::TestCall(store::Home home, TestCallRequest request, QObject* parent)
     : QObject(parent), m_home(std::move(home)), m_request(std::move(request)) {}
 
-TestCall::~TestCall() {
-    if (m_thread) {
-        m_thread->quit();
-        m_thread->wait();
-    }
-}
-
 void TestCall::start() {
-    m_thread.reset(QThread::create([this] {
-        const auto outcome = makeTestCall(m_home, m_request);
-        QMetaObject::invokeMethod(
-            this, [this, outcome] { emit finished(outcome); }, Qt::QueuedConnection);
-    }));
-    m_thread->start();
+    platform::inBackground(
+        this, [home = m_home, request = m_request] { return makeTestCall(home, request); },
+        [this](const Result<TestCallOutcome>& outcome) { emit finished(outcome); });
 }
 
 } // namespace toolsluice::gateway

@@ -8,8 +8,6 @@
 
 #include <memory>
 
-class QThread;
-
 namespace toolsluice::gateway {
 
 constexpr QLatin1String testCallGrant("Test call");
@@ -27,7 +25,7 @@ struct TestCallRequest {
 struct TestCallOutcome {
     /// An Ask was not approved.
     policy::Decision decision;
-    /// What an agent would read: the result's text, the denial or the server's error. A stranger's text.
+    /// What an agent would read: the result's text, the denial or the server's error. Untrusted text.
     QString text;
     /// The call was blocked, or it was let through and failed.
     bool isError = false;
@@ -40,13 +38,12 @@ struct TestCallOutcome {
     }
 };
 
-/// Sends one call through a real session to the real server, on a thread of its own. Destroying it cancels.
+/// Sends one call through a real session to the real server, in the background. Destroying it cancels.
 class TestCall : public QObject {
     Q_OBJECT
 
 public:
     TestCall(store::Home home, TestCallRequest request, QObject* parent = nullptr);
-    ~TestCall() override;
 
     /// Call it once.
     void start();
@@ -59,7 +56,6 @@ signals:
 private:
     store::Home m_home;
     TestCallRequest m_request;
-    std::unique_ptr<QThread> m_thread;
 };
 
 } // namespace toolsluice::gateway

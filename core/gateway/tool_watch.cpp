@@ -1,11 +1,8 @@
 #include "core/gateway/tool_watch.h"
 
 #include "core/base/text.h"
-#include "core/engine/judgement.h"
-#include "core/gateway/first_contact.h"
-#include "core/gateway/list_replies.h"
+#include "core/json/json_scanner.h"
 #include "core/mcp/wire/json_text.h"
-#include "core/risk/classify.h"
 #include "core/store/tools/tool_snapshots.h"
 
 #include <algorithm>
@@ -26,44 +23,45 @@ QString withheldAlert(const QString& server, QStringList tools) {
 
 } // namespace
 
-ToolWatch::ToolWatch(Context& context, QString server, ServerConnection& line,
+ToolWatch::ToolWatch(Context& context, QString server, ServerConnection& connection,
                      std::optional<std::chrono::milliseconds> timeout)
-    : m_context(context), m_server(std::move(server)), m_line(line), m_timeout(timeout) {
+    : m_context(context), m_server(std::move(server)), m_connection(connection), m_timeout(timeout) {
     m_listing.setSingleShot(true);
     connect(&m_listing, &QTimer::timeout, this, [this] {
         takeStoredList();
         endListing();
     });
-    connect(&line, &ServerConnection::ended, this, &ToolWatch::takeServerEnd);
-    connect(&context, &Context::filesChanged, this, &ToolWatch::followUser);
+    connect(&connection, &ServerConnection::ended, this, &ToolWatch::takeServerEnd);
+    connect(&context, &Context::filesChanged, this, &ToolWatch::recheckWithheld);
 }
 
-bool ToolWatch::holdsBack(const mcp::ClientMessage& request) {
+bool ToolWatch::needsListFor(const mcp::ClientMessage& request) {
     const QString& tool = request.call.value().name;
     // The watchers report a moment late.
     if (m_changes.contains(tool)) {
-        followUser();
+        recheckWithheld();
     }
     if (m_listing.isActive()) {
         return true;
     }
-    if (m_isListSettled || m_listedNames.contains(tool) || !m_timeout || !m_line.ensureRunningFor(request)) {
+    if (m_isListSettled || m_listedNames.contains(tool) || !m_timeout ||
+        !m_connection.ensureRunningFor(request)) {
         return false;
     }
     startListing(request);
     return true;
 }
 
-void ToolWatch::startListing(const mcp::ClientMessage& occasion) {
-    m_listing.start(m_timeout.value() * (m_line.isStarting() ? timeoutFactorAtStart : 1));
+void ToolWatch::startListing(const mcp::ClientMessage& trigger) {
+    m_listing.start(m_timeout.value() * (m_connection.isStarting() ? timeoutFactorAtStart : 1));
     // An answer that comes after the calls have been let go still counts for later ones.
-    listToolsFor(occasion, m_line, [this, listing = ++m_listings, epoch = m_epoch](const auto& tools) {
+    m_connection.listTools(trigger, [this, listing = ++m_listings, epoch = m_epoch](const auto& tools) {
         if (listing != m_listings) {
             return;
         }
         takeList(tools);
         if (epoch != m_epoch) {
-            distrustList();
+            invalidateList();
         }
         endListing();
     });
@@ -75,8 +73,8 @@ void ToolWatch::endListing() {
 }
 
 void ToolWatch::takeServerEnd() {
-    distrustList();
-    // Our own request may be what ended it, so its next life is not asked.
+    invalidateList();
+    // Our own request may be what ended it, so it is not asked again after a restart.
     if (m_listing.isActive()) {
         m_listing.stop();
         takeStoredList();
@@ -84,23 +82,21 @@ void ToolWatch::takeServerEnd() {
 }
 
 void ToolWatch::takePage(const QByteArray& request, const QByteArray& response) {
-    const auto tools = toolsInResponse(response);
+    const auto tools = mcp::toolsInResponse(response);
     if (!tools) {
         return;
     }
     m_hasClientListed = true;
     const bool isReviewed = review(*tools, store::Sighting::Fresh);
     const auto cursor = mcp::stringAt(request, {"params", "cursor"});
-    if (!isReviewed || (cursor && cursor != m_nextCursor)) {
+    if (!isReviewed || (cursor && cursor != decodeJsonString(m_clientPages.cursor()))) {
         return;
     }
     if (!cursor) {
-        m_pagedTools.clear();
+        m_clientPages = {};
     }
-    m_pagedTools.insert(m_pagedTools.end(), tools->begin(), tools->end());
-    m_nextCursor = mcp::stringAt(response, {"result", "nextCursor"});
-    if (!m_nextCursor) {
-        saveList(std::exchange(m_pagedTools, {}));
+    if (m_clientPages.addResponse(response, *tools) == mcp::ToolLister::Status::Complete) {
+        saveList(std::exchange(m_clientPages, {}).tools());
     }
 }
 
@@ -117,7 +113,7 @@ void ToolWatch::takeList(const Result<std::vector<Tool>>& tools) {
     }
 }
 
-/// A server that gives no list keeps working, but does not shake off a change that was seen before.
+/// A server that gives no list keeps working, but a change that was seen before still counts.
 void ToolWatch::takeStoredList() {
     auto snapshot = store::loadToolSnapshot(m_context.database(), m_server).value_or(std::nullopt);
     if (snapshot) {
@@ -128,12 +124,11 @@ void ToolWatch::takeStoredList() {
     m_isListSettled = !snapshot || review(snapshot->tools, store::Sighting::Repeated);
 }
 
-void ToolWatch::distrustList() {
+void ToolWatch::invalidateList() {
     ++m_epoch;
     m_isListSettled = false;
     m_listedNames.clear();
-    m_pagedTools.clear();
-    m_nextCursor.reset();
+    m_clientPages = {};
 }
 
 bool ToolWatch::review(const std::vector<Tool>& tools, store::Sighting sighting) {
@@ -142,7 +137,7 @@ bool ToolWatch::review(const std::vector<Tool>& tools, store::Sighting sighting)
         m_isListSettled = false;
         for (const Tool& tool : tools) {
             m_listedNames.remove(tool.name);
-            m_unchecked.insert(tool.name, found.error().message);
+            m_unchecked.insert(tool.name, found.error());
         }
         return false;
     }
@@ -155,7 +150,7 @@ bool ToolWatch::review(const std::vector<Tool>& tools, store::Sighting sighting)
     }
     // Backwards, so that of tools that share a name the first counts, as in a snapshot.
     std::for_each(tools.rbegin(), tools.rend(),
-                  [this](const Tool& tool) { m_knownTools.insert(tool.name, {.tool = tool}); });
+                  [this](const Tool& tool) { m_definitions.insert(tool.name, tool); });
     for (const store::ToolChange& change : found->changes) {
         m_changes.insert(change.changed.name, change);
     }
@@ -165,18 +160,14 @@ bool ToolWatch::review(const std::vector<Tool>& tools, store::Sighting sighting)
 
 void ToolWatch::saveList(const std::vector<Tool>& tools) {
     m_isListSettled = true;
-    const QString subject = "tool list of " + m_server;
     const auto saved = store::saveToolSnapshot(m_context.database(), m_server, {m_context.now(), tools});
-    if (saved) {
-        m_context.clearAlert(subject);
-    } else {
-        m_context.raiseAlert(subject, {link::AlertKind::ToolsNotSaved, m_server,
-                                       "Its tools could not be remembered. " + saved.error().message});
-    }
+    m_context.updateAlerts({engine::alertAfter(
+        saved, "tool list of " + m_server,
+        {link::AlertKind::ToolsNotSaved, m_server, "Its tools could not be remembered."})});
 }
 
 /// The user may have accepted a change, chosen a badge or changed the server's setting.
-void ToolWatch::followUser() {
+void ToolWatch::recheckWithheld() {
     const QSet<QString> before = m_withheld;
     decideWithheld();
     if (!m_withheld.isEmpty()) {
@@ -198,18 +189,16 @@ void ToolWatch::decideWithheld() {
         return;
     }
     const auto config = m_context.config().current().value_or(std::make_shared<const store::Config>());
-    m_reasons.clear();
+    const bool didWithhold = !std::exchange(m_withheld, {}).isEmpty();
     for (const store::ToolChange& change : std::as_const(m_changes)) {
-        if (const auto reason = store::reasonToWithhold(*config, m_server, change)) {
-            m_reasons.insert(change.changed.name, *reason);
+        if (store::reasonToWithhold(*config, m_server, change)) {
+            m_withheld.insert(change.changed.name);
         }
     }
-    const bool didWithhold = !m_withheld.isEmpty();
-    m_withheld = {m_reasons.keyBegin(), m_reasons.keyEnd()};
     const QString subject = "changed tools of " + m_server;
     if (m_withheld.isEmpty()) {
         if (didWithhold) {
-            m_context.clearAlert(subject);
+            m_context.updateAlerts({{subject}});
         }
         return;
     }
@@ -217,57 +206,23 @@ void ToolWatch::decideWithheld() {
         m_acceptanceWatcher = std::make_unique<platform::PathWatcher>();
         m_acceptanceWatcher->watch(store::toolStampPath(m_context.home()));
         connect(m_acceptanceWatcher.get(), &platform::PathWatcher::mayHaveChanged, this,
-                &ToolWatch::followUser);
+                &ToolWatch::recheckWithheld);
     }
-    m_context.raiseAlert(
-        subject, {link::AlertKind::ToolsWithheld, m_server, withheldAlert(m_server, m_reasons.keys())});
+    const QString message = withheldAlert(m_server, m_withheld.values());
+    m_context.updateAlerts({{subject, link::Alert{link::AlertKind::ToolsWithheld, m_server, message}}});
 }
 
-void ToolWatch::learnStoredTools() {
-    const auto snapshot = store::loadToolSnapshot(m_context.database(), m_server).value_or(std::nullopt);
-    if (!snapshot) {
-        return;
+engine::ListedTool ToolWatch::listed(const QString& tool) const {
+    engine::ListedTool known;
+    if (const auto definition = m_definitions.constFind(tool); definition != m_definitions.cend()) {
+        known.definition = *definition;
     }
-    m_knowsStoredTools = true;
-    for (const Tool& tool : snapshot->tools) {
-        if (!m_knownTools.contains(tool.name)) {
-            m_knownTools.insert(tool.name, {.tool = tool});
-        }
-    }
-}
-
-std::optional<risk::Category> ToolWatch::categoryOf(const QString& tool) {
-    if (!m_knowsStoredTools && !m_knownTools.contains(tool)) {
-        learnStoredTools();
-    }
-    const auto known = m_knownTools.find(tool);
-    if (known == m_knownTools.end()) {
-        return std::nullopt;
-    }
-    if (!known->category) {
-        known->category = risk::classify(known->tool).category;
-    }
-    return known->category;
-}
-
-std::optional<policy::Decision> ToolWatch::vetoOf(const QString& tool) const {
     if (const auto cause = m_unchecked.constFind(tool); cause != m_unchecked.cend()) {
-        return policy::Decision{.verdict = policy::Verdict::Deny,
-                                .rule = builtin::storeFailure,
-                                .message = "This tool could not be checked for changes. " + *cause};
+        known.checkFailure = *cause;
     }
-    const auto reason = m_reasons.constFind(tool);
-    if (reason == m_reasons.cend()) {
-        return std::nullopt;
-    }
-    return policy::Decision{
-        .verdict = policy::Verdict::Deny,
-        .rule = builtin::changedTool,
-        .message =
-            QString("This tool's definition has changed, and %1. It is withheld until the user accepts the "
-                    "change, in the Toolsluice app or with 'toolsluice server accept %2' in their own "
-                    "terminal.")
-                .arg(*reason, m_server)};
+    const auto [first, last] = m_changes.equal_range(tool);
+    known.changes.assign(first, last);
+    return known;
 }
 
 } // namespace toolsluice::gateway

@@ -2,15 +2,9 @@
 
 #include "core/gateway/context.h"
 #include "core/gateway/server_connection.h"
-#include "core/policy/eval/evaluate.h"
-#include "core/risk/badge.h"
 #include "core/store/tools/tool_changes.h"
 
 namespace toolsluice::gateway {
-
-namespace builtin {
-constexpr QLatin1String changedTool("builtin:changed-tool");
-} // namespace builtin
 
 /// Follows the definitions that one session's server gives, and knows which tools must be withheld because
 /// they have changed. A call to a tool that was listed unchanged costs a few hash look-ups.
@@ -19,11 +13,11 @@ class ToolWatch : public QObject {
 
 public:
     /// `timeout` is SessionOptions::listingTimeout.
-    ToolWatch(Context& context, QString server, ServerConnection& line,
+    ToolWatch(Context& context, QString server, ServerConnection& connection,
               std::optional<std::chrono::milliseconds> timeout);
 
     /// Whether `request`, a tool call, must wait for listingEnded(). Asks for the list if need be.
-    bool holdsBack(const mcp::ClientMessage& request);
+    bool needsListFor(const mcp::ClientMessage& request);
     bool isListing() const { return m_listing.isActive(); }
 
     /// The answer to a client's own `tools/list`, before it is filtered.
@@ -31,13 +25,11 @@ public:
     /// A whole list that the gateway asked for.
     void takeList(const Result<std::vector<Tool>>& tools);
     /// The server says that its list has changed, or it has ended.
-    void distrustList();
+    void invalidateList();
 
     const QSet<QString>& withheld() const { return m_withheld; }
-    /// The denial of a call to `tool`, if it is withheld or unchecked. Reads no file.
-    std::optional<policy::Decision> vetoOf(const QString& tool) const;
-    /// By the definition last seen in this session, else by the stored one.
-    std::optional<risk::Category> categoryOf(const QString& tool);
+    /// Reads no file.
+    engine::ListedTool listed(const QString& tool) const;
 
 signals:
     /// The list came, or failed, or took too long.
@@ -46,49 +38,39 @@ signals:
     void withheldChanged();
 
 private:
-    struct KnownTool {
-        Tool tool;
-        /// Worked out when it is first needed.
-        std::optional<risk::Category> category;
-    };
-
-    void startListing(const mcp::ClientMessage& occasion);
+    void startListing(const mcp::ClientMessage& trigger);
     void endListing();
     void takeServerEnd();
     void takeStoredList();
     /// False if the tools could not be checked.
     bool review(const std::vector<Tool>& tools, store::Sighting sighting);
     void saveList(const std::vector<Tool>& tools);
-    void learnStoredTools();
-    void followUser();
+    void recheckWithheld();
     void decideWithheld();
 
     Context& m_context;
     QString m_server;
-    ServerConnection& m_line;
+    ServerConnection& m_connection;
     std::optional<std::chrono::milliseconds> m_timeout;
 
     /// Runs while calls wait for the list.
     QTimer m_listing;
     quint64 m_listings = 0;
-    /// Counts distrustList(), so that a list that was overtaken on its way is not trusted.
+    /// Counts invalidateList(), so that a list that was overtaken on its way is not trusted.
     quint64 m_epoch = 0;
     /// Asking would bring nothing more: the whole list was seen, or the server gives none.
     bool m_isListSettled = false;
     QSet<QString> m_listedNames;
-    QHash<QString, KnownTool> m_knownTools;
-    bool m_knowsStoredTools = false;
+    QHash<QString, Tool> m_definitions;
 
-    /// The client's pages so far, if it began at the first, and the cursor of the next.
-    std::vector<Tool> m_pagedTools;
-    std::optional<QString> m_nextCursor;
+    /// The client's pages so far, if it began at the first.
+    mcp::ToolLister m_clientPages;
     bool m_hasClientListed = false;
 
     QMultiHash<QString, store::ToolChange> m_changes;
-    QHash<QString, QString> m_reasons;
     QSet<QString> m_withheld;
     /// Why each of these could not be compared with what was accepted. Calls to them are denied.
-    QHash<QString, QString> m_unchecked;
+    QHash<QString, Error> m_unchecked;
     /// Made when a tool is first withheld, since the system allows few watchers.
     std::unique_ptr<platform::PathWatcher> m_acceptanceWatcher;
 };

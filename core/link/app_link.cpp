@@ -9,7 +9,6 @@ namespace toolsluice::link {
 namespace {
 
 constexpr std::chrono::milliseconds gatheringTime(100);
-constexpr std::size_t maxUnsentAlerts = 16;
 
 } // namespace
 
@@ -51,24 +50,21 @@ void AppLink::announce(const BlockedCall& call) {
     flushSoon();
 }
 
-void AppLink::announce(const Alert& alert) {
-    m_standingAlert = alert;
-    if (m_unsent.alerts.size() < maxUnsentAlerts) {
-        m_unsent.alerts.push_back(alert);
-    }
-    flushSoon();
-}
-
 void AppLink::announce(const ServerStatus& status) {
     m_serverStatuses[status.session.server] = status;
     m_unsent.serverStatuses.insert(status.session.server);
     flushSoon();
 }
 
-void AppLink::withdraw(const Alert& alert) {
-    if (m_standingAlert == alert) {
-        m_standingAlert.reset();
+bool AppLink::raiseAlert(const QString& subject, const Alert& alert) {
+    // Servers that share a file report the same fault.
+    if (m_standingAlerts.value(subject).message == alert.message) {
+        return false;
     }
+    m_standingAlerts.insert(subject, alert);
+    m_unsent.alerts.insert(subject, alert);
+    flushSoon();
+    return true;
 }
 
 void AppLink::addSession(const LiveSession& session) {
@@ -120,9 +116,7 @@ void AppLink::greet() {
     for (const auto& [server, status] : m_serverStatuses) {
         m_unsent.serverStatuses.insert(server);
     }
-    if (m_standingAlert && m_unsent.alerts.empty()) {
-        m_unsent.alerts.push_back(*m_standingAlert);
-    }
+    m_unsent.alerts.insert(m_standingAlerts);
     flushSoon();
 }
 

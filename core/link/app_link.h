@@ -4,6 +4,7 @@
 #include "core/store/config/home.h"
 
 #include <QHash>
+#include <QMap>
 #include <QObject>
 #include <QTimer>
 
@@ -79,7 +80,7 @@ private:
 };
 
 /// A gateway's end of the link. It never waits: notices are gathered and sent a moment later, and are dropped
-/// while no app runs. An app that starts later learns of the live sessions, their servers and the latest
+/// while no app runs. An app that starts later learns of the live sessions, their servers and every standing
 /// alert.
 class AppLink : public QObject {
     Q_OBJECT
@@ -90,11 +91,11 @@ public:
 
     void announceLogChange();
     void announce(const BlockedCall& call);
-    void announce(const Alert& alert);
     /// Replaces the last status of the same server.
     void announce(const ServerStatus& status);
-    /// The cause of `alert` has been put right.
-    void withdraw(const Alert& alert);
+    /// `alert` stands for `subject`, such as a file, until it is cleared. False if it stands already.
+    bool raiseAlert(const QString& subject, const Alert& alert);
+    void clearAlert(const QString& subject) { m_standingAlerts.remove(subject); }
     void addSession(const LiveSession& session);
     void removeSession(const QString& id);
 
@@ -112,7 +113,7 @@ private:
         bool logChange = false;
         bool sessions = false;
         std::optional<BlockedCall> blocked;
-        std::vector<Alert> alerts;
+        QMap<QString, Alert> alerts;
         std::set<QString> serverStatuses;
     };
 
@@ -128,7 +129,7 @@ private:
     std::unique_ptr<QFileSystemWatcher> m_folderWatcher;
     QTimer m_flushTimer;
     std::vector<LiveSession> m_sessions;
-    std::optional<Alert> m_standingAlert;
+    QMap<QString, Alert> m_standingAlerts;
     std::map<QString, ServerStatus> m_serverStatuses;
     Unsent m_unsent;
 };

@@ -11,7 +11,7 @@ namespace toolsluice::link {
 /// Of a tool's name and its arguments together. More than this, nobody would read before approving it.
 constexpr qsizetype maxHeldCallBytes = 1 << 20;
 
-/// A call that waits for a person. `tool` and `arguments` are a stranger's text.
+/// A call that waits for a person. `tool` and `arguments` are untrusted text.
 struct HeldCall {
     /// Also what names the call between the gateway and the app.
     qint64 logRowId = 0;

@@ -16,7 +16,7 @@ constexpr std::array alertKindNames{
 constexpr std::array errorKindNames{"other", "corrupt-store"};
 
 template <typename Enum, std::size_t count>
-const char* nameOf(Enum value, const std::array<const char*, count>& names) {
+const char* nameIn(Enum value, const std::array<const char*, count>& names) {
     const auto index = static_cast<std::size_t>(value);
     return names.at(index < count ? index : 0);
 }
@@ -41,7 +41,7 @@ Json sessionJson(const LiveSession& session) {
     return {{"id", session.id},
             {"server", session.server},
             {"grant", session.grant},
-            {"front", nameOf(session.front, frontNames)}};
+            {"front", nameIn(session.front, frontNames)}};
 }
 
 LiveSession sessionIn(const Json& object) {
@@ -84,10 +84,10 @@ struct NoticeEncoder {
 
     Json operator()(const Alert& alert) const {
         return {{"kind", "alert"},
-                {"about", nameOf(alert.kind, alertKindNames)},
+                {"about", nameIn(alert.kind, alertKindNames)},
                 {"server", alert.server},
                 {"message", alert.message},
-                {"cause", nameOf(alert.cause, errorKindNames)}};
+                {"cause", nameIn(alert.cause, errorKindNames)}};
     }
 
     Json operator()(const BlockedCall& call) const {
@@ -97,14 +97,14 @@ struct NoticeEncoder {
                 {"grant", call.grant},
                 {"tool", call.tool},
                 {"message", call.message},
-                {"front", nameOf(call.front, frontNames)},
+                {"front", nameIn(call.front, frontNames)},
                 {"count", call.count}};
     }
 
     Json operator()(const ServerStatus& status) const {
         Json notice = sessionJson(status.session);
         notice["kind"] = "server";
-        notice["state"] = nameOf(status.state, serverStateNames);
+        notice["state"] = nameOf(status.state);
         notice["cause"] = status.cause;
         notice["stderr"] = QString::fromUtf8(status.recentStderr);
         return notice;
@@ -143,6 +143,10 @@ SessionList sessionListIn(const Json& notice) {
 }
 
 } // namespace
+
+QString nameOf(ServerState state) {
+    return nameIn(state, serverStateNames);
+}
 
 QByteArray encodeNotice(const Notice& notice) {
     return compactJson(std::visit(NoticeEncoder(), notice)) + '\n';

@@ -25,7 +25,7 @@ struct LiveSession {
     bool operator==(const LiveSession&) const = default;
 };
 
-/// The latest of a burst of blocked calls. `tool` and `message` may hold a stranger's text.
+/// The latest of a burst of blocked calls. `tool` and `message` may hold untrusted text.
 struct BlockedCall {
     /// 0 if the call could not be logged.
     qint64 logRowId = 0;
@@ -75,7 +75,9 @@ enum class ServerState {
     Unreachable,
 };
 
-/// The latest news of a session's server. `cause` and `recentStderr` may hold a stranger's text.
+QString nameOf(ServerState state);
+
+/// The latest state of a session's server. `cause` and `recentStderr` may hold untrusted text.
 struct ServerStatus {
     LiveSession session;
     ServerState state = ServerState::Running;

@@ -20,8 +20,7 @@ link::HoldEnd endFor(link::Answer answer) {
 
 } // namespace
 
-HeldCalls::HeldCalls(Context& context, Listener listener)
-    : m_context(context), m_listener(std::move(listener)) {
+HeldCalls::HeldCalls(Context& context) : m_context(context) {
     connect(&context.app(), &link::AppLink::answered, this,
             [this](qint64 logRowId, link::Answer answer) { end(logRowId, endFor(answer)); });
     // Queued, since a write can be what finds the app gone. The calls held by then are those that it had.
@@ -58,42 +57,8 @@ void HeldCalls::end(qint64 logRowId, link::HoldEnd how) {
     if (m_requests.contains(logRowId)) {
         const mcp::RequestId id = m_requests.value(logRowId);
         withdraw(logRowId);
-        m_listener(id, how);
+        emit ended(id, how);
     }
-}
-
-QString messageFor(link::HoldEnd end) {
-    const QString start = "This call needs a person's approval";
-    switch (end) {
-    case link::HoldEnd::Denied:
-        return "The user denied this call. Do not retry it, or seek the same result another way. Ask the "
-               "user "
-               "how to go on.";
-    case link::HoldEnd::Expired:
-        return start + ", and nobody answered in time. It was not run. Ask the user to allow one retry under "
-                       "Activity in Toolsluice, or to watch for the prompt; then repeat it unchanged.";
-    case link::HoldEnd::NoApp:
-        return start +
-               ", and the Toolsluice app is not running. It was not run. Ask the user to open the app, "
-               "then repeat the call.";
-    case link::HoldEnd::AppQuit:
-        return start +
-               ", and the Toolsluice app quit before anyone answered. It was not run. Ask the user to "
-               "open the app, then repeat the call.";
-    case link::HoldEnd::TooManyWaiting:
-        return start + ", and too many calls are waiting already. It was not run. Repeat it once those have "
-                       "been answered.";
-    case link::HoldEnd::TooLarge:
-        return start +
-               ", and its arguments are over 1 MiB, too much to review. It was not run. Send less at a "
-               "time, or ask the user to allow the tool in Toolsluice.";
-    case link::HoldEnd::Withdrawn:
-        return start + ", and was withdrawn before anyone answered. It was not run.";
-    case link::HoldEnd::Allowed:
-    case link::HoldEnd::AllowedForAWhile:
-        break;
-    }
-    return {};
 }
 
 } // namespace toolsluice::gateway

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/clock.h"
-#include "core/engine/judgement.h"
+#include "core/engine/call.h"
 #include "core/mcp/wire/message.h"
 
 #include <deque>
@@ -18,7 +18,7 @@ public:
     struct Round {
         /// 0 for a new call.
         int number = 0;
-        CallCredit credit;
+        engine::CallCredit credit;
     };
 
     /// `round` is that of `call`, once it was judged.

@@ -9,14 +9,30 @@
 
 namespace toolsluice::mcp {
 
+namespace {
+
+/// Each as a gateway would read it, so that the two never see a change between them.
+std::vector<Tool> firstOfEachName(const std::vector<Tool>& tools) {
+    std::vector<Tool> unique;
+    QSet<QString> names;
+    for (const Tool& tool : tools) {
+        if (!names.contains(tool.name)) {
+            names.insert(tool.name);
+            unique.push_back(toolInEntry(compactJson(*tool.definition)).value_or(tool));
+        }
+    }
+    return unique;
+}
+
+} // namespace
+
 Discovery::Discovery(ServerSource source, DiscoveryLimits limits, QObject* parent)
     : QObject(parent), m_source(std::move(source)), m_limits(limits) {}
 
 void Discovery::start() {
     m_legacyFailure.reset();
     m_server = {};
-    m_names.clear();
-    m_cursors.clear();
+    m_lister = ToolLister(m_limits.maxPages);
     // Legacy first: most servers speak it, and some of those never answer a method that they do not know.
     connectIn(Era::Legacy);
 }
@@ -31,7 +47,7 @@ void Discovery::connectIn(Era era) {
         if (opened) {
             m_legacyFailure.reset();
             m_server.info = *opened;
-            requestPage(std::nullopt);
+            requestPage();
         } else {
             handleUnopened(era, opened.error());
         }
@@ -65,52 +81,41 @@ void Discovery::handleUnopened(Era era, const RequestFailure& failure) {
     });
 }
 
-void Discovery::requestPage(const std::optional<QString>& cursor) {
-    m_connection->request("tools/list", cursor ? withValueAt("{}", {"cursor"}, quotedJson(*cursor)) : "{}",
+void Discovery::requestPage() {
+    const QByteArray& cursor = m_lister.cursor();
+    m_connection->request("tools/list", cursor.isEmpty() ? "{}" : withValueAt("{}", {"cursor"}, cursor),
                           [this](const ClientConnection::Reply& page) { handlePage(page); });
 }
 
 void Discovery::handlePage(const ClientConnection::Reply& page) {
     if (!page) {
-        const bool hasNoTools = !m_server.info.offersTools && m_cursors.isEmpty() &&
+        const bool hasNoTools = !m_server.info.offersTools && m_lister.cursor().isEmpty() &&
                                 page.error().code == static_cast<int>(ErrorCode::MethodNotFound);
         finish(hasNoTools ? std::nullopt : std::optional(page.error().message), signInFor(page.error()));
         return;
     }
-    const qsizetype knownBefore = m_names.size();
-    if (const Result<> added = addTools(**page); !added) {
-        finish(QString("The server's tool list cannot be read: %1.").arg(added.error().message));
+    const auto tools = readToolList(**page);
+    if (!tools) {
+        finish(QString("The server's tool list cannot be read: %1.").arg(tools.error().message));
         return;
     }
-    const auto cursor = stringMember(**page, "nextCursor");
-    // An empty cursor is a cursor; but some servers end their list with one, and then start it again.
-    const bool hasStartedOver = m_cursors.contains(QString()) && m_names.size() == knownBefore && cursor &&
-                                m_cursors.contains(*cursor);
-    if (!cursor || hasStartedOver) {
+    const Json* cursor = findMember(**page, "nextCursor");
+    switch (m_lister.addPage(cursor != nullptr ? compactJson(*cursor) : QByteArray(), *tools)) {
+    case ToolLister::Status::MorePages:
+        requestPage();
+        break;
+    case ToolLister::Status::Complete:
+        m_server.tools = firstOfEachName(m_lister.tools());
         finish(std::nullopt);
-    } else if (m_cursors.contains(*cursor)) {
+        break;
+    case ToolLister::Status::Circular:
         finish("The server's tool list never ends: it gave the same cursor twice.");
-    } else if (m_cursors.size() + 1 >= m_limits.maxPages) {
+        break;
+    case ToolLister::Status::TooManyPages:
         finish(QString("The server's tool list has more than %1 pages.").arg(m_limits.maxPages));
-    } else {
-        m_cursors.insert(*cursor);
-        requestPage(cursor);
+        break;
     }
-    emit progressed(m_names.size());
-}
-
-Result<> Discovery::addTools(const Json& page) {
-    const auto tools = readToolList(page);
-    if (!tools) {
-        return failure(tools.error());
-    }
-    for (const Tool& tool : *tools) {
-        if (!m_names.contains(tool.name)) {
-            m_names.insert(tool.name);
-            m_server.tools.push_back(toolInEntry(compactJson(*tool.definition)).value_or(tool));
-        }
-    }
-    return {};
+    emit progressed(m_lister.nameCount());
 }
 
 Discovery::SignIn Discovery::signInFor(const RequestFailure& failure) const {

@@ -19,7 +19,7 @@ struct DiscoveredServer {
 struct DiscoveryFailure {
     /// A sentence for the user.
     QString cause;
-    /// May be empty. A stranger's text: see visibleText().
+    /// May be empty. Untrusted text: see visibleText().
     QString serverStderr;
     /// A remote server did not accept the credentials, or there are none.
     bool needsSignIn = false;
@@ -56,10 +56,9 @@ private:
     enum class SignIn { NotNeeded, Needed };
 
     void connectIn(Era era);
-    void requestPage(const std::optional<QString>& cursor);
+    void requestPage();
     void handlePage(const ClientConnection::Reply& page);
     void handleUnopened(Era era, const RequestFailure& failure);
-    Result<> addTools(const Json& page);
     SignIn signInFor(const RequestFailure& failure) const;
     void finish(const std::optional<QString>& problem, SignIn signIn = SignIn::NotNeeded);
 
@@ -68,8 +67,7 @@ private:
     std::unique_ptr<ClientConnection> m_connection;
     std::optional<DiscoveryFailure> m_legacyFailure;
     DiscoveredServer m_server;
-    QSet<QString> m_names;
-    QSet<QString> m_cursors;
+    ToolLister m_lister;
 };
 
 /// For commands: runs an event loop until discovery ends. The error holds the cause and the server's stderr.

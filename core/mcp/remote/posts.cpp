@@ -1,6 +1,5 @@
 #include "core/mcp/remote/posts.h"
 
-#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/remote/url_source.h"
 #include "core/mcp/wire/json_text.h"
 #include "core/mcp/wire/replies.h"
@@ -317,11 +316,10 @@ void Posts::continueListing(Key callKey, const QByteArray& page) {
         return;
     }
     Post& call = found->second;
-    const auto next = nextPageRequest(firstPageRequest(call.message), page);
     if (m_mirrored.headersFor(call.message, call.modernVersion) != call.headers) {
         transmit(callKey);
-    } else if (next && ++call.pagesListed < maxToolPages) {
-        listTools(callKey, *next);
+    } else if (call.lister.addResponse(page) == ToolLister::Status::MorePages) {
+        listTools(callKey, call.lister.nextRequest(firstPageRequest(call.message)));
     } else {
         fail(callKey, *call.refusal);
     }

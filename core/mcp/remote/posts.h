@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/mcp/client/tool_lister.h"
 #include "core/mcp/remote/mirrored_headers.h"
 #include "core/mcp/remote/remote_session.h"
 #include "core/mcp/remote/send_queue.h"
@@ -49,7 +50,7 @@ private:
         std::optional<HttpFailure> refusal;
         /// For our own `tools/list`: the call whose headers it is to correct.
         std::optional<Key> listsFor;
-        int pagesListed = 0;
+        ToolLister lister;
     };
 
     SendQueue::Passage passage() const;

@@ -74,21 +74,6 @@ Result<qint64> logCall(Database& database, const Call& call, const policy::Decis
         .map([&] { return id; });
 }
 
-Result<RecordedCall> recordCall(Database& database, const Call& call, const Clock& clock,
-                                const Judge& judge) {
-    const CallRow row(call);
-    RecordedCall recorded;
-    const auto judgeAndLog = [&] {
-        const Instant now = clock();
-        const Ruling ruling = judge(Ledger(database, call.server), now);
-        return row.write(database, ruling.decision, now, ruling.approval, ruling.unenforcedVerdict)
-            .map([&](qint64 id) {
-                recorded = {id, ruling.decision, ruling.approval};
-            });
-    };
-    return database.write(judgeAndLog).map([&] { return std::move(recorded); });
-}
-
 Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends) {
     static const QString sql = "UPDATE calls SET outcome = ?, duration = ? WHERE id = ?";
     return database.write([&] {

@@ -50,32 +50,6 @@ private:
 Result<qint64> logCall(Database& database, const Call& call, const policy::Decision& decision, Instant now,
                        Approval approval = Approval::None);
 
-/// What the gateway does with a call: a decision, and how it came about.
-struct Ruling {
-    Ruling() = default;
-    /// A decision alone is a ruling.
-    Ruling(policy::Decision made, Approval how = Approval::None) : decision(std::move(made)), approval(how) {}
-
-    policy::Decision decision;
-    Approval approval = Approval::None;
-    /// See LogRow.
-    std::optional<policy::Verdict> unenforcedVerdict;
-};
-
-/// Judges against the totals of the call's server. It must not start a transaction.
-using Judge = std::function<Ruling(const policy::Totals& totals, Instant now)>;
-
-struct RecordedCall {
-    qint64 id = 0;
-    /// As the judge made it, unmasked.
-    policy::Decision decision;
-    Approval approval = Approval::None;
-};
-
-/// Judges, logs and, on Allow, charges the call, in one transaction. The clock is read once the lock is held.
-/// After an error nothing is stored, and the call must not be sent.
-Result<RecordedCall> recordCall(Database& database, const Call& call, const Clock& clock, const Judge& judge);
-
 /// How an allowed call ended.
 struct CallEnd {
     qint64 id = 0;

@@ -94,7 +94,7 @@ private slots:
         const QByteArray config = mcp::quotedJson("file://" + rig.home().configPath());
         VERIFY_CONTAINS(rig.ask(callLine(1, "t", requoted("'arguments':{'p':[" + config + "]}"))), "Blocked");
         VERIFY_CONTAINS(rig.ask(requestLine(2, "resources/read", requoted("'uri':") + config)), "Blocked");
-        QCOMPARE(rig.log().at(0).rule, gateway::builtin::ownFiles);
+        QCOMPARE(rig.log().at(0).rule, engine::builtin::ownFiles);
         QCOMPARE(rig.log().at(0).failedArgument, "/p/0");
 
         const QString client = rig.scratch().path("client.json");

@@ -8,7 +8,7 @@
 
 namespace toolsluice::test {
 
-class EnforcerTest : public QObject {
+class EnforcementTest : public QObject {
     Q_OBJECT
 
 private slots:
@@ -52,7 +52,7 @@ private slots:
         SessionRig rig("");
         VERIFY_CONTAINS(rig.ask(callLine(1, "t")), "has no policy");
         VERIFY_CONTAINS(rig.ask(requestLine(2, "tools/list")), R"("tools":[])");
-        QCOMPARE(rig.log().at(0).rule, gateway::builtin::noPolicy);
+        QCOMPARE(rig.log().at(0).rule, engine::builtin::noPolicy);
     }
 
     void deniesOnceTheGrantIsRevoked() {
@@ -118,8 +118,8 @@ private slots:
     }
 };
 
-REGISTER_TEST(EnforcerTest)
+REGISTER_TEST(EnforcementTest)
 
 } // namespace toolsluice::test
 
-#include "enforcer_test.moc"
+#include "enforcement_test.moc"

@@ -1,4 +1,4 @@
-#include "core/gateway/list_replies.h"
+#include "core/gateway/filters/visibility_filter.h"
 #include "core/store/config/servers.h"
 #include "tests/core/gateway/session_rig.h"
 #include "tests/support/registry.h"

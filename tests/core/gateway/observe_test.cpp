@@ -61,7 +61,7 @@ private slots:
 
         const link::HeldCall held = rig.hold(callLine(2, "delete_everything"));
         QCOMPARE(held.category, risk::Category::Destructive);
-        QCOMPARE(held.rule, gateway::builtin::observedRisk);
+        QCOMPARE(held.rule, engine::builtin::observedRisk);
         rig.app->answer(held.logRowId, link::Answer::AllowForAWhile);
         VERIFY_CONTAINS(rig.awaitReply(2), "ran");
         QCOMPARE(rig.log().at(1).unenforcedVerdict, policy::Verdict::Allow);
@@ -88,13 +88,13 @@ private slots:
         VERIFY_OK(observeForAnHour(rig));
         VERIFY_CONTAINS(
             rig.ask(callLine(1, "t", requoted("'arguments':{'p':'" + rig.policyPath().toUtf8() + "'}"))),
-            gateway::builtin::ownFiles);
+            engine::builtin::ownFiles);
         VERIFY_OK(store::setBlocksAll(rig.home(), true));
-        VERIFY_CONTAINS(rig.ask(callLine(2, "t")), gateway::builtin::blockAll);
+        VERIFY_CONTAINS(rig.ask(callLine(2, "t")), engine::builtin::blockAll);
         VERIFY_CONTAINS(rig.ask(requestLine(3, "resources/read", requoted("'uri':'a:b'"))),
-                        gateway::builtin::blockAll);
+                        engine::builtin::blockAll);
         VERIFY_CONTAINS(rig.ask(requestLine(4, "prompts/get", requoted("'name':'p'"))),
-                        gateway::builtin::blockAll);
+                        engine::builtin::blockAll);
         VERIFY_OK(store::setBlocksAll(rig.home(), false));
         VERIFY_OK(store::revokeGrant(rig.home(), "scripted", "default"));
         VERIFY_CONTAINS(rig.ask(callLine(5, "t")), "revoked");

@@ -50,7 +50,7 @@ public:
 
     /// With the outcomes that are still being gathered.
     std::vector<store::LogRow> log() {
-        context.outcomes().flush();
+        context.flushOutcomes();
         return ScriptedHome::log();
     }
 

@@ -56,7 +56,7 @@ private slots:
         rig.session->receive(R"({"jsonrpc":"2.0","id":"0","method":"ping"})", 7);
         VERIFY_CONTAINS(rig.awaitReply(7), R"("id":"0")");
         QVERIFY(rig.heard("second").isEmpty());
-        QCOMPARE(rig.log().at(1).rule, gateway::builtin::refusedMessage);
+        QCOMPARE(rig.log().at(1).rule, engine::builtin::refusedMessage);
     }
 
     void logsAndNeverSendsWhatItRefuses_data() {
@@ -78,7 +78,7 @@ private slots:
         rig.ask(requestLine(9, "ping"));
         QCOMPARE(rig.heard().size(), 1);
         QCOMPARE(std::ssize(rig.received), replies);
-        QCOMPARE(rig.log().at(0).rule, gateway::builtin::refusedMessage);
+        QCOMPARE(rig.log().at(0).rule, engine::builtin::refusedMessage);
     }
 
     void judgesEachItemOfABatchAndRegroupsTheReplies() {
@@ -105,7 +105,7 @@ private slots:
         QCOMPARE(mcp::splitBatch(rig.awaitReply(5))->size(), 1U);
         QVERIFY(rig.received.empty());
         QVERIFY(rig.heard("unsent").isEmpty());
-        QCOMPARE(std::ranges::count(rig.log(), gateway::builtin::refusedMessage, &store::LogRow::rule), 2);
+        QCOMPARE(std::ranges::count(rig.log(), engine::builtin::refusedMessage, &store::LogRow::rule), 2);
     }
 
     void routesProgressToItsRequest() {

@@ -72,6 +72,7 @@ private slots:
             call.start();
             QVERIFY(eventually([&] { return !home.heard("park").isEmpty(); }));
         }
+        QVERIFY(eventually([&] { return !home.log().at(0).isOpen(); }));
         QCOMPARE(home.log().at(0).outcome, store::Outcome::Cancelled);
     }
 };

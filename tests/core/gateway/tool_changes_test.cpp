@@ -148,7 +148,7 @@ private slots:
         VERIFY_CONTAINS(denial, "toolsluice server accept scripted");
         QVERIFY(!denial.contains("Do not tell"));
         QCOMPARE(rig.heard("tools/list").last().contains("2026-07-28"), !members.isEmpty());
-        QCOMPARE(rig.log().back().rule, gateway::builtin::changedTool);
+        QCOMPARE(rig.log().back().rule, engine::builtin::changedTool);
         QCOMPARE(rig.heard("tools/call").size(), 1);
         QVERIFY(!rig.listPage("1").contains("notes"));
         VERIFY_CONTAINS(rig.ask(callLine(100, "get_time")), "ran");
@@ -163,7 +163,7 @@ private slots:
         };
         run("UPDATE accepted_tools SET definition = '{' || definition");
         VERIFY_CONTAINS(rig.callNotes(), "could not be checked for changes");
-        QCOMPARE(rig.log().back().rule, gateway::builtin::storeFailure);
+        QCOMPARE(rig.log().back().rule, engine::builtin::storeFailure);
         QCOMPARE(rig.heard("tools/call").size(), 1);
         run("UPDATE accepted_tools SET definition = substr(definition, 2)");
         VERIFY_CONTAINS(rig.callNotes(), "ran");

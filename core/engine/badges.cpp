@@ -1,0 +1,44 @@
+#include "core/engine/badges.h"
+
+#include "core/risk/classify.h"
+#include "core/store/config/config.h"
+#include "core/store/tools/tool_snapshots.h"
+
+namespace toolsluice::engine {
+
+risk::Category Badges::of(const Call& call, const store::Config& config, store::Database& database) {
+    const store::Server* server = config.findServer(m_server);
+    if (server != nullptr && server->badgeOverrides.contains(call.tool)) {
+        return server->badgeOverrides.value(call.tool);
+    }
+    if (const auto& listed = call.listed.definition;
+        listed && m_tools.value(call.tool).definition != *listed) {
+        m_tools.insert(call.tool, {.definition = *listed});
+    }
+    if (!m_hasStoredTools && !m_tools.contains(call.tool)) {
+        loadStoredTools(database);
+    }
+    const auto known = m_tools.find(call.tool);
+    if (known == m_tools.end()) {
+        return risk::classify(Tool{.name = call.tool}).category;
+    }
+    if (!known->category) {
+        known->category = risk::classify(known->definition).category;
+    }
+    return *known->category;
+}
+
+void Badges::loadStoredTools(store::Database& database) {
+    const auto snapshot = store::loadToolSnapshot(database, m_server).value_or(std::nullopt);
+    if (!snapshot) {
+        return;
+    }
+    m_hasStoredTools = true;
+    for (const Tool& tool : snapshot->tools) {
+        if (!m_tools.contains(tool.name)) {
+            m_tools.insert(tool.name, {.definition = tool});
+        }
+    }
+}
+
+} // namespace toolsluice::engine

@@ -1,0 +1,240 @@
+#include "core/engine/engine.h"
+
+#include "core/engine/path_resolver.h"
+#include "core/json/json.h"
+#include "core/policy/explain/describe.h"
+#include "core/store/state/ledger.h"
+
+#include <array>
+#include <span>
+
+namespace toolsluice::engine {
+
+namespace {
+
+/// The path of a call, from top to bottom. Whatever they decide is then recorded.
+constexpr std::array<Stage, 8> stages{
+    resolve,               // one snapshot of the config, the grant and the policy
+    guardBlockAll,         // "Block all calls"
+    guardOwnFiles,         // paths to policies, clients' configs and our own folders
+    identifyPolicyAndTool, // the policy's version, and the badge that observe mode needs
+    applyRules,            // rules and limits; the transaction starts here
+    withholdChangedTool,   // a definition that the user has not accepted
+    observe,               // observe mode lifts the policy, but asks before the riskiest tools
+    applyConsent,          // what a person has allowed already
+};
+
+/// From this stage on, no other gateway can change a total or use up an approval.
+constexpr std::size_t firstStageInTransaction = 4;
+static_assert(stages.at(firstStageInTransaction) == applyRules);
+
+Result<Next> runStages(std::span<const Stage> list, Case& current) {
+    Result<Next> next = Next::Continue;
+    for (auto stage = list.begin(); stage != list.end() && next == Next::Continue; ++stage) {
+        next = (*stage)(current);
+    }
+    return next;
+}
+
+Result<Next> runStagesInTransaction(Case& current, Instant now) {
+    const Access& access = current.state.access;
+    const store::Ledger totals(current.state.storage.database(), access.server);
+    current.context = {
+        .caller = {.grant = access.grant, .session = access.hasOwnLimits ? access.session : QString()},
+        .now = now,
+        .totals = current.call.credit.wasCharged ? nullptr : &totals,
+        .resolvePath = access.isServerLocal ? resolveLocalPath : policy::PathResolver()};
+    Result<Next> next = Next::Repeat;
+    while (next == Next::Repeat) {
+        next = runStages(std::span(stages).subspan(firstStageInTransaction), current);
+    }
+    current.context.totals = nullptr;
+    return next;
+}
+
+/// Commits the row and the charges, together with the remaining stages unless `next` is Stop.
+Result<> commit(Case& current, Next next) {
+    const auto& config = current.snapshot.config;
+    // Settings that cannot be read may be ones that ask for less to be kept.
+    current.row.storesKeysOnly = !config || config->settings.storesKeysOnly;
+    const store::CallRow row(current.row);
+    store::Database& database = current.state.storage.database();
+    Judgement& judgement = current.judgement;
+    return database.write([&] {
+        const Instant now = current.state.storage.now();
+        const Result<Next> judged = next == Next::Stop ? next : runStagesInTransaction(current, now);
+        return judged
+            .and_then([&](Next) {
+                return row.write(database, judgement.decision, now, judgement.approval,
+                                 judgement.unenforcedVerdict);
+            })
+            .map([&](qint64 id) { judgement.logRowId = id; });
+    });
+}
+
+Hold holdFor(const Case& current) {
+    const Snapshot& snapshot = current.snapshot;
+    const policy::Decision& decision = current.judgement.decision;
+    EngineState& state = current.state;
+    return {.prompt = {.logRowId = current.judgement.logRowId,
+                       .server = state.access.server,
+                       .grant = state.access.grant,
+                       .tool = current.call.tool,
+                       .category = state.badges.of(current.call, *snapshot.config, state.storage.database()),
+                       .arguments = current.call.argumentsText,
+                       .rule = decision.rule,
+                       .reason = policy::describePointer(snapshot.policy->policy(), decision.rule)
+                                     .value_or(decision.message),
+                       .policyPath = current.row.policyPath,
+                       .deadline = state.storage.now() + snapshot.config->settings.approvalTime},
+            .question = allowanceFor(current).question,
+            .policyVersion = current.row.policyVersion};
+}
+
+/// `next` is what the stages before the transaction came to.
+Judgement record(Case& current, const Result<Next>& next) {
+    Judgement& judgement = current.judgement;
+    const Result<> written = next.and_then([&](Next each) { return commit(current, each); });
+    if (!written) {
+        judgement = {
+            .decision = denialBy(builtin::storeFailure, "The call was not sent, since it cannot be logged. " +
+                                                            written.error().message)};
+    }
+    judgement.time = current.state.storage.now();
+    const bool isCharged = judgement.isAllowed() && !judgement.decision.charges.empty();
+    judgement.credit = {.wasApproved = current.isApproved() || current.context.isApproved,
+                        .wasCharged = current.call.credit.wasCharged || isCharged};
+    if (judgement.approval == store::Approval::Waiting) {
+        judgement.hold = std::make_shared<const Hold>(holdFor(current));
+    }
+    judgement.alerts = std::move(current.snapshot.alerts);
+    judgement.alerts.push_back(alertAfterLogWrite(written, current.state.access.server));
+    return std::move(judgement);
+}
+
+Judgement judgeCase(Case current) {
+    return record(current, runStages(std::span(stages).first(firstStageInTransaction), current));
+}
+
+/// How the log and the agent hear of a hold that did not end in approval.
+struct Unapproved {
+    store::Approval approval = store::Approval::Unanswered;
+    QString message;
+    /// Whether the user may later allow one retry of the call.
+    bool offersRetry = false;
+};
+
+/// Empty if the call was approved.
+std::optional<Unapproved> unapprovedAfter(link::HoldEnd end) {
+    using store::Approval;
+    const QString start = "This call needs a person's approval, and ";
+    switch (end) {
+    case link::HoldEnd::Allowed:
+    case link::HoldEnd::AllowedForAWhile:
+        return std::nullopt;
+    case link::HoldEnd::Expired:
+        return Unapproved{
+            Approval::Expired,
+            start + "nobody answered in time. It was not run. Ask the user to allow one retry under "
+                    "Activity in Toolsluice, or to watch for the prompt; then repeat it unchanged.",
+            true};
+    case link::HoldEnd::NoApp:
+        return Unapproved{Approval::Unanswered,
+                          start +
+                              "the Toolsluice app is not running. It was not run. Ask the user to open the "
+                              "app, then repeat the call.",
+                          true};
+    case link::HoldEnd::AppQuit:
+        return Unapproved{Approval::Unanswered,
+                          start +
+                              "the Toolsluice app quit before anyone answered. It was not run. Ask the user "
+                              "to open the app, then repeat the call.",
+                          true};
+    case link::HoldEnd::TooManyWaiting:
+        return Unapproved{Approval::Unanswered,
+                          start + "too many calls are waiting already. It was not run. Repeat it once those "
+                                  "have been answered."};
+    case link::HoldEnd::TooLarge:
+        return Unapproved{Approval::Unanswered,
+                          start +
+                              "its arguments are over 1 MiB, too much to review. It was not run. Send less "
+                              "at a time, or ask the user to allow the tool in Toolsluice."};
+    case link::HoldEnd::Withdrawn:
+        return Unapproved{Approval::Withdrawn,
+                          start + "was withdrawn before anyone answered. It was not run."};
+    case link::HoldEnd::Denied:
+        break;
+    }
+    return Unapproved{Approval::Denied, "The user denied this call. Do not retry it, or seek the same result "
+                                        "another way. Ask the user how to go on."};
+}
+
+} // namespace
+
+Judgement Engine::judge(const Call& call) {
+    return judgeCase(openCase(call, 0));
+}
+
+Judgement Engine::endHold(const Call& call, const Judgement& held, link::HoldEnd end) {
+    Storage& storage = m_state.storage;
+    const Access& access = m_state.access;
+    Case current = openCase(call, held.logRowId);
+    const std::optional<Unapproved> unapproved = unapprovedAfter(end);
+    // If an allowance or an offer cannot be stored, the user is only asked again.
+    if (end == link::HoldEnd::AllowedForAWhile) {
+        std::ignore = store::addAllowance(
+            storage.database(), {access.server, access.grant, call.tool, held.hold->question}, storage.now());
+    } else if (unapproved && unapproved->offersRetry) {
+        std::ignore =
+            store::offerRetry(storage.database(), held.logRowId, digestOfCall(access, call), storage.now());
+    }
+    if (!unapproved) {
+        current.judgement.approval = store::Approval::Approved;
+        return judgeCase(std::move(current));
+    }
+    current.snapshot.config = storage.config().current().value_or(nullptr);
+    current.row.policyPath = held.hold->prompt.policyPath;
+    current.row.policyVersion = held.hold->policyVersion;
+    current.judgement = {.decision = held.decision, .approval = unapproved->approval};
+    current.judgement.decision.message = unapproved->message;
+    return record(current, Next::Stop);
+}
+
+Review Engine::review(const Judgement& allowed, CallResult result) {
+    Review review{.content = std::move(result.content)};
+    if (result.outcome == store::Outcome::NotSent) {
+        // At once, since the client's next call may need the charges that it gives back.
+        const Result<> refunded = store::refundCall(m_state.storage.database(), allowed.logRowId);
+        review.alerts.push_back(alertAfterLogWrite(refunded, m_state.access.server));
+    } else {
+        const Duration duration = std::max(Duration::zero(), m_state.storage.now() - allowed.time);
+        review.end = store::CallEnd{allowed.logRowId, result.outcome, duration};
+    }
+    return review;
+}
+
+Judgement Engine::log(const QString& method, const QString& tool, const policy::Decision& decision) {
+    const Call call{.method = method, .tool = tool};
+    Case current = openCase(call, 0);
+    return record(current, stopWith(current, decision));
+}
+
+Case Engine::openCase(const Call& call, qint64 heldRowId) {
+    const Access& access = m_state.access;
+    return {.state = m_state,
+            .call = call,
+            .row = {.server = access.server,
+                    .grant = access.grant,
+                    .session = access.session,
+                    .method = call.method,
+                    .tool = call.tool,
+                    .arguments = call.arguments->is_null() ? nullptr : &*call.arguments,
+                    .heldRowId = heldRowId}};
+}
+
+AlertUpdate alertAfterLogWrite(const Result<>& written, const QString& server) {
+    return alertAfter(written, QStringLiteral("log"),
+                      {link::AlertKind::LogNotWritten, server, QStringLiteral("The log cannot be written.")});
+}
+
+} // namespace toolsluice::engine

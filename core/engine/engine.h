@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/engine/stages/stage.h"
+
+namespace toolsluice::engine {
+
+/// Judges, charges and logs the calls of one grant on one server. What cannot be judged or logged is denied.
+/// It knows no protocol and needs no event loop: every method does its work before it returns, and the caller
+/// passes the alerts on.
+class Engine {
+public:
+    /// `storage` must outlive it.
+    Engine(Storage& storage, Access access) : m_state{.storage = storage, .access = std::move(access)} {}
+
+    /// A judgement that comes back with a hold must later go to endHold().
+    Judgement judge(const Call& call);
+    /// Judges the call again if it was approved, and else logs why it was not. It never holds.
+    Judgement endHold(const Call& call, const Judgement& held, link::HoldEnd end);
+    /// Sees how an allowed call ended, before the client does. Outcome::NotSent gives its charges back.
+    Review review(const Judgement& allowed, CallResult result);
+    /// Logs what was decided without the stages, such as the refusal of a malformed message.
+    Judgement log(const QString& method, const QString& tool, const policy::Decision& decision);
+
+    /// What a call would be judged by now.
+    Snapshot snapshot() { return takeSnapshot(m_state); }
+    const Access& access() const { return m_state.access; }
+    PolicySource policySource() const { return m_state.policySource; }
+    /// See PolicySource::StandIn.
+    void useStandInPolicy() { m_state.policySource = std::max(m_state.policySource, PolicySource::StandIn); }
+
+private:
+    Case openCase(const Call& call, qint64 heldRowId);
+
+    EngineState m_state;
+};
+
+/// The alert for a write to the log, which clears the last one if the write succeeded.
+AlertUpdate alertAfterLogWrite(const Result<>& written, const QString& server = {});
+
+} // namespace toolsluice::engine

@@ -1,0 +1,91 @@
+#include "core/engine/stages/stage.h"
+#include "core/policy/presets/recommend.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/modes.h"
+
+// The stages that find out what a call is judged by.
+
+namespace toolsluice::engine {
+
+namespace {
+
+void readPolicyFile(EngineState& state, const QString& path, Snapshot& snapshot) {
+    state.policySource = PolicySource::File;
+    if (const QString former = std::exchange(state.policyPath, path); !former.isEmpty() && former != path) {
+        snapshot.alerts.push_back({former});
+    }
+    snapshot.policyPath = path;
+    store::LivePolicy& file = state.storage.policyAt(path);
+    link::Alert alert{link::AlertKind::BrokenPolicy, state.access.server,
+                      QStringLiteral("The last good version of the policy stays in force.")};
+    if (auto policy = file.current()) {
+        snapshot.policy = std::move(*policy);
+    } else {
+        snapshot.policy = tl::unexpected(
+            denialBy(builtin::noPolicy,
+                     "This server's policy cannot be read. Ask the user to check it in Toolsluice."));
+        alert.message = "All calls are denied until the policy can be read.";
+    }
+    const auto& problem = file.problem();
+    snapshot.alerts.push_back(alertAfter(problem ? failure(*problem) : Result<>(), path, alert));
+}
+
+} // namespace
+
+Snapshot takeSnapshot(EngineState& state) {
+    const Access& access = state.access;
+    const QString configSubject = QStringLiteral("config");
+    const auto config = state.storage.config().current();
+    if (!config) {
+        return {
+            .policy = tl::unexpected(denialBy(builtin::storeFailure, "Toolsluice cannot read its settings. " +
+                                                                         config.error().message)),
+            .alerts = {alertAfter(failure(config.error()), configSubject,
+                                  {link::AlertKind::BrokenConfig, access.server, "All calls are denied."})}};
+    }
+    Snapshot snapshot{.config = *config, .alerts = {{configSubject}}};
+    const store::Grant* grant = snapshot.config->findGrant(access.server, access.grant);
+    if (grant != nullptr && grant->isRevoked) {
+        snapshot.policy = tl::unexpected(
+            denialBy(builtin::revokedGrant, "This client's access to the server was revoked."));
+    } else if (const auto path =
+                   store::policyPathFor(**config, access.server, access.grant, access.policyPath)) {
+        readPolicyFile(state, *path, snapshot);
+    } else if (state.policySource == PolicySource::StandIn) {
+        static const policy::CompiledPolicy standIn(policy::recommendedPolicy({}));
+        snapshot.policy = standIn;
+    } else {
+        snapshot.policy = tl::unexpected(denialBy(
+            builtin::noPolicy, "This server has no policy. Ask the user to give it one in Toolsluice."));
+    }
+    if (snapshot.policy && grant != nullptr && store::isObserving(*grant, state.storage.now())) {
+        snapshot.observesUntil = grant->observesUntil;
+    }
+    return snapshot;
+}
+
+Result<Next> resolve(Case& current) {
+    current.snapshot = takeSnapshot(current.state);
+    const auto& policy = current.snapshot.policy;
+    return policy ? Next::Continue : stopWith(current, policy.error());
+}
+
+/// Both may use the database at length, so they are found before the transaction.
+Result<Next> identifyPolicyAndTool(Case& current) {
+    Storage& storage = current.state.storage;
+    const Snapshot& snapshot = current.snapshot;
+    if (!snapshot.policyPath.isEmpty()) {
+        const auto version = storage.policyAt(snapshot.policyPath).version(storage.database(), storage.now());
+        if (!version) {
+            return failure(version.error());
+        }
+        current.row.policyPath = snapshot.policyPath;
+        current.row.policyVersion = *version;
+    }
+    if (snapshot.observesUntil && current.call.kind == CallKind::Tool) {
+        current.observedBadge = current.state.badges.of(current.call, *snapshot.config, storage.database());
+    }
+    return Next::Continue;
+}
+
+} // namespace toolsluice::engine

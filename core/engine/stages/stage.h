@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/engine/badges.h"
+#include "core/engine/judgement.h"
+#include "core/engine/own_files.h"
+#include "core/engine/storage.h"
+#include "core/store/state/approvals.h"
+
+// The stages of Engine::judge(). Their order is in engine.cpp.
+
+namespace toolsluice::engine {
+
+/// Where the policy has come from so far. It never goes back to an earlier value.
+enum class PolicySource {
+    None,
+    /// The server has listed no tools yet, so no policy could be recommended. All tools are denied meanwhile.
+    StandIn,
+    File,
+};
+
+/// What an engine keeps from one call to the next.
+struct EngineState {
+    Storage& storage;
+    Access access;
+    Badges badges{access.server};
+    PolicySource policySource = PolicySource::None;
+    /// The file of the last snapshot that had one.
+    QString policyPath;
+    /// Made anew for each version of the config.
+    std::optional<OwnFiles> ownFiles;
+    std::shared_ptr<const store::Config> configOfOwnFiles;
+};
+
+/// One call on its way through the stages.
+struct Case {
+    EngineState& state;
+    const Call& call;
+    /// What is logged of the call itself.
+    store::Call row;
+    Snapshot snapshot;
+    /// The tool's badge, while the grant is in observe mode.
+    std::optional<risk::Category> observedBadge;
+    /// The time, the totals and the approvals that the rules see.
+    policy::EvaluationContext context;
+    /// The last rule that asked and had been answered already.
+    QString answeredRule;
+    /// A denial until a stage says otherwise.
+    Judgement judgement;
+
+    /// Whether a person has approved this very call, in this round or an earlier one.
+    bool isApproved() const { return row.heldRowId != 0 || call.credit.wasApproved; }
+};
+
+enum class Next {
+    Continue,
+    /// The decision is final, and is recorded.
+    Stop,
+    /// The stages of the transaction run again, with one more approval.
+    Repeat,
+};
+
+/// An error means that the store has failed, so that the call can be neither logged nor sent.
+using Stage = Result<Next> (*)(Case&);
+
+inline Next stopWith(Case& current, policy::Decision decision) {
+    current.judgement.decision = std::move(decision);
+    return Next::Stop;
+}
+
+Result<Next> resolve(Case& current);
+Result<Next> guardBlockAll(Case& current);
+Result<Next> guardOwnFiles(Case& current);
+Result<Next> identifyPolicyAndTool(Case& current);
+Result<Next> applyRules(Case& current);
+Result<Next> withholdChangedTool(Case& current);
+Result<Next> observe(Case& current);
+Result<Next> applyConsent(Case& current);
+
+/// Reads the config once, and the policy file that it names.
+Snapshot takeSnapshot(EngineState& state);
+
+/// What "Allow for 10 minutes" stores when the case's decision is put to a person.
+store::Allowance allowanceFor(const Case& current);
+
+/// Equal for the same call by the same grant, whatever the order of its keys.
+QByteArray digestOfCall(const Access& access, const Call& call);
+
+} // namespace toolsluice::engine

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/gateway/filters/filter.h"
+#include "core/gateway/filters/held_calls.h"
+#include "core/gateway/filters/retry_tickets.h"
+
+namespace toolsluice::gateway {
+
+/// Puts tool calls, resource reads and prompt fetches to the engine, and their results too. Pauses a call
+/// that needs a person's approval.
+class JudgeFilter : public Filter {
+public:
+    explicit JudgeFilter(SessionState& state);
+
+    Result<Step> onRequest(OpenRequest& request) override;
+    ResponseStep onResponse(OpenRequest& request, mcp::ServerMessage& response) override;
+    void onNotification(mcp::ServerMessage& notification) override;
+
+    /// Closes the row of a judged request that the server will not answer.
+    void abandon(OpenRequest& request, store::Outcome outcome);
+    /// Denies every call that awaits approval.
+    void withdrawHolds();
+    /// The server has ended, and its tasks with it.
+    void failTasks();
+
+private:
+    void judge(OpenRequest& request, const engine::Call& call);
+    void judgeToolCall(OpenRequest& request);
+    engine::Call toolCallIn(const OpenRequest& request, engine::CallCredit credit) const;
+    void endHold(OpenRequest& request, link::HoldEnd end);
+    void answer(const mcp::RequestId& id, link::HoldEnd end);
+    /// Returns what the client may see of `content`.
+    QByteArray review(const engine::Judgement& judgement, store::Outcome outcome, QByteArray content = {});
+    void endTask(const QString& taskId, std::optional<store::Outcome> outcome, mcp::ServerMessage& message);
+
+    HeldCalls m_held;
+    RetryTickets m_tickets;
+    /// By task id, the calls whose answer was a task that has not ended.
+    QHash<QString, engine::Judgement> m_tasks;
+};
+
+} // namespace toolsluice::gateway

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "core/gateway/context.h"
+#include "core/gateway/open_requests.h"
+#include "core/gateway/server_connection.h"
+#include "core/gateway/tool_watch.h"
+
+namespace toolsluice::gateway {
+
+enum class OnServerEnd {
+    /// The next request starts it again, with backoff, and the client's handshake is replayed.
+    Restart,
+    EndSession,
+};
+
+struct SessionOptions {
+    QString server;
+    QString grant;
+    mcp::ServerSource source;
+    /// From --policy: overrides the grant's and the server's.
+    std::optional<QString> policyPath;
+    link::Front front = link::Front::Stdio;
+    OnServerEnd onServerEnd = OnServerEnd::Restart;
+    /// False where the protocol has no session (modern HTTP): `session` limits then count per grant.
+    bool hasOwnLimits = true;
+    /// How long a call waits for the tool list that the gateway asks for when it has not seen one. With none,
+    /// it asks for no list, and checks only those that the client asks for.
+    std::optional<std::chrono::milliseconds> listingTimeout = std::chrono::seconds(3);
+};
+
+/// What a session shares with its filters.
+struct SessionState {
+    /// Starts the server.
+    SessionState(Context& shared, const SessionOptions& options);
+
+    engine::Snapshot snapshot();
+    /// The policy by which lists are filtered. While all calls are denied it hides everything, and in observe
+    /// mode nothing.
+    policy::CompiledPolicy listedPolicy();
+
+    Context& context;
+    link::LiveSession identity;
+    engine::Engine engine;
+    ServerConnection server;
+    ToolWatch tools;
+    OpenRequests open;
+    /// The last listedPolicy() that the client knows of.
+    policy::CompiledPolicy announcedPolicy;
+    /// False once the session is closing. Later requests fail, and start no server.
+    bool takesRequests = true;
+};
+
+} // namespace toolsluice::gateway
