@@ -8,20 +8,39 @@ namespace toolsluice::test {
 
 namespace {
 
-/// The product's sources that match, as paths from the root.
-QStringList sourcesMatching(const QString& pattern) {
-    const QRegularExpression expression(pattern, QRegularExpression::MultilineOption);
-    const QDir root(sourcePath("."));
-    QStringList found;
-    for (const char* folder : {"app", "core", "gui"}) {
-        QDirIterator files(root.filePath(folder), {"*.cpp", "*.h"}, QDir::Files,
-                           QDirIterator::Subdirectories);
-        while (files.hasNext()) {
-            if (const QString path = files.next(); QString::fromUtf8(contentOf(path)).contains(expression)) {
-                found << root.relativeFilePath(path);
+/// The text of the product's sources, by their paths from the root.
+const QMap<QString, QString>& productSources() {
+    static const QMap<QString, QString> sources = [] {
+        const QDir root(sourcePath("."));
+        QMap<QString, QString> texts;
+        for (const char* folder : {"app", "core", "gui"}) {
+            QDirIterator files(root.filePath(folder), {"*.cpp", "*.h"}, QDir::Files,
+                               QDirIterator::Subdirectories);
+            while (files.hasNext()) {
+                const QString path = files.next();
+                texts.insert(root.relativeFilePath(path), QString::fromUtf8(contentOf(path)));
             }
         }
+        return texts;
+    }();
+    return sources;
+}
+
+/// The first group of each match.
+QStringList capturesIn(const QString& text, const QString& pattern) {
+    QStringList captures;
+    for (const auto& match :
+         QRegularExpression(pattern, QRegularExpression::MultilineOption).globalMatch(text)) {
+        captures << match.captured(1);
     }
+    return captures;
+}
+
+QStringList sourcesMatching(const QString& pattern, const QString& folder = {}) {
+    QStringList found = productSources().keys();
+    found.removeIf([&](const QString& path) {
+        return !path.startsWith(folder) || capturesIn(productSources()[path], pattern).isEmpty();
+    });
     return found;
 }
 
@@ -31,6 +50,50 @@ class LayeringTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void eachFolderUsesOnlyThoseAboveIt() {
+        QStringList order;
+        for (const QString top : {"core", "gui"}) {
+            const QString list = QString::fromUtf8(contentOf(sourcePath(top + "/CMakeLists.txt")));
+            for (const QString& folder : capturesIn(list, "^add_folder\\(([a-z/]+)")) {
+                order << top + '/' + folder + '/';
+            }
+        }
+        order << "app/";
+        const auto rankOf = [&](const QString& path) {
+            return std::ranges::find_if(order, [&](const QString& each) { return path.startsWith(each); }) -
+                   order.begin();
+        };
+        for (const auto& [path, text] : productSources().asKeyValueRange()) {
+            QVERIFY2(rankOf(path) < order.size(), qPrintable(path));
+            for (const QString& header : capturesIn(text, "^#include \"(.*\\.h)\"")) {
+                const bool joinsPages = path.startsWith("gui/pages/") && header.startsWith("gui/pages/");
+                QVERIFY2(joinsPages ? rankOf(header) == rankOf(path) : rankOf(header) <= rankOf(path),
+                         qPrintable(path + " includes " + header));
+            }
+        }
+    }
+
+    void theEngineKnowsNoMessageEventLoopOrThread() {
+        const QString pattern =
+            "\\b(Q_OBJECT|QObject|QTimer|QThread\\w*|QEventLoop|inBackground|PathWatcher|AppLink|"
+            "(Client|Server)Message)\\b|core/mcp/wire/";
+        QVERIFY(!sourcesMatching(pattern, "core/gateway/").isEmpty());
+        QCOMPARE(sourcesMatching(pattern, "core/engine/").join(", "), QString());
+    }
+
+    void noClassIsSplitOverTwoFiles() {
+        QMap<QString, QString> filesByClass;
+        for (const auto& [path, text] : productSources().asKeyValueRange()) {
+            const QString scope = capturesIn(text, "^namespace (toolsluice[a-z:]*) \\{").value(0);
+            for (const QString& name : capturesIn(text, "^(?:\\w[^(=\\n]* )?([A-Z]\\w+)::~?\\w+\\(")) {
+                const QString first = filesByClass.value(scope + "::" + name, path);
+                QVERIFY2(first == path, qPrintable(name + " is in " + first + " and " + path));
+                filesByClass.insert(scope + "::" + name, path);
+            }
+        }
+        QCOMPARE(filesByClass.value("toolsluice::gateway::Session"), "core/gateway/session.cpp");
+    }
+
     void keepsTheSystemBehindThePlatformLayer_data() {
         QTest::addColumn<QString>("pattern");
         QTest::newRow("system headers")

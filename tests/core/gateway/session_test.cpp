@@ -44,7 +44,7 @@ private slots:
         SessionRig rig;
         rig.ask(callLine(1, "fail"));
         const qint64 id = rig.log().at(0).id;
-        gateway::Context(rig.home()).outcomes().add({id, store::Outcome::Cancelled, {}});
+        gateway::Context(rig.home()).publish({.end = store::CallEnd{id, store::Outcome::Cancelled, {}}});
         QCOMPARE(rig.log().at(0).outcome, store::Outcome::Cancelled);
     }
 

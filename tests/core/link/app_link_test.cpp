@@ -42,6 +42,34 @@ private slots:
         }
     }
 
+    void anAlertStandsWhileAnotherComesAndGoes() {
+        SessionRig rig("not a policy");
+        const QByteArray config = contentOf(rig.home().configPath());
+        rig.scratch().write("toolsluice/config.json", "not a config");
+        rig.ask(callLine(1, "t"));
+        rig.scratch().write("toolsluice/config.json", config);
+        rig.ask(callLine(2, "t"));
+        QCOMPARE(rig.alerts.size(), 2U);
+        QCOMPARE(rig.alerts.at(1).kind, link::AlertKind::BrokenConfig);
+
+        // The first app may also hear of what was still being gathered.
+        for (int launch = 0; launch < 2; ++launch) {
+            AppListener app(rig.home());
+            std::vector<link::Alert> heard;
+            connect(&app, &AppListener::alertRaised, this,
+                    [&](const link::Alert& alert) { heard.push_back(alert); });
+            VERIFY_OK(app.listen());
+            QVERIFY(eventually([&] { return std::ranges::count(heard, rig.alerts.at(0)) == 1; }));
+            QVERIFY(launch == 0 || heard.size() == 1);
+        }
+        QCOMPARE(rig.alerts.at(0).kind, link::AlertKind::BrokenPolicy);
+    }
+
+    void readsAnAlertWithoutAKind() {
+        const auto notice = link::decodeNotice(R"({"kind":"alert","server":"s","message":"m"})");
+        QVERIFY(notice == link::Notice(link::Alert{link::AlertKind::Other, "s", "m"}));
+    }
+
     void gathersABurstIntoOneNotice() {
         SessionRig rig(allowingPolicy(R"("hide":["no"])"));
         AppListener app(rig.home());
