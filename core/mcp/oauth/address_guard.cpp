@@ -29,6 +29,20 @@ QHostAddress unwrapped(const QHostAddress& address) {
     return QHostAddress(number);
 }
 
+AddressScope scopeOf(const QHostAddress& address) {
+    const QHostAddress plain = unwrapped(address);
+    if (isInAny(plain, {"127.0.0.0/8", "0.0.0.0/8", "::/127"})) {
+        return AddressScope::Loopback;
+    }
+    if (isInAny(plain, {"169.254.0.0/16", "fe80::/10"})) {
+        return AddressScope::LinkLocal;
+    }
+    const bool isPrivate =
+        isInAny(plain, {"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "192.0.0.0/24",
+                        "198.18.0.0/15", "224.0.0.0/3", "fc00::/7", "fec0::/10", "ff00::/8"});
+    return isPrivate ? AddressScope::Private : AddressScope::Public;
+}
+
 /// Never empty. A name that only a proxy can look up counts as public.
 QList<AddressScope> scopesOf(const QString& host) {
     if (host == "localhost") {
@@ -45,20 +59,6 @@ QList<AddressScope> scopesOf(const QString& host) {
 }
 
 } // namespace
-
-AddressScope scopeOf(const QHostAddress& address) {
-    const QHostAddress plain = unwrapped(address);
-    if (isInAny(plain, {"127.0.0.0/8", "0.0.0.0/8", "::/127"})) {
-        return AddressScope::Loopback;
-    }
-    if (isInAny(plain, {"169.254.0.0/16", "fe80::/10"})) {
-        return AddressScope::LinkLocal;
-    }
-    const bool isPrivate =
-        isInAny(plain, {"10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10", "192.0.0.0/24",
-                        "198.18.0.0/15", "224.0.0.0/3", "fc00::/7", "fec0::/10", "ff00::/8"});
-    return isPrivate ? AddressScope::Private : AddressScope::Public;
-}
 
 // The most public scope counts, so that a server gains nothing by also resolving to a private address.
 AddressGuard::AddressGuard(const QUrl& server) : m_server(std::ranges::min(scopesOf(server.host()))) {}

@@ -10,8 +10,6 @@ namespace toolsluice::mcp::oauth {
 /// Link-local addresses have their own scope, since cloud machines keep their credentials behind one.
 enum class AddressScope { Public, Private, LinkLocal, Loopback };
 
-AddressScope scopeOf(const QHostAddress& address);
-
 /// A server names the addresses of its own sign-in. This keeps it from pointing us at what only we can reach.
 class AddressGuard {
 public:
