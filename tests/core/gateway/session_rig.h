@@ -33,7 +33,7 @@ public:
     QString policyPath() const { return m_scratch.path("policy.json"); }
     void setPolicy(const QByteArray& policy) const { m_scratch.write("policy.json", policy); }
 
-    /// The lines that the server has read, over all its lives, that hold `part`.
+    /// The lines that the server has read, across restarts, that hold `part`.
     QByteArrayList heard(const QByteArray& part = {}) const;
     /// Oldest first.
     std::vector<store::LogRow> log() const;

@@ -50,8 +50,10 @@ struct ChangingRig : SessionRig {
         return ask(
             requestLine(++lastId, "tools/list", cursor.isEmpty() ? "" : "\"cursor\":\"" + cursor + '"'));
     }
-    store::ToolChanges news() { return store::loadToolChanges(context.database(), "scripted").value(); }
-    void accept() { VERIFY_OK(store::acceptToolChanges(context.database(), "scripted", news(), time.now())); }
+    store::ToolChanges pending() { return store::loadToolChanges(context.database(), "scripted").value(); }
+    void accept() {
+        VERIFY_OK(store::acceptToolChanges(context.database(), "scripted", pending(), time.now()));
+    }
     void configure(const std::function<void(store::Server&)>& change) const {
         VERIFY_OK(store::updateServer(home(), "scripted", change));
     }
@@ -91,7 +93,7 @@ private slots:
         VERIFY_CONTAINS(rig.ask(callLine(101, "unlisted")), "ran");
         QCOMPARE(rig.heard("tools/list").size(), 2);
         QCOMPARE(store::loadToolSnapshot(rig.context.database(), "scripted").value()->tools.size(), 2U);
-        QVERIFY(rig.news() == store::ToolChanges());
+        QVERIFY(rig.pending() == store::ToolChanges());
     }
 
     void keepsTheOrderOfWhatWaitsForTheList() {
@@ -113,7 +115,7 @@ private slots:
         rig.listPage("1");
         rig.ask(callLine(100, "unlisted"));
         QCOMPARE(rig.heard("tools/list").size(), 2);
-        QVERIFY(rig.news() == store::ToolChanges());
+        QVERIFY(rig.pending() == store::ToolChanges());
     }
 
     void keepsARoutineChangeWorking() {
@@ -121,7 +123,7 @@ private slots:
         rig.seeThenChangeTo(routineUpdate);
         VERIFY_CONTAINS(rig.callNotes(), "ran");
         VERIFY_CONTAINS(rig.listPage("1"), "notes");
-        QCOMPARE(rig.news().changes.at(0).changed.description, routineUpdate);
+        QCOMPARE(rig.pending().changes.at(0).changed.description, routineUpdate);
         QVERIFY(rig.alerts.empty());
     }
 
@@ -179,7 +181,7 @@ private slots:
             store::saveToolSnapshot(rig.context.database(), "scripted", {rig.time.now(), scanned->tools}));
         rig.reconnect();
         VERIFY_CONTAINS(rig.callNotes(), "ran");
-        QVERIFY(rig.news() == store::ToolChanges());
+        QVERIFY(rig.pending() == store::ToolChanges());
         rig.restartWith(deletesNotes);
         VERIFY_CONTAINS(rig.callNotes(), "withheld");
     }
@@ -205,28 +207,28 @@ private slots:
         VERIFY_CONTAINS(rig.callNotes(), "ran");
         rig.restartWith(readsNotes);
         VERIFY_CONTAINS(rig.callNotes(), "ran");
-        QVERIFY(rig.news() == store::ToolChanges());
+        QVERIFY(rig.pending() == store::ToolChanges());
     }
 
     void acceptsOnlyWhatWasShown() {
         ChangingRig rig;
         rig.seeThenChangeTo(routineUpdate);
         rig.callNotes();
-        const store::ToolChanges shown = rig.news();
+        const store::ToolChanges shown = rig.pending();
         rig.restartWith(poisonedUpdate);
         rig.callNotes();
         VERIFY_OK(store::acceptToolChanges(rig.context.database(), "scripted", shown, rig.time.now()));
         VERIFY_CONTAINS(rig.callNotes(), "withheld");
-        QCOMPARE(rig.news().changes.size(), 1U);
+        QCOMPARE(rig.pending().changes.size(), 1U);
     }
 
     void marksANewToolAndLeavesItToThePolicy() {
         ChangingRig rig;
         rig.seeThenChangeTo(readsNotes + R"("},{"name":"delete_all)");
         VERIFY_CONTAINS(rig.ask(callLine(100, "delete_all")), "ran");
-        QCOMPARE(rig.news().newTools, QSet<QString>{"delete_all"});
+        QCOMPARE(rig.pending().newTools, QSet<QString>{"delete_all"});
         rig.accept();
-        QVERIFY(rig.news().newTools.isEmpty());
+        QVERIFY(rig.pending().newTools.isEmpty());
     }
 
     void honoursAChosenBadge() {
