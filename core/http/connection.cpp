@@ -1,8 +1,7 @@
 #include "core/http/connection.h"
 
-#include "core/http/qt_versions.h"
-
-#include <QTimerEvent>
+#include <QLibraryInfo>
+#include <QVersionNumber>
 
 namespace toolsluice::http {
 namespace {
@@ -16,10 +15,11 @@ Connection::Connection(qintptr descriptor, const Limits& limits, Handler& handle
     : QTcpSocket(parent), m_limits(limits), m_handler(handler), m_guard(limits) {
     QTcpSocket::setSocketDescriptor(descriptor);
     QTcpSocket::setSocketOption(LowDelayOption, 1);
+    connect(&m_timer, &QTimer::timeout, this, &Connection::handleTimeout);
     // Slots run in the order in which they were connected, so these run before Qt's.
     connect(this, &QIODevice::readyRead, this, &Connection::guardInput);
     connect(this, &QAbstractSocket::disconnected, this, &Connection::abandonReply);
-    restartTimer(m_limits.connectionIdle);
+    m_timer.start(m_limits.connectionIdle);
 }
 
 void Connection::serve(const Request& request, QHttpServerResponder& responder) {
@@ -33,7 +33,7 @@ void Connection::serve(const Request& request, QHttpServerResponder& responder) 
     m_guard = RequestGuard(m_limits);
     m_state = State::Replying;
     discardInput();
-    restartTimer(m_limits.keepAlive);
+    m_timer.start(m_limits.keepAlive);
     // The handler gets a copy, because ending the reply resets the member.
     m_reply = std::make_shared<Reply>(this);
     m_handler.handle(request, ReplyPtr(m_reply));
@@ -50,13 +50,11 @@ void Connection::refuse(const Refusal& refusal) {
     endReply();
 }
 
-void Connection::timerEvent(QTimerEvent* event) {
-    if (event->timerId() != m_timer.timerId()) {
-        QTcpSocket::timerEvent(event);
-    } else if (const auto reply = m_reply) {
+void Connection::handleTimeout() {
+    if (const auto reply = m_reply) {
         reply->keepAlive();
     } else if (m_state == State::Closing && state() == ConnectedState) {
-        restartTimer(m_limits.connectionIdle);
+        m_timer.start(m_limits.connectionIdle);
         disconnectFromHost();
     } else {
         qCDebug(httpLog, "Closed a connection that timed out.");
@@ -84,7 +82,8 @@ void Connection::guardInput() {
     const auto head = !wasHeadChecked && isBodyLarge() ? m_guard.head() : std::nullopt;
     if (const auto refusal = head ? m_handler.checkHead(*head) : std::nullopt) {
         refuse(*refusal);
-    } else if (m_guard.takeContinueRequest() && !qtSendsContinue()) {
+    } else if (m_guard.takeContinueRequest() && QLibraryInfo::version() < QVersionNumber(6, 5)) {
+        // Later versions of Qt send this themselves.
         send("HTTP/1.1 100 Continue\r\n\r\n");
     }
 }
@@ -120,7 +119,7 @@ void Connection::endReply() {
     m_responder.reset();
     if (state() == ConnectedState) {
         m_state = m_closesAfterReply ? State::Closing : State::Reading;
-        restartTimer(m_closesAfterReply ? lingerTime : m_limits.connectionIdle);
+        m_timer.start(m_closesAfterReply ? lingerTime : m_limits.connectionIdle);
     }
 }
 
@@ -131,10 +130,6 @@ void Connection::abandonReply() {
     if (const auto reply = std::exchange(m_reply, nullptr)) {
         reply->abandon();
     }
-}
-
-void Connection::restartTimer(std::chrono::milliseconds interval) {
-    m_timer.start(static_cast<int>(interval.count()), this);
 }
 
 } // namespace toolsluice::http

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/http/reply.h"
 #include "core/http/request_guard.h"
 
-#include <QBasicTimer>
 #include <QHttpServerResponder>
 #include <QTcpSocket>
+#include <QTimer>
 
 namespace toolsluice::http {
 
@@ -25,14 +24,13 @@ private:
     friend class Reply;
     enum class State { Reading, Replying, Closing };
 
-    void timerEvent(QTimerEvent* event) override;
+    void handleTimeout();
     void guardInput();
     bool isBodyLarge() const;
     void discardInput();
     void send(const QByteArray& start, const QByteArray& content = {}, const QByteArray& end = {});
     void endReply();
     void abandonReply();
-    void restartTimer(std::chrono::milliseconds interval);
 
     Limits m_limits;
     Handler& m_handler;
@@ -44,7 +42,7 @@ private:
     ReplyPtr m_reply;
     /// Never written to. From Qt 6.5, keeping it tells Qt that the reply is still pending.
     std::optional<QHttpServerResponder> m_responder;
-    QBasicTimer m_timer;
+    QTimer m_timer;
 };
 
 } // namespace toolsluice::http

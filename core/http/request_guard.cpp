@@ -13,10 +13,6 @@ constexpr int maxHeaders = 90;
 /// Qt keeps each chunk in an allocation of its own, which counts towards the limit on framing.
 constexpr qint64 chunkOverheadBytes = 48;
 
-Refusal malformed(const char* reason) {
-    return {Status::BadRequest, QString::fromLatin1(reason)};
-}
-
 bool isTokenCharacter(char c) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
            std::string_view("-!#$%&'*+.^_`|~").find(c) != std::string_view::npos;
@@ -110,7 +106,7 @@ std::optional<Refusal> RequestGuard::addToLine(QByteArrayView piece) {
 
 std::optional<Refusal> RequestGuard::checkLine(QByteArrayView line) {
     if (!line.endsWith("\r\n") || std::any_of(line.begin(), line.end() - 2, isControlByte)) {
-        return malformed("Each line of a request must end in CRLF and hold no control character.");
+        return Refusal{.reason = "Each line of a request must end in CRLF and hold no control character."};
     }
     line.chop(2);
     switch (m_stage) {
@@ -122,7 +118,7 @@ std::optional<Refusal> RequestGuard::checkLine(QByteArrayView line) {
         return checkChunkSize(line);
     default:
         if (!line.isEmpty()) {
-            return malformed("A chunk is longer than its size says, or is followed by a trailer.");
+            return Refusal{.reason = "A chunk is longer than its size says, or is followed by a trailer."};
         }
         m_stage = m_stage == Stage::ChunkEnd ? Stage::ChunkSize : Stage::Complete;
         return std::nullopt;
@@ -137,7 +133,7 @@ std::optional<Refusal> RequestGuard::checkRequestLine(QByteArrayView line) {
     const qsizetype space = line.indexOf(' ');
     if (line.count(' ') != 2 || !isToken(line.first(space)) || line[space + 1] != '/' ||
         !(m_wantsClose || line.endsWith(" HTTP/1.1"))) {
-        return malformed("The request does not start with a method, a path and HTTP/1.1.");
+        return Refusal{.reason = "The request does not start with a method, a path and HTTP/1.1."};
     }
     m_stage = Stage::Header;
     return std::nullopt;
@@ -153,7 +149,7 @@ std::optional<Refusal> RequestGuard::checkHeader(QByteArrayView line) {
     }
     const qsizetype colon = line.indexOf(':');
     if (colon < 0 || !isToken(line.first(colon))) {
-        return malformed("A header's name is not valid.");
+        return Refusal{.reason = "A header's name is not valid."};
     }
     const QByteArrayView name = line.first(colon);
     const QByteArrayView value = line.sliced(colon + 1).trimmed();
@@ -163,7 +159,7 @@ std::optional<Refusal> RequestGuard::checkHeader(QByteArrayView line) {
     }
     // Qt 6.4 would dispatch this request twice.
     if (equalsIgnoringCase(name, "upgrade") && value.toByteArray().toLower().contains("websocket")) {
-        return malformed("WebSocket is not an MCP transport. Use Streamable HTTP.");
+        return Refusal{.reason = "WebSocket is not an MCP transport. Use Streamable HTTP."};
     }
     if (equalsIgnoringCase(name, "connection") && value.toByteArray().toLower().contains("close")) {
         m_wantsClose = true;
@@ -176,18 +172,18 @@ std::optional<Refusal> RequestGuard::checkHeader(QByteArrayView line) {
 
 std::optional<Refusal> RequestGuard::checkBodyFraming(bool isChunked, QByteArrayView value) {
     if (m_stageAfterHead) {
-        return malformed("A request may have one Content-Length or one Transfer-Encoding.");
+        return Refusal{.reason = "A request may have one Content-Length or one Transfer-Encoding."};
     }
     if (isChunked) {
         if (!equalsIgnoringCase(value, "chunked")) {
-            return malformed("The only Transfer-Encoding accepted is chunked.");
+            return Refusal{.reason = "The only Transfer-Encoding accepted is chunked."};
         }
         m_stageAfterHead = Stage::ChunkSize;
         return std::nullopt;
     }
     const auto size = parseSize(value, 10);
     if (!size) {
-        return malformed("Content-Length is not a number.");
+        return Refusal{.reason = "Content-Length is not a number."};
     }
     m_stageAfterHead = *size == 0 ? Stage::Complete : Stage::Body;
     m_contentLength = *size;
@@ -198,7 +194,7 @@ std::optional<Refusal> RequestGuard::checkChunkSize(QByteArrayView line) {
     const qsizetype extension = line.indexOf(';');
     const auto size = parseSize(extension < 0 ? line : line.first(extension), 16);
     if (!size) {
-        return malformed("A chunk's size is not a number.");
+        return Refusal{.reason = "A chunk's size is not a number."};
     }
     m_stage = *size == 0 ? Stage::LastChunkEnd : Stage::ChunkData;
     m_chunkFramingBytes += chunkOverheadBytes;

@@ -1,8 +1,8 @@
 #include "core/http/server.h"
 
 #include "core/http/connection.h"
-#include "core/http/qt_versions.h"
 
+#include <QHttpServer>
 #include <QNetworkProxy>
 
 #include <algorithm>
@@ -15,15 +15,31 @@ constexpr int listenBacklog = 1024;
 constexpr int refusedConnectionLimit = 64;
 
 Method methodOf(const QHttpServerRequest& request) {
-    switch (request.method()) {
-    case QHttpServerRequest::Method::Get:
-        return Method::Get;
-    case QHttpServerRequest::Method::Post:
-        return Method::Post;
-    case QHttpServerRequest::Method::Delete:
-        return Method::Delete;
-    default:
-        return Method::Other;
+    using Parsed = QHttpServerRequest::Method;
+    static const QMap<Parsed, Method> methods{
+        {Parsed::Get, Method::Get}, {Parsed::Post, Method::Post}, {Parsed::Delete, Method::Delete}};
+    return methods.value(request.method(), Method::Other);
+}
+
+/// This and headersOf() bridge Qt 6.4 and 6.8. Only a template can drop the branch for the other version.
+template <typename HttpServer, typename Dispatch>
+void setCatchAll(HttpServer& server, Dispatch dispatch) {
+    if constexpr (requires { server.setMissingHandler(&server, dispatch); }) {
+        server.setMissingHandler(&server, dispatch);
+    } else {
+        server.setMissingHandler(
+            [dispatch](const QHttpServerRequest& request, QHttpServerResponder&& responder) {
+                dispatch(request, responder);
+            });
+    }
+}
+
+template <typename ParsedRequest>
+Headers headersOf(const ParsedRequest& request) {
+    if constexpr (requires { request.headers().toListOfPairs(); }) {
+        return request.headers().toListOfPairs();
+    } else {
+        return request.headers();
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/http/reply.h"
+#include "core/http/message.h"
 
 #include <QTcpServer>
 

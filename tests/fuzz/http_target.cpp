@@ -108,7 +108,8 @@ void fuzzHttp(const QByteArray& input) {
     [[maybe_unused]] static const auto* const application = new QCoreApplication(argumentCount, nullptr);
     static auto* const server = new RecordingServer;
 
-    for (const qsizetype step : {input.size(), qsizetype{1}, qsizetype{7}}) {
+    // Each piece costs a trip through the kernel, so an input is split in one way, which its size picks.
+    for (const qsizetype step : {input.size(), 1 + input.size() % 16}) {
         QTcpSocket client;
         client.connectToHost(QHostAddress::LocalHost, server->port);
         expect(client.waitForConnected(), "the server accepts connections");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/http/reply.h"
+#include "core/http/message.h"
 #include "core/store/config/config.h"
 
 // The parts of HttpFront, which speaks MCP's Streamable HTTP transport.

@@ -34,7 +34,8 @@ Kind* Channels::track(Kind* channel, std::vector<Kind*>& list) {
     return channel;
 }
 
-LegacyChannel* Channels::openLegacy(const Caller& caller, const mcp::ServerSource& source) {
+LegacyChannel* Channels::openLegacy(const Caller& caller) {
+    const mcp::ServerSource& source = m_config->findServer(caller.server)->source;
     return evictIfFull() ? track(new LegacyChannel(m_context, caller, source, this), m_legacy) : nullptr;
 }
 
@@ -47,13 +48,13 @@ LegacyChannel* Channels::findLegacy(const Caller& caller, const QByteArray& sess
     return (*found)->isOpen() ? *found : nullptr;
 }
 
-ModernChannel& Channels::modern(const Caller& caller, const mcp::ServerSource& source) {
-    const auto found = std::ranges::find_if(m_modern, [&](const ModernChannel* channel) {
-        return channel->isOpen() && channel->caller() == caller;
-    });
-    if (found != m_modern.end()) {
-        return **found;
+ModernChannel& Channels::modern(const Caller& caller) {
+    for (ModernChannel* channel : m_modern) {
+        if (channel->isOpen() && channel->caller() == caller) {
+            return *channel;
+        }
     }
+    const mcp::ServerSource& source = m_config->findServer(caller.server)->source;
     return *track(new ModernChannel(m_context, caller, source, m_limits.probe, this), m_modern);
 }
 

@@ -16,11 +16,12 @@ public:
     Channels(Context& context, const SessionLimits& limits);
     ~Channels() override;
 
+    // These take a caller that has just been identified from currentConfig().
     /// Makes room by closing the longest idle session. Null if every session is in use.
-    LegacyChannel* openLegacy(const Caller& caller, const mcp::ServerSource& source);
+    LegacyChannel* openLegacy(const Caller& caller);
     /// Null if the session has ended, or is another caller's.
     LegacyChannel* findLegacy(const Caller& caller, const QByteArray& sessionId);
-    ModernChannel& modern(const Caller& caller, const mcp::ServerSource& source);
+    ModernChannel& modern(const Caller& caller);
 
     /// Returns the current configuration, after closing the channels that it no longer allows.
     Result<std::shared_ptr<const store::Config>> currentConfig();

@@ -1,7 +1,6 @@
 #include "core/fronts/http/endpoint.h"
 
 #include "core/mcp/wire/json_text.h"
-#include "core/mcp/wire/replies.h"
 
 namespace toolsluice::gateway::streamable {
 namespace {
@@ -34,7 +33,7 @@ bool isModern(const Request& request, const mcp::ClientMessage& message) {
 Endpoint::Endpoint(Context& context, Channels& channels, std::optional<QString> anonymousGrant)
     : m_context(context), m_channels(channels), m_anonymousGrant(std::move(anonymousGrant)) {}
 
-tl::expected<Endpoint::Admission, Refusal> Endpoint::admit(const Request& head) {
+tl::expected<Caller, Refusal> Endpoint::admit(const Request& head) {
     if (!m_port) {
         return tl::unexpected(Refusal{Status::Unavailable, "The gateway is stopping."});
     }
@@ -48,31 +47,28 @@ tl::expected<Endpoint::Admission, Refusal> Endpoint::admit(const Request& head) 
             Refusal{Status::Unavailable,
                     "The gateway cannot read its configuration. `toolsluice server list` shows why."});
     }
-    return identifyCaller(head, **config, m_anonymousGrant).map([&](const Caller& caller) {
-        return Admission{.caller = caller, .config = *config};
-    });
+    return identifyCaller(head, **config, m_anonymousGrant);
 }
 
 std::optional<Refusal> Endpoint::checkHead(const Request& head) {
-    const auto admission = admit(head);
-    return admission ? std::nullopt : std::optional(admission.error());
+    const auto caller = admit(head);
+    return caller ? std::nullopt : std::optional(caller.error());
 }
 
 void Endpoint::refuse(const Refusal& refusal, const std::optional<Request>& head, Reply& reply) {
-    if (const auto admission = head ? admit(*head) : tl::unexpected(refusal)) {
-        logRefusal(m_context, admission->caller.server, admission->caller.grant, {.message = refusal.reason});
+    if (const auto caller = head ? admit(*head) : tl::unexpected(refusal)) {
+        logRefusal(m_context, caller->server, caller->grant, {.message = refusal.reason});
     }
     sendRefusal(reply, refusal);
 }
 
 void Endpoint::handle(const Request& request, const ReplyPtr& reply) {
-    const auto admission = admit(request);
-    if (!admission) {
-        sendRefusal(*reply, admission.error());
+    const auto caller = admit(request);
+    if (!caller) {
+        sendRefusal(*reply, caller.error());
         return;
     }
-    const Caller& caller = admission->caller;
-    const Admitted admitted{request, reply, caller, admission->config->findServer(caller.server)->source};
+    const Admitted admitted{request, reply, *caller};
     if (request.method == Method::Post) {
         post(admitted);
     } else if (request.method == Method::Other ||
@@ -107,11 +103,8 @@ void Endpoint::post(const Admitted& admitted) {
             (!message || message->kind == mcp::MessageKind::Request)) {
             admitted.reply->allowStreaming();
         }
-        if (message) {
-            channel->post(std::move(*message), admitted.reply);
-        } else {
-            channel->post(admitted.request.body, admitted.reply);
-        }
+        using Posted = LegacyChannel::Message;
+        channel->post(message ? Posted(std::move(*message)) : Posted(admitted.request.body), admitted.reply);
     }
 }
 
@@ -122,12 +115,11 @@ void Endpoint::postModern(const Admitted& admitted, mcp::ClientMessage message) 
                      isUnknown ? Status::NotFound : Status::BadRequest, *refusal);
         return;
     }
-    m_channels.modern(admitted.caller, admitted.source)
-        .post(admitted.request, std::move(message), admitted.reply);
+    m_channels.modern(admitted.caller).post(admitted.request, std::move(message), admitted.reply);
 }
 
 void Endpoint::initialize(const Admitted& admitted, const mcp::ClientMessage& message) {
-    if (LegacyChannel* channel = m_channels.openLegacy(admitted.caller, admitted.source)) {
+    if (LegacyChannel* channel = m_channels.openLegacy(admitted.caller)) {
         channel->initialize(message, admitted.reply);
     } else {
         sendRefusal(

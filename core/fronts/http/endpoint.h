@@ -17,19 +17,14 @@ public:
     void handle(const Request& request, const ReplyPtr& reply) override;
 
 private:
-    struct Admission {
-        Caller caller;
-        std::shared_ptr<const store::Config> config;
-    };
     /// A request whose caller has been identified.
     struct Admitted {
         const Request& request;
         const ReplyPtr& reply;
         const Caller& caller;
-        const mcp::ServerSource& source;
     };
 
-    tl::expected<Admission, Refusal> admit(const Request& head);
+    tl::expected<Caller, Refusal> admit(const Request& head);
     void post(const Admitted& admitted);
     void postModern(const Admitted& admitted, mcp::ClientMessage message);
     void initialize(const Admitted& admitted, const mcp::ClientMessage& message);

@@ -52,10 +52,6 @@ void HttpFront::stop() {
     }
 }
 
-std::optional<quint16> HttpFront::port() const {
-    return m_port;
-}
-
 /// Connections stay open until the servers have ended, so that open calls get their error.
 void HttpFront::finishStopping() {
     if (!m_port && m_parts->server && m_parts->channels.isEmpty()) {

@@ -52,7 +52,7 @@ public:
     /// again straight away. Destroying the front ends the servers at once.
     void stop();
     /// None unless it is listening.
-    std::optional<quint16> port() const;
+    std::optional<quint16> port() const { return m_port; }
 
 signals:
     /// Emitted from the event loop after stop(), once no server is left.

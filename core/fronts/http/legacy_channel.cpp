@@ -10,10 +10,6 @@ namespace {
 
 constexpr qsizetype maxBacklogBytes = qsizetype{1} << 20;
 
-QByteArray newSessionId() {
-    return randomBytes(16).toHex();
-}
-
 /// Server requests and logs mostly come from an open call. On its stream they arrive before its result.
 bool belongsWithCall(const Outgoing& message) {
     return message.kind == Outgoing::Kind::ServerRequest ||
@@ -31,7 +27,7 @@ LegacyChannel::LegacyChannel(Context& context, const Caller& caller, const mcp::
                .front = link::Front::Http,
                .onServerEnd = OnServerEnd::EndSession},
               parent),
-      m_sessionId(newSessionId()) {}
+      m_sessionId(randomBytes(16).toHex()) {}
 
 bool LegacyChannel::acceptsVersion(const QByteArray& version) const {
     return version == m_version ||
@@ -45,28 +41,20 @@ void LegacyChannel::initialize(const mcp::ClientMessage& message, const ReplyPtr
     session().receive(message, *m_initialize);
 }
 
-template <typename Message>
-void LegacyChannel::send(Message message, const ReplyPtr& reply) {
+void LegacyChannel::post(Message message, const ReplyPtr& reply) {
     whenServerIsReady(reply, [this, message = std::move(message), reply] {
         const Exchange exchange = newExchange();
         m_posts[exchange] = reply;
         // In these revisions a dropped connection is not a cancellation.
         reply->onAbandoned(this, [this, exchange] { takePost(exchange); });
-        if (session().receive(message, exchange) == Session::Receipt::Accepted) {
+        const auto receive = [&](const auto& content) { return session().receive(content, exchange); };
+        if (std::visit(receive, message) == Session::Receipt::Accepted) {
             takePost(exchange);
             reply->finish(Status::Accepted);
         } else {
             sendBacklog(*reply);
         }
     });
-}
-
-void LegacyChannel::post(mcp::ClientMessage message, const ReplyPtr& reply) {
-    send(std::move(message), reply);
-}
-
-void LegacyChannel::post(QByteArray bytes, const ReplyPtr& reply) {
-    send(std::move(bytes), reply);
 }
 
 void LegacyChannel::openStream(const ReplyPtr& reply) {

@@ -3,12 +3,16 @@
 #include "core/fronts/http/channel.h"
 
 #include <map>
+#include <variant>
 
 namespace toolsluice::gateway::streamable {
 
 /// One `Mcp-Session-Id` of the handshake revisions, with a server process of its own.
 class LegacyChannel : public Channel {
 public:
+    /// Plain bytes are a batch, or a malformed message that the session will refuse and log.
+    using Message = std::variant<mcp::ClientMessage, QByteArray>;
+
     LegacyChannel(Context& context, const Caller& caller, const mcp::ServerSource& source, QObject* parent);
 
     /// This id is a secret, unlike the session's id in the log.
@@ -17,9 +21,7 @@ public:
 
     /// The channel closes unless the server accepts it and the client learns the session's id.
     void initialize(const mcp::ClientMessage& message, const ReplyPtr& reply);
-    void post(mcp::ClientMessage message, const ReplyPtr& reply);
-    /// Takes a batch, or a malformed message that the session will refuse and log.
-    void post(QByteArray bytes, const ReplyPtr& reply);
+    void post(Message message, const ReplyPtr& reply);
     /// Answers a GET with the stream for the server's own requests and notifications.
     void openStream(const ReplyPtr& reply);
 
@@ -29,8 +31,6 @@ private:
     ReplyPtr replyTo(Exchange exchange) const override;
     std::vector<ReplyPtr> replies() const override;
 
-    template <typename Message>
-    void send(Message message, const ReplyPtr& reply);
     ReplyPtr takePost(Exchange exchange);
     void answer(const Outgoing& message);
     void sendUnsolicited(const Outgoing& message);

@@ -8,8 +8,6 @@
 namespace toolsluice::gateway::streamable {
 namespace {
 
-constexpr const char* headerAnnotation = "x-mcp-header";
-
 mcp::Refusal headerMismatch(const mcp::ClientMessage& message, const QByteArray& header) {
     return refusalOf(message,
                      QString("The %1 header is missing, malformed or differs from the body.")
@@ -105,9 +103,6 @@ void ParamHeaders::learn(const std::vector<Tool>& tools) {
 }
 
 void ParamHeaders::learn(const QByteArray& response) {
-    if (m_paramsByTool.isEmpty() && !response.contains(headerAnnotation)) {
-        return;
-    }
     if (const auto tools =
             parseJson(response, {.duplicateKeys = DuplicateKeys::KeepLast}).and_then(readToolList)) {
         learn(*tools);
