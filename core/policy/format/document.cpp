@@ -4,7 +4,7 @@
 #include "core/policy/model/amount.h"
 #include "core/policy/model/edit.h"
 #include "core/policy/model/names.h"
-#include "core/policy/operators/compare.h"
+#include "core/policy/model/values.h"
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/format/nearest.h"
-#include "core/policy/operators/compare.h"
+#include "core/policy/model/values.h"
 
 namespace toolsluice::policy {
 

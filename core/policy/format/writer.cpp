@@ -1,7 +1,7 @@
 #include "core/policy/format/writer.h"
 
 #include "core/json/json.h"
-#include "core/policy/operators/compare.h"
+#include "core/policy/model/values.h"
 
 #include <algorithm>
 

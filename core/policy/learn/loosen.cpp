@@ -3,7 +3,7 @@
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/learn/traits.h"
-#include "core/policy/operators/compare.h"
+#include "core/policy/model/values.h"
 #include "core/policy/operators/predicate.h"
 
 #include <re2/re2.h>

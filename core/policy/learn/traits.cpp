@@ -6,7 +6,7 @@
 #include "core/policy/explain/describe.h"
 #include "core/policy/model/names.h"
 #include "core/policy/operators/allow_lists.h"
-#include "core/policy/operators/compare.h"
+#include "core/policy/model/values.h"
 
 #include <QRegularExpression>
 

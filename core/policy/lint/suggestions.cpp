@@ -4,7 +4,7 @@
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/model/names.h"
-#include "core/policy/operators/compare.h"
+#include "core/policy/model/values.h"
 
 namespace toolsluice::policy {
 

@@ -5,7 +5,7 @@
 #include "core/json/json.h"
 #include "core/policy/model/names.h"
 #include "core/policy/operators/allow_lists.h"
-#include "core/policy/operators/compare.h"
+#include "core/policy/model/values.h"
 
 #include <re2/re2.h>
 

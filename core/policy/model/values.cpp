@@ -1,4 +1,4 @@
-#include "core/policy/operators/compare.h"
+#include "core/policy/model/values.h"
 
 #include "core/base/text.h"
 #include "core/json/json.h"
