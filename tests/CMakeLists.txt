@@ -14,6 +14,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 add_precompiled_header(core_tests_pch USES Qt6::Network Qt6::Test HEADERS ${common_headers} <QSignalSpy> <QTest>)
 
 add_folder(support PCH core_tests_pch USES core_json Qt6::Network Qt6::Test)
+target_link_libraries(tests_support PUBLIC core_policy)
 target_compile_definitions(tests_support PRIVATE
     TOOLSLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 

@@ -52,14 +52,8 @@ ArgumentPicker::ArgumentPicker(const ArgumentSchema& schema, Offer offer, policy
 }
 
 void ArgumentPicker::wordFor(policy::RuleKind kind) {
-    const bool isAboutEach = kind == policy::RuleKind::Require || kind == policy::RuleKind::AskUnless;
     for (int index = 0; index < std::ssize(m_offered); ++index) {
-        const policy::ArgumentPath& path = m_offered.at(index);
-        QString words = policy::describe(path);
-        if (!isAboutEach && path.hasWildcard() && words.startsWith("each ")) {
-            words.replace(0, 4, "any");
-        }
-        m_list->setItemText(index, visibleText(words));
+        m_list->setItemText(index, visibleText(policy::describe(m_offered.at(index), kind)));
     }
 }
 

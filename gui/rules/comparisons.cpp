@@ -1,58 +1,41 @@
 #include "gui/rules/comparisons.h"
 
-#include "core/json/json.h"
-#include "core/policy/explain/describe.h"
 #include "core/policy/model/names.h"
-
-#include <QCoreApplication>
 
 namespace toolsluice::gui {
 
+using policy::OperandKind;
 using policy::Operator;
 
-Operand operandOf(Operator op) {
-    switch (op) {
-    case Operator::Exists:
-    case Operator::HasSecret:
-        return Operand::Flag;
-    case Operator::In:
-    case Operator::NotIn:
-        return Operand::Values;
-    case Operator::Lt:
-    case Operator::Lte:
-    case Operator::Gt:
-    case Operator::Gte:
-        return Operand::Number;
-    case Operator::Regex:
-        return Operand::Pattern;
-    case Operator::PathWithin:
-        return Operand::Folders;
-    case Operator::HostIn:
-        return Operand::Hosts;
-    case Operator::CommandIn:
-        return Operand::Commands;
-    case Operator::Eq:
-    case Operator::Neq:
-    case Operator::Contains:
+namespace {
+
+bool suitsArgument(const policy::OperatorSpec& spec, const Argument& argument) {
+    const auto canBe = [&](ValueType type) { return argument.types.empty() || argument.accepts(type); };
+    switch (spec.argument) {
+    case policy::ArgumentKind::Number:
+        return canBe(ValueType::Number) || canBe(ValueType::Integer);
+    case policy::ArgumentKind::TextOrArray:
+        return canBe(ValueType::String) || canBe(ValueType::Array);
+    case policy::ArgumentKind::Text:
+        return canBe(ValueType::String);
+    case policy::ArgumentKind::FreeText:
+        return canBe(ValueType::String) && argument.choices.empty();
+    case policy::ArgumentKind::Any:
+    case policy::ArgumentKind::Presence:
         break;
     }
-    return Operand::Value;
+    return !spec.operand.isList() || argument.soleType() != ValueType::Boolean;
 }
 
+} // namespace
+
 QString Comparison::words() const {
-    if (op == Operator::Exists) {
-        return flag ? QCoreApplication::translate("Comparison", "is given")
-                    : QCoreApplication::translate("Comparison", "is left out");
-    }
-    if (op == Operator::HasSecret) {
-        return flag ? QCoreApplication::translate("Comparison", "holds a secret")
-                    : QCoreApplication::translate("Comparison", "holds no secret");
-    }
-    return policy::describe(op);
+    return (flag ? policy::specOf(op).phrase : policy::specOf(op).negatedPhrase).statement;
 }
 
 Comparison comparisonOf(const policy::Condition& condition) {
-    return {condition.op, operandOf(condition.op) != Operand::Flag || *condition.value != Json(false)};
+    return {condition.op, policy::specOf(condition.op).operand.kind != OperandKind::Flag ||
+                              *condition.value != Json(false)};
 }
 
 Argument argumentAt(const ArgumentSchema& schema, const policy::ArgumentPath& path) {
@@ -64,25 +47,16 @@ Argument argumentAt(const ArgumentSchema& schema, const policy::ArgumentPath& pa
 }
 
 std::vector<Comparison> comparisonsFor(const Argument& argument) {
-    const auto canBe = [&](ValueType type) { return argument.types.empty() || argument.accepts(type); };
-    const bool isText = canBe(ValueType::String);
-    const bool isNumber = canBe(ValueType::Number) || canBe(ValueType::Integer);
-    const bool isFreeText = isText && argument.choices.empty();
-
     std::vector<Comparison> all;
-    const auto offer = [&all](bool fits, std::initializer_list<Comparison> comparisons) {
-        if (fits) {
-            all.insert(all.end(), comparisons);
+    for (const Operator op : policy::allOperators) {
+        if (suitsArgument(policy::specOf(op), argument)) {
+            all.push_back({op, true});
+            if (policy::specOf(op).operand.kind == OperandKind::Flag) {
+                all.push_back({op, false});
+            }
         }
-    };
-    offer(true, {{Operator::Eq}, {Operator::Neq}});
-    offer(argument.soleType() != ValueType::Boolean, {{Operator::In}, {Operator::NotIn}});
-    offer(isNumber, {{Operator::Lte}, {Operator::Lt}, {Operator::Gte}, {Operator::Gt}});
-    offer(isText || canBe(ValueType::Array), {{Operator::Contains}});
-    offer(isText, {{Operator::Regex}});
-    offer(isFreeText, {{Operator::PathWithin}, {Operator::HostIn}, {Operator::CommandIn}});
-    offer(isFreeText, {{Operator::HasSecret, true}, {Operator::HasSecret, false}});
-    offer(true, {{Operator::Exists, true}, {Operator::Exists, false}});
+    }
+    std::ranges::stable_sort(all, {}, [](Comparison each) { return policy::specOf(each.op).menuPosition; });
     return all;
 }
 
@@ -95,24 +69,14 @@ std::vector<SharedJson> choicesFor(const Argument& argument) {
 
 policy::Condition startCondition(const Argument& argument, Comparison comparison) {
     policy::Condition condition{.path = {argument.path}, .op = comparison.op, .value = SharedJson(Json(""))};
-    switch (operandOf(comparison.op)) {
-    case Operand::Flag:
+    const policy::OperandSpec& operand = policy::specOf(comparison.op).operand;
+    if (operand.kind == OperandKind::Flag) {
         condition.value = SharedJson(Json(comparison.flag));
-        break;
-    case Operand::Value:
-        if (const auto choices = choicesFor(argument); !choices.empty()) {
-            condition.value = choices.front();
-        }
-        break;
-    case Operand::Values:
-    case Operand::Folders:
-    case Operand::Hosts:
-    case Operand::Commands:
+    } else if (operand.isList()) {
         condition.value = SharedJson(Json::array());
-        break;
-    case Operand::Number:
-    case Operand::Pattern:
-        break;
+    } else if (const auto choices = choicesFor(argument);
+               operand.kind == OperandKind::Value && !choices.empty()) {
+        condition.value = choices.front();
     }
     return condition;
 }

@@ -1,14 +1,9 @@
 #pragma once
 
-#include "core/policy/model/policy.h"
+#include "core/policy/operators/operator.h"
 #include "core/tool/argument_schema.h"
 
 namespace toolsluice::gui {
-
-/// What an operator compares the argument with.
-enum class Operand { Flag, Value, Values, Number, Pattern, Folders, Hosts, Commands };
-
-Operand operandOf(policy::Operator op);
 
 /// One entry of the operator list. An operator that takes true or false has an entry for each.
 struct Comparison {

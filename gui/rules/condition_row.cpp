@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
-#include "core/policy/format/reader.h"
 #include "core/policy/model/names.h"
 #include "gui/rules/argument_picker.h"
 #include "gui/rules/operand_editor.h"
@@ -20,11 +19,12 @@ QString errorIn(const policy::Condition& condition) {
     if (const auto path = policy::parsePath(policy::formatPath(condition.path)); !path) {
         return path.error().message;
     }
-    if (operandOf(condition.op) == Operand::Number && !condition.value->is_number()) {
+    if (policy::specOf(condition.op).operand.kind == policy::OperandKind::Number &&
+        !condition.value->is_number()) {
         return ConditionRow::tr("Type a number, such as 100 or 2.5.");
     }
-    const Result<> operand = policy::checkOperand(condition.op, *condition.value);
-    return operand ? QString() : operand.error().message;
+    const Result<policy::Predicate> predicate = policy::Predicate::compile(condition);
+    return predicate ? QString() : predicate.error().message;
 }
 
 } // namespace
@@ -74,8 +74,8 @@ void ConditionRow::takeArgument(const QObject* typedIn) {
 
 void ConditionRow::takeComparison(int index) {
     const Comparison comparison = m_comparisons.at(index);
-    const Operand operand = operandOf(comparison.op);
-    if (operand != Operand::Flag && operand == operandOf(m_condition.op)) {
+    const policy::OperandSpec& operand = policy::specOf(comparison.op).operand;
+    if (operand.kind != policy::OperandKind::Flag && operand == policy::specOf(m_condition.op).operand) {
         m_condition.op = comparison.op;
     } else {
         m_condition = startCondition(argumentAt(m_schema, m_condition.path), comparison);
@@ -113,7 +113,7 @@ void ConditionRow::showOperand() {
 void ConditionRow::showProblem() {
     const QString error = errorIn(m_condition);
     const bool isEmptyList = m_condition.value->is_array() && m_condition.value->empty() &&
-                             operandOf(m_condition.op) != Operand::Value;
+                             policy::specOf(m_condition.op).operand.kind != policy::OperandKind::Value;
     setTone(m_problem, error.isEmpty() ? Tone::Warning : Tone::Danger);
     m_problem->setText(error.isEmpty() ? tr("The list is empty.") : visibleText(error));
     m_problem->setVisible(isEmptyList || !error.isEmpty());

@@ -8,39 +8,34 @@ namespace toolsluice::gui {
 
 namespace {
 
-OperandStyle styleOfValues(const policy::Condition& condition, const ArgumentSchema& schema) {
-    Argument argument = argumentAt(schema, condition.path);
-    if (condition.op == policy::Operator::Contains && argument.soleType() == ValueType::Array) {
-        argument = argumentAt(schema, {condition.path.segments + QStringList{"*"}});
+OperandStyle styleOfOperand(const policy::Condition& condition, const ArgumentSchema& schema) {
+    using policy::OperandKind;
+    const policy::OperatorSpec& spec = policy::specOf(condition.op);
+    OperandStyle style{.placeholder = spec.operand.placeholder, .offersFolders = spec.operand.holdsFolders};
+    if (spec.operand.kind == OperandKind::Text || spec.operand.kind == OperandKind::Texts) {
+        style.notation = Notation::Verbatim;
+    } else if (spec.operand.kind != OperandKind::Number) {
+        Argument argument = argumentAt(schema, condition.path);
+        if (spec.argument == policy::ArgumentKind::TextOrArray && argument.soleType() == ValueType::Array) {
+            argument = argumentAt(schema, {condition.path.segments + QStringList{"*"}});
+        }
+        style.notation = argument.soleType() == ValueType::String ? Notation::Text : Notation::Any;
+        style.choices = choicesFor(argument);
     }
-    return {.notation = argument.soleType() == ValueType::String ? Notation::Text : Notation::Any,
-            .placeholder = OperandEditor::tr("value"),
-            .choices = choicesFor(argument)};
+    return style;
 }
 
 } // namespace
 
 OperandEditor* makeOperandEditor(const policy::Condition& condition, const ArgumentSchema& schema) {
-    const SharedJson& value = condition.value;
-    switch (operandOf(condition.op)) {
-    case Operand::Value:
-        return new ValueEditor(value, styleOfValues(condition, schema));
-    case Operand::Values:
-        return new ListEditor(value, styleOfValues(condition, schema));
-    case Operand::Number:
-        return new ValueEditor(value, {Notation::Any, OperandEditor::tr("number")});
-    case Operand::Pattern:
-        return new ValueEditor(value, {Notation::Verbatim, OperandEditor::tr("^pattern$")});
-    case Operand::Folders:
-        return new ListEditor(value, {Notation::Verbatim, OperandEditor::tr("/a/folder"), {}, true});
-    case Operand::Hosts:
-        return new ListEditor(value, {Notation::Verbatim, OperandEditor::tr("host")});
-    case Operand::Commands:
-        return new ListEditor(value, {Notation::Verbatim, OperandEditor::tr("command")});
-    case Operand::Flag:
-        break;
+    const policy::OperandSpec& operand = policy::specOf(condition.op).operand;
+    if (operand.kind == policy::OperandKind::Flag) {
+        return nullptr;
     }
-    return nullptr;
+    if (operand.isList()) {
+        return new ListEditor(condition.value, styleOfOperand(condition, schema));
+    }
+    return new ValueEditor(condition.value, styleOfOperand(condition, schema));
 }
 
 } // namespace toolsluice::gui

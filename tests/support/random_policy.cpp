@@ -1,7 +1,9 @@
 #include "tests/support/random_policy.h"
 
-#include "core/json/json.h"
+#include "core/policy/operators/operator.h"
 #include "tests/support/harness.h"
+
+#include <QMap>
 
 namespace toolsluice::test {
 
@@ -23,28 +25,26 @@ Json RandomPolicies::nextValue() {
 }
 
 Json RandomPolicies::nextOperand(Operator op) {
-    switch (op) {
-    case Operator::Eq:
-    case Operator::Neq:
-    case Operator::Contains:
+    // These are the lists that nextValue() often falls within.
+    static const QMap<Operator, const char*> lists{
+        {Operator::PathWithin, R"([["/srv/app"], ["/srv/app/", "/tmp"], []])"},
+        {Operator::HostIn, R"([["example.com"], ["*.example.org", "Example.com"]])"},
+        {Operator::CommandIn, R"([["ls"], ["git status", "main"]])"}};
+    switch (policy::specOf(op).operand.kind) {
+    case policy::OperandKind::Value:
         return nextValue();
-    case Operator::In:
-    case Operator::NotIn:
+    case policy::OperandKind::Values:
         return oneIn(8) ? Json::array() : Json::array({nextValue(), nextValue()});
-    case Operator::Regex:
+    case policy::OperandKind::Text:
         return pickJson(R"(["^ls", "a", "^main$", "\\d+", ""])");
-    case Operator::Exists:
-    case Operator::HasSecret:
+    case policy::OperandKind::Flag:
         return oneIn(2);
-    case Operator::PathWithin:
-        return pickJson(R"([["/srv/app"], ["/srv/app/", "/tmp"], []])");
-    case Operator::HostIn:
-        return pickJson(R"([["example.com"], ["*.example.org", "Example.com"]])");
-    case Operator::CommandIn:
-        return pickJson(R"([["ls"], ["git status", "main"]])");
-    default:
-        return pickJson("[0, 1, 2.5, 5.0, -1, 9007199254740992, 1e300]");
+    case policy::OperandKind::Texts:
+        return pickJson(lists.value(op, "[[]]"));
+    case policy::OperandKind::Number:
+        break;
     }
+    return pickJson("[0, 1, 2.5, 5.0, -1, 9007199254740992, 1e300]");
 }
 
 std::optional<QString> RandomPolicies::nextMessage() {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/policy/model/policy.h"
-#include "core/policy/operators/truth.h"
+#include "core/policy/operators/operator.h"
 
 #include <functional>
 #include <set>

@@ -5,7 +5,7 @@ namespace toolsluice::policy {
 RuleCheck::RuleCheck(RuleKind kind, const Rule& rule) : m_isRequirement(isRequirement(kind)), m_rule(&rule) {
     m_predicates.reserve(rule.conditions.size());
     for (const Condition& condition : rule.conditions) {
-        m_predicates.push_back(Predicate::compile(condition.op, condition.value));
+        m_predicates.push_back(Predicate::compile(condition));
     }
 }
 
@@ -35,7 +35,8 @@ Finding RuleCheck::judgeCondition(std::size_t index, const Arguments& arguments,
     arguments.visit(condition.path, [&](const Place& place) {
         Outcome outcome = place.obstacle.value_or(Outcome{Truth::Unknown, {}});
         // Redaction hides what a value is, not that it is there.
-        if (!place.obstacle && (!place.isRedacted || condition.op == Operator::Exists)) {
+        if (!place.obstacle &&
+            (!place.isRedacted || specOf(condition.op).argument == ArgumentKind::Presence)) {
             outcome = predicate->test(place.value, resolve);
         }
         const int change = rank(outcome.truth) - rank(finding.outcome.truth);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/policy/eval/arguments.h"
-#include "core/policy/operators/predicate.h"
 
 namespace toolsluice::policy {
 

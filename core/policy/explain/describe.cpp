@@ -4,38 +4,13 @@
 #include "core/json/json.h"
 #include "core/policy/model/names.h"
 #include "core/policy/model/values.h"
+#include "core/policy/operators/operator.h"
 
 #include <algorithm>
 
 namespace toolsluice::policy {
 
 namespace {
-
-struct Phrase {
-    const char* statement;
-    const char* demand;
-};
-
-Phrase phraseOf(Operator op) {
-    constexpr std::array<Phrase, allOperators.size()> phrases{{
-        {"is", "must be"},
-        {"is not", "must not be"},
-        {"is one of", "must be one of"},
-        {"is none of", "must be none of"},
-        {"is less than", "must be less than"},
-        {"is at most", "must be at most"},
-        {"is more than", "must be more than"},
-        {"is at least", "must be at least"},
-        {"matches the pattern", "must match the pattern"},
-        {"contains", "must contain"},
-        {"is given", "must be given"},
-        {"is inside the folder", "must be inside the folder"},
-        {"is a URL on", "must be a URL on"},
-        {"starts with one of", "must start with one of"},
-        {"holds a secret", "must hold a secret"},
-    }};
-    return phrases.at(static_cast<std::size_t>(op));
-}
 
 QString valueWords(const Json& value) {
     if (value.is_number()) {
@@ -47,9 +22,8 @@ QString valueWords(const Json& value) {
 
 QString operandWords(const Condition& condition) {
     const Json& value = *condition.value;
-    const bool isOneValue =
-        condition.op == Operator::Eq || condition.op == Operator::Neq || condition.op == Operator::Contains;
-    if (isOneValue || !value.is_array()) {
+    const OperatorSpec& spec = specOf(condition.op);
+    if (!spec.operand.isList() || !value.is_array()) {
         return valueWords(value);
     }
     constexpr std::size_t mostShown = 20;
@@ -60,19 +34,13 @@ QString operandWords(const Condition& condition) {
     if (value.size() > mostShown) {
         items << QString("%1 more").arg(value.size() - mostShown);
     }
-    const bool isChoice = condition.op == Operator::PathWithin || condition.op == Operator::HostIn;
-    return items.isEmpty() ? "(an empty list)" : items.join(isChoice ? " or " : ", ");
+    return items.isEmpty() ? "(an empty list)" : items.join(spec.listSeparator);
 }
 
-QString conditionWords(const Condition& condition, const char* Phrase::*form) {
-    const QString subject = describe(condition.path) + ' ';
-    if (condition.op != Operator::Exists && condition.op != Operator::HasSecret) {
-        return subject + phraseOf(condition.op).*form + ' ' + operandWords(condition);
-    }
-    const Phrase opposite = condition.op == Operator::Exists
-                                ? Phrase{"is left out", "must be left out"}
-                                : Phrase{"holds no secret", "must hold no secret"};
-    return subject + (*condition.value == false ? opposite : phraseOf(condition.op)).*form;
+QString conditionWords(const Condition& condition, RuleKind kind, const QString& phrase) {
+    const bool isFlag = specOf(condition.op).operand.kind == OperandKind::Flag;
+    return describe(condition.path, kind) + ' ' + phrase +
+           (isFlag ? QString() : ' ' + operandWords(condition));
 }
 
 QString counted(std::size_t count, const QString& noun) {
@@ -101,10 +69,6 @@ QString customSummary(const RuleSet& checks) {
 
 } // namespace
 
-QString describe(Operator op) {
-    return phraseOf(op).statement;
-}
-
 QString describe(RuleKind kind) {
     constexpr std::array words{"Allow only if", "Deny if", "Ask me unless", "Ask me if"};
     return words.at(static_cast<std::size_t>(kind));
@@ -120,36 +84,32 @@ QString describe(ToolState state) {
     return words.at(static_cast<std::size_t>(state));
 }
 
-QString describe(const ArgumentPath& path) {
+QString describe(const ArgumentPath& path, RuleKind kind) {
+    const QString quantifier = isRequirement(kind) ? "each" : "any";
     if (path.segments.size() > 1 && path.segments.last() == "*") {
-        return "each item of " + path.segments.first(path.segments.size() - 1).join('.');
+        return quantifier + " item of " + path.segments.first(path.segments.size() - 1).join('.');
     }
     if (!path.segments.isEmpty() && path.segments.last() == "**") {
         const QString parent = path.segments.first(path.segments.size() - 1).join('.');
-        return "each text in " + (parent.isEmpty() ? "the arguments" : parent);
+        return quantifier + " text in " + (parent.isEmpty() ? "the arguments" : parent);
     }
     return path.segments.join('.');
 }
 
 QString describe(const Condition& condition) {
-    return conditionWords(condition, &Phrase::statement);
+    return conditionWords(condition, RuleKind::Require, phraseOf(condition).statement);
 }
 
 QString describe(RuleKind kind, const std::vector<Condition>& conditions) {
     QStringList parts;
     for (const Condition& condition : conditions) {
-        QString words = describe(condition);
-        // One value is enough to set off these rules.
-        if (!isRequirement(kind) && condition.path.hasWildcard() && words.startsWith("each ")) {
-            words.replace(0, 4, "any");
-        }
-        parts << words;
+        parts << conditionWords(condition, kind, phraseOf(condition).statement);
     }
     return parts.join(" and ");
 }
 
 QString describeDemand(const Condition& condition) {
-    return conditionWords(condition, &Phrase::demand);
+    return conditionWords(condition, RuleKind::Require, phraseOf(condition).demand);
 }
 
 QString describe(RuleKind kind, const Rule& rule) {

@@ -5,16 +5,15 @@
 // Plain words for a person. They quote names and values as they are: show them through visibleText().
 namespace toolsluice::policy {
 
-/// "starts with one of"
-QString describe(Operator op);
 /// "Allow only if"
 QString describe(RuleKind kind);
 /// "each client"
 QString describe(Scope scope);
 /// "Allow"
 QString describe(ToolState state);
-/// "command", "each item of commands"
-QString describe(const ArgumentPath& path);
+/// "command", "each item of commands". One value is enough to trigger a rule that is no requirement, so such
+/// a rule says "any item".
+QString describe(const ArgumentPath& path, RuleKind kind = RuleKind::Require);
 /// "command starts with one of ls, git status"
 QString describe(const Condition& condition);
 /// The conditions of such a rule, joined by "and".

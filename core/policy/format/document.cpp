@@ -5,6 +5,7 @@
 #include "core/policy/model/edit.h"
 #include "core/policy/model/names.h"
 #include "core/policy/model/values.h"
+#include "core/policy/operators/operator.h"
 
 #include <cmath>
 
@@ -51,10 +52,11 @@ Condition readCondition(const Field& field) {
     if (!op || !operand) {
         return {};
     }
-    if (const Result<> checked = checkOperand(*op, *operand.value()); !checked) {
-        operand.error(checked.error().message);
+    Condition condition{path.value_or(ArgumentPath()), *op, SharedJson(*operand.value())};
+    if (const Result<Predicate> predicate = Predicate::compile(condition); !predicate) {
+        operand.error(predicate.error().message);
     }
-    return {path.value_or(ArgumentPath()), *op, SharedJson(*operand.value())};
+    return condition;
 }
 
 Rule readRule(const Field& field) {

@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/format/document.h"
-#include "core/policy/operators/predicate.h"
 
 #include <QRegularExpression>
 
@@ -134,11 +133,6 @@ std::vector<TextPosition> locatePointers(const QString& text, const QStringList&
         positions.push_back(lines.positionOf(span));
     }
     return positions;
-}
-
-Result<> checkOperand(Operator op, const Json& value) {
-    const Result<Predicate> predicate = Predicate::compile(op, SharedJson(value));
-    return predicate ? Result<>() : failure(predicate.error());
 }
 
 } // namespace toolsluice::policy

@@ -58,7 +58,4 @@ ReadResult readPolicyText(const QString& text);
 /// nowhere gets the place of its nearest ancestor.
 std::vector<TextPosition> locatePointers(const QString& text, const QStringList& pointers);
 
-/// Why the reader would refuse `value` for this operator, such as a pattern's syntax error.
-Result<> checkOperand(Operator op, const Json& value);
-
 } // namespace toolsluice::policy

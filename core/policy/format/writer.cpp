@@ -2,6 +2,7 @@
 
 #include "core/json/json.h"
 #include "core/policy/model/values.h"
+#include "core/policy/operators/operator.h"
 
 #include <algorithm>
 
@@ -77,7 +78,7 @@ bool checksUseExtensions(const RuleSet& checks) {
 } // namespace
 
 bool usesExtensions(const Condition& condition) {
-    return condition.op >= Operator::PathWithin || condition.path.hasWildcard();
+    return specOf(condition.op).isExtension || condition.path.hasWildcard();
 }
 
 bool usesExtensions(const Policy& policy) {

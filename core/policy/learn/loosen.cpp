@@ -1,12 +1,8 @@
 #include "core/policy/learn/loosen.h"
 
-#include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/learn/traits.h"
-#include "core/policy/model/values.h"
-#include "core/policy/operators/predicate.h"
-
-#include <re2/re2.h>
+#include "core/policy/operators/operator.h"
 
 #include <algorithm>
 
@@ -17,70 +13,14 @@ namespace {
 using Loosened = Result<std::optional<Rule>>;
 
 Outcome outcomeFor(const Condition& condition, const Json& value, const PathResolver& resolve) {
-    const Result<Predicate> predicate = Predicate::compile(condition.op, condition.value);
+    const Result<Predicate> predicate = Predicate::compile(condition);
     return predicate ? predicate->test(&value, resolve) : unclear("cannot be checked");
-}
-
-Condition withItem(const Condition& condition, Operator op, const Json& item) {
-    const bool isList = condition.op != Operator::Eq && condition.op != Operator::Neq;
-    Json list = isList ? *condition.value : Json::array({*condition.value});
-    addOnce(list, item);
-    return {condition.path, op, SharedJson(std::move(list))};
-}
-
-Condition withoutItem(const Condition& condition, const Json& value) {
-    Json list = Json::array();
-    for (const Json& item : *condition.value) {
-        if (judgeEqual(value, item).truth != Truth::True) {
-            list.push_back(item);
-        }
-    }
-    return {condition.path, condition.op, SharedJson(std::move(list))};
-}
-
-std::optional<Condition> admitting(const Condition& condition, const Json& value) {
-    if (isBound(condition.op) && value.is_number()) {
-        return Condition{condition.path, isUpperBound(condition.op) ? Operator::Lte : Operator::Gte,
-                         SharedJson(value)};
-    }
-    switch (condition.op) {
-    case Operator::Eq:
-    case Operator::In:
-        return withItem(condition, Operator::In, value);
-    case Operator::NotIn:
-        return withoutItem(condition, value);
-    case Operator::Regex:
-        if (value.is_string()) {
-            const std::string pattern = "(?:" + condition.value->get<std::string>() + ")|^" +
-                                        RE2::QuoteMeta(value.get<std::string>()) + '$';
-            return Condition{condition.path, condition.op, SharedJson(Json(pattern))};
-        }
-        break;
-    case Operator::PathWithin:
-    case Operator::HostIn:
-    case Operator::CommandIn:
-        if (const std::optional<QString> item = listItemFor(condition.op, value)) {
-            return withItem(condition, condition.op, *item);
-        }
-        break;
-    default:
-        break;
-    }
-    return std::nullopt;
 }
 
 tl::unexpected<Error> tooWide(const Condition& condition, const QString& advice) {
     const QString demand =
         advice.isEmpty() ? describeDemand(condition) : describe(condition.path) + ' ' + advice;
     return failure(QString("The rule cannot make room for just this call: %1.").arg(demand));
-}
-
-/// Whether a call that fails it has shown all that the condition keeps out.
-bool keepsOutOneThing(const Condition& condition, const Json& values) {
-    if (condition.op == Operator::Neq) {
-        return judgeIn(*condition.value, values).truth == Truth::True;
-    }
-    return condition.op == Operator::Exists && *condition.value == true;
 }
 
 Loosened loosenedRequirement(Rule rule, std::size_t cause, const CallLine& call,
@@ -90,7 +30,8 @@ Loosened loosenedRequirement(Rule rule, std::size_t cause, const CallLine& call,
     if (!values) {
         return failure(values.error());
     }
-    if (keepsOutOneThing(condition, *values)) {
+    const auto refusesOnly = specOf(condition.op).refusesOnly;
+    if (refusesOnly && refusesOnly(*condition.value, *values)) {
         rule.conditions.erase(rule.conditions.begin() + static_cast<std::ptrdiff_t>(cause));
         return rule.conditions.empty() ? std::nullopt : std::optional(rule);
     }
@@ -100,7 +41,8 @@ Loosened loosenedRequirement(Rule rule, std::size_t cause, const CallLine& call,
         if (outcome.truth == Truth::True) {
             continue;
         }
-        const std::optional<Condition> wider = admitting(condition, value);
+        const auto widen = specOf(condition.op).widen;
+        const std::optional<Condition> wider = widen ? widen(condition, value) : std::nullopt;
         if (!wider || outcomeFor(*wider, value, resolve).truth != Truth::True) {
             return tooWide(original, outcome.advice);
         }
@@ -112,28 +54,17 @@ Loosened loosenedRequirement(Rule rule, std::size_t cause, const CallLine& call,
     return rule;
 }
 
-/// Lower is better to make an exception in. Nothing for a condition that names a single case.
+/// The exception goes into the condition with the lowest rank. One that matches a single value has no rank.
 std::optional<int> exceptionRank(const Condition& condition) {
-    const bool isOneItem = condition.op == Operator::In && condition.value->size() == 1;
-    if (condition.op == Operator::Eq || isOneItem ||
-        (condition.op == Operator::Exists && *condition.value == false)) {
+    if (const auto samples = samplesOf(condition);
+        samples && samples->isComplete && samples->values.size() == 1) {
         return std::nullopt;
     }
-    if (condition.op == Operator::NotIn || condition.op == Operator::Neq) {
+    const OperatorSpec& spec = specOf(condition.op);
+    if (spec.listing == Listing::Exceptions) {
         return 0;
     }
-    return condition.op == Operator::In || isBound(condition.op) ? 1 : 2;
-}
-
-std::optional<Condition> sparing(const Condition& condition, const Json& value) {
-    if (isBound(condition.op) && value.is_number()) {
-        return Condition{condition.path, isUpperBound(condition.op) ? Operator::Lt : Operator::Gt,
-                         SharedJson(value)};
-    }
-    if (condition.op == Operator::NotIn || condition.op == Operator::Neq) {
-        return withItem(condition, Operator::NotIn, value);
-    }
-    return condition.op == Operator::In ? std::optional(withoutItem(condition, value)) : std::nullopt;
+    return spec.narrow ? 1 : 2;
 }
 
 /// Changes the condition itself where its operator allows, and else adds "and it is not this value".
@@ -143,12 +74,13 @@ Rule withException(Rule rule, std::size_t index, const Json& values, const PathR
         if (outcomeFor(changed, value, resolve).truth == Truth::False) {
             continue;
         }
-        const std::optional<Condition> spared = sparing(changed, value);
-        if (!spared || outcomeFor(*spared, value, resolve).truth != Truth::False) {
+        const auto narrow = specOf(changed.op).narrow;
+        const std::optional<Condition> narrower = narrow ? narrow(changed, value) : std::nullopt;
+        if (!narrower || outcomeFor(*narrower, value, resolve).truth != Truth::False) {
             rule.conditions.push_back({changed.path, Operator::NotIn, SharedJson(values)});
             return rule;
         }
-        changed = *spared;
+        changed = *narrower;
     }
     rule.conditions.at(index) = changed;
     return rule;

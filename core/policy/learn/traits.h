@@ -26,18 +26,11 @@ constexpr bool isReach(Subject subject) {
 /// The values at `path`, as a list. Fails if any was masked or cut, or if the way there is unclear.
 Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path);
 
-/// The item that `op`'s list needs for `value` and its like: a file's folder, a URL's host or a command's
-/// first words. Nothing if no item could cover it.
-std::optional<QString> listItemFor(Operator op, const Json& value);
-
 /// The least condition that holds for all `values` and their like.
 Condition coveringCondition(const Trait& trait, const Json& values);
 
 /// What a call must meet to be let through as one like `call`; or else, to be stopped as one.
 /// Empty if the call has nothing to tell it from others. Fails if what does was masked or cut.
 Result<std::vector<Condition>> likeness(const CallLine& call, RuleKind kind);
-
-/// Adds `item` to a JSON list that lacks it.
-void addOnce(Json& list, const Json& item);
 
 } // namespace toolsluice::policy

@@ -2,9 +2,7 @@
 
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
-#include "core/policy/operators/predicate.h"
-
-#include <cmath>
+#include "core/policy/operators/operator.h"
 
 namespace toolsluice::policy {
 
@@ -16,56 +14,44 @@ constexpr std::size_t mostConditionsJoined = 16;
 
 using JoinedConditions = std::vector<const Condition*>;
 
-bool takesAllowList(Operator op) {
-    return op == Operator::PathWithin || op == Operator::HostIn || op == Operator::CommandIn;
-}
-
 /// The type that the operator needs, if the schema rules it out.
 std::optional<QString> typeRuledOut(Operator op, const Argument& argument) {
     if (argument.types.empty()) {
         return std::nullopt;
     }
-    if (isBound(op) && !argument.accepts(ValueType::Number) && !argument.accepts(ValueType::Integer)) {
+    const ArgumentKind kind = specOf(op).argument;
+    if (kind == ArgumentKind::Number && !argument.accepts(ValueType::Number) &&
+        !argument.accepts(ValueType::Integer)) {
         return "a number";
     }
-    const bool needsText = takesAllowList(op) || op == Operator::Regex || op == Operator::HasSecret;
+    const bool needsText = kind == ArgumentKind::Text || kind == ArgumentKind::FreeText;
     if (needsText && !argument.accepts(ValueType::String)) {
         return argument.accepts(ValueType::Array) ? "a string (check each of its items instead)" : "a string";
     }
     return std::nullopt;
 }
 
-/// Values of which one meets all the conditions if any value does. Empty if they allow too many to list.
-/// Null stands for an argument that is left out.
+/// If any value meets all the conditions, one of these does. The list is empty if there is no such set.
 std::vector<Json> valuesWorthTrying(const JoinedConditions& conditions) {
-    std::vector<Json> aroundBounds;
-    bool isOnlyBounded = true;
+    std::vector<Json> edges;
+    bool areEdgesEnough = true;
     for (const Condition* condition : conditions) {
-        const Json& value = *condition->value;
-        if (condition->op == Operator::Eq) {
-            return std::vector<Json>(1, value);
-        }
-        if (condition->op == Operator::Exists && value == Json(false)) {
-            return std::vector<Json>(1);
-        }
-        if (condition->op == Operator::In && value.size() <= mostValuesTried) {
-            return {value.begin(), value.end()};
-        }
-        if (isBound(condition->op) && value.is_number()) {
-            const auto bound = value.get<double>();
-            aroundBounds.insert(aroundBounds.end(), {value, Json(std::nextafter(bound, HUGE_VAL)),
-                                                     Json(std::nextafter(bound, -HUGE_VAL))});
+        const std::optional<Samples> samples = samplesOf(*condition);
+        if (!samples) {
+            areEdgesEnough = false;
+        } else if (samples->isComplete) {
+            return samples->values;
         } else {
-            isOnlyBounded = isOnlyBounded && condition->op == Operator::Exists;
+            edges.insert(edges.end(), samples->values.begin(), samples->values.end());
         }
     }
-    return isOnlyBounded ? aroundBounds : std::vector<Json>();
+    return areEdgesEnough ? edges : std::vector<Json>();
 }
 
 bool failsForEach(const std::vector<Json>& values, const JoinedConditions& conditions) {
     std::vector<Predicate> predicates;
     for (const Condition* condition : conditions) {
-        if (Result<Predicate> predicate = Predicate::compile(condition->op, condition->value)) {
+        if (Result<Predicate> predicate = Predicate::compile(*condition)) {
             predicates.push_back(std::move(*predicate));
         }
     }
@@ -82,7 +68,7 @@ std::optional<QString> whySchemaRulesOut(const Condition& condition, const Argum
         return QString("The schema says that %1 is not %2, so this stops every call that gives it.")
             .arg(name, *type);
     }
-    if (condition.op == Operator::Exists || condition.value->is_null() ||
+    if (specOf(condition.op).argument == ArgumentKind::Presence || condition.value->is_null() ||
         argument.choices.size() > mostValuesTried) {
         return std::nullopt;
     }
@@ -99,7 +85,8 @@ std::optional<QString> whySchemaRulesOut(const Condition& condition, const Argum
 
 std::optional<QString> whyNeverTrue(const Condition& condition, const std::vector<const Condition*>& others,
                                     const Argument* argument) {
-    if ((takesAllowList(condition.op) || condition.op == Operator::In) && condition.value->empty()) {
+    const OperatorSpec& spec = specOf(condition.op);
+    if (spec.operand.isList() && spec.listing != Listing::Exceptions && condition.value->empty()) {
         return "The list is empty, so nothing matches it. Add at least one item.";
     }
     if (auto reason = argument ? whySchemaRulesOut(condition, *argument) : std::nullopt) {

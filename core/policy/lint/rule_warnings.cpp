@@ -4,11 +4,10 @@
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/nearest.h"
-#include "core/policy/lint/anchors.h"
 #include "core/policy/lint/contradictions.h"
 #include "core/policy/model/edit.h"
 #include "core/policy/model/names.h"
-#include "core/policy/operators/predicate.h"
+#include "core/policy/operators/operator.h"
 
 #include <QSet>
 
@@ -20,7 +19,7 @@ namespace {
 constexpr std::size_t mostEarlierConditions = 200;
 
 bool asksForAbsence(const Condition& condition) {
-    return condition.op == Operator::Exists && *condition.value == Json(false);
+    return specOf(condition.op).argument == ArgumentKind::Presence && *condition.value == Json(false);
 }
 
 /// The paths, and their parents, that a call cannot leave out without being stopped.
@@ -77,26 +76,10 @@ std::optional<QString> whyUnknown(const ArgumentPath& path, const ArgumentSchema
         .arg(path.segments.join('.'), nearest ? QString(" Did you mean \"%1\"?").arg(*nearest) : QString());
 }
 
-std::optional<QString> whyUnanchored(RuleKind kind, const Condition& condition) {
-    if (!isRequirement(kind) || condition.op != Operator::Regex) {
-        return std::nullopt;
-    }
-    const Anchors anchors = anchorsOf(condition.value->get<QString>());
-    if (anchors.atStart && anchors.atEnd) {
-        return std::nullopt;
-    }
-    const char* side = anchors.atStart ? "after" : anchors.atEnd ? "before" : "before or after";
-    return QString(
-               "The pattern also passes text with anything %1 the match. Write it as ^(…)$, without (?m).")
-        .arg(side);
-}
-
-std::optional<QString> whyCommandsSlip(RuleKind kind, const Condition& condition) {
-    const Operator op = condition.op;
-    const bool listsBadValues = isRequirement(kind) ? op == Operator::Neq || op == Operator::NotIn
-                                                    : op == Operator::Eq || op == Operator::In ||
-                                                          op == Operator::Regex || op == Operator::Contains;
-    if ((op == Operator::CommandIn && !isRequirement(kind)) ||
+std::optional<QString> whyDenyListFails(RuleKind kind, const Condition& condition) {
+    const Listing listing = specOf(condition.op).listing;
+    const bool listsBadValues = listing == (isRequirement(kind) ? Listing::Exceptions : Listing::Matches);
+    if ((listing == Listing::MatchingCommands && !isRequirement(kind)) ||
         (listsBadValues &&
          effects::roleOf({.path = condition.path.segments}) == effects::ArgumentRole::Command)) {
         return "A list of forbidden commands is easy to get around, as with /bin/rm or env rm. List the "
@@ -168,18 +151,20 @@ private:
     void reviewCondition(RuleKind kind, const Condition& condition, const QString& pointer) {
         reviewPath(condition.path, pointer + "/path");
         // What is half typed has an error of its own.
-        const Result<Predicate> predicate = Predicate::compile(condition.op, condition.value);
+        const Result<Predicate> predicate = Predicate::compile(condition);
         if (!predicate) {
             return;
         }
         const Argument* argument =
             m_subject.tool && m_subject.schema ? m_subject.schema->find(condition.path.segments) : nullptr;
-        if (argument && kind == RuleKind::DenyIf && condition.op != Operator::Exists &&
-            condition.op != Operator::HasSecret) {
+        const OperatorSpec& spec = specOf(condition.op);
+        if (argument && kind == RuleKind::DenyIf && spec.operand.kind != OperandKind::Flag) {
             warn(WarningKind::SkippedByOmission, pointer + "/path", whySkipped(*argument, *predicate));
         }
-        warn(WarningKind::UnanchoredPattern, pointer + "/value", whyUnanchored(kind, condition));
-        warn(WarningKind::CommandDenyList, pointer + "/op", whyCommandsSlip(kind, condition));
+        if (isRequirement(kind) && spec.whyTooLoose) {
+            warn(WarningKind::UnanchoredPattern, pointer + "/value", spec.whyTooLoose(*condition.value));
+        }
+        warn(WarningKind::CommandDenyList, pointer + "/op", whyDenyListFails(kind, condition));
         warn(WarningKind::NeverMatches, pointer, whyNeverTrue(condition, m_earlier, argument));
         if (m_earlier.size() < mostEarlierConditions) {
             m_earlier.push_back(&condition);

@@ -1,6 +1,7 @@
 #include "core/policy/model/names.h"
 
 #include "core/base/text.h"
+#include "core/policy/operators/operator.h"
 
 #include <QRegularExpression>
 
@@ -20,8 +21,7 @@ QString nameOf(Permission permission) {
 }
 
 QString nameOf(Operator op) {
-    return nameAt(op, {"eq", "neq", "in", "not_in", "lt", "lte", "gt", "gte", "regex", "contains", "exists",
-                       "path_within", "host_in", "command_in", "has_secret"});
+    return specOf(op).name;
 }
 
 QString nameOf(RuleKind kind) {

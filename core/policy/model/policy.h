@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/json/json_fwd.h"
+#include "core/policy/operators/table.h"
 
 #include <QStringList>
 
@@ -12,30 +13,6 @@
 namespace toolsluice::policy {
 
 enum class Permission { Allow, Deny };
-
-enum class Operator {
-    Eq,
-    Neq,
-    In,
-    NotIn,
-    Lt,
-    Lte,
-    Gt,
-    Gte,
-    Regex,
-    Contains,
-    Exists,
-    // From here on they are extensions.
-    PathWithin,
-    HostIn,
-    CommandIn,
-    HasSecret,
-};
-
-inline constexpr std::array allOperators{
-    Operator::Eq,     Operator::Neq,        Operator::In,     Operator::NotIn,     Operator::Lt,
-    Operator::Lte,    Operator::Gt,         Operator::Gte,    Operator::Regex,     Operator::Contains,
-    Operator::Exists, Operator::PathWithin, Operator::HostIn, Operator::CommandIn, Operator::HasSecret};
 
 /// The keys after `args.`, where `*` is each item of an array and a final `**` each string at any depth.
 struct ArgumentPath {

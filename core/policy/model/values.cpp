@@ -4,7 +4,6 @@
 #include "core/json/json.h"
 
 #include <QLocale>
-#include <QStringList>
 
 #include <algorithm>
 #include <cmath>
@@ -35,10 +34,6 @@ std::partial_ordering compareIntegers(const Json& left, const Json& right) {
     });
 }
 
-bool haveSameType(const Json& left, const Json& right) {
-    return left.type() == right.type() || (left.is_number() && right.is_number());
-}
-
 bool deeplyEqual(const Json& left, const Json& right);
 
 bool haveSameMembers(const Json& left, const Json& right) {
@@ -67,22 +62,8 @@ bool isTextOf(const Json& text, const Json& scalar) {
     if (!text.is_string() || !(scalar.is_number() || scalar.is_boolean())) {
         return false;
     }
-    const std::string spelt = scalar.is_number() ? numberText(scalar).toStdString() : scalar.dump();
-    return text.get_ref<const std::string&>() == spelt;
-}
-
-bool countsAsEqual(const Json& left, const Json& right) {
-    return deeplyEqual(left, right) || isTextOf(left, right) || isTextOf(right, left);
-}
-
-Truth membership(const Json& value, const Json& list) {
-    if (std::any_of(list.begin(), list.end(), [&](const Json& item) { return countsAsEqual(value, item); })) {
-        return Truth::True;
-    }
-    const auto isComparable = [&](const Json& item) { return haveSameType(value, item); };
-    const bool isClear =
-        value.is_null() || list.empty() || std::any_of(list.begin(), list.end(), isComparable);
-    return isClear ? Truth::False : Truth::Unclear;
+    const std::string written = scalar.is_number() ? numberText(scalar).toStdString() : scalar.dump();
+    return text.get_ref<const std::string&>() == written;
 }
 
 } // namespace
@@ -131,37 +112,18 @@ QString typeName(const Json& value) {
     return QString(value.is_structured() ? "an " : "a ") + value.type_name();
 }
 
-Outcome judgeEqual(const Json& argument, const Json& operand) {
-    const bool isEqual = countsAsEqual(argument, operand);
-    if (isEqual || argument.is_null() || haveSameType(argument, operand)) {
-        return clearly(isEqual);
-    }
-    return unclear("must be " + typeName(operand));
+bool haveSameType(const Json& left, const Json& right) {
+    return left.type() == right.type() || (left.is_number() && right.is_number());
 }
 
-Outcome judgeIn(const Json& argument, const Json& list) {
-    if (const Truth truth = membership(argument, list); truth != Truth::Unclear) {
-        return {truth, {}};
-    }
-    QStringList types;
-    for (const Json& item : list) {
-        types << typeName(item);
-    }
-    types.removeDuplicates();
-    return unclear("must be " + types.join(" or "));
+bool countsAsEqual(const Json& left, const Json& right) {
+    return deeplyEqual(left, right) || isTextOf(left, right) || isTextOf(right, left);
 }
 
-Outcome judgeContains(const Json& argument, const Json& operand) {
-    if (argument.is_string() && operand.is_string()) {
-        return clearly(argument.get_ref<const std::string&>().find(operand.get_ref<const std::string&>()) !=
-                       std::string::npos);
+void addOnce(Json& list, const Json& item) {
+    if (std::find(list.begin(), list.end(), item) == list.end()) {
+        list.push_back(item);
     }
-    if (!argument.is_array()) {
-        return unclear(operand.is_string() ? "must be a string or an array" : "must be an array");
-    }
-    const Truth truth = membership(operand, argument);
-    return truth == Truth::Unclear ? unclear("must be an array in which an item is " + typeName(operand))
-                                   : Outcome{truth, {}};
 }
 
 } // namespace toolsluice::policy

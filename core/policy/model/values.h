@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/json/json_fwd.h"
-#include "core/policy/operators/truth.h"
+
+#include <QString>
 
 #include <compare>
 
@@ -17,11 +18,16 @@ Json plainNumber(double number);
 /// The shortest JSON text of a number, laid out as JavaScript does: 5, 0.25, 1e+21.
 QString numberText(const Json& number);
 
-/// "a string", "an array"
+/// Names the type for a message, as in "a string" or "an array".
 QString typeName(const Json& value);
 
-Outcome judgeEqual(const Json& argument, const Json& operand);
-Outcome judgeIn(const Json& argument, const Json& list);
-Outcome judgeContains(const Json& argument, const Json& operand);
+/// Integers and doubles count as one type.
+bool haveSameType(const Json& left, const Json& right);
+
+/// Deep equality, in which a number or a boolean also equals its own text.
+bool countsAsEqual(const Json& left, const Json& right);
+
+/// Adds `item` to a JSON list that lacks it.
+void addOnce(Json& list, const Json& item);
 
 } // namespace toolsluice::policy

@@ -1,4 +1,5 @@
 #include "core/policy/model/names.h"
+#include "core/policy/operators/operator.h"
 #include "tests/core/policy/policy_text.h"
 #include "tests/support/registry.h"
 
@@ -34,6 +35,33 @@ class ConditionsTest : public QObject {
                    : "split";
     }
 
+    /// Unless the operator asks about presence, a flag is false, so that a missing value could be taken to
+    /// meet it.
+    static QByteArray validOperand(Operator op) {
+        const QByteArray flag = specOf(op).argument == ArgumentKind::Presence ? "true" : "false";
+        for (const QByteArray& operand : QByteArrayList{"1", "[1]", "'a'", flag, "['/a']", "['a.test']"}) {
+            if (Predicate::compile({{}, op, SharedJson(json(requoted(operand)))})) {
+                return operand;
+            }
+        }
+        qFatal("No operand here suits %s", qPrintable(nameOf(op)));
+    }
+
+    /// The JSON type that the schema's definition of a condition demands of an operator's value.
+    static QString operandTypeInSchema(const Json& condition, Operator op) {
+        for (const Json& clause : condition.at("allOf")) {
+            if (clause.at(Json::json_pointer("/if/properties/op/enum"))
+                    .get<QStringList>()
+                    .contains(nameOf(op))) {
+                const Json& value = clause.at(Json::json_pointer("/then/properties/value"));
+                return value.at("type").get<QString>() +
+                       (value.contains("items") ? " of " + value.at("items").at("type").get<QString>()
+                                                : QString());
+            }
+        }
+        return {};
+    }
+
 private slots:
     void followsTheTable_data() {
         QTest::addColumn<QStringList>("cells");
@@ -51,10 +79,8 @@ private slots:
     }
 
     void treatsTheWayToAValueAlikeForEveryOperator() {
-        const QByteArrayList operands{"1",   "1",   "[1]",  "[1]",    "1",          "1",     "1",    "1",
-                                      "'a'", "'a'", "true", "['/a']", "['a.test']", "['a']", "false"};
         for (const Operator op : allOperators) {
-            const QByteArray rule = ruleText("x.y", nameOf(op).toUtf8(), operands.at(static_cast<int>(op)));
+            const QByteArray rule = ruleText("x.y", nameOf(op).toUtf8(), validOperand(op));
             QCOMPARE(resultOf(rule, "{}"), "false");
             QCOMPARE(resultOf(rule, "{'x': null}"), "false");
             QCOMPARE(resultOf(rule, "{'x': 'text'}"), "unclear");
@@ -63,6 +89,39 @@ private slots:
             const bool excludes = op == Operator::Neq || op == Operator::NotIn;
             QCOMPARE(resultOf(rule, "{'x': {'y': null}}"), excludes ? "unclear" : "false");
         }
+    }
+
+    void matchesThePublishedSchemaAndManual() {
+        const Json schema = json(contentOf(sourcePath("resources/schema/policy.schema.json")));
+        const Json& condition = schema.at("definitions").at("condition");
+        const QString manual = contentOf(sourcePath("docs/policy-language.md"));
+        const QMap<OperandKind, QString> types{{OperandKind::Flag, "boolean"},
+                                               {OperandKind::Values, "array"},
+                                               {OperandKind::Number, "number"},
+                                               {OperandKind::Text, "string"},
+                                               {OperandKind::Texts, "array of string"}};
+        QStringList names;
+        for (const Operator op : allOperators) {
+            names << nameOf(op);
+            QCOMPARE(operandTypeInSchema(condition, op), types.value(specOf(op).operand.kind));
+            QVERIFY2(manual.contains('`' + nameOf(op) + '`'), qPrintable(nameOf(op)));
+        }
+        QCOMPARE(condition.at("properties").at("op").at("enum").get<QStringList>(), names);
+    }
+
+    void keepsTheNumbersThatStoredAllowancesHash() {
+        const QStringList released = QString("eq neq in not_in lt lte gt gte regex contains exists "
+                                             "path_within host_in command_in has_secret")
+                                         .split(' ');
+        for (int number = 0; number < released.size(); ++number) {
+            QCOMPARE(nameOf(static_cast<Operator>(number)), released[number]);
+        }
+    }
+
+    void takesAPathAfterAByteOrderMarkForARelativeOne() {
+        const QByteArray rule = ruleText("x", "path_within", "['/srv/app']");
+        QCOMPARE(resultOf(rule, R"({'x': '\ufeff/srv/app/a'})"), "unclear");
+        QCOMPARE(resultOf(rule, "{'x': '\xEF\xBB\xBF/srv/app/a'}"), "unclear");
     }
 
     void combinesConditions() {

@@ -1,7 +1,7 @@
 #include "core/policy/format/writer.h"
-#include "core/policy/lint/anchors.h"
 #include "core/policy/lint/suggestions.h"
 #include "core/policy/lint/warnings.h"
+#include "core/policy/operators/operator.h"
 #include "tests/core/policy/policy_text.h"
 #include "tests/support/random_policy.h"
 #include "tests/support/registry.h"
@@ -109,12 +109,13 @@ private slots:
     }
 
     void readsAnchors() {
+        const auto whyTooLoose = policy::specOf(policy::Operator::Regex).whyTooLoose;
         for (const char* pattern : {"^a$", "(?i)^a$", "^a$|^b$", "(^a$|\\Ab\\z)", "(?i:^a$)", "^[|(]$",
                                     "^[]|]$", "^a\\|b$", "^[[:alpha:]|]+$", "(?P<n>^a$)"}) {
-            QVERIFY2(policy::anchorsOf(QString(pattern)) == (policy::Anchors{true, true}), pattern);
+            QVERIFY2(!whyTooLoose(Json(pattern)), pattern);
         }
         for (const char* pattern : {"", "a", "^a|b$", "[^a]\\$", "(?m)^a$", "(^a$)?", "^a$|", "(^a|b$)"}) {
-            QVERIFY2(policy::anchorsOf(QString(pattern)) == policy::Anchors(), pattern);
+            QVERIFY2(whyTooLoose(Json(pattern)).value_or("").contains("before or after"), pattern);
         }
     }
 

@@ -1,11 +1,33 @@
-#include "core/policy/lint/anchors.h"
+#include "core/base/text.h"
+#include "core/policy/operators/operator.h"
 
-#include <QList>
 #include <QRegularExpression>
+
+#include <re2/re2.h>
 
 namespace toolsluice::policy {
 
 namespace {
+
+Result<ValueTest> compileRegex(const Condition& condition) {
+    const auto pattern =
+        std::make_shared<const RE2>(condition.value->get_ref<const std::string&>(), RE2::Quiet);
+    if (!pattern->ok()) {
+        return failure("The pattern is not valid RE2: " + shortened(toQString(pattern->error()), 120));
+    }
+    return [pattern](const Json& value, const PathResolver&) {
+        return clearly(RE2::PartialMatch(value.get_ref<const std::string&>(), *pattern));
+    };
+}
+
+std::optional<Condition> withAlternative(const Condition& condition, const Json& value) {
+    if (!value.is_string()) {
+        return std::nullopt;
+    }
+    const std::string pattern =
+        "(?:" + condition.value->get<std::string>() + ")|^" + RE2::QuoteMeta(value.get<std::string>()) + '$';
+    return Condition{condition.path, condition.op, SharedJson(Json(pattern))};
+}
 
 constexpr int deepestPatternGroup = 16;
 
@@ -63,6 +85,7 @@ struct PatternEdge {
     bool isMultiLine;
 };
 
+/// Whether every alternative of the pattern is tied to that edge of the whole text.
 bool isAnchoredAt(PatternEdge edge, QStringView pattern, int depth = 0) {
     return std::ranges::all_of(alternativesOf(pattern), [&](const QList<QStringView>& pieces) {
         if (pieces.isEmpty() || (edge.isStart && (pieces.value(1) == u"?" || pieces.value(1) == u"*"))) {
@@ -77,12 +100,34 @@ bool isAnchoredAt(PatternEdge edge, QStringView pattern, int depth = 0) {
     });
 }
 
+std::optional<QString> whyUnanchored(const Json& operand) {
+    static const QRegularExpression multiLineFlag(R"((?<!\\)\(\?[isU]*m)");
+    const auto pattern = operand.get<QString>();
+    const bool isMultiLine = pattern.contains(multiLineFlag);
+    const bool atStart = isAnchoredAt({true, isMultiLine}, pattern);
+    const bool atEnd = isAnchoredAt({false, isMultiLine}, pattern);
+    if (atStart && atEnd) {
+        return std::nullopt;
+    }
+    const char* side = atStart ? "after" : atEnd ? "before" : "before or after";
+    return QString(
+               "The pattern also passes text with anything %1 the match. Write it as ^(…)$, without (?m).")
+        .arg(side);
+}
+
 } // namespace
 
-Anchors anchorsOf(QStringView pattern) {
-    static const QRegularExpression multiLineFlag(R"((?<!\\)\(\?[isU]*m)");
-    const bool isMultiLine = pattern.toString().contains(multiLineFlag);
-    return {isAnchoredAt({true, isMultiLine}, pattern), isAnchoredAt({false, isMultiLine}, pattern)};
+OperatorSpec regexSpec() {
+    return {.name = "regex",
+            .isExtension = false,
+            .argument = ArgumentKind::Text,
+            .operand = {OperandKind::Text, "^pattern$"},
+            .phrase = {"matches the pattern", "must match the pattern"},
+            .menuPosition = 31,
+            .listing = Listing::Matches,
+            .compile = compileRegex,
+            .whyTooLoose = whyUnanchored,
+            .widen = withAlternative};
 }
 
 } // namespace toolsluice::policy

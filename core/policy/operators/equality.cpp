@@ -1,0 +1,118 @@
+// The operators eq, neq, in and not_in.
+#include "core/policy/model/values.h"
+#include "core/policy/operators/operator.h"
+
+namespace toolsluice::policy {
+
+namespace {
+
+/// `eq` and `neq` are treated as `in` and `not_in` with a list of one.
+Json listedValues(const Condition& condition) {
+    return specOf(condition.op).operand.isList() ? *condition.value : Json::array({*condition.value});
+}
+
+Outcome testIncluded(const Json& value, const Json& list) {
+    if (const Truth truth = membership(value, list); truth != Truth::Unclear) {
+        return {truth, {}};
+    }
+    QStringList types;
+    for (const Json& item : list) {
+        types << typeName(item);
+    }
+    types.removeDuplicates();
+    return unclear("must be " + types.join(" or "));
+}
+
+/// Null is unclear, because a server may replace it with an excluded default.
+Outcome testExcluded(const Json& value, const Json& list) {
+    Outcome included = testIncluded(value, list);
+    if (included.truth == Truth::Unclear) {
+        return included;
+    }
+    if (included.truth == Truth::False && value.is_null()) {
+        return unclear(list.empty() ? QString("must not be null") : "must be " + typeName(list.front()));
+    }
+    return clearly(included.truth == Truth::False);
+}
+
+Result<ValueTest> compileEquality(const Condition& condition) {
+    const auto test = specOf(condition.op).listing == Listing::Exceptions ? testExcluded : testIncluded;
+    return [test, list = SharedJson(listedValues(condition))](const Json& value, const PathResolver&) {
+        return test(value, *list);
+    };
+}
+
+std::optional<Samples> samplesOfList(const Json& list) {
+    constexpr std::size_t maxSamples = 256;
+    return list.size() <= maxSamples ? std::optional(Samples{{list.begin(), list.end()}, true})
+                                     : std::nullopt;
+}
+
+std::optional<Condition> withListedValue(const Condition& condition, const Json& value) {
+    Json list = listedValues(condition);
+    addOnce(list, value);
+    const Operator op = specOf(condition.op).listing == Listing::Exceptions ? Operator::NotIn : Operator::In;
+    return Condition{condition.path, op, SharedJson(std::move(list))};
+}
+
+std::optional<Condition> withoutListedValue(const Condition& condition, const Json& value) {
+    Json list = *condition.value;
+    std::erase_if(list.get_ref<Json::array_t&>(),
+                  [&](const Json& item) { return countsAsEqual(value, item); });
+    return Condition{condition.path, condition.op, SharedJson(std::move(list))};
+}
+
+} // namespace
+
+OperatorSpec eqSpec() {
+    return {.name = "eq",
+            .isExtension = false,
+            .operand = {OperandKind::Value, "value"},
+            .phrase = {"is", "must be"},
+            .menuPosition = 10,
+            .listing = Listing::Matches,
+            .compile = compileEquality,
+            .samples = [](const Json& operand) { return samplesOfList(Json::array({operand})); },
+            .widen = withListedValue};
+}
+
+OperatorSpec neqSpec() {
+    return {.name = "neq",
+            .isExtension = false,
+            .operand = {OperandKind::Value, "value"},
+            .phrase = {"is not", "must not be"},
+            .menuPosition = 11,
+            .listing = Listing::Exceptions,
+            .compile = compileEquality,
+            .narrow = withListedValue,
+            .refusesOnly = [](const Json& operand, const Json& values) {
+                return membership(operand, values) == Truth::True;
+            }};
+}
+
+OperatorSpec inSpec() {
+    return {.name = "in",
+            .isExtension = false,
+            .operand = {OperandKind::Values, "value"},
+            .phrase = {"is one of", "must be one of"},
+            .menuPosition = 12,
+            .listing = Listing::Matches,
+            .compile = compileEquality,
+            .samples = samplesOfList,
+            .widen = withListedValue,
+            .narrow = withoutListedValue};
+}
+
+OperatorSpec notInSpec() {
+    return {.name = "not_in",
+            .isExtension = false,
+            .operand = {OperandKind::Values, "value"},
+            .phrase = {"is none of", "must be none of"},
+            .menuPosition = 13,
+            .listing = Listing::Exceptions,
+            .compile = compileEquality,
+            .widen = withoutListedValue,
+            .narrow = withListedValue};
+}
+
+} // namespace toolsluice::policy

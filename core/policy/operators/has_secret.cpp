@@ -1,0 +1,26 @@
+#include "core/detect/secrets.h"
+#include "core/policy/operators/operator.h"
+
+namespace toolsluice::policy {
+
+namespace {
+
+Result<ValueTest> compileHasSecret(const Condition& condition) {
+    return [wanted = condition.value->get<bool>()](const Json& value, const PathResolver&) {
+        return clearly(detect::holdsSecret(value.get_ref<const std::string&>()) == wanted);
+    };
+}
+
+} // namespace
+
+OperatorSpec hasSecretSpec() {
+    return {.name = "has_secret",
+            .argument = ArgumentKind::FreeText,
+            .operand = {OperandKind::Flag},
+            .phrase = {"holds a secret", "must hold a secret"},
+            .negatedPhrase = {"holds no secret", "must hold no secret"},
+            .menuPosition = 50,
+            .compile = compileHasSecret};
+}
+
+} // namespace toolsluice::policy
