@@ -1,4 +1,4 @@
-#include "core/policy/format/scanner.h"
+#include "core/json/jsonc.h"
 
 #include "core/base/text.h"
 #include "core/json/json.h"
