@@ -10,10 +10,6 @@ namespace {
 
 const Error unusualLayout{"The entry is laid out in a way that cannot be edited safely."};
 
-Result<Outline> outlineOf(const QString& text, Syntax syntax) {
-    return syntax == Syntax::Json ? outlineJson(text) : outlineToml(text);
-}
-
 /// From the first key or header of a table to the end of its last value.
 Span extentOf(const Node& node) {
     Span extent{std::min(node.keySpan.begin, node.span.begin), node.span.end};

@@ -9,11 +9,13 @@
 
 #include <algorithm>
 
-namespace toolsluice::policy {
+namespace toolsluice::jsonc {
 
 namespace {
 
-using SpansByPointer = QHash<QString, std::optional<TextSpan>>;
+constexpr int maxDepth = 64;
+
+using SpansByPointer = QHash<QString, std::optional<Span>>;
 
 QString parentPointer(const QString& pointer) {
     return pointer.left(std::max<qsizetype>(pointer.lastIndexOf('/'), 0));
@@ -26,12 +28,14 @@ bool isLineBreak(QChar character) {
 class Scanner {
 public:
     /// Fills in the spans of the `wanted` pointers, which must include their ancestors.
-    Scanner(const QString& text, SpansByPointer& wanted) : m_text(text), m_wanted(wanted) {
+    Scanner(const QString& text, Nodes nodes, SpansByPointer& wanted)
+        : m_text(text), m_keepsNodes(nodes == Nodes::Keep), m_wanted(wanted) {
         m_result.json = text;
     }
 
     ScannedText run() {
-        if (skipMargin() && scanValue(record(true, {m_at, 1})) && skipMargin() && !atEnd()) {
+        if (skipMargin() && scanValue(m_result.root, record(true, {m_at, m_at + 1})) && skipMargin() &&
+            !atEnd()) {
             fail("There is more text after the end of the document.");
         }
         return std::move(m_result);
@@ -55,7 +59,7 @@ private:
     QString pointer() const { return m_path.isEmpty() ? QString() : '/' + m_path.join('/'); }
 
     bool fail(const QString& message, qsizetype length = 1) {
-        m_result.syntaxError = {{m_at, atEnd() ? 0 : length}, pointer(), message};
+        m_result.syntaxError = {{m_at, atEnd() ? m_at : m_at + length}, pointer(), message};
         return false;
     }
 
@@ -90,7 +94,7 @@ private:
         return true;
     }
 
-    /// Blanks, and a Markdown code fence among them.
+    /// Skips the blanks and the Markdown code fence that may surround the document.
     bool skipMargin() {
         if (!skipBlanks()) {
             return false;
@@ -103,8 +107,8 @@ private:
         return skipBlanks();
     }
 
-    /// Whether the present place is wanted.
-    bool record(bool isParentWanted, TextSpan span) {
+    /// Notes the span if the current pointer is wanted, and returns whether it is.
+    bool record(bool isParentWanted, Span span) {
         const auto entry = isParentWanted ? m_wanted.find(pointer()) : m_wanted.end();
         if (entry == m_wanted.end()) {
             return false;
@@ -113,19 +117,30 @@ private:
         return true;
     }
 
-    bool scanValue(bool isWanted) {
-        if (peek() != '{' && peek() != '[') {
-            return peek() == '"' ? scanString() : scanWord();
-        }
-        if (m_path.size() >= maxPolicyDepth) {
+    bool scanValue(Node& node, bool isWanted) {
+        const qsizetype begin = m_at;
+        const bool isValid =
+            peek() == '{' || peek() == '[' ? scanContainer(node, isWanted) : scanScalar(node);
+        node.span = {begin, m_at};
+        return isValid;
+    }
+
+    bool scanScalar(Node& node) {
+        node.kind = peek() == '"' ? Node::Kind::String : Node::Kind::Literal;
+        return node.kind == Node::Kind::String ? scanString(node.text) : scanWord(node.text);
+    }
+
+    bool scanContainer(Node& node, bool isWanted) {
+        if (m_path.size() >= maxDepth) {
             m_path.clear();
-            return fail(QString("The document is nested more than %1 levels deep.").arg(maxPolicyDepth));
+            return fail(QString("The document is nested more than %1 levels deep.").arg(maxDepth));
         }
-        if (peek() == '[') {
-            return scanList(']', [&](qsizetype index) { return scanItem(index, isWanted); });
+        node.kind = peek() == '[' ? Node::Kind::Array : Node::Kind::Object;
+        if (node.kind == Node::Kind::Array) {
+            return scanList(']', [&](qsizetype index) { return scanItem(node, index, isWanted); });
         }
         QSet<QString> keys;
-        return scanList('}', [&](qsizetype /*index*/) { return scanMember(keys, isWanted); });
+        return scanList('}', [&](qsizetype /*index*/) { return scanMember(node, keys, isWanted); });
     }
 
     template <typename ScanEntry>
@@ -156,21 +171,21 @@ private:
         return true;
     }
 
-    bool scanItem(qsizetype index, bool isParentWanted) {
+    bool scanItem(Node& array, qsizetype index, bool isParentWanted) {
         m_path << QString::number(index);
-        return finishEntry(record(isParentWanted, {m_at, 1}));
+        return scanChild(array, {}, record(isParentWanted, {m_at, m_at + 1}));
     }
 
-    bool scanMember(QSet<QString>& keys, bool isParentWanted) {
+    bool scanMember(Node& object, QSet<QString>& keys, bool isParentWanted) {
         const qsizetype start = m_at;
         if (peek() != '"') {
             return failExpecting("a key in double quotes");
         }
-        if (!scanString()) {
+        QString key;
+        if (!scanString(key)) {
             return false;
         }
-        const TextSpan span{start, m_at - start};
-        const QString key = decodedString(span);
+        const Span span{start, m_at};
         m_path << pointerSegment(key);
         if (keys.contains(key) && !m_budget.isSpent()) {
             m_budget.spend(pointer());
@@ -187,26 +202,21 @@ private:
             return failExpecting(R"(":")");
         }
         ++m_at;
-        return skipBlanks() && finishEntry(isWanted);
+        return skipBlanks() && scanChild(object, {.key = key, .keySpan = span}, isWanted);
     }
 
-    bool finishEntry(bool isWanted) {
-        if (!scanValue(isWanted)) {
+    bool scanChild(Node& parent, Node child, bool isWanted) {
+        if (!scanValue(child, isWanted)) {
             return false;
+        }
+        if (m_keepsNodes) {
+            parent.children.push_back(std::move(child));
         }
         m_path.removeLast();
         return true;
     }
 
-    QString decodedString(TextSpan span) const {
-        const QStringView quoted = QStringView(m_text).mid(span.offset, span.length);
-        if (!quoted.contains('\\')) {
-            return quoted.mid(1).chopped(1).toString();
-        }
-        return parseJson(quoted.toUtf8()).value_or(Json("")).get<QString>();
-    }
-
-    bool scanString() {
+    bool scanString(QString& value) {
         static const QRegularExpression escape(R"(\A\\(?:["\\/bfnrt]|u[0-9a-fA-F]{4}))");
         const qsizetype start = m_at++;
         while (peek() != '"') {
@@ -217,27 +227,30 @@ private:
             if (peek() < ' ') {
                 return fail(R"(A string cannot hold a control character. Write a tab as \t.)");
             }
-            // Latin-1, because six characters may end in half of a pair, which a pattern refuses.
+            // The six characters may end in half of a surrogate pair, which a regex refuses, so go through
+            // Latin-1.
             if (peek() == '\\' &&
                 !escape.match(QString::fromLatin1(m_text.mid(m_at, 6).toLatin1())).hasMatch()) {
                 return fail(R"(This is not a JSON escape. Write a backslash as \\.)", 2);
             }
             m_at += peek() == '\\' ? 2 : 1;
         }
-        ++m_at;
+        const QStringView quoted = QStringView(m_text).sliced(start, ++m_at - start);
+        value = quoted.contains('\\') ? parseJson(quoted.toUtf8()).value_or(Json("")).get<QString>()
+                                      : quoted.sliced(1).chopped(1).toString();
         return true;
     }
 
-    bool scanWord() {
+    bool scanWord(QString& word) {
         const qsizetype end = endOfRun(
             m_at, [](QChar each) { return each.isLetterOrNumber() || QStringView(u"+-._").contains(each); });
-        const QByteArray word = QStringView(m_text).mid(m_at, end - m_at).toUtf8();
+        word = m_text.mid(m_at, end - m_at);
         if (word.isEmpty()) {
             return failExpecting("a value");
         }
-        if (!Json::accept(word.begin(), word.end())) {
+        if (!Json::accept(word.toStdString())) {
             return fail(QString("%1 is not a JSON number, true, false or null. Put text in double quotes.")
-                            .arg(shortened(QString::fromUtf8(word), 40)),
+                            .arg(shortened(word, 40)),
                         end - m_at);
         }
         m_at = end;
@@ -245,6 +258,7 @@ private:
     }
 
     const QString& m_text;
+    bool m_keepsNodes;
     SpansByPointer& m_wanted;
     qsizetype m_at = 0;
     QStringList m_path;
@@ -254,29 +268,47 @@ private:
 
 } // namespace
 
-ScannedText scanText(const QString& text) {
-    SpansByPointer none;
-    return Scanner(text, none).run();
+const Node* Node::member(const QString& name) const {
+    const auto found = std::find_if(children.rbegin(), children.rend(),
+                                    [&](const Node& child) { return child.key == name; });
+    return hasMembers() && found != children.rend() ? &*found : nullptr;
 }
 
-std::vector<TextSpan> findSpans(const QString& text, const QStringList& pointers) {
+const Node* Node::find(const QStringList& path) const {
+    const Node* node = this;
+    for (const QString& step : path) {
+        node = node != nullptr ? node->member(step) : nullptr;
+    }
+    return node;
+}
+
+ScannedText scanText(const QString& text, Nodes nodes) {
+    SpansByPointer none;
+    return Scanner(text, nodes, none).run();
+}
+
+std::vector<TextPosition> locatePointers(const QString& text, const QStringList& pointers) {
+    if (pointers.isEmpty()) {
+        return {};
+    }
     SpansByPointer wanted;
     for (QString pointer : pointers) {
         for (; !wanted.contains(pointer); pointer = parentPointer(pointer)) {
             wanted.insert(pointer, std::nullopt);
         }
     }
-    Scanner(text, wanted).run();
+    Scanner(text, Nodes::Skip, wanted).run();
 
-    std::vector<TextSpan> spans;
-    spans.reserve(pointers.size());
+    const LineIndex lines(text);
+    std::vector<TextPosition> positions;
+    positions.reserve(pointers.size());
     for (QString pointer : pointers) {
         while (!pointer.isEmpty() && !wanted.value(pointer)) {
             pointer = parentPointer(pointer);
         }
-        spans.push_back(wanted.value(pointer).value_or(TextSpan()));
+        positions.push_back(lines.positionOf(wanted.value(pointer).value_or(Span())));
     }
-    return spans;
+    return positions;
 }
 
 LineIndex::LineIndex(const QString& text) {
@@ -287,10 +319,10 @@ LineIndex::LineIndex(const QString& text) {
     }
 }
 
-TextPosition LineIndex::positionOf(TextSpan span) const {
-    const auto next = std::ranges::upper_bound(m_lineStarts, span.offset);
-    return {static_cast<int>(next - m_lineStarts.begin()), static_cast<int>(span.offset - *(next - 1) + 1),
-            span.offset, span.length};
+TextPosition LineIndex::positionOf(Span span) const {
+    const auto next = std::ranges::upper_bound(m_lineStarts, span.begin);
+    return {static_cast<int>(next - m_lineStarts.begin()), static_cast<int>(span.begin - *(next - 1) + 1),
+            span.begin, span.size()};
 }
 
-} // namespace toolsluice::policy
+} // namespace toolsluice::jsonc

@@ -1,40 +1,92 @@
 #pragma once
 
-#include "core/policy/format/reader.h"
+#include <QStringList>
 
-// A pass over a policy's text as people type it, for what a JSON library cannot do: put up with comments,
-// trailing commas and a code fence, find every duplicate key, and say where a pointer leads.
-namespace toolsluice::policy {
+#include <optional>
+#include <vector>
 
-struct TextSpan {
-    qsizetype offset = 0;
-    qsizetype length = 0;
+// Reads JSON as people type it, with comments, trailing commas or a Markdown code fence. Unlike a JSON
+// library, it also finds every duplicate key and says where in the text each value is.
+namespace toolsluice::jsonc {
+
+/// Offsets into the text; `end` is one past the last character.
+struct Span {
+    qsizetype begin = 0;
+    qsizetype end = 0;
+
+    qsizetype size() const { return end - begin; }
+};
+
+/// A value, with its place in the text.
+struct Node {
+    enum class Kind {
+        /// An object in braces.
+        Object,
+        /// Only TOML has these: a table made by a [header], which is its span, or by dotted keys.
+        Table,
+        Array,
+        String,
+        /// A number, a boolean, null or a date.
+        Literal,
+    };
+
+    Kind kind = Kind::Literal;
+    Span span;
+    /// A string's value, or a literal as written.
+    QString text;
+    /// These two are set for a member of an object.
+    QString key;
+    Span keySpan;
+    /// Members or items, in the order written.
+    std::vector<Node> children;
+
+    bool hasMembers() const { return kind == Kind::Object || kind == Kind::Table; }
+    /// Null if there is none. If a key is written twice the last one counts, as it does for JSON parsers.
+    const Node* member(const QString& name) const;
+    const Node* find(const QStringList& path) const;
 };
 
 struct TextProblem {
-    TextSpan span;
+    Span span;
     QString pointer;
     QString message;
 };
 
 struct ScannedText {
-    /// Strict JSON, unless there is a syntax error.
+    /// The text with all that strict JSON lacks replaced by spaces, so that offsets stay the same.
     QString json;
+    /// Set only with Nodes::Keep.
+    Node root;
     std::optional<TextProblem> syntaxError;
     std::vector<TextProblem> duplicateKeys;
 };
 
-ScannedText scanText(const QString& text);
+/// A tree of nodes takes many times the memory of its text, so it is built only on request.
+enum class Nodes { Skip, Keep };
 
-/// One for each pointer; see locatePointers().
-std::vector<TextSpan> findSpans(const QString& text, const QStringList& pointers);
+ScannedText scanText(const QString& text, Nodes nodes = Nodes::Skip);
+
+struct TextPosition {
+    /// Both count from 1.
+    int line = 1;
+    int column = 1;
+    /// An index into the text, and the length of the token there.
+    qsizetype offset = 0;
+    qsizetype length = 0;
+
+    bool operator==(const TextPosition&) const = default;
+};
+
+/// Finds the key of the member, or the start of the item, that each JSON Pointer leads to. A pointer that
+/// leads nowhere gets the position of its nearest ancestor.
+std::vector<TextPosition> locatePointers(const QString& text, const QStringList& pointers);
 
 /// Turns offsets into lines and columns.
 class LineIndex {
 public:
     explicit LineIndex(const QString& text);
 
-    TextPosition positionOf(TextSpan span) const;
+    TextPosition positionOf(Span span) const;
 
 private:
     std::vector<qsizetype> m_lineStarts{0};
@@ -50,7 +102,7 @@ public:
     bool isSpent() const { return m_left < 0; }
 
 private:
-    qsizetype m_left = maxPolicyBytes / 2;
+    qsizetype m_left = qsizetype{8} * 1024 * 1024;
 };
 
-} // namespace toolsluice::policy
+} // namespace toolsluice::jsonc

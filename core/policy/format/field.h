@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/format/scanner.h"
+#include "core/policy/format/reader.h"
 
 #include <functional>
 
@@ -10,7 +10,7 @@ namespace toolsluice::policy {
 struct Remarks {
     std::vector<Diagnostic> errors;
     std::vector<Diagnostic> notes;
-    ErrorBudget budget;
+    jsonc::ErrorBudget budget;
 };
 
 enum class LetterCase { Any, Exact };

@@ -50,13 +50,14 @@ void placeInText(std::vector<Diagnostic>& diagnostics, const QString& text) {
     }
 }
 
-ReadResult textRefusal(std::vector<Diagnostic> errors, const ScannedText& scanned, const QString& text) {
-    std::vector<TextProblem> problems = scanned.duplicateKeys;
+ReadResult textRefusal(std::vector<Diagnostic> errors, const jsonc::ScannedText& scanned,
+                       const QString& text) {
+    std::vector<jsonc::TextProblem> problems = scanned.duplicateKeys;
     if (scanned.syntaxError) {
         problems.push_back(*scanned.syntaxError);
     }
-    const LineIndex lines(text);
-    for (const TextProblem& problem : problems) {
+    const jsonc::LineIndex lines(text);
+    for (const jsonc::TextProblem& problem : problems) {
         errors.push_back({lines.positionOf(problem.span), problem.pointer, problem.message});
     }
     std::ranges::stable_sort(errors, {}, [](const Diagnostic& error) { return error.position.offset; });
@@ -100,7 +101,7 @@ ReadResult readPolicyText(const QString& text) {
         return wholeTextRefusal(
             "This looks like YAML. Intercept's YAML policies are not read: write the policy as JSON.");
     }
-    const ScannedText scanned = scanText(text);
+    const jsonc::ScannedText scanned = jsonc::scanText(text);
     if (scanned.syntaxError) {
         return textRefusal({}, scanned, text);
     }
@@ -121,18 +122,6 @@ ReadResult readPolicyText(const QString& text) {
     }
     placeInText(remarks.notes, text);
     return ReadPolicy{std::move(policy), std::move(remarks.notes)};
-}
-
-std::vector<TextPosition> locatePointers(const QString& text, const QStringList& pointers) {
-    if (pointers.isEmpty()) {
-        return {};
-    }
-    const LineIndex lines(text);
-    std::vector<TextPosition> positions;
-    for (const TextSpan span : findSpans(text, pointers)) {
-        positions.push_back(lines.positionOf(span));
-    }
-    return positions;
 }
 
 } // namespace toolsluice::policy

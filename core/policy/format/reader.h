@@ -1,23 +1,15 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/json/jsonc.h"
 #include "core/policy/model/policy.h"
 
 namespace toolsluice::policy {
 
 constexpr qint64 maxPolicyBytes = qint64{16} * 1024 * 1024;
-constexpr int maxPolicyDepth = 64;
 
-struct TextPosition {
-    /// Both count from 1.
-    int line = 1;
-    int column = 1;
-    /// An index into the decoded text, and the length of the token there.
-    qsizetype offset = 0;
-    qsizetype length = 0;
-
-    bool operator==(const TextPosition&) const = default;
-};
+using jsonc::locatePointers;
+using jsonc::TextPosition;
 
 /// An error or a note about one place in a document.
 struct Diagnostic {
@@ -53,9 +45,5 @@ using ReadResult = tl::expected<ReadPolicy, ReadErrors>;
 /// Reads a file's bytes in any encoding that editors save.
 ReadResult readPolicy(QByteArrayView bytes);
 ReadResult readPolicyText(const QString& text);
-
-/// Where each pointer leads in a policy's text: the key of a member, or the start of an item. One that leads
-/// nowhere gets the place of its nearest ancestor.
-std::vector<TextPosition> locatePointers(const QString& text, const QStringList& pointers);
 
 } // namespace toolsluice::policy

@@ -1,4 +1,5 @@
 #include "core/json/json.h"
+#include "core/json/jsonc.h"
 #include "tests/support/registry.h"
 
 namespace toolsluice::test {
@@ -7,6 +8,23 @@ class JsonTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void placesEachValueOfATextWithComments() {
+        const QString text = "// c\n{\"a\\u0062\": [1, /* ] */ \"x\\n\",], \"ab\": {},}";
+        const jsonc::ScannedText scanned = jsonc::scanText(text, jsonc::Nodes::Keep);
+        const auto sourceOf = [&](jsonc::Span span) { return text.mid(span.begin, span.size()); };
+        QVERIFY(!scanned.syntaxError);
+        QCOMPARE(scanned.json.size(), text.size());
+        QCOMPARE(scanned.duplicateKeys.at(0).pointer, "/ab");
+
+        const jsonc::Node& list = scanned.root.children.at(0);
+        QCOMPARE(list.key, "ab");
+        QCOMPARE(sourceOf(list.keySpan), "\"a\\u0062\"");
+        QCOMPARE(list.children.at(0).text, "1");
+        QCOMPARE(list.children.at(1).text, "x\n");
+        QCOMPARE(sourceOf(list.children.at(1).span), "\"x\\n\"");
+        QCOMPARE(sourceOf(scanned.root.member("ab")->span), "{}");
+    }
+
     void keepsKeyOrderAndLargeIntegers() {
         const QByteArray text = R"({"z":9007199254740993,"a":[1,{"b":null}],"m":"é"})";
         const auto parsed = parseJson(text);
