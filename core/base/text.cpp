@@ -1,6 +1,6 @@
 #include "core/base/text.h"
 
-#include <QStringDecoder>
+#include <algorithm>
 
 namespace toolsluice {
 
@@ -23,17 +23,6 @@ bool isInvisible(char32_t point) {
     default:
         return isBlankLookingLetter(point) || (point >= 0xE0000 && point <= 0xE007F);
     }
-}
-
-QStringConverter::Encoding encodingOf(QByteArrayView bytes) {
-    if (const auto marked = QStringConverter::encodingForData(bytes)) {
-        return *marked;
-    }
-    // Without a BOM, UTF-16 gives itself away by the zero half of its first ASCII character.
-    if (bytes.size() >= 2 && (bytes[0] == '\0') != (bytes[1] == '\0')) {
-        return bytes[0] == '\0' ? QStringConverter::Utf16BE : QStringConverter::Utf16LE;
-    }
-    return QStringConverter::Utf8;
 }
 
 } // namespace
@@ -75,9 +64,19 @@ QString toQString(QByteArrayView utf8) {
         .decode(utf8);
 }
 
-Result<QString> decodeTextFile(QByteArrayView bytes) {
+QStringConverter::Encoding encodingOf(QByteArrayView bytes) {
+    // Without a BOM, Qt needs the first character. Our formats start in ASCII, so it is the first byte that
+    // is set.
+    const auto* first = std::ranges::find_if(bytes, [](char byte) { return byte != '\0'; });
+    return QStringConverter::encodingForData(bytes, first == bytes.end() ? 0 : static_cast<uchar>(*first))
+        .value_or(QStringConverter::Utf8);
+}
+
+Result<QString> decodeTextFile(QByteArrayView bytes, ByteOrderMark mark) {
+    using Flag = QStringConverter::Flag;
     const QStringConverter::Encoding encoding = encodingOf(bytes);
-    QStringDecoder decoder(encoding, QStringConverter::Flag::Stateless);
+    QStringDecoder decoder(
+        encoding, {Flag::Stateless, mark == ByteOrderMark::Keep ? Flag::ConvertInitialBom : Flag::Default});
     const QString text = decoder.decode(bytes);
     if (decoder.hasError()) {
         const qsizetype line =

@@ -3,13 +3,14 @@
 #include "core/base/result.h"
 
 #include <QString>
+#include <QStringConverter>
 
 namespace toolsluice {
 
 enum class LineBreaks { Show, Keep };
 
-/// Text from a stranger, safe for a terminal or a plain-text widget: control, invisible and
-/// direction-changing characters are spelt out, as in <U+202E>. `Keep` leaves line breaks and tabs alone.
+/// Makes untrusted text safe for a terminal or a plain-text widget: control, invisible and
+/// direction-changing characters are escaped, as in <U+202E>. `Keep` leaves line breaks and tabs alone.
 QString visibleText(QStringView text, LineBreaks lineBreaks = LineBreaks::Show);
 
 /// At most `maxLength` characters, the last an ellipsis if any were cut.
@@ -18,7 +19,13 @@ QString shortened(const QString& text, qsizetype maxLength);
 /// Loses nothing, unlike QString::fromStdString(), which drops a leading U+FEFF. Bad UTF-8 becomes U+FFFD.
 QString toQString(QByteArrayView utf8);
 
+/// The encoding in which decodeTextFile() reads these bytes.
+QStringConverter::Encoding encodingOf(QByteArrayView bytes);
+
+/// `Keep` leaves a BOM in the text as its first character, so that encoding the text gives the same bytes.
+enum class ByteOrderMark { Drop, Keep };
+
 /// Decodes a file as editors save it: UTF-8 with or without a BOM, or UTF-16 or UTF-32.
-Result<QString> decodeTextFile(QByteArrayView bytes);
+Result<QString> decodeTextFile(QByteArrayView bytes, ByteOrderMark mark = ByteOrderMark::Drop);
 
 } // namespace toolsluice

@@ -1,11 +1,11 @@
 #include "core/clients/config_file.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/platform/private_folder.h"
 
 #include <QCryptographicHash>
 #include <QDir>
-#include <QStringConverter>
 
 namespace toolsluice::clients {
 
@@ -15,20 +15,14 @@ namespace {
 constexpr qint64 maxClientConfigBytes = qint64{64} * 1024 * 1024;
 constexpr int rewriteAttempts = 5;
 
-QStringConverter::Encoding encodingOf(QByteArrayView bytes) {
-    return QStringConverter::encodingForData(bytes, u'{').value_or(QStringConverter::Utf8);
-}
-
 /// A byte order mark stays in the text as a character, so it is written back as it was.
 Result<Document> documentOf(const QByteArray& bytes, const QString& path) {
-    QStringDecoder decoder(encodingOf(bytes),
-                           QStringConverter::Flag::ConvertInitialBom | QStringConverter::Flag::Stateless);
-    const QString text = decoder(bytes);
-    if (decoder.hasError()) {
+    const Result<QString> text = decodeTextFile(bytes, ByteOrderMark::Keep);
+    if (!text) {
         return failure(QString("%1 is not UTF-8 or UTF-16 text.").arg(path));
     }
     const Syntax syntax = path.endsWith(".toml", Qt::CaseInsensitive) ? Syntax::Toml : Syntax::Json;
-    return Document::parse(text, syntax).map_error([&](const Error& error) {
+    return Document::parse(*text, syntax).map_error([&](const Error& error) {
         return Error{QString("%1 cannot be read. %2").arg(path, error.message)};
     });
 }

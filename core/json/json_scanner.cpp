@@ -32,7 +32,7 @@ bool JsonScanner::keyIs(std::string_view name) const {
     if (key.find('\\') == std::string_view::npos) {
         return key == name;
     }
-    return decodeJsonString(m_key) == QString::fromUtf8(name.data(), std::ssize(name));
+    return decodeJsonString(m_key) == toQString(QByteArrayView(name.data(), std::ssize(name)));
 }
 
 QByteArrayView JsonScanner::skipValue() {

@@ -17,7 +17,7 @@ class PointerStep {
 public:
     PointerStep(std::string& pointer, std::string_view key) : m_pointer(pointer), m_length(pointer.size()) {
         pointer += '/';
-        pointer += pointerSegment(QString::fromUtf8(key.data(), std::ssize(key))).toStdString();
+        pointer += pointerSegment(toQString(QByteArrayView(key.data(), std::ssize(key)))).toStdString();
     }
     ~PointerStep() { m_pointer.resize(m_length); }
     Q_DISABLE_COPY_MOVE(PointerStep)

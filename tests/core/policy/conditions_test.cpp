@@ -124,6 +124,11 @@ private slots:
         QCOMPARE(resultOf(rule, "{'x': '\xEF\xBB\xBF/srv/app/a'}"), "unclear");
     }
 
+    void pointsAtAKeyThatStartsWithAByteOrderMark() {
+        const Policy policy = policyForTool("'deny_if': [" + ruleText("**", "eq", "'a'") + "]");
+        QCOMPARE(callTool(policy, R"({'\ufeffx': 'a'})").argument, "/\uFEFFx");
+    }
+
     void combinesConditions() {
         const QByteArray rule = "{'conditions': [{'path': 'args.a', 'op': 'gt', 'value': 0}, {'path': "
                                 "'args.b', 'op': 'gt', 'value': 0}]}";

@@ -45,6 +45,18 @@ private slots:
         }
     }
 
+    void readsUtf16WithoutAByteOrderMark() {
+        const QString clean = documentWith("'hide': ['é']");
+        for (const auto encoding : {QStringEncoder::Utf16LE, QStringEncoder::Utf16BE}) {
+            for (const char* start : {"", "\r\n", "// mine\n", "```json\n"}) {
+                const ReadResult read =
+                    readPolicy(QByteArray(QStringEncoder(encoding)(QString(start + clean))));
+                VERIFY_OK(read);
+                QCOMPARE(read->policy.hide, QStringList{"é"});
+            }
+        }
+    }
+
     void convertsShorthand() {
         const QByteArray rule = ruleText("x", "EQ", "1");
         const QByteArray limit = "{'counter': 'c', 'window': 3600, 'max': 1, 'scope': 'Server'}";
