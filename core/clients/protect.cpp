@@ -3,12 +3,11 @@
 #include "core/clients/config_file.h"
 #include "core/clients/wrap.h"
 #include "core/detect/masking.h"
+#include "core/detect/secrets.h"
 #include "core/json/json.h"
 #include "core/mcp/upstream/stored_secrets.h"
 #include "core/store/config/grants.h"
 #include "core/store/config/servers.h"
-
-#include <QUrlQuery>
 
 namespace toolsluice::clients {
 
@@ -21,19 +20,6 @@ struct FileChange {
 
 using Preparation = std::function<Result<>(const FoundServer&)>;
 
-/// The parts of a remote entry that may be keys whatever they are called.
-QStringList likelyKeysOf(const mcp::UrlSource& remote) {
-    constexpr qsizetype shortestKey = 8;
-    QStringList values = remote.headers.values();
-    for (const auto format : {QUrl::FullyEncoded, QUrl::FullyDecoded}) {
-        for (const auto& item : QUrlQuery(remote.url).queryItems(format)) {
-            values << item.second;
-        }
-    }
-    values.removeIf([](const QString& value) { return value.size() < shortestKey; });
-    return values;
-}
-
 QStringList secretsOf(mcp::ServerSource source) {
     const QMap<QString, QString>& values = mcp::sensitiveValuesOf(source);
     Json named = Json::object();
@@ -44,7 +30,7 @@ QStringList secretsOf(mcp::ServerSource source) {
     if (const auto* command = std::get_if<mcp::CommandSource>(&source)) {
         secrets << detect::maskArguments(Json(command->arguments)).secrets;
     } else {
-        secrets << likelyKeysOf(std::get<mcp::UrlSource>(source));
+        secrets << detect::possibleKeysIn(std::get<mcp::UrlSource>(source).url, values.values());
     }
     // A variable is no secret, and neither is the option that follows a flag.
     secrets.removeIf([](const QString& value) { return value.contains("${") || value.startsWith("--"); });

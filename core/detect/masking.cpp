@@ -4,8 +4,6 @@
 #include "core/detect/secrets.h"
 #include "core/json/json.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 
 namespace toolsluice::detect {
@@ -24,58 +22,23 @@ constexpr qsizetype maxPointerCount = 100;
 /// A shorter secret would match ordinary words in a message.
 constexpr qsizetype minEchoLength = 4;
 
-bool isSecretName(std::string_view name) {
-    static const RE2 secret(
-        R"((?i)pass(word|wd|phrase|code)|secret|credential|cookie|(api|access|private|signing|encryption)[ _.-]?key|)"
-        R"(authorization|connection[_-]?string|token$|(^|[ _.-])(auth|pass|jwt|otp|cvv|cvc|bearer)$)");
-    static const RE2 harmless(R"((?i)(page|next|continuation|pagination|progress|sync)[_-]?token$)");
-    const re2::StringPiece text(name.data(), name.size());
-    return RE2::PartialMatch(text, secret) && !RE2::PartialMatch(text, harmless);
+/// As much of a huge string as maskedText() looks at.
+QByteArrayView headOf(const std::string& utf8, qsizetype length) {
+    return {utf8.data(), std::min<qsizetype>(std::ssize(utf8), 8 * length)};
 }
 
-/// Credentials that give themselves away by what stands before them, and the shapes the policy language
-/// lacks.
-std::string withoutLabelledSecrets(std::string text) {
-    static const RE2 bearer(
-        R"((?i)(\b(?:bearer|authorization["']?\s*[:=]\s*["']?(?:basic|bearer|token))\s+)[\w.~+/=-]{8,})");
-    static const RE2 labelled(
-        R"((?i)((?:pass(?:word|wd|phrase)|secret|token|(?:api|access|secret|private|signing|encryption)[_-]?key))"
-        R"((?:["']?\s*=\s*|["']\s*:\s*|[ \t]*:[ \t]+)|)"
-        R"(\s--(?:password|token|secret|api-key)\s+|\b(?:password|x-api-key):\s*)(?:"[^"]+"?|'[^']+'?|[^\s"'&;,=][^\s"'&;,]*))");
-    static const RE2 urlPassword(R"((://[^\s/:@]*:)[^\s/]+@)");
-    static const RE2 shaped(R"(\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:tsl_|glpat-|npm_|hf_|AIza)[\w-]{20,})");
-    // First, or the word "Bearer" would pass for the value in "token: Bearer ...".
-    RE2::GlobalReplace(&text, bearer, std::string(R"(\1)") + mask);
-    RE2::GlobalReplace(&text, labelled, std::string(R"(\1)") + mask);
-    RE2::GlobalReplace(&text, urlPassword, std::string(R"(\1)") + mask + '@');
-    RE2::GlobalReplace(&text, shaped, mask);
-    return text;
+/// Drops a leading U+FEFF, as a server might, so that it cannot hide an option or the echo of a secret.
+QString comparedText(const Json& text, qsizetype length) {
+    return QString::fromUtf8(headOf(text.get_ref<const std::string&>(), length));
 }
 
-/// Most names and keys are. Every pattern needs a longer word, or a space, colon or equals sign.
-bool isShortWord(const QString& text) {
-    constexpr qsizetype longest = 16;
-    return text.size() <= longest && std::ranges::all_of(text, [](QChar c) {
-               return c.isLetterOrNumber() || c == '_' || c == '-' || c == '.' || c == '/';
-           });
-}
-
-/// Decodes no more of a huge string than maskedText() looks at.
-QString headOf(const std::string& utf8, qsizetype length) {
-    return QString::fromUtf8(utf8.data(), std::min(static_cast<qsizetype>(utf8.size()), 8 * length));
-}
-
-/// As in {"name": "API_KEY", "value": "..."}.
+/// Whether the object names a secret, as in {"name": "API_KEY", "value": "..."}.
 bool isSecretPair(const Json& object) {
     return std::ranges::any_of(std::array{"name", "key"}, [&](const char* key) {
         const Json* name = findMember(object, key);
         return name != nullptr && name->is_string() &&
                isSecretName(std::string_view(name->get_ref<const std::string&>()).substr(0, maxKeyLength));
     });
-}
-
-bool isSecretOption(const QString& word) {
-    return word.startsWith('-') && !word.contains('=') && isSecretName(word.left(maxKeyLength).toStdString());
 }
 
 class Masker {
@@ -114,7 +77,7 @@ private:
 
     Json copyText(const std::string& utf8, const QString& pointer) {
         const qsizetype length = m_textLeft > 0 ? maxValueLength : shortValueLength;
-        std::string kept = maskedText(headOf(utf8, length), length).toStdString();
+        std::string kept = maskedText(toQString(headOf(utf8, length)), length).toStdString();
         m_textLeft -= static_cast<qsizetype>(kept.size());
         if (kept != utf8) {
             m_masked.redacted << pointer;
@@ -128,8 +91,7 @@ private:
         for (auto item = array.begin(); item != array.end() && hasRoom(depth); ++item) {
             const QString place = pointer + '/' + QString::number(kept.size());
             kept.push_back(isSecret ? hide(*item, place) : copy(*item, place, depth + 1));
-            isSecret = item->is_string() &&
-                       isSecretOption(headOf(item->get_ref<const std::string&>(), maxKeyLength));
+            isSecret = item->is_string() && isSecretOption(comparedText(*item, maxKeyLength));
         }
         return kept;
     }
@@ -138,7 +100,7 @@ private:
         Json kept = Json::object();
         const bool isPair = object.contains("value") && isSecretPair(object);
         for (auto member = object.begin(); member != object.end() && hasRoom(depth); ++member) {
-            const QString key = headOf(member.key(), maxKeyLength);
+            const QString key = toQString(headOf(member.key(), maxKeyLength));
             if (maskedText(key, maxKeyLength) != key) {
                 --m_valuesLeft;
                 continue;
@@ -163,9 +125,8 @@ private:
 
     void noteSecrets(const Json& value, int depth) {
         if (!value.is_structured()) {
-            m_masked.secrets << (value.is_string()
-                                     ? headOf(value.get_ref<const std::string&>(), maxValueLength)
-                                     : QString::fromUtf8(compactJson(value)));
+            m_masked.secrets << (value.is_string() ? comparedText(value, maxValueLength)
+                                                   : QString::fromUtf8(compactJson(value)));
             return;
         }
         for (auto item = value.begin();
@@ -196,20 +157,17 @@ bool isMaskedText(const QString& text) {
 }
 
 QString maskedText(QString text, qsizetype maxLength, const QStringList& secrets) {
-    if (text.isEmpty() || (secrets.isEmpty() && text.size() <= maxLength && isShortWord(text))) {
+    if (text.isEmpty()) {
         return text;
     }
-    // Masked before the last cut, which could otherwise leave a secret's first half unrecognised.
+    // The final cut comes after masking, because the first half of a secret would not be recognised.
     text = shortened(text, 2 * maxLength);
     for (const QString& secret : secrets) {
         if (secret.size() >= minEchoLength) {
             text = shortened(text.replace(secret, mask), 2 * maxLength);
         }
     }
-    const std::vector<SecretSpan> spans = findSecrets(text);
-    std::for_each(spans.rbegin(), spans.rend(),
-                  [&](const SecretSpan& span) { text.replace(span.start, span.length, mask); });
-    return shortened(toQString(withoutLabelledSecrets(text.toStdString())), maxLength);
+    return shortened(withoutSecrets(text, mask), maxLength);
 }
 
 QStringList maskedWords(const QStringList& words) {

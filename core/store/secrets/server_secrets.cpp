@@ -1,11 +1,8 @@
 #include "core/store/secrets/server_secrets.h"
 
-#include "core/detect/masking.h"
 #include "core/mcp/oauth/metadata.h"
 #include "core/store/secrets/secret_store.h"
 #include "core/store/secrets/sign_in.h"
-
-#include <QRegularExpression>
 
 namespace toolsluice::store {
 
@@ -17,7 +14,7 @@ QStringList namesOfPlainSecrets(mcp::ServerSource& source) {
     QStringList names;
     for (auto entry = values.begin(); entry != values.end(); ++entry) {
         if (!entry->isEmpty() && !mcp::SecretReference::parse(*entry) &&
-            (areHeaders || looksSecret(entry.key(), *entry))) {
+            (areHeaders || detect::looksSecret(entry.key(), *entry))) {
             names << entry.key();
         }
     }
@@ -30,13 +27,6 @@ QString signInKeyOf(const mcp::ServerSource& source) {
 }
 
 } // namespace
-
-bool looksSecret(const QString& name, const QString& value) {
-    static const QRegularExpression telling(
-        R"((?i)token|secret|passw|passphrase|credential|cookie|api_?key|authorization|connection_?string|webhook|)"
-        R"((^|[_.-])(keys?|pass|auth|pat|jwt|dsn|bearer|headers?)($|[_.-])|_pwd$)");
-    return name.contains(telling) || detect::maskedText(value, value.size() + 1) != value;
-}
 
 Result<> saveWithoutSecrets(const Home& home, mcp::ServerSource source,
                             const std::function<Result<>(const mcp::ServerSource&)>& save) {

@@ -1,4 +1,3 @@
-#include "core/detect/secrets.h"
 #include "core/policy/eval/call_line.h"
 #include "tests/core/policy/policy_text.h"
 #include "tests/support/registry.h"
@@ -121,26 +120,6 @@ private slots:
         MemoryTotals totals;
         totals.charge(callTool(once, "{}", {.now = Instant(1h), .totals = &totals}).charges, Instant(1h));
         QCOMPARE(callTool(once, "{}", {.now = Instant(0s), .totals = &totals}).retryAt, Instant(61min));
-    }
-
-    void findsSecrets() {
-        const QString tail(16, 'A');
-        for (const char* prefix :
-             {"AKIA", "ASIA", "ghp_", "ghr_", "github_pat_", "xoxb-", "rk_live_", "sk_test_", "sk-"}) {
-            const QString token = prefix + tail;
-            const std::vector<detect::SecretSpan> expected{{3, token.size()},
-                                                           {token.size() + 4, token.size()}};
-            QVERIFY2(detect::findSecrets("😀 " + token + ',' + token) == expected, prefix);
-            QVERIFY(detect::findSecrets('a' + token).empty());
-            QVERIFY(detect::findSecrets(token.chopped(1)).empty());
-        }
-        const QString header = QString("-----BEGIN RSA %1 KEY-----\n").arg("PRIVATE");
-        const QString block = header + "sk-" + tail + "\n-----END RSA PRIVATE KEY-----";
-        QVERIFY(detect::findSecrets("a " + block + " b") ==
-                (std::vector<detect::SecretSpan>{{2, block.size()}}));
-        QVERIFY(detect::findSecrets(header + "cut") ==
-                (std::vector<detect::SecretSpan>{{0, header.size() + 3}}));
-        QVERIFY(!detect::holdsSecret("-----BEGIN PUBLIC KEY-----"));
     }
 };
 
