@@ -1,6 +1,8 @@
 #include "core/base/text.h"
 
 #include <algorithm>
+#include <numeric>
+#include <vector>
 
 namespace toolsluice {
 
@@ -23,6 +25,27 @@ bool isInvisible(char32_t point) {
     default:
         return isBlankLookingLetter(point) || (point >= 0xE0000 && point <= 0xE007F);
     }
+}
+
+/// Counts insertions, deletions, substitutions and swaps of neighbours.
+qsizetype editDistance(const QString& from, const QString& to) {
+    std::vector<qsizetype> beforeLast(to.size() + 1);
+    std::vector<qsizetype> last(to.size() + 1);
+    std::vector<qsizetype> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (qsizetype i = 1; i <= from.size(); ++i) {
+        beforeLast.swap(last);
+        last.swap(row);
+        row[0] = i;
+        for (qsizetype j = 1; j <= to.size(); ++j) {
+            row[j] =
+                std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (from[i - 1] == to[j - 1] ? 0 : 1)});
+            if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+                row[j] = std::min(row[j], beforeLast[j - 2] + 1);
+            }
+        }
+    }
+    return row.back();
 }
 
 } // namespace
@@ -85,6 +108,24 @@ Result<QString> decodeTextFile(QByteArrayView bytes, ByteOrderMark mark) {
                            .arg(QString::number(line), QStringConverter::nameForEncoding(encoding)));
     }
     return text;
+}
+
+std::optional<QString> closestMatch(const QString& word, const QStringList& candidates) {
+    constexpr qsizetype longestCompared = 128;
+    const QString typed = word.left(longestCompared).toLower();
+    std::optional<QString> nearest;
+    qsizetype least = longestCompared;
+    for (const QString& candidate : candidates) {
+        const QString valid = candidate.left(longestCompared).toLower();
+        const qsizetype distance = editDistance(typed, valid);
+        const bool isClose = 2 * distance <= std::max(typed.size(), valid.size()) ||
+                             (typed.size() > 2 && (typed.startsWith(valid) || valid.startsWith(typed)));
+        if (isClose && distance < least) {
+            least = distance;
+            nearest = candidate;
+        }
+    }
+    return nearest;
 }
 
 } // namespace toolsluice

@@ -2,8 +2,10 @@
 
 #include "core/base/result.h"
 
-#include <QString>
 #include <QStringConverter>
+#include <QStringList>
+
+#include <optional>
 
 namespace toolsluice {
 
@@ -15,6 +17,9 @@ QString visibleText(QStringView text, LineBreaks lineBreaks = LineBreaks::Show);
 
 /// At most `maxLength` characters, the last an ellipsis if any were cut.
 QString shortened(const QString& text, qsizetype maxLength);
+
+/// The candidate that `word` is most likely a typo of, if any is close.
+std::optional<QString> closestMatch(const QString& word, const QStringList& candidates);
 
 /// Loses nothing, unlike QString::fromStdString(), which drops a leading U+FEFF. Bad UTF-8 becomes U+FFFD.
 QString toQString(QByteArrayView utf8);

@@ -1,6 +1,5 @@
 #include "core/clients/entry.h"
 
-#include "core/clients/entry_url.h"
 #include "core/mcp/remote/url_source.h"
 
 #include <QFileInfo>
@@ -204,6 +203,14 @@ std::vector<Entry> readEntries(const Document& document, const Client& client) {
         collectEntries(document, {}, table, {}, entries);
     }
     return entries;
+}
+
+QUrl urlOrStandIn(QString written) {
+    if (const Result<QUrl> url = mcp::readServerUrl(written)) {
+        return *url;
+    }
+    // Braces would be shown percent-encoded.
+    return {"unresolved:" + written.replace('{', '(').replace('}', ')')};
 }
 
 } // namespace toolsluice::clients

@@ -4,6 +4,8 @@
 #include "core/clients/known_clients.h"
 #include "core/mcp/upstream/source.h"
 
+#include <QUrl>
+
 namespace toolsluice::clients {
 
 /// How an entry starts the gateway: `program run --server SERVER --grant GRANT [--home DIR]`.
@@ -52,5 +54,10 @@ struct Entry {
 /// In the order written.
 std::vector<Entry> readEntries(const Document& document, const Client& client);
 Entry readEntry(const Document& document, const KeyPath& path);
+
+/// While a variable stands for its scheme, host or port, an entry's URL is no address. It then gets a
+/// stand-in such as "unresolved:https://$(HOST)/mcp", which can be shown, stored and told from others, but
+/// not reached.
+QUrl urlOrStandIn(QString written);
 
 } // namespace toolsluice::clients

@@ -1,6 +1,6 @@
 #include "core/clients/variables.h"
 
-#include "core/clients/entry_url.h"
+#include "core/clients/entry.h"
 #include "core/platform/paths.h"
 
 #include <QDir>

@@ -2,8 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/risk/reading/definition.h"
-#include "core/risk/reading/description_reading.h"
-#include "core/risk/reading/name_reading.h"
+#include "core/risk/reading/verbs.h"
 
 #include <algorithm>
 

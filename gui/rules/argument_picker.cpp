@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
 #include "gui/rules/comparisons.h"
-#include "gui/rules/words.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
 

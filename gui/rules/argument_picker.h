@@ -2,12 +2,9 @@
 
 #include "core/policy/model/policy.h"
 #include "core/tool/argument_schema.h"
-#include "gui/rules/sentence_part.h"
+#include "gui/rules/words.h"
 
 namespace toolsluice::gui {
-
-class WordField;
-class WordPicker;
 
 /// Picks an argument from a tool's schema, or takes a typed path.
 class ArgumentPicker : public SentencePart {

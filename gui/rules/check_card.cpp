@@ -1,7 +1,6 @@
 #include "gui/rules/check_card.h"
 
-#include "gui/rules/warning_label.h"
-#include "gui/rules/words.h"
+#include "core/base/text.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
 
@@ -9,6 +8,25 @@
 #include <QToolButton>
 
 namespace toolsluice::gui {
+
+QLabel* makeWarningLabel() {
+    QLabel* label = paragraph({}, TextStyle::Caption);
+    label->setObjectName("warning");
+    setTone(label, Tone::Warning);
+    label->hide();
+    return label;
+}
+
+void showWarningsIn(QLabel* label, const QStringList& messages) {
+    constexpr qsizetype longestMessage = 400;
+    QStringList lines;
+    for (const QString& message : messages) {
+        lines << "▲ " + visibleText(shortened(message, longestMessage));
+    }
+    lines.removeDuplicates();
+    label->setText(lines.join('\n'));
+    label->setVisible(!lines.isEmpty());
+}
 
 CheckCard::CheckCard(const QString& objectName, const QString& removeText, std::optional<QString> message)
     : m_message(std::move(message)), m_frame(makeSurface(Surface::Card)), m_sentences(new QVBoxLayout),

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "gui/rules/sentence_part.h"
+#include "gui/rules/words.h"
+
+#include <QStringList>
 
 #include <optional>
 
@@ -10,6 +12,10 @@ class QPushButton;
 class QVBoxLayout;
 
 namespace toolsluice::gui {
+
+/// Named "warning", and hidden while it has none.
+QLabel* makeWarningLabel();
+void showWarningsIn(QLabel* label, const QStringList& messages);
 
 class FlowLayout;
 

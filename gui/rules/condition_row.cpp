@@ -5,7 +5,6 @@
 #include "core/policy/model/names.h"
 #include "gui/rules/argument_picker.h"
 #include "gui/rules/operand_editor.h"
-#include "gui/rules/words.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
 

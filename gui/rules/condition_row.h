@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/rules/comparisons.h"
-#include "gui/rules/sentence_part.h"
+#include "gui/rules/words.h"
 
 class QLabel;
 
@@ -10,7 +10,6 @@ namespace toolsluice::gui {
 class ArgumentPicker;
 class FlowLayout;
 class OperandEditor;
-class WordPicker;
 
 /// One condition as a sentence, with what is wrong with it beneath.
 class ConditionRow : public SentencePart {

@@ -4,7 +4,6 @@
 #include "core/policy/explain/describe.h"
 #include "core/policy/model/names.h"
 #include "gui/rules/argument_picker.h"
-#include "gui/rules/budgets.h"
 #include "gui/rules/literals.h"
 #include "gui/rules/words.h"
 #include "gui/widgets/controls.h"
@@ -17,7 +16,6 @@ namespace toolsluice::gui {
 
 namespace {
 
-constexpr std::array limitScopes{policy::Scope::Grant, policy::Scope::Session, policy::Scope::Server};
 constexpr double unreadableNumber = -1;
 constexpr double longestWindowSeconds = 1e12;
 constexpr qsizetype mostBudgetsListed = 40;
@@ -145,12 +143,12 @@ void LimitCard::addWindowWords(FlowLayout* flow) {
 
 void LimitCard::addScopeWords(FlowLayout* flow) {
     auto* picker = new WordPicker("scope", tr("Who shares the limit"));
-    for (const policy::Scope scope : limitScopes) {
+    for (const policy::Scope scope : policy::allScopes) {
         picker->addItem(policy::describe(scope));
     }
     picker->setCurrentIndex(static_cast<int>(m_limit.scope));
     connect(picker, &QComboBox::activated, this, [this](int index) {
-        m_limit.scope = limitScopes.at(index);
+        m_limit.scope = policy::allScopes.at(index);
         announce(nullptr);
     });
     flow->addWidget(plainLabel(tr("for")));
@@ -246,8 +244,7 @@ QString LimitCard::problem() const {
         return tr("Type what a call counts as: a number above 0.");
     }
     if (const auto& path = m_limit.incrementFrom;
-        path && (path->segments.contains("*") || path->segments.contains("**") ||
-                 !policy::parsePath(policy::formatPath(*path)))) {
+        path && (path->hasWildcard() || !policy::parsePath(policy::formatPath(*path)))) {
         return tr("Type the path of one number, such as amount or order.total.");
     }
     return m_limit.counter.isEmpty() ? tr("Give the budget a name.") : QString();

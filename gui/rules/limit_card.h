@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/policy/model/policy.h"
+#include "gui/rules/budgets.h"
 #include "gui/rules/check_card.h"
-#include "gui/rules/rule_subject.h"
 
 class QLabel;
 class QMenu;

@@ -7,7 +7,6 @@ class QPushButton;
 namespace toolsluice::gui {
 
 class FlowLayout;
-class WordField;
 
 /// A list as chips, with a field for the next. Text still in the field counts as an item, so that forgetting
 /// Enter loses nothing.

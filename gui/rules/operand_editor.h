@@ -3,7 +3,7 @@
 #include "core/policy/model/policy.h"
 #include "core/tool/argument_schema.h"
 #include "gui/rules/literals.h"
-#include "gui/rules/sentence_part.h"
+#include "gui/rules/words.h"
 
 namespace toolsluice::gui {
 
@@ -36,5 +36,20 @@ struct OperandStyle {
 
 /// The editor that fits the operator and the argument's type. Null if the operator needs no value.
 OperandEditor* makeOperandEditor(const policy::Condition& condition, const ArgumentSchema& schema);
+
+/// One value: picked where the schema lists them, else typed.
+class ValueEditor : public OperandEditor {
+    Q_OBJECT
+
+public:
+    ValueEditor(const SharedJson& value, OperandStyle style);
+
+private:
+    QWidget* makeChoiceList();
+    void pick(std::size_t index);
+
+    OperandStyle m_style;
+    WordField* m_field;
+};
 
 } // namespace toolsluice::gui

@@ -2,12 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/policy/lint/suggestions.h"
-#include "gui/rules/budgets.h"
+#include "gui/rules/check_card.h"
 #include "gui/rules/comparisons.h"
 #include "gui/rules/limit_card.h"
 #include "gui/rules/rule_card.h"
-#include "gui/rules/warning_label.h"
-#include "gui/rules/words.h"
 #include "gui/widgets/controls.h"
 
 #include <QBoxLayout>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/policy/model/edit.h"
-#include "gui/rules/rule_subject.h"
-#include "gui/rules/sentence_part.h"
+#include "gui/rules/budgets.h"
+#include "gui/rules/words.h"
 
 class QLabel;
 class QMenu;

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
-#include "core/policy/format/nearest.h"
 #include "core/policy/model/values.h"
 
 namespace toolsluice::policy {
@@ -10,7 +9,7 @@ namespace toolsluice::policy {
 namespace {
 
 QString unknownWordMessage(const char* what, const QString& word, const QStringList& valid) {
-    const std::optional<QString> nearest = nearestSpelling(word, valid);
+    const std::optional<QString> nearest = closestMatch(word, valid);
     const QString hint = nearest ? QString(R"(Did you mean "%1"?)").arg(*nearest)
                                  : QString("Use one of: %1.").arg(valid.join(", "));
     return QString(R"(Unknown %1 "%2". %3)").arg(what, shortened(word, 80), hint);

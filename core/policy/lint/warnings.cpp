@@ -1,7 +1,7 @@
 #include "core/policy/lint/warnings.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
-#include "core/policy/format/nearest.h"
 #include "core/policy/lint/rule_warnings.h"
 #include "core/policy/model/edit.h"
 
@@ -106,7 +106,7 @@ private:
         QString message = QString("The server has no tool \"%1\".").arg(name);
         if (name.contains('*')) {
             message += " Names match exactly, with no wildcards.";
-        } else if (const auto nearest = m_hintsLeft-- > 0 ? nearestSpelling(name, m_names) : std::nullopt) {
+        } else if (const auto nearest = m_hintsLeft-- > 0 ? closestMatch(name, m_names) : std::nullopt) {
             message += QString(" Did you mean \"%1\"?").arg(*nearest);
         }
         m_warnings.push_back({WarningKind::UnknownName, pointer, message, name});

@@ -1,8 +1,111 @@
 #include "core/risk/reading/definition.h"
 
+#include "core/base/text.h"
+#include "core/json/json.h"
+#include "core/risk/reading/terms.h"
+#include "core/tool/argument_schema.h"
+
+#include <algorithm>
+
 namespace toolsluice::risk {
 
 namespace {
+
+class ArgumentCollector {
+public:
+    explicit ArgumentCollector(const Json& root) : m_root(root) {}
+
+    std::vector<Argument> collect() {
+        addProperties(m_root, 0);
+        return std::move(m_arguments);
+    }
+
+private:
+    /// The schema, and those that it refers to or is composed of.
+    std::vector<const Json*> shapesOf(const Json& schema) {
+        std::vector<const Json*> shapes{&schema};
+        const auto add = [&](const Json* shape) {
+            if (shape != nullptr && m_stepsLeft > 0 &&
+                std::find(shapes.begin(), shapes.end(), shape) == shapes.end()) {
+                --m_stepsLeft;
+                shapes.push_back(shape);
+            }
+        };
+        // The list grows as it is read.
+        std::size_t next = 0;
+        while (next < shapes.size()) {
+            const Json& shape = *shapes[next++];
+            add(referredTo(shape, m_root));
+            add(findMember(shape, "items"));
+            for (const char* keyword : {"anyOf", "oneOf", "allOf"}) {
+                if (const Json* options = findMember(shape, keyword);
+                    options != nullptr && options->is_array()) {
+                    std::for_each(options->begin(), options->end(),
+                                  [&](const Json& option) { add(&option); });
+                }
+            }
+        }
+        return shapes;
+    }
+
+    static QStringList choicesOf(const Json& shape) {
+        QStringList choices;
+        if (const auto constant = stringMember(shape, "const")) {
+            choices.append(*constant);
+        }
+        if (const Json* values = findMember(shape, "enum"); values != nullptr && values->is_array()) {
+            for (const Json& value : *values) {
+                if (value.is_string()) {
+                    choices.append(value.get<QString>());
+                }
+            }
+        }
+        return choices;
+    }
+
+    static bool isRequiredIn(const Json& shape, const std::string& name) {
+        const Json* names = findMember(shape, "required");
+        return names != nullptr && names->is_array() &&
+               std::find(names->begin(), names->end(), Json(name)) != names->end();
+    }
+
+    void addArgument(const QString& name, const Json& schema) {
+        Argument argument{.name = name,
+                          .description = stringMember(schema, "description").value_or(QString())};
+        for (const Json* shape : shapesOf(schema)) {
+            argument.choices += choicesOf(*shape);
+        }
+        const QString type = stringMember(schema, "type").value_or("string");
+        argument.isFreeText = argument.choices.isEmpty() && (type == "string" || type == "array");
+        if (const Terms terms = termsOfName(name); !terms.empty()) {
+            argument.senses = terms.back().senses;
+        }
+        m_arguments.push_back(std::move(argument));
+    }
+
+    void addProperties(const Json& schema, int depth) {
+        for (const Json* shape : shapesOf(schema)) {
+            const Json* properties = findMember(*shape, "properties");
+            if (properties == nullptr || !properties->is_object()) {
+                continue;
+            }
+            for (auto property = properties->begin(); property != properties->end() && m_stepsLeft > 0;
+                 ++property) {
+                --m_stepsLeft;
+                addArgument(toQString(property.key()), *property);
+                m_arguments.back().isRequired = depth == 0 && isRequiredIn(*shape, property.key());
+                if (depth == 0) {
+                    addProperties(*property, depth + 1);
+                }
+            }
+        }
+    }
+
+    const Json& m_root;
+    std::vector<Argument> m_arguments;
+    /// References can make a small schema unfold into a huge one.
+    int m_stepsLeft = 2000;
+};
 
 constexpr qsizetype longestName = 300;
 constexpr qsizetype longestDescription = 4000;
@@ -26,6 +129,10 @@ Senses affirmedSenses(const Terms& sentence) {
 }
 
 } // namespace
+
+std::vector<Argument> argumentsOf(const Json& schema) {
+    return ArgumentCollector(schema).collect();
+}
 
 std::vector<Terms> openingSentencesOf(const QString& description) {
     return sentencesOf(QStringView(description).trimmed().left(longestDescription));

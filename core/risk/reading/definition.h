@@ -1,10 +1,30 @@
 #pragma once
 
+#include "core/json/json_fwd.h"
 #include "core/risk/reading/action.h"
-#include "core/risk/reading/arguments.h"
+#include "core/risk/reading/sense.h"
 #include "core/tool/tool.h"
 
+#include <QStringList>
+
+#include <vector>
+
 namespace toolsluice::risk {
+
+/// One property of an input schema.
+struct Argument {
+    QString name;
+    QString description;
+    /// The strings of its `enum` or `const`, also through `$ref`, `anyOf` and the like.
+    QStringList choices;
+    /// Those of the last word of its name.
+    Senses senses;
+    bool isFreeText = false;
+    bool isRequired = false;
+};
+
+/// The schema's properties, and those of the objects just below them.
+std::vector<Argument> argumentsOf(const Json& schema);
 
 /// A tool's definition, cut into terms. They point into the tool, which must outlive this.
 struct Definition {

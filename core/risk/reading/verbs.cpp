@@ -1,10 +1,92 @@
-#include "core/risk/reading/description_reading.h"
+#include "core/risk/reading/verbs.h"
 
 #include <algorithm>
 
 namespace toolsluice::risk {
 
 namespace {
+
+/// Words after "by" or "for" qualify the object: `messages_by_post`.
+std::vector<std::size_t> verbIndexes(const Terms& terms) {
+    std::vector<std::size_t> indexes;
+    for (std::size_t at = 0; at < terms.size(); ++at) {
+        if (!indexes.empty() &&
+            terms[at].senses.hasAny({Sense::Preposition, Sense::Negation, Sense::LeadIn})) {
+            break;
+        }
+        if (terms[at].isVerb() && terms[at].form == WordForm::Base) {
+            indexes.push_back(at);
+        }
+    }
+    return indexes;
+}
+
+/// For a name whose verbs could all be nouns.
+Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verbs, const Context& context,
+                        std::optional<Category> described) {
+    Actions readings;
+    for (const std::size_t index : verbs) {
+        readings.push_back(actionAt(terms, index, context));
+    }
+    const bool isLed = verbs.front() == 0 && terms.front().has(Sense::Leading);
+    readings.front().isFirm = readings.front().isFirm || isLed;
+    if (const auto information = informationIn(terms); information && !isLed) {
+        readings.push_back(*information);
+    }
+    for (Action& reading : readings) {
+        if (reading.category == described &&
+            !(isLed && isWorse(readings.front().category, reading.category))) {
+            reading.isFirm = reading.isFirm || !reading.verb.hasAny({Sense::Vague, Sense::Derive});
+            return reading;
+        }
+    }
+    const Action& first = readings.front();
+    const bool endsInReading = readings.back().category == Category::Read &&
+                               (verbs.back() + 1 == terms.size() || readings.back().verb.isEmpty());
+    if (first.isFirm || (verbs.front() == 0 && first.category == Category::Read)) {
+        return first;
+    }
+    return endsInReading ? readings.back() : *worstOf(readings);
+}
+
+std::optional<Action> actionOfPart(const Terms& terms, const Context& context,
+                                   std::optional<Category> described) {
+    const std::vector<std::size_t> verbs = verbIndexes(terms);
+    if (verbs.empty()) {
+        return informationIn(terms);
+    }
+    const auto firm = std::find_if(verbs.begin(), verbs.end(), [&](std::size_t index) {
+        return terms[index].isFirmVerb() && !terms[index].senses.hasAny({Sense::Vague, Sense::Derive});
+    });
+    if (firm == verbs.end()) {
+        return likeliestReading(terms, verbs, context, described);
+    }
+    const Action action = actionAt(terms, *firm, context);
+    // `list_deploy_keys` lists, though `list_delete_item` deletes: the description tells which.
+    if (firm != verbs.begin()) {
+        Action opening = actionAt(terms, verbs.front(), context);
+        const bool opensPlainly = !described && verbs.front() == 0 && opening.category == Category::Read &&
+                                  action.object.hasAny({Sense::Info});
+        if ((opening.category == described && action.category != described) || opensPlainly) {
+            opening.isFirm = true;
+            return opening;
+        }
+    }
+    // `deploy_status`, `login_help`. Nothing talks a name out of deleting or paying.
+    auto information = informationIn(terms);
+    const bool mayBeNoun = *firm + 2 == terms.size() && !action.verb.hasAny({Sense::Amend, Sense::Replace}) &&
+                           (*firm > 0 || !action.verb.has(Sense::Commit));
+    if (information && mayBeNoun && described == Category::Read &&
+        !isWorse(action.category, Category::Execute)) {
+        return information;
+    }
+    // `send_queue_purge`, `fetch_cache_delete`: a closing verb may be the real one.
+    const Action closing = actionAt(terms, verbs.back(), context);
+    const bool closesFirmly = verbs.back() + 1 == terms.size() && terms.back().isFirmVerb();
+    const bool isConfirmed =
+        described ? closing.category == described : isWorse(closing.category, action.category);
+    return closesFirmly && isConfirmed && action.category != described ? closing : action;
+}
 
 bool isLabelEnd(const Term& term) {
     return term.text.size() == 1 && QStringView(u":：]】-–—").contains(term.text[0]);
@@ -110,6 +192,23 @@ bool isStatement(const Terms& sentence, std::size_t verb) {
 }
 
 } // namespace
+
+std::optional<Action> actionOfName(const Terms& name, const Context& context,
+                                   std::optional<Category> described) {
+    Actions actions;
+    if (const auto first = actionOfPart(name, context, described)) {
+        actions.push_back(*first);
+    }
+    // `find_and_delete`, `get_or_create`.
+    for (std::size_t at = 1; at < name.size(); ++at) {
+        const bool followsVerb = at > 1 && name[at - 2].isVerb();
+        const bool isVerbHere = name[at].isFirmVerb() || (followsVerb && name[at].isVerb());
+        if (name[at - 1].has(Sense::Joiner) && isVerbHere && name[at].form == WordForm::Base) {
+            actions.push_back(actionAt(name, at, context));
+        }
+    }
+    return worstOf(actions);
+}
 
 DescribedActions actionsOfDescription(const std::vector<Terms>& sentences, const Context& context) {
     constexpr std::size_t openingSentences = 3;
