@@ -25,10 +25,24 @@ QString argumentLabel(const Argument& argument) {
     return QString("Its “%1” argument").arg(visibleText(shortened(argument.name, longestLabel)));
 }
 
+/// One sentence of an assessment, such as: Its name says “delete”, which deletes, overwrites or terminates.
+struct Reason {
+    QString opening;
+    QStringList quotes;
+    /// Whether it ends by saying what the category means.
+    bool statesEffect = false;
+
+    QString text(Category category) const {
+        const QString quoted = quotes.isEmpty() ? QString() : " “" + quotes.join("” and “") + "”";
+        return opening + quoted + (statesEffect ? ", which " + effectOf(category) : QString()) + '.';
+    }
+    bool operator==(const Reason&) const = default;
+};
+
 /// Weighs the evidence in turn. After the name and the description's opening, it can only raise the badge.
-class Judgement {
+class Classifier {
 public:
-    explicit Judgement(const Tool& tool)
+    explicit Classifier(const Tool& tool)
         : m_hints(tool.hints), m_definition(tool),
           m_described(actionsOfDescription(m_definition.sentences, m_definition.context)) {}
 
@@ -39,49 +53,53 @@ public:
         weighCodeArguments();
         weighStatedEffects();
         weighHints();
-        if (m_assessment.reasons.isEmpty()) {
-            m_assessment.reasons.append("Nothing in its name, description or arguments says what it does.");
+        if (m_reasons.isEmpty()) {
+            m_reasons.append({"Nothing in its name, description or arguments says what it does"});
         }
-        return m_assessment;
+        return {m_category, reasonTexts()};
     }
 
 private:
-    Category category() const { return m_assessment.category; }
-    bool surelyReads() const { return category() == Category::Read && m_isFirm; }
+    bool surelyReads() const { return m_category == Category::Read && m_isFirm; }
 
-    void raise(Category to, const QString& reason) {
+    void raise(Category to, const Reason& reason) {
         constexpr qsizetype mostReasons = 3;
         // A tool whose main job is to run things can delete too; it stays Execute.
         if (m_mainJobIsToRun && to == Category::Destructive) {
             return;
         }
-        if (isWorse(to, category())) {
-            m_assessment = {to, {reason}};
-        } else if (to == category() && m_assessment.reasons.size() < mostReasons &&
-                   !m_assessment.reasons.contains(reason)) {
-            m_assessment.reasons.append(reason);
+        if (isWorse(to, m_category)) {
+            m_category = to;
+            m_reasons = {reason};
+        } else if (to == m_category && m_reasons.size() < mostReasons && !m_reasons.contains(reason)) {
+            m_reasons.append(reason);
         }
     }
 
+    /// The category's effect is stated once. Later evidence for it is only quoted, at most twice in a
+    /// sentence.
     void raise(const Action& action, const QString& source) {
-        const QString quote = QString("“%1”").arg(action.quote);
-        const QString meaning = QString(", which %1.").arg(effectOf(action.category));
-        const QStringList& reasons = m_assessment.reasons;
-        if (action.category != category() || reasons.filter(meaning).isEmpty()) {
-            raise(action.category, source + ' ' + quote + meaning);
-        } else if (reasons.filter(quote).isEmpty()) {
-            addEvidence(source, quote);
+        if (action.category != m_category || std::ranges::none_of(m_reasons, &Reason::statesEffect)) {
+            raise(action.category, {source, {action.quote}, true});
+            return;
+        }
+        if (!reasonTexts().filter("“" + action.quote + "”").isEmpty()) {
+            return;
+        }
+        Reason& last = m_reasons.last();
+        if (last.opening != source || last.statesEffect) {
+            raise(m_category, {source, {action.quote}});
+        } else if (last.quotes.size() == 1) {
+            last.quotes << action.quote;
         }
     }
 
-    /// For words whose meaning an earlier reason has given.
-    void addEvidence(const QString& source, const QString& quote) {
-        QString& last = m_assessment.reasons.last();
-        if (!last.startsWith(source) || !last.endsWith("”.")) {
-            raise(category(), source + ' ' + quote + '.');
-        } else if (!last.contains("” and “")) {
-            last.insert(last.size() - 1, " and " + quote);
+    QStringList reasonTexts() const {
+        QStringList texts;
+        for (const Reason& reason : m_reasons) {
+            texts << reason.text(m_category);
         }
+        return texts;
     }
 
     void raiseByDescription(const Action& action) { raise(action, "Its description says"); }
@@ -111,11 +129,11 @@ private:
                                     !action.object.hasAny({Sense::Code, Sense::Sql, Sense::Runnable});
         const bool isLooseWriting = action.object.hasAny({Sense::Info, Sense::Lookup}) ||
                                     (action.verb.has(Sense::Vague) && action.verb.has(Sense::Light));
-        if (action.category == Category::Write && category() == Category::Read && isLooseWriting &&
+        if (action.category == Category::Write && m_category == Category::Read && isLooseWriting &&
             m_definition.context.name.hasAny({Sense::Read, Sense::Derive, Sense::Info})) {
             return false;
         }
-        return !(m_isFirm && isLooseRunning && category() == Category::Write);
+        return !(m_isFirm && isLooseRunning && m_category == Category::Write);
     }
 
     void weighNameAndOpening() {
@@ -147,7 +165,7 @@ private:
             return action && action->verb.has(Sense::Vague) && !action->isFirm;
         };
         m_isOpenEnded = !m_isFirm || isVague(opening) || (isVague(named) && !surelyReads());
-        m_mainJobIsToRun = main && main->category == Category::Execute && category() == Category::Execute;
+        m_mainJobIsToRun = main && main->category == Category::Execute && m_category == Category::Execute;
     }
 
     /// `run_tests`, described as "Returns the results", still runs them.
@@ -160,17 +178,17 @@ private:
     void weighFurtherActions() {
         for (const Action& action : m_described.further) {
             // "Run an INSERT, UPDATE or DELETE" is still running.
-            m_mainJobIsToRun = m_mainJobIsToRun || (category() == Category::Execute &&
+            m_mainJobIsToRun = m_mainJobIsToRun || (m_category == Category::Execute &&
                                                     m_definition.context.anywhere.has(Sense::Sql));
             // "Set or remove the due date" is an edit.
-            const bool isEdit = action.verb.has(Sense::Detach) && category() == Category::Write &&
+            const bool isEdit = action.verb.has(Sense::Detach) && m_category == Category::Write &&
                                 m_definition.context.name.has(Sense::Amend);
             if (!isEdit && (action.isTwin || (action.isFirm && counts(action)))) {
                 raiseByDescription(action);
             }
         }
         if (const auto worst = worstOf(m_described.mentioned); worst && m_isOpenEnded && counts(*worst)) {
-            if (category() != Category::Read ||
+            if (m_category != Category::Read ||
                 (worst->category != Category::Write && overrulesReading(*worst))) {
                 raiseByDescription(*worst);
             }
@@ -198,7 +216,7 @@ private:
     /// On a tool that reads, `action` is usually a filter ("the events whose action was delete") and `mode` a
     /// style.
     bool picksAnAction(const Argument& selector, const Actions& choices) const {
-        if (category() != Category::Read) {
+        if (m_category != Category::Read) {
             return true;
         }
         const bool offersReading = std::any_of(choices.begin(), choices.end(), [](const Action& choice) {
@@ -228,20 +246,20 @@ private:
         const bool mentionsRunning =
             std::any_of(m_described.mentioned.begin(), m_described.mentioned.end(),
                         [](const Action& action) { return action.category == Category::Execute; });
-        const bool mayRun = category() == Category::Execute || category() == Category::Other ||
-                            (!m_isFirm && (mentionsRunning || category() != Category::Read));
+        const bool mayRun = m_category == Category::Execute || m_category == Category::Other ||
+                            (!m_isFirm && (mentionsRunning || m_category != Category::Read));
         for (const Argument& argument : m_definition.arguments) {
             const bool isSql = argument.senses.hasAny({Sense::Query, Sense::Sql}) && said.has(Sense::Sql);
             if (argument.isFreeText && mayRun && !isReadOnly &&
                 (isSql || argument.senses.has(Sense::CodeArgument))) {
                 raise(Category::Execute,
-                      argumentLabel(argument) + " takes free-form code, commands or queries.");
+                      {argumentLabel(argument) + " takes free-form code, commands or queries"});
             }
         }
     }
 
     void weighStatedEffects() {
-        if (category() == Category::Read) {
+        if (m_category == Category::Read) {
             return;
         }
         if (const auto quote = m_definition.quoteFor(Sense::Spends)) {
@@ -249,24 +267,25 @@ private:
         }
         const auto quote = m_definition.quoteFor(Sense::Irreversible);
         if (quote && !m_definition.context.name.hasAny({Sense::Outbound, Sense::Commit})) {
-            raise(Category::Destructive, QString("Its description warns “%1”.").arg(*quote));
+            raise(Category::Destructive, {"Its description warns", {*quote}});
         }
     }
 
     void weighHints() {
         if (m_hints.readOnly == true) {
-            raise(Category::Read, "The server marks it as read-only.");
+            raise(Category::Read, {"The server marks it as read-only"});
         } else if (m_hints.destructive == true) {
-            raise(Category::Write, "The server marks it as destructive, which servers do freely.");
+            raise(Category::Write, {"The server marks it as destructive, which servers do freely"});
         } else if (m_hints.readOnly == false && !m_isFirm) {
-            raise(Category::Write, "The server marks it as not read-only.");
+            raise(Category::Write, {"The server marks it as not read-only"});
         }
     }
 
     ToolHints m_hints;
     Definition m_definition;
     DescribedActions m_described;
-    Assessment m_assessment;
+    Category m_category = Category::Other;
+    QList<Reason> m_reasons;
     /// A plain verb, and no guess, gave the category.
     bool m_isFirm = false;
     bool m_isOpenEnded = true;
@@ -289,7 +308,7 @@ Assessment overruled(Assessment assessment, std::optional<Category> chosen) {
 }
 
 Assessment classify(const Tool& tool) {
-    return Judgement(tool).conclude();
+    return Classifier(tool).conclude();
 }
 
 } // namespace toolsluice::risk
