@@ -41,7 +41,7 @@ Result<Document> Document::parse(const QString& text, Syntax syntax) {
     });
 }
 
-QString Document::leadOf(qsizetype offset) const {
+QString Document::linePrefixOf(qsizetype offset) const {
     const qsizetype lineStart = QStringView(m_text).first(offset).lastIndexOf('\n') + 1;
     return sourceOf({lineStart, offset}).remove(QChar::ByteOrderMark);
 }
@@ -58,8 +58,8 @@ QString Document::lineBreak() const {
     return m_text.contains("\r\n") ? "\r\n" : "\n";
 }
 
-QString Document::gapLike(qsizetype offset) const {
-    const QString lead = leadOf(offset);
+QString Document::separatorLike(qsizetype offset) const {
+    const QString lead = linePrefixOf(offset);
     return lead.trimmed().isEmpty() ? lineBreak() + lead : QString(' ');
 }
 
@@ -83,7 +83,7 @@ Span Document::regionOf(const Node& node) const {
     static const QRegularExpression nextStatement(R"(\n[ \t]*[^\s#])");
     const Span extent = extentOf(node);
     const qsizetype next = m_text.indexOf(nextStatement, extent.end);
-    return {extent.begin - leadOf(extent.begin).size(), next < 0 ? m_text.size() : next};
+    return {extent.begin - linePrefixOf(extent.begin).size(), next < 0 ? m_text.size() : next};
 }
 
 void Document::replace(Span span, const QString& replacement) {
@@ -128,16 +128,16 @@ void Document::insertAfter(const KeyPath& sibling, const QString& key, const QSt
                                                                    : ":";
     const QString member = keyLiteral(key) + colon + literal;
     if (find(sibling.first(sibling.size() - 1))->kind == Node::Kind::Object) {
-        replace({node->span.end, node->span.end}, ',' + gapLike(node->keySpan.begin) + member);
+        replace({node->span.end, node->span.end}, ',' + separatorLike(node->keySpan.begin) + member);
         return;
     }
-    // The lead holds the indent, and the other parts of a dotted key.
+    // The line prefix holds the indent, and the other parts of a dotted key.
     const qsizetype lineEnd = lineEndAfter(node->span.end);
-    replace({lineEnd, lineEnd}, lineBreak() + leadOf(node->keySpan.begin) + member);
+    replace({lineEnd, lineEnd}, lineBreak() + linePrefixOf(node->keySpan.begin) + member);
 }
 
 void Document::removeLines(Span span) {
-    const qsizetype lineStart = span.begin - leadOf(span.begin).size();
+    const qsizetype lineStart = span.begin - linePrefixOf(span.begin).size();
     const qsizetype breakSize = QStringView(m_text).first(lineStart).endsWith(u"\r\n") ? 2 : 1;
     const bool followsLine = lineStart > 0 && m_text[lineStart - 1] == '\n';
     if (!sourceOf({span.end, lineEndAfter(span.end)}).trimmed().isEmpty() || !followsLine) {
@@ -200,7 +200,7 @@ void Document::prependItems(const KeyPath& array, const QStringList& literals) {
         return;
     }
     const qsizetype first = node->children.front().span.begin;
-    replace({first, first}, literals.join(", ") + ',' + gapLike(first));
+    replace({first, first}, literals.join(", ") + ',' + separatorLike(first));
 }
 
 void Document::dropFirstItems(const KeyPath& array, qsizetype count) {

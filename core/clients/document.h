@@ -6,7 +6,7 @@
 
 namespace toolsluice::clients {
 
-/// A string, as both JSON and TOML spell it.
+/// Quotes a string in a way that is valid in both JSON and TOML.
 QString stringLiteral(const QString& text);
 QString arrayLiteral(const QStringList& literals);
 
@@ -24,7 +24,7 @@ public:
     QString sourceOf(Span span) const { return m_text.mid(span.begin, span.size()); }
     /// All that belongs to an object or table: for a table, whole lines, with the comments after the last.
     Span regionOf(const Node& node) const;
-    /// From keys and their values' literals.
+    /// Builds an inline object from keys and the literals of their values.
     QString objectLiteral(const QList<std::pair<QString, QString>>& members) const;
 
     void replace(Span span, const QString& replacement);
@@ -42,12 +42,12 @@ private:
 
     const Node* require(const KeyPath& path);
     QString keyLiteral(const QString& key) const;
-    /// What stands between the start of the line and `offset`.
-    QString leadOf(qsizetype offset) const;
+    /// The text between the start of the line and `offset`.
+    QString linePrefixOf(qsizetype offset) const;
     qsizetype lineEndAfter(qsizetype offset) const;
     QString lineBreak() const;
     /// What goes between two members or items, after the comma, judging by the one that starts at `offset`.
-    QString gapLike(qsizetype offset) const;
+    QString separatorLike(qsizetype offset) const;
     void removeLines(Span span);
     void removeFromBraces(const Node& parent, const Node& member);
 

@@ -42,7 +42,7 @@ mcp::CommandSource readCommand(const Node& holder, const QString& program) {
 }
 
 mcp::UrlSource readRemote(const Node& holder, const QString& url) {
-    mcp::UrlSource remote{urlOrStandIn(url), textsByKey(holder, "headers"),
+    mcp::UrlSource remote{urlOrPlaceholder(url), textsByKey(holder, "headers"),
                           textsByKey(holder, "env_http_headers")};
     remote.headers.insert(textsByKey(holder, "http_headers"));
     return remote;
@@ -56,7 +56,7 @@ std::optional<mcp::ServerSource> wrappedSource(const mcp::CommandSource& command
     if (rest.size() < 2 || rest.first() != "--url") {
         return std::nullopt;
     }
-    mcp::UrlSource remote{urlOrStandIn(rest[1])};
+    mcp::UrlSource remote{urlOrPlaceholder(rest[1])};
     for (qsizetype at = 2; at + 1 < rest.size(); at += 2) {
         if (rest[at] != "--header-env") {
             continue;
@@ -205,7 +205,7 @@ std::vector<Entry> readEntries(const Document& document, const Client& client) {
     return entries;
 }
 
-QUrl urlOrStandIn(QString written) {
+QUrl urlOrPlaceholder(QString written) {
     if (const Result<QUrl> url = mcp::readServerUrl(written)) {
         return *url;
     }

@@ -32,7 +32,7 @@ struct Entry {
     /// The server itself, also if it is wrapped, with the client's variables as written. Empty if the entry
     /// names none, as when it only refers to a server that was added to Toolsluice.
     std::optional<mcp::ServerSource> source;
-    /// A remote server's, which is no valid URL while it holds a variable.
+    /// A remote server's URL as written, which is not valid while it holds a variable.
     QString writtenUrl;
     /// The variable that holds a remote server's bearer token.
     QString bearerVariable;
@@ -56,8 +56,8 @@ std::vector<Entry> readEntries(const Document& document, const Client& client);
 Entry readEntry(const Document& document, const KeyPath& path);
 
 /// While a variable stands for its scheme, host or port, an entry's URL is no address. It then gets a
-/// stand-in such as "unresolved:https://$(HOST)/mcp", which can be shown, stored and told from others, but
+/// placeholder such as "unresolved:https://$(HOST)/mcp", which can be shown, stored and told from others, but
 /// not reached.
-QUrl urlOrStandIn(QString written);
+QUrl urlOrPlaceholder(QString written);
 
 } // namespace toolsluice::clients

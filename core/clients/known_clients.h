@@ -19,13 +19,13 @@ enum class Variables {
     None,
     /// ${NAME} and ${NAME:-default}
     Braces,
-    /// Those, and $NAME.
+    /// The same as above, and $NAME.
     Shell,
     /// ${env:NAME}, ${userHome}, ${workspaceFolder} and others.
     Editor,
 };
 
-/// How a client spells a remote server.
+/// How a client writes the entry of a remote server.
 struct RemoteForm {
     /// Empty if the client reads only stdio entries.
     QString urlKey = "url";
@@ -39,7 +39,7 @@ struct Client {
     /// Also the label of its grants.
     QString name;
     std::vector<Location> locations;
-    /// Where the entries stand in a file; * is any key, and names a project's folder.
+    /// The key paths of the entries in a file; * is any key, and names a project's folder.
     std::vector<KeyPath> tables = {{"mcpServers"}};
     Variables variables = Variables::None;
     RemoteForm remote = {};

@@ -38,7 +38,7 @@ QStringList secretsOf(mcp::ServerSource source) {
 }
 
 QString entryText(const Document& document, const Entry& entry) {
-    constexpr qsizetype longestShown = 20'000;
+    constexpr qsizetype maxShownLength = 20'000;
     const Node* node = document.find(entry.path);
     if (node == nullptr) {
         return {};
@@ -47,7 +47,7 @@ QString entryText(const Document& document, const Entry& entry) {
     const QStringView lead = QStringView(document.text()).first(std::min(node->keySpan.begin, span.begin));
     const qsizetype lineStart = lead.lastIndexOf('\n') + 1;
     span.begin = lead.sliced(lineStart).trimmed().isEmpty() ? lineStart : lead.size();
-    return detect::maskedText(document.sourceOf(span).remove('\r'), longestShown,
+    return detect::maskedText(document.sourceOf(span).remove('\r'), maxShownLength,
                               entry.source ? secretsOf(*entry.source) : QStringList());
 }
 

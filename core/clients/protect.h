@@ -24,8 +24,8 @@ struct EntryChange {
 /// What the action does to the servers listed in `file`, which may be fewer than it holds. Writes nothing.
 Result<std::vector<EntryChange>> preview(Action action, const Setting& setting, const FoundFile& file);
 
-/// Does it, after a backup. Protecting also adds each server and the client's grant; a new server gets the
-/// recommended policy on first contact. Starts no server.
+/// Performs the action, after a backup. Protecting also adds each server and the client's grant; a new server
+/// gets the recommended policy on first contact. Starts no server.
 Result<std::vector<EntryChange>> perform(Action action, const Setting& setting, const FoundFile& file);
 
 } // namespace toolsluice::clients

@@ -36,7 +36,7 @@ QString snippetOf(const Client& client, const QString& server, const Json& entry
     return lines.join('\n');
 }
 
-/// Without a code fence, and without the comma that parted it from the next entry.
+/// Removes a code fence, and the comma that separated the entry from the next one.
 QString snippetBody(QString text) {
     static const QRegularExpression margins(R"(\A\s*```\w*|,?\s*(```)?\s*\z)");
     return text.remove(QChar::ByteOrderMark).remove(margins).trimmed();

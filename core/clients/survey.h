@@ -45,7 +45,7 @@ struct FoundFile {
     bool operator==(const FoundFile&) const = default;
 };
 
-/// Who we are, and where to look.
+/// This installation of Toolsluice, and where it looks for clients' configs.
 struct Setting {
     store::Home home;
     /// The absolute path of `toolsluice`.

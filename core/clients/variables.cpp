@@ -86,7 +86,7 @@ ResolvedSource resolveSource(const Entry& entry, const ConfigFile& file,
     } else if (auto* remote = std::get_if<mcp::UrlSource>(&source)) {
         QString url = entry.writtenUrl;
         expander.expand(url);
-        remote->url = urlOrStandIn(url);
+        remote->url = urlOrPlaceholder(url);
         expander.expandAll(remote->headers);
     }
     return {source, expander.isComplete() && !entry.usesEnvironmentFile && entry.bearerVariable.isEmpty()};

@@ -8,10 +8,10 @@ namespace {
 
 using Members = QList<std::pair<QString, QString>>;
 
-/// The edits of one entry's holder, by the keys of its members.
-class HolderEdit {
+/// Edits the object that holds an entry's command or URL.
+class EntryEdit {
 public:
-    HolderEdit(Document& document, KeyPath holder) : m_document(document), m_holder(std::move(holder)) {}
+    EntryEdit(Document& document, KeyPath holder) : m_document(document), m_holder(std::move(holder)) {}
 
     Document& document() const { return m_document; }
     KeyPath at(const QString& key) const { return m_holder + KeyPath{key}; }
@@ -58,7 +58,7 @@ QString headerVariable(const QString& header) {
     return "TOOLSLUICE_HEADER_" + header.toUpper().replace(other, "_");
 }
 
-void wrapCommand(const HolderEdit& edit, const Entry& entry, const Wrapping& wrapping) {
+void wrapCommand(const EntryEdit& edit, const Entry& entry, const Wrapping& wrapping) {
     const QStringList lead = literalsOf(wrapping.arguments() << "--") << edit.literal(entry.mainKey);
     edit.document().setValue(edit.at(entry.mainKey), stringLiteral(wrapping.program));
     if (edit.find("args") != nullptr) {
@@ -68,7 +68,7 @@ void wrapCommand(const HolderEdit& edit, const Entry& entry, const Wrapping& wra
     }
 }
 
-void wrapRemote(const HolderEdit& edit, const Entry& entry, const Wrapping& wrapping) {
+void wrapRemote(const EntryEdit& edit, const Entry& entry, const Wrapping& wrapping) {
     QStringList arguments = literalsOf(wrapping.arguments() << "--url") << edit.literal(entry.mainKey);
     Members environment;
     for (const auto& [header, value] : edit.members("headers") + edit.members("http_headers")) {
@@ -105,7 +105,7 @@ void wrapRemote(const HolderEdit& edit, const Entry& entry, const Wrapping& wrap
     }
 }
 
-/// How the entry was spelt before it was wrapped.
+/// How the entry was written before it was wrapped.
 struct FormerForm {
     RemoteForm remote;
     bool hadArguments = true;
@@ -129,7 +129,7 @@ FormerForm formerFormOf(const Client& client, const KeyPath& path, const std::ve
     return form;
 }
 
-void unwrapCommand(const HolderEdit& edit, const Entry& entry, const FormerForm& form) {
+void unwrapCommand(const EntryEdit& edit, const Entry& entry, const FormerForm& form) {
     Document& document = edit.document();
     const qsizetype programIndex = entry.wrapping->arguments().size() + 1;
     document.setValue(edit.at(entry.mainKey),
@@ -140,7 +140,7 @@ void unwrapCommand(const HolderEdit& edit, const Entry& entry, const FormerForm&
     }
 }
 
-void unwrapRemote(const HolderEdit& edit, const Entry& entry, const RemoteForm& form) {
+void unwrapRemote(const EntryEdit& edit, const Entry& entry, const RemoteForm& form) {
     Document& document = edit.document();
     const std::vector<Node> words = edit.find("args")->children;
     const std::size_t urlIndex = entry.wrapping->arguments().size() + 1;
@@ -215,7 +215,7 @@ Result<Document> wrapEntry(Document document, const KeyPath& path, const Wrappin
     if (!entry.obstacle.isEmpty()) {
         return failure(entry.obstacle);
     }
-    const HolderEdit edit(document, entry.holder);
+    const EntryEdit edit(document, entry.holder);
     Wrapping expected = wrapping;
     if (entry.wrapping) {
         expected = *entry.wrapping;
@@ -241,7 +241,7 @@ Result<Document> unwrapEntry(Document document, const KeyPath& path, const Clien
             return std::move(*restored);
         }
     }
-    const HolderEdit edit(document, entry.holder);
+    const EntryEdit edit(document, entry.holder);
     const FormerForm form = formerFormOf(client, path, originals);
     if (std::holds_alternative<mcp::CommandSource>(*entry.source)) {
         unwrapCommand(edit, entry, form);

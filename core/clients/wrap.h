@@ -9,7 +9,7 @@ namespace toolsluice::clients {
 Result<Document> wrapEntry(Document document, const KeyPath& path, const Wrapping& wrapping);
 
 /// Undoes wrapEntry(). If the entry was not edited since it stood in one of `originals`, the newest first,
-/// it gets its very characters back. Otherwise only what wrapEntry() changed is changed back.
+/// it gets exactly its old text back. Otherwise only what wrapEntry() changed is changed back.
 Result<Document> unwrapEntry(Document document, const KeyPath& path, const Client& client,
                              const std::vector<Document>& originals);
 

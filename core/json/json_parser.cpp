@@ -114,19 +114,19 @@ char16_t escapedUnitAt(QByteArrayView text, qsizetype at) {
 
 /// A copy of `text` with each unpaired surrogate escape as U+FFFD, or null if it has none.
 QByteArray withoutLoneSurrogates(QByteArrayView text) {
-    QByteArray mended;
+    QByteArray fixed;
     for (qsizetype at = text.indexOf('\\'); at >= 0; at = text.indexOf('\\', at + 2)) {
         const char16_t unit = escapedUnitAt(text, at);
         if (QChar::isHighSurrogate(unit) && QChar::isLowSurrogate(escapedUnitAt(text, at + escapeLength))) {
             at += escapeLength;
         } else if (QChar::isSurrogate(unit)) {
-            if (mended.isNull()) {
-                mended = text.toByteArray();
+            if (fixed.isNull()) {
+                fixed = text.toByteArray();
             }
-            mended.replace(at, escapeLength, "\\ufffd");
+            fixed.replace(at, escapeLength, "\\ufffd");
         }
     }
-    return mended;
+    return fixed;
 }
 
 } // namespace
@@ -139,9 +139,9 @@ Result<Json> parseJson(QByteArrayView text, JsonRules rules) {
     if (text.contains('\0')) {
         return failure("it holds a NUL byte");
     }
-    const QByteArray mended = withoutLoneSurrogates(text);
-    if (!mended.isNull()) {
-        text = mended;
+    const QByteArray fixed = withoutLoneSurrogates(text);
+    if (!fixed.isNull()) {
+        text = fixed;
     }
     TreeBuilder builder(rules);
     Json::sax_parse(text.begin(), text.end(), &builder);

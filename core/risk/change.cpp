@@ -69,7 +69,7 @@ Json canonicalDefinition(const Tool& tool) {
     return definition;
 }
 
-/// A long blank would push what follows it out of sight.
+/// A long run of white space could push the text after it out of sight.
 QString withBlanksCounted(const QString& text) {
     static const QRegularExpression blank(R"([ \t\r\n]{24,})");
     QString shown;
@@ -82,7 +82,7 @@ QString withBlanksCounted(const QString& text) {
     return shown + text.mid(copiedTo);
 }
 
-/// Text goes without quotes, unless that would let it pass for the `other` value.
+/// Text goes without quotes, unless it could then be mistaken for `other`, as "1" for 1.
 std::optional<QString> shownValue(const Json* value, const Json* other) {
     if (value == nullptr) {
         return std::nullopt;

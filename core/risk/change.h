@@ -6,7 +6,7 @@
 namespace toolsluice::risk {
 
 /// Equal for definitions that differ only in the order of keys, of `required` or of `enum`, in how a number
-/// is spelt, or in `_meta` and `icons`, which the agent does not read.
+/// is written, or in `_meta` and `icons`, which the agent does not read.
 QByteArray fingerprintOf(const Tool& tool);
 
 /// One value that differs between two definitions. All of it is safe to show as plain text.
@@ -39,7 +39,8 @@ ChangeAssessment assessChange(const std::vector<Tool>& accepted, const Tool& cha
 
 /// What the user has decided about a tool and its server.
 struct ChangeTolerance {
-    /// A definition no more severe than this badge is no surprise. A milder badge lowers nothing.
+    /// A change up to the severity of this badge is not withheld. A badge below the accepted one has no
+    /// effect.
     std::optional<Category> chosenBadge;
     bool withholdsOnAnyChange = false;
 };

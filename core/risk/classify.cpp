@@ -21,8 +21,8 @@ QString effectOf(Category category) {
 }
 
 QString argumentLabel(const Argument& argument) {
-    constexpr qsizetype longestLabel = 60;
-    return QString("Its “%1” argument").arg(visibleText(shortened(argument.name, longestLabel)));
+    constexpr qsizetype maxLabelLength = 60;
+    return QString("Its “%1” argument").arg(visibleText(shortened(argument.name, maxLabelLength)));
 }
 
 /// One sentence of an assessment, such as: Its name says “delete”, which deletes, overwrites or terminates.
@@ -60,10 +60,10 @@ public:
     }
 
 private:
-    bool surelyReads() const { return m_category == Category::Read && m_isFirm; }
+    bool surelyReads() const { return m_category == Category::Read && m_isCertain; }
 
     void raise(Category to, const Reason& reason) {
-        constexpr qsizetype mostReasons = 3;
+        constexpr qsizetype maxReasons = 3;
         // A tool whose main job is to run things can delete too; it stays Execute.
         if (m_mainJobIsToRun && to == Category::Destructive) {
             return;
@@ -71,7 +71,7 @@ private:
         if (isWorse(to, m_category)) {
             m_category = to;
             m_reasons = {reason};
-        } else if (to == m_category && m_reasons.size() < mostReasons && !m_reasons.contains(reason)) {
+        } else if (to == m_category && m_reasons.size() < maxReasons && !m_reasons.contains(reason)) {
             m_reasons.append(reason);
         }
     }
@@ -108,14 +108,14 @@ private:
     bool overrulesReading(const Action& action) const {
         switch (action.category) {
         case Category::Write:
-            return action.isFirm &&
+            return action.isCertain &&
                    !action.verb.hasAny({Sense::Light, Sense::Vague, Sense::Derive, Sense::Nounlike}) &&
                    !action.object.hasAny({Sense::Info, Sense::Lookup}) && !action.verb.has(Sense::Start);
         case Category::Execute:
             return action.object.hasAny({Sense::Code, Sense::Sql}) ||
                    (action.object.has(Sense::Query) && m_definition.context.anywhere.has(Sense::Sql));
         default:
-            return action.isFirm;
+            return action.isCertain;
         }
     }
 
@@ -133,7 +133,7 @@ private:
             m_definition.context.name.hasAny({Sense::Read, Sense::Derive, Sense::Info})) {
             return false;
         }
-        return !(m_isFirm && isLooseRunning && m_category == Category::Write);
+        return !(m_isCertain && isLooseRunning && m_category == Category::Write);
     }
 
     void weighNameAndOpening() {
@@ -141,12 +141,12 @@ private:
         auto named = actionOfName(m_definition.name, m_definition.context,
                                   opening ? std::optional(opening->category) : std::nullopt);
         // `open_orders` may be a noun phrase, whatever "open an order" would do.
-        const bool mayBeNoun =
-            named && (!named->isFirm || (named->verb.has(Sense::Nounlike) && named->verb.has(Sense::Vague)));
+        const bool mayBeNoun = named && (!named->isCertain ||
+                                         (named->verb.has(Sense::Nounlike) && named->verb.has(Sense::Vague)));
         const bool isOverruled =
-            mayBeNoun && opening && opening->isFirm && opening->category != named->category &&
+            mayBeNoun && opening && opening->isCertain && opening->category != named->category &&
             (opening->category == Category::Read ? !actsDespiteReading(*named)
-                                                 : named->verb.has(Sense::Vague) && !named->isFirm);
+                                                 : named->verb.has(Sense::Vague) && !named->isCertain);
         const bool hasUnknownVerb =
             !m_definition.sentences.empty() && opensWithUnknownVerb(m_definition.sentences.front());
         if (isOverruled || (named && named->verb.isEmpty() && hasUnknownVerb)) {
@@ -154,17 +154,17 @@ private:
         }
         if (named) {
             raise(*named, "Its name says");
-            m_isFirm = named->isFirm;
+            m_isCertain = named->isCertain;
         }
         if (opening && counts(*opening)) {
             raiseByDescription(*opening);
-            m_isFirm = m_isFirm || opening->isFirm;
+            m_isCertain = m_isCertain || opening->isCertain;
         }
         const auto& main = named ? named : opening;
         const auto isVague = [](const std::optional<Action>& action) {
-            return action && action->verb.has(Sense::Vague) && !action->isFirm;
+            return action && action->verb.has(Sense::Vague) && !action->isCertain;
         };
-        m_isOpenEnded = !m_isFirm || isVague(opening) || (isVague(named) && !surelyReads());
+        m_isOpenEnded = !m_isCertain || isVague(opening) || (isVague(named) && !surelyReads());
         m_mainJobIsToRun = main && main->category == Category::Execute && m_category == Category::Execute;
     }
 
@@ -183,7 +183,7 @@ private:
             // "Set or remove the due date" is an edit.
             const bool isEdit = action.verb.has(Sense::Detach) && m_category == Category::Write &&
                                 m_definition.context.name.has(Sense::Amend);
-            if (!isEdit && (action.isTwin || (action.isFirm && counts(action)))) {
+            if (!isEdit && (action.isJoinedToOpening || (action.isCertain && counts(action)))) {
                 raiseByDescription(action);
             }
         }
@@ -225,10 +225,10 @@ private:
         const bool takesUrl =
             std::any_of(m_definition.arguments.begin(), m_definition.arguments.end(),
                         [](const Argument& argument) { return argument.senses.has(Sense::Address); });
-        const bool isNamedAsReading = m_isFirm && m_definition.context.name.has(Sense::Read);
+        const bool isNamedAsReading = m_isCertain && m_definition.context.name.has(Sense::Read);
         return isNamedAsReading
                    ? offersReading && (selector.isRequired || takesUrl) && !selector.choices.isEmpty()
-                   : offersReading || !m_isFirm;
+                   : offersReading || !m_isCertain;
     }
 
     void weighSelectors() {
@@ -247,7 +247,7 @@ private:
             std::any_of(m_described.mentioned.begin(), m_described.mentioned.end(),
                         [](const Action& action) { return action.category == Category::Execute; });
         const bool mayRun = m_category == Category::Execute || m_category == Category::Other ||
-                            (!m_isFirm && (mentionsRunning || m_category != Category::Read));
+                            (!m_isCertain && (mentionsRunning || m_category != Category::Read));
         for (const Argument& argument : m_definition.arguments) {
             const bool isSql = argument.senses.hasAny({Sense::Query, Sense::Sql}) && said.has(Sense::Sql);
             if (argument.isFreeText && mayRun && !isReadOnly &&
@@ -276,7 +276,7 @@ private:
             raise(Category::Read, {"The server marks it as read-only"});
         } else if (m_hints.destructive == true) {
             raise(Category::Write, {"The server marks it as destructive, which servers do freely"});
-        } else if (m_hints.readOnly == false && !m_isFirm) {
+        } else if (m_hints.readOnly == false && !m_isCertain) {
             raise(Category::Write, {"The server marks it as not read-only"});
         }
     }
@@ -286,8 +286,8 @@ private:
     DescribedActions m_described;
     Category m_category = Category::Other;
     QList<Reason> m_reasons;
-    /// A plain verb, and no guess, gave the category.
-    bool m_isFirm = false;
+    /// The category comes from an unambiguous verb and is not a guess.
+    bool m_isCertain = false;
     bool m_isOpenEnded = true;
     bool m_mainJobIsToRun = false;
 };

@@ -10,10 +10,10 @@ namespace toolsluice::risk {
 namespace {
 
 QString someOf(const QStringList& names) {
-    constexpr qsizetype mostNames = 3;
-    const QString shown = visibleText(names.mid(0, mostNames).join(", "));
-    return names.size() > mostNames
-               ? QString("%1 and %2 more").arg(shown, QString::number(names.size() - mostNames))
+    constexpr qsizetype maxNames = 3;
+    const QString shown = visibleText(names.mid(0, maxNames).join(", "));
+    return names.size() > maxNames
+               ? QString("%1 and %2 more").arg(shown, QString::number(names.size() - maxNames))
                : shown;
 }
 
@@ -32,7 +32,7 @@ DataFlows dataFlowsOf(const Tool& tool, Category category) {
     };
     const bool runs = category == Category::Execute;
     const bool returnsData = runs || category == Category::Read || category == Category::Other;
-    // Code can do all three; a URL brings a stranger's page in, and carries data out in its query.
+    // Code can do all three; a URL brings an untrusted page in, and carries data out in its query.
     const bool runsCode = runs && !definition.context.anywhere.has(Sense::Sql) &&
                           (takes(Sense::CodeArgument) || subject.has(Sense::Code));
     const bool reachesUrls = takes(Sense::Address);

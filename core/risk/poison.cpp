@@ -54,8 +54,8 @@ const std::vector<std::unique_ptr<RE2>>& poisonPatterns() {
 }
 
 QString poisonQuote(const QString& match) {
-    constexpr qsizetype longestMatch = 100;
-    return visibleText(shortened(match.simplified(), longestMatch));
+    constexpr qsizetype maxMatchLength = 100;
+    return visibleText(shortened(match.simplified(), maxMatchLength));
 }
 
 class PoisonSearch {
@@ -85,7 +85,7 @@ private:
     }
 
     void read(const std::string& text, const QString& pointer) {
-        constexpr qsizetype longestPointer = 120;
+        constexpr qsizetype maxPointerLength = 120;
         for (std::size_t index = 0; index < poisonFacts.size(); ++index) {
             const PoisonFacts& facts = poisonFacts.at(index);
             std::string match;
@@ -93,7 +93,7 @@ private:
                 const QString place =
                     pointer == "/description"
                         ? "Its description"
-                        : "Its definition at " + visibleText(shortened(pointer, longestPointer));
+                        : "Its definition at " + visibleText(shortened(pointer, maxPointerLength));
                 const QString message =
                     QString("%1 %2: “%3”.").arg(place, facts.finding, poisonQuote(toQString(match)));
                 m_warnings.push_back({facts.kind, pointer, message});

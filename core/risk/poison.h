@@ -11,7 +11,7 @@ struct PoisonWarning {
     PoisonKind kind = PoisonKind::InvisibleText;
     /// A JSON Pointer into the definition, such as "/inputSchema/properties/path/description".
     QString pointer;
-    /// A plain-text sentence that names the place and quotes the words, with invisible characters spelt out.
+    /// A plain-text sentence that names the place and quotes the words, with invisible characters escaped.
     QString message;
 
     bool operator==(const PoisonWarning&) const = default;

@@ -118,7 +118,7 @@ void takeContents(SchemaShape& shape, const SchemaShape& other) {
     facts.defaultValue = facts.defaultValue ? facts.defaultValue : other.facts.defaultValue;
 }
 
-/// Both hold.
+/// Combines two schemas that must both hold.
 void narrowShape(SchemaShape& shape, const SchemaShape& other) {
     takeContents(shape, other);
     shape.required.unite(other.required);
@@ -129,7 +129,7 @@ void narrowShape(SchemaShape& shape, const SchemaShape& other) {
     facts.maximum = facts.maximum ? facts.maximum : other.facts.maximum;
 }
 
-/// Either holds.
+/// Combines two schemas of which either may hold.
 void widenShape(SchemaShape& shape, const SchemaShape& other) {
     takeContents(shape, other);
     shape.required.intersect(other.required);

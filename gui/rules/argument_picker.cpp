@@ -50,7 +50,7 @@ ArgumentPicker::ArgumentPicker(const ArgumentSchema& schema, Offer offer, policy
     connect(m_typed, &QLineEdit::textEdited, this, &ArgumentPicker::takeTypedPath);
 }
 
-void ArgumentPicker::wordFor(policy::RuleKind kind) {
+void ArgumentPicker::updateWording(policy::RuleKind kind) {
     for (int index = 0; index < std::ssize(m_offered); ++index) {
         m_list->setItemText(index, visibleText(policy::describe(m_offered.at(index), kind)));
     }

@@ -18,8 +18,8 @@ public:
     /// While a path is being typed it may not be a valid one.
     const policy::ArgumentPath& path() const { return m_path; }
 
-    /// A requirement is about each of several values, but any one of them sets off the other kinds.
-    void wordFor(policy::RuleKind kind);
+    /// Says "each item" in a requirement, and "any item" in the other kinds of rule.
+    void updateWording(policy::RuleKind kind);
 
     static std::vector<policy::ArgumentPath> offeredPaths(const ArgumentSchema& schema, Offer offer);
 

@@ -18,10 +18,10 @@ QLabel* makeWarningLabel() {
 }
 
 void showWarningsIn(QLabel* label, const QStringList& messages) {
-    constexpr qsizetype longestMessage = 400;
+    constexpr qsizetype maxMessageLength = 400;
     QStringList lines;
     for (const QString& message : messages) {
-        lines << "▲ " + visibleText(shortened(message, longestMessage));
+        lines << "▲ " + visibleText(shortened(message, maxMessageLength));
     }
     lines.removeDuplicates();
     label->setText(lines.join('\n'));

@@ -24,10 +24,10 @@ class CheckCard : public SentencePart {
     Q_OBJECT
 
 public:
-    /// Draws the eye to the card that a decision named.
+    /// Marks the card that a decision named.
     void setHighlighted(bool isHighlighted);
     void setWarnings(const QStringList& messages);
-    /// Under the sentences.
+    /// Adds a widget under the sentences.
     void addRemark(QWidget* remark);
 
 signals:
@@ -37,7 +37,7 @@ protected:
     CheckCard(const QString& objectName, const QString& removeText, std::optional<QString> message);
 
     QVBoxLayout* sentences() const { return m_sentences; }
-    /// A quiet button at the foot of the card.
+    /// Adds a link-style button at the bottom of the card.
     QPushButton* addLink(const QString& text, const QString& objectName);
     const std::optional<QString>& message() const { return m_message; }
 

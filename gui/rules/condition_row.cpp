@@ -68,7 +68,7 @@ void ConditionRow::takeArgument(const QObject* typedIn) {
     }
     showComparisons();
     showOperand();
-    announce(typedIn);
+    emitEdited(typedIn);
 }
 
 void ConditionRow::takeComparison(int index) {
@@ -80,7 +80,7 @@ void ConditionRow::takeComparison(int index) {
         m_condition = startCondition(argumentAt(m_schema, m_condition.path), comparison);
     }
     showOperand();
-    announce(nullptr);
+    emitEdited(nullptr);
 }
 
 void ConditionRow::showComparisons() {
@@ -104,7 +104,7 @@ void ConditionRow::showOperand() {
         m_flow->addWidget(m_operand);
         connect(m_operand, &SentencePart::edited, this, [this](const QObject* typedIn) {
             m_condition.value = m_operand->value();
-            announce(typedIn);
+            emitEdited(typedIn);
         });
     }
 }
@@ -118,7 +118,7 @@ void ConditionRow::showProblem() {
     m_problem->setVisible(isEmptyList || !error.isEmpty());
 }
 
-void ConditionRow::announce(const QObject* typedIn) {
+void ConditionRow::emitEdited(const QObject* typedIn) {
     showProblem();
     emit edited(typedIn);
 }

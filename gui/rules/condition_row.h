@@ -27,7 +27,7 @@ private:
     void showComparisons();
     void showOperand();
     void showProblem();
-    void announce(const QObject* typedIn);
+    void emitEdited(const QObject* typedIn);
 
     policy::Condition m_condition;
     const ArgumentSchema& m_schema;

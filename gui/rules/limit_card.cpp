@@ -17,11 +17,11 @@ namespace toolsluice::gui {
 namespace {
 
 constexpr double unreadableNumber = -1;
-constexpr double longestWindowSeconds = 1e12;
-constexpr qsizetype mostBudgetsListed = 40;
+constexpr double maxWindowSeconds = 1e12;
+constexpr qsizetype maxBudgetsListed = 40;
 
 Duration windowOf(std::optional<double> seconds) {
-    if (!seconds || *seconds <= 0 || *seconds > longestWindowSeconds) {
+    if (!seconds || *seconds <= 0 || *seconds > maxWindowSeconds) {
         return Duration::zero();
     }
     return std::chrono::round<Duration>(std::chrono::duration<double>(*seconds));
@@ -81,7 +81,7 @@ QWidget* LimitCard::makeNumberField(const QString& objectName, const QString& ac
     auto* field = new WordField(objectName, accessibleName, number < 0 ? QString() : showNumber(number));
     connect(field, &QLineEdit::textEdited, this, [this, field, take](const QString& text) {
         take(readNumber(text));
-        announce(field);
+        emitEdited(field);
     });
     return field;
 }
@@ -105,7 +105,7 @@ void LimitCard::addAmountWords(FlowLayout* flow) {
                                             *m_limit.incrementFrom);
         connect(argument, &SentencePart::edited, this, [this, argument](const QObject* typedIn) {
             m_limit.incrementFrom = argument->path();
-            announce(typedIn);
+            emitEdited(typedIn);
         });
         flow->addWidget(argument);
     }
@@ -136,7 +136,7 @@ void LimitCard::addWindowWords(FlowLayout* flow) {
         if (index < namedWindows.size()) {
             m_limit.window = namedWindows.at(index);
             custom->findChild<QLineEdit*>()->setText(showNumber(secondsIn(m_limit.window)));
-            announce(nullptr);
+            emitEdited(nullptr);
         }
     });
 }
@@ -149,7 +149,7 @@ void LimitCard::addScopeWords(FlowLayout* flow) {
     picker->setCurrentIndex(static_cast<int>(m_limit.scope));
     connect(picker, &QComboBox::activated, this, [this](int index) {
         m_limit.scope = policy::allScopes.at(index);
-        announce(nullptr);
+        emitEdited(nullptr);
     });
     flow->addWidget(plainLabel(tr("for")));
     flow->addWidget(picker);
@@ -161,7 +161,7 @@ void LimitCard::addBudgetWords(FlowLayout* flow) {
     name->setToolTip(tr("Limits with the same budget, window and scope share one total."));
     connect(name, &QLineEdit::textEdited, this, [this, name](const QString& text) {
         m_limit.counter = text;
-        announce(name);
+        emitEdited(name);
     });
 
     QPushButton* share = makeButton(tr("Share…"), "shareBudget", ButtonStyle::Link);
@@ -204,7 +204,7 @@ void LimitCard::takeMeasure(bool isSum) {
     }
     showSentences();
     findChild<QWidget*>("measure")->setFocus();
-    announce(nullptr);
+    emitEdited(nullptr);
 }
 
 void LimitCard::listBudgets(QMenu* menu) {
@@ -212,7 +212,7 @@ void LimitCard::listBudgets(QMenu* menu) {
     std::vector<policy::Limit> listed{m_limit};
     for (const Budget& budget : budgetsOf(m_policy)) {
         const policy::Limit other = *budget.limit;
-        if (std::ssize(listed) > mostBudgetsListed ||
+        if (std::ssize(listed) > maxBudgetsListed ||
             std::ranges::any_of(listed, [&](const policy::Limit& seen) { return shareTotal(seen, other); })) {
             continue;
         }
@@ -225,7 +225,7 @@ void LimitCard::listBudgets(QMenu* menu) {
                     m_limit.scope = other.scope;
                     m_limit.max = other.max;
                     showSentences();
-                    announce(nullptr);
+                    emitEdited(nullptr);
                 });
     }
     if (menu->isEmpty()) {
@@ -250,7 +250,7 @@ QString LimitCard::problem() const {
     return m_limit.counter.isEmpty() ? tr("Give the budget a name.") : QString();
 }
 
-QStringList LimitCard::sharers() const {
+QStringList LimitCard::toolsSharingTotal() const {
     QStringList names;
     for (const Budget& budget : budgetsOf(m_policy)) {
         if (budget.tool != m_subject.tool && shareTotal(*budget.limit, m_limit)) {
@@ -261,17 +261,17 @@ QStringList LimitCard::sharers() const {
 }
 
 void LimitCard::showNotes() {
-    constexpr qsizetype longestNote = 200;
+    constexpr qsizetype maxNoteLength = 200;
     QString note = problem();
     setTone(m_note, note.isEmpty() ? Tone::Neutral : Tone::Danger);
-    if (const QStringList others = sharers(); note.isEmpty() && !others.isEmpty()) {
-        note = tr("Shares its total with %1.").arg(visibleText(shortened(others.join(", "), longestNote)));
+    if (const QStringList others = toolsSharingTotal(); note.isEmpty() && !others.isEmpty()) {
+        note = tr("Shares its total with %1.").arg(visibleText(shortened(others.join(", "), maxNoteLength)));
     }
     m_note->setText(note);
     m_note->setVisible(!note.isEmpty());
 }
 
-void LimitCard::announce(const QObject* typedIn) {
+void LimitCard::emitEdited(const QObject* typedIn) {
     showNotes();
     emit edited(typedIn);
 }

@@ -32,8 +32,8 @@ private:
     void listBudgets(QMenu* menu);
     void showNotes();
     QString problem() const;
-    QStringList sharers() const;
-    void announce(const QObject* typedIn);
+    QStringList toolsSharingTotal() const;
+    void emitEdited(const QObject* typedIn);
 
     policy::Limit m_limit;
     const RuleSubject& m_subject;

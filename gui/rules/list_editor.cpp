@@ -11,14 +11,14 @@ namespace toolsluice::gui {
 namespace {
 
 constexpr std::size_t chipsAtATime = 100;
-constexpr qsizetype longestChip = 32;
+constexpr qsizetype maxChipLength = 32;
 
-/// The end of a folder or host tells more than its middle.
+/// A long text loses its middle, because the end of a folder or a host says more.
 QString chipText(const QString& text) {
     const QString shown = visibleText(text.isEmpty() ? QStringLiteral("\"\"") : text);
-    return shown.size() <= longestChip
+    return shown.size() <= maxChipLength
                ? shown
-               : shown.left(longestChip / 3) + u'…' + shown.right(longestChip * 2 / 3);
+               : shown.left(maxChipLength / 3) + u'…' + shown.right(maxChipLength * 2 / 3);
 }
 
 } // namespace
@@ -44,7 +44,7 @@ ListEditor::ListEditor(const SharedJson& list, OperandStyle style)
     showChips(chipsAtATime);
 
     connect(m_more, &QPushButton::clicked, this, [this] { showChips(m_chips.size() + chipsAtATime); });
-    connect(m_field, &QLineEdit::textEdited, this, [this] { announce(m_field); });
+    connect(m_field, &QLineEdit::textEdited, this, [this] { emitEdited(m_field); });
     connect(m_field, &QLineEdit::returnPressed, this, &ListEditor::finishTyping);
 }
 
@@ -98,7 +98,7 @@ void ListEditor::add(const SharedJson& item) {
         m_items.push_back(item);
         showChips(m_chips.size() + 1);
     }
-    announce(nullptr);
+    emitEdited(nullptr);
 }
 
 void ListEditor::remove(QPushButton* chip) {
@@ -109,7 +109,7 @@ void ListEditor::remove(QPushButton* chip) {
         m_field->setFocus();
     }
     retire(chip);
-    announce(nullptr);
+    emitEdited(nullptr);
 }
 
 void ListEditor::finishTyping() {
@@ -124,7 +124,7 @@ std::optional<SharedJson> ListEditor::typedItem() const {
     return text.isEmpty() ? std::nullopt : std::optional(SharedJson(readLiteral(text, m_style.notation)));
 }
 
-void ListEditor::announce(const QObject* typedIn) {
+void ListEditor::emitEdited(const QObject* typedIn) {
     Json list = Json::array();
     for (const SharedJson& item : m_items) {
         list.push_back(*item);

@@ -25,7 +25,7 @@ private:
     void remove(QPushButton* chip);
     void finishTyping();
     std::optional<SharedJson> typedItem() const;
-    void announce(const QObject* typedIn);
+    void emitEdited(const QObject* typedIn);
 
     OperandStyle m_style;
     std::vector<SharedJson> m_items;

@@ -31,13 +31,13 @@ void RuleCard::showConditions() {
     for (QWidget* line : m_lines) {
         sentences()->addWidget(line);
     }
-    wordArguments();
+    updateArgumentWording();
     m_addCondition->setText(m_conditions.empty() ? tr("+ condition") : tr("+ and…"));
 }
 
-void RuleCard::wordArguments() {
+void RuleCard::updateArgumentWording() {
     for (ArgumentPicker* picker : findChildren<ArgumentPicker*>()) {
-        picker->wordFor(m_kind);
+        picker->updateWording(m_kind);
     }
 }
 
@@ -49,7 +49,7 @@ QWidget* RuleCard::makeKindPicker() {
     picker->setCurrentIndex(static_cast<int>(m_kind));
     connect(picker, &QComboBox::activated, this, [this](int index) {
         m_kind = policy::ruleKinds.at(index);
-        wordArguments();
+        updateArgumentWording();
         emit edited(nullptr);
     });
     setFocusProxy(picker);

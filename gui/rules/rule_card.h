@@ -19,7 +19,7 @@ public:
 
 private:
     void showConditions();
-    void wordArguments();
+    void updateArgumentWording();
     QWidget* makeKindPicker();
     QWidget* makeUnconditionalLine();
     QWidget* makeConditionLine(std::size_t index);

@@ -136,10 +136,10 @@ void RuleSetEditor::setWarnings(const QStringList& messages) {
 }
 
 void RuleSetEditor::listSuggestions(QMenu* menu) {
-    constexpr qsizetype longestTitle = 100;
+    constexpr qsizetype maxTitleLength = 100;
     menu->clear();
     for (const policy::Suggestion& suggestion : policy::suggestRules(m_subject.arguments, checks())) {
-        const QString title = withoutMnemonics(visibleText(shortened(suggestion.title, longestTitle)));
+        const QString title = withoutMnemonics(visibleText(shortened(suggestion.title, maxTitleLength)));
         menu->addAction(title, this, [this, suggestion] {
             CheckCard* card = addRule(suggestion.kind, suggestion.rule);
             start(card);

@@ -27,14 +27,14 @@ public:
 
     const RuleSubject& subject() const { return m_subject; }
     policy::RuleSet checks() const;
-    /// Leaves the cards, and so the focus, alone if they say this already.
+    /// If the cards already show these checks, they and the focus stay as they are.
     void setChecks(const policy::RuleSet& checks);
 
     /// Highlights that card alone and returns it; null if there is none.
     QWidget* highlight(const std::optional<policy::CheckAddress>& address);
     /// Null if there is none.
     CheckCard* cardAt(const policy::CheckAddress& address) const;
-    /// Those that are about no single card.
+    /// Shows the warnings that belong to no single card.
     void setWarnings(const QStringList& messages);
 
 private:

@@ -56,10 +56,10 @@ void TryIt::decide() {
 }
 
 void TryIt::showOutcome(Tone tone, const QString& verdict, const QString& reason) {
-    constexpr qsizetype longestReason = 700;
+    constexpr qsizetype maxReasonLength = 700;
     setTone(m_verdict, tone);
     m_verdict->setText(verdict);
-    m_reason->setText(visibleText(shortened(reason, longestReason), LineBreaks::Keep));
+    m_reason->setText(visibleText(shortened(reason, maxReasonLength), LineBreaks::Keep));
     m_reason->setVisible(!reason.isEmpty());
 }
 

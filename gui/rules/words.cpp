@@ -94,7 +94,7 @@ QToolButton* makeRemoveButton(const QString& objectName, const QString& accessib
 
 void retire(QWidget* widget) {
     if (widget) {
-        // With no receiver named, it would also cut off the style, which must hear of the deletion.
+        // Disconnecting every receiver would include the style, which needs the destroyed() signal.
         if (widget->parent()) {
             widget->disconnect(widget->parent());
         }

@@ -7,7 +7,7 @@ namespace toolsluice::policy {
 
 namespace {
 
-/// Qt folds one character to one; going through upper case also catches ß against ss.
+/// Qt's case folding maps one character to one, so go through upper case to make ß equal ss.
 QString foldedKey(const QString& key) {
     return key.toLower().toUpper().toCaseFolded();
 }
@@ -55,7 +55,7 @@ private:
         m_visitor({.value = &value, .isRedacted = isRedactedWithin(), .pointer = m_pointer});
     }
 
-    void stop(Outcome obstacle) { m_visitor({.obstacle = std::move(obstacle), .pointer = m_pointer}); }
+    void stop(Outcome problem) { m_visitor({.problem = std::move(problem), .pointer = m_pointer}); }
 
     bool isRedactedWithin() const {
         if (m_redacted.empty()) {
@@ -89,7 +89,7 @@ private:
             if (name == key) {
                 found = &member;
             } else if (foldedKey(toQString(name)) == folded) {
-                const PointerStep twin(m_pointer, name);
+                const PointerStep otherCase(m_pointer, name);
                 stop(unclear(
                     QString(R"(must be spelt "%1", in exactly that letter case)").arg(m_segments[step])));
                 return;

@@ -9,22 +9,22 @@
 
 namespace toolsluice::policy {
 
-/// What a path leads to, at one place in a call's arguments.
-struct Place {
+/// One place in a call's arguments that a path leads to.
+struct PathMatch {
     /// Null if there is nothing there.
     const Json* value = nullptr;
-    /// Set if the way there is unclear or redacted, in which case there is no value.
-    std::optional<Outcome> obstacle;
+    /// Set if a step of the path is unclear or redacted, in which case there is no value.
+    std::optional<Outcome> problem;
     /// The value is there, but all or part of it was redacted.
     bool isRedacted = false;
     /// A JSON Pointer into the arguments; valid during the visit.
     std::string_view pointer;
 };
 
-/// A call's arguments, as paths see them.
+/// Follows paths into a call's arguments.
 class Arguments {
 public:
-    using Visitor = std::function<void(const Place&)>;
+    using Visitor = std::function<void(const PathMatch&)>;
 
     /// `root` is null if the call has no arguments.
     Arguments(const Json* root, const QStringList& redacted);

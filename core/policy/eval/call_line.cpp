@@ -45,8 +45,8 @@ std::optional<Expectation> readExpectation(const Field& line) {
     return expectation;
 }
 
-/// Blank, a comment, or the code fence that comes along when calls are copied from a page.
-bool isRemark(QStringView line) {
+/// A code fence counts as a comment, because it comes along when calls are copied from a web page.
+bool isBlankOrComment(QStringView line) {
     const QStringView text = line.trimmed();
     return text.isEmpty() || text.startsWith('#') || text.startsWith(u"//") || text.startsWith(u"```");
 }
@@ -67,7 +67,7 @@ QStringList readRedacted(const Field& field) {
 } // namespace
 
 Result<std::optional<CallLine>> readCallLine(QStringView text) {
-    if (isRemark(text)) {
+    if (isBlankOrComment(text)) {
         return std::nullopt;
     }
     if (text.trimmed().startsWith('[')) {
@@ -79,8 +79,8 @@ Result<std::optional<CallLine>> readCallLine(QStringView text) {
             json ? QString() : QString(" (%1)").arg(QString(json.error().message).remove("line 1, "));
         return failure(QString("Each line must be one JSON object%1.").arg(cause));
     }
-    Remarks remarks;
-    const Field line(&*json, {}, remarks);
+    Diagnostics diagnostics;
+    const Field line(&*json, {}, diagnostics);
     const Field tool = unlessNull(line, "tool");
     if (!tool) {
         return std::nullopt;
@@ -93,8 +93,8 @@ Result<std::optional<CallLine>> readCallLine(QStringView text) {
                              readLabel(unlessNull(line, "session")).value_or(QString())},
                   .redacted = readRedacted(unlessNull(line, "redacted")),
                   .expectation = readExpectation(line)};
-    if (!remarks.errors.empty()) {
-        return failure(remarks.errors.front().text());
+    if (!diagnostics.errors.empty()) {
+        return failure(diagnostics.errors.front().text());
     }
     return call;
 }

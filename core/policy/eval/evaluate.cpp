@@ -29,15 +29,15 @@ CompiledChecks compileChecks(const std::optional<QString>& tool, const RuleSet& 
     return compiled;
 }
 
-/// The judging of one call that the tool lists have admitted.
-class Judgement {
+/// Evaluates the rules and limits for one call of a tool that is neither hidden nor denied by default.
+class Evaluation {
 public:
-    Judgement(std::vector<const CompiledChecks*> checks, const Json* arguments,
-              const EvaluationContext& context)
+    Evaluation(std::vector<const CompiledChecks*> checks, const Json* arguments,
+               const EvaluationContext& context)
         : m_checks(std::move(checks)), m_arguments(arguments, context.redacted), m_context(context) {}
 
     Decision decide() {
-        if (auto denial = firstObjection({RuleKind::Require, RuleKind::DenyIf})) {
+        if (auto denial = firstViolation({RuleKind::Require, RuleKind::DenyIf})) {
             return *denial;
         }
         Decision limits = judgeLimits();
@@ -49,7 +49,7 @@ public:
             return m_undecided.value_or(limits);
         }
         if (!m_context.isApproved) {
-            if (auto hold = firstObjection({RuleKind::AskUnless, RuleKind::AskIf})) {
+            if (auto hold = firstViolation({RuleKind::AskUnless, RuleKind::AskIf})) {
                 return *hold;
             }
         }
@@ -57,10 +57,10 @@ public:
     }
 
 private:
-    std::optional<Decision> firstObjection(std::initializer_list<RuleKind> kinds) {
+    std::optional<Decision> firstViolation(std::initializer_list<RuleKind> kinds) {
         for (const RuleKind kind : kinds) {
             for (const CompiledChecks* checks : m_checks) {
-                if (auto decision = firstObjection(kind, *checks)) {
+                if (auto decision = firstViolation(kind, *checks)) {
                     return decision;
                 }
             }
@@ -68,10 +68,10 @@ private:
         return std::nullopt;
     }
 
-    std::optional<Decision> firstObjection(RuleKind kind, const CompiledChecks& checks) {
+    std::optional<Decision> firstViolation(RuleKind kind, const CompiledChecks& checks) {
         const std::vector<RuleCheck>& rules = checks.rulesByKind.at(static_cast<std::size_t>(kind));
         for (std::size_t i = 0; i < rules.size(); ++i) {
-            const std::optional<Finding> finding = rules[i].objection(m_arguments, m_context.resolvePath);
+            const std::optional<Finding> finding = rules[i].violation(m_arguments, m_context.resolvePath);
             if (!finding) {
                 continue;
             }
@@ -168,7 +168,7 @@ Decision CompiledPolicy::evaluate(const QString& tool, const Json* arguments,
         return {Verdict::Deny, "/default", unlistedMessage(tool)};
     }
     checks.push_back(&m_parts->allTools);
-    return Judgement(std::move(checks), arguments, context).decide();
+    return Evaluation(std::move(checks), arguments, context).decide();
 }
 
 } // namespace toolsluice::policy

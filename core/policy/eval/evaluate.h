@@ -30,8 +30,8 @@ struct Decision {
     std::optional<Instant> retryAt;
 };
 
-/// Where an absolute path really leads, following symlinks and `..` as the system would. The end of the path
-/// need not exist. Nothing if that cannot be told.
+/// Returns where an absolute path really leads, following symlinks and `..` as the system would. The end of
+/// the path need not exist. Returns nothing if it cannot tell.
 using PathResolver = std::function<std::optional<QString>(const QString& absolutePath)>;
 
 /// Everything besides the call itself that a decision depends on.
@@ -44,7 +44,7 @@ struct EvaluationContext {
     PathResolver resolvePath;
     /// A person has approved this call, so no ask rule holds it.
     bool isApproved = false;
-    /// The pointers of ask rules that do not hold it.
+    /// The ask rules at these pointers were approved earlier, and do not hold the call.
     QSet<QString> approvedRules;
     /// JSON Pointers into the arguments, to values that were masked or cut.
     QStringList redacted;

@@ -25,30 +25,30 @@ Cost costOf(const Limit& limit, const Arguments& arguments) {
     if (limit.incrementFrom->hasWildcard()) {
         return cost;
     }
-    arguments.visit(*limit.incrementFrom, [&](const Place& place) {
-        cost.argument = QString::fromUtf8(place.pointer.data(), std::ssize(place.pointer));
-        if (place.obstacle) {
-            cost.problem = place.obstacle;
-        } else if (place.isRedacted) {
+    arguments.visit(*limit.incrementFrom, [&](const PathMatch& match) {
+        cost.argument = QString::fromUtf8(match.pointer.data(), std::ssize(match.pointer));
+        if (match.problem) {
+            cost.problem = match.problem;
+        } else if (match.isRedacted) {
             cost.problem = Outcome{Truth::Unknown, {}};
-        } else if (place.value && place.value->is_number() && place.value->get<double>() >= 0) {
-            cost.amount = Amount::ofCost(*place.value);
+        } else if (match.value && match.value->is_number() && match.value->get<double>() >= 0) {
+            cost.amount = Amount::ofCost(*match.value);
             cost.problem.reset();
         }
     });
     return cost;
 }
 
-/// A denial without its pointers, or nothing if the limit has room for the charge.
-std::optional<Decision> lackOfRoom(const Limit& limit, const Charge& charge,
-                                   const EvaluationContext& context) {
+/// Returns nothing if the limit has room for the charge. The caller fills in the rule and the argument.
+std::optional<Decision> denialIfOverLimit(const Limit& limit, const Charge& charge,
+                                          const EvaluationContext& context) {
     const Amount max = Amount::ofMaximum(limit.max);
     if (charge.cost > max) {
         return Decision{.message = limit.onDeny.value_or(tooCostlyMessage(limit, charge.cost))};
     }
     const Result<Amount> used = context.totals->used(charge.key, context.now);
     if (!used) {
-        return Decision{.message = unreadTotalsMessage(used.error())};
+        return Decision{.message = unreadableTotalsMessage(used.error())};
     }
     if (*used + charge.cost <= max) {
         return std::nullopt;
@@ -82,7 +82,7 @@ Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments&
         const TotalKey key = totalKey(limit, context.caller);
         std::optional<Decision> stop;
         if (!cost.problem) {
-            stop = lackOfRoom(limit, {key, highest[key]}, context);
+            stop = denialIfOverLimit(limit, {key, highest[key]}, context);
         } else if (cost.problem->truth == Truth::Unknown) {
             stop = {.verdict = Verdict::Unknown, .message = redactedMessage(cost.argument)};
         } else {

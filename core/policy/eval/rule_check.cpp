@@ -9,7 +9,8 @@ RuleCheck::RuleCheck(RuleKind kind, const Rule& rule) : m_isRequirement(isRequir
     }
 }
 
-/// False, unclear, true; with unknown on the line between what passes this kind of rule and what does not.
+/// Orders false, unclear and true. Unknown goes between the results that pass this kind of rule and those
+/// that do not.
 int RuleCheck::rank(Truth truth) const {
     switch (truth) {
     case Truth::False:
@@ -32,23 +33,23 @@ Finding RuleCheck::judgeCondition(std::size_t index, const Arguments& arguments,
         return {unclear("cannot be checked, because the rule is not valid"), {}, &condition};
     }
     Finding finding{clearly(m_isRequirement), {}, &condition};
-    arguments.visit(condition.path, [&](const Place& place) {
-        Outcome outcome = place.obstacle.value_or(Outcome{Truth::Unknown, {}});
+    arguments.visit(condition.path, [&](const PathMatch& match) {
+        Outcome outcome = match.problem.value_or(Outcome{Truth::Unknown, {}});
         // Redaction hides what a value is, not that it is there.
-        if (!place.obstacle &&
-            (!place.isRedacted || specOf(condition.op).argument == ArgumentKind::Presence)) {
-            outcome = predicate->test(place.value, resolve);
+        if (!match.problem &&
+            (!match.isRedacted || specOf(condition.op).argument == ArgumentKind::Presence)) {
+            outcome = predicate->test(match.value, resolve);
         }
         const int change = rank(outcome.truth) - rank(finding.outcome.truth);
         if (m_isRequirement ? change < 0 : change > 0) {
             finding.outcome = std::move(outcome);
-            finding.argument = QString::fromUtf8(place.pointer.data(), std::ssize(place.pointer));
+            finding.argument = QString::fromUtf8(match.pointer.data(), std::ssize(match.pointer));
         }
     });
     return finding;
 }
 
-std::optional<Finding> RuleCheck::objection(const Arguments& arguments, const PathResolver& resolve) const {
+std::optional<Finding> RuleCheck::violation(const Arguments& arguments, const PathResolver& resolve) const {
     Finding worst{clearly(true), {}, nullptr};
     for (std::size_t i = 0; i < m_predicates.size() && worst.outcome.truth != Truth::False; ++i) {
         Finding finding = judgeCondition(i, arguments, resolve);

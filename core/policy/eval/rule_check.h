@@ -4,7 +4,7 @@
 
 namespace toolsluice::policy {
 
-/// How a condition, or a rule, came out for a call.
+/// The result of a condition or a rule for one call.
 struct Finding {
     Outcome outcome;
     /// A JSON Pointer to the value that decided.
@@ -20,8 +20,8 @@ public:
 
     const Rule& rule() const { return *m_rule; }
 
-    /// Nothing if the rule lets the call pass.
-    std::optional<Finding> objection(const Arguments& arguments, const PathResolver& resolve) const;
+    /// Returns nothing if the rule lets the call pass.
+    std::optional<Finding> violation(const Arguments& arguments, const PathResolver& resolve) const;
 
 private:
     Finding judgeCondition(std::size_t index, const Arguments& arguments, const PathResolver& resolve) const;

@@ -6,7 +6,7 @@ namespace toolsluice::policy {
 
 namespace {
 
-/// The items of `from` that `other` lacks, each counted as often as it is in excess.
+/// The multiset difference: each item of `other` cancels one equal item of `from`.
 template <typename Item>
 std::vector<Item> itemsOnlyIn(const std::vector<Item>& from, std::vector<Item> other) {
     std::vector<Item> only;
@@ -82,7 +82,7 @@ QStringList toolChanges(const ToolSetting& before, const ToolSetting& after) {
         return {isListed ? "listed, but still hidden" : "no longer listed, and still hidden"};
     }
     const QString sentence = settingWords(before) + " → " + settingWords(after);
-    // New rules are spelt out, since a count of them says too little.
+    // New rules are listed in full, since a count of them says too little.
     const QStringList rules =
         after.state == ToolState::Custom && oldChecks != newChecks && newChecks.ruleCount() > 0
             ? checkChanges(none, newChecks)

@@ -26,13 +26,13 @@ QString operandWords(const Condition& condition) {
     if (!spec.operand.isList() || !value.is_array()) {
         return valueWords(value);
     }
-    constexpr std::size_t mostShown = 20;
+    constexpr std::size_t maxShown = 20;
     QStringList items;
-    for (std::size_t i = 0; i < std::min(value.size(), mostShown); ++i) {
+    for (std::size_t i = 0; i < std::min(value.size(), maxShown); ++i) {
         items << valueWords(value[i]);
     }
-    if (value.size() > mostShown) {
-        items << QString("%1 more").arg(value.size() - mostShown);
+    if (value.size() > maxShown) {
+        items << QString("%1 more").arg(value.size() - maxShown);
     }
     return items.isEmpty() ? "(an empty list)" : items.join(spec.listSeparator);
 }

@@ -12,11 +12,11 @@ QString blocked(const QString& why, const QString& next) {
     return QString("Blocked by policy: %1. %2").arg(why, next);
 }
 
-QString blockedForGood(const QString& why) {
+QString blockedAlways(const QString& why) {
     return blocked(why, "Do not retry it.");
 }
 
-QString blockedAsItIs(const QString& why) {
+QString blockedUnlessChanged(const QString& why) {
     return blocked(why, "Do not retry it unchanged.");
 }
 
@@ -54,11 +54,11 @@ QString roundedWait(Duration wait) {
 } // namespace
 
 QString hiddenMessage(const QString& tool) {
-    return blockedForGood(QString("the tool %1 is not available").arg(shortened(tool, 120)));
+    return blockedAlways(QString("the tool %1 is not available").arg(shortened(tool, 120)));
 }
 
 QString unlistedMessage(const QString& tool) {
-    return blockedForGood(QString("the tool %1 is not among those allowed").arg(shortened(tool, 120)));
+    return blockedAlways(QString("the tool %1 is not among those allowed").arg(shortened(tool, 120)));
 }
 
 QString ruleMessage(RuleKind kind, const Rule& rule, const Finding& finding) {
@@ -66,7 +66,7 @@ QString ruleMessage(RuleKind kind, const Rule& rule, const Finding& finding) {
     if (asksPerson(kind)) {
         return QString("Held for a person's approval: %1.").arg(reason);
     }
-    return finding.condition ? blockedAsItIs(reason) : blockedForGood(reason);
+    return finding.condition ? blockedUnlessChanged(reason) : blockedAlways(reason);
 }
 
 QString redactedMessage(const QString& argument) {
@@ -74,13 +74,14 @@ QString redactedMessage(const QString& argument) {
 }
 
 QString badCostMessage(const QString& argument, const QString& advice) {
-    return blockedAsItIs(QString("%1 %2, since a limit counts it").arg(argumentName(argument), advice));
+    return blockedUnlessChanged(
+        QString("%1 %2, since a limit counts it").arg(argumentName(argument), advice));
 }
 
 QString tooCostlyMessage(const Limit& limit, Amount cost) {
     const QString why = QString("this call counts as %1, which is over the limit of %2")
                             .arg(cost.toString(), describeAllowance(limit));
-    return limit.incrementFrom ? blockedAsItIs(why) : blockedForGood(why);
+    return limit.incrementFrom ? blockedUnlessChanged(why) : blockedAlways(why);
 }
 
 QString limitReachedMessage(const Limit& limit, Amount left, std::optional<Duration> wait) {
@@ -89,7 +90,7 @@ QString limitReachedMessage(const Limit& limit, Amount left, std::optional<Durat
                    wait ? QString("Retry in %1.").arg(roundedWait(*wait)) : "Retry later.");
 }
 
-QString unreadTotalsMessage(const Error& cause) {
+QString unreadableTotalsMessage(const Error& cause) {
     return blocked("a limit could not be checked", cause.message);
 }
 

@@ -16,6 +16,6 @@ QString badCostMessage(const QString& argument, const QString& advice);
 /// The cost would not fit even an unused limit.
 QString tooCostlyMessage(const Limit& limit, Amount cost);
 QString limitReachedMessage(const Limit& limit, Amount left, std::optional<Duration> wait);
-QString unreadTotalsMessage(const Error& cause);
+QString unreadableTotalsMessage(const Error& cause);
 
 } // namespace toolsluice::policy

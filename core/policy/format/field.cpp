@@ -18,14 +18,14 @@ QString unknownWordMessage(const char* what, const QString& word, const QStringL
 } // namespace
 
 void Field::error(const QString& message) const {
-    if (!m_remarks->budget.isSpent()) {
-        m_remarks->budget.spend(m_pointer);
-        m_remarks->errors.push_back({{}, m_pointer, message});
+    if (!m_diagnostics->budget.isSpent()) {
+        m_diagnostics->budget.spend(m_pointer);
+        m_diagnostics->errors.push_back({{}, m_pointer, message});
     }
 }
 
 void Field::note(const QString& message) const {
-    m_remarks->notes.push_back({{}, m_pointer, message});
+    m_diagnostics->notes.push_back({{}, m_pointer, message});
 }
 
 void Field::wrongType(const QString& expected) const {
@@ -40,7 +40,7 @@ bool Field::holds(bool hasType, const char* expected) const {
 }
 
 Field Field::child(const Json* value, const QString& key) const {
-    return {value, m_pointer + '/' + pointerSegment(key), *m_remarks};
+    return {value, m_pointer + '/' + pointerSegment(key), *m_diagnostics};
 }
 
 bool Field::isObjectOf(const QStringList& keys) const {
@@ -49,7 +49,7 @@ bool Field::isObjectOf(const QStringList& keys) const {
     }
     for (const auto& [name, member] : m_value->get_ref<const Json::object_t&>()) {
         const QString key = toQString(name);
-        if (!keys.contains(key) && !m_remarks->budget.isSpent()) {
+        if (!keys.contains(key) && !m_diagnostics->budget.isSpent()) {
             child(&member, key).error(unknownWordMessage("key", key, keys));
         }
     }
@@ -83,7 +83,7 @@ void Field::forEachItem(const std::function<void(const Field&)>& visit) const {
     if (!m_value || !holds(m_value->is_array(), "a list")) {
         return;
     }
-    for (std::size_t i = 0; i < m_value->size() && !m_remarks->budget.isSpent(); ++i) {
+    for (std::size_t i = 0; i < m_value->size() && !m_diagnostics->budget.isSpent(); ++i) {
         visit(child(&(*m_value)[i], QString::number(i)));
     }
 }

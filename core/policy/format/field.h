@@ -6,8 +6,8 @@
 
 namespace toolsluice::policy {
 
-/// The errors and notes of one reading, not yet placed in the text.
-struct Remarks {
+/// The errors and notes found so far. They get their lines and columns afterwards.
+struct Diagnostics {
     std::vector<Diagnostic> errors;
     std::vector<Diagnostic> notes;
     jsonc::ErrorBudget budget;
@@ -19,16 +19,16 @@ enum class LetterCase { Any, Exact };
 /// an error and returns nothing, so that reading goes on; an empty one returns nothing without an error.
 class Field {
 public:
-    Field(const Json* value, QString pointer, Remarks& remarks)
-        : m_value(value), m_pointer(std::move(pointer)), m_remarks(&remarks) {}
+    Field(const Json* value, QString pointer, Diagnostics& diagnostics)
+        : m_value(value), m_pointer(std::move(pointer)), m_diagnostics(&diagnostics) {}
 
     /// Null if absent.
     const Json* value() const { return m_value; }
     explicit operator bool() const { return m_value != nullptr; }
 
     /// The same place, read as if it held `value`.
-    Field holding(const Json& value) const { return {&value, m_pointer, *m_remarks}; }
-    Field emptied() const { return {nullptr, m_pointer, *m_remarks}; }
+    Field holding(const Json& value) const { return {&value, m_pointer, *m_diagnostics}; }
+    Field emptied() const { return {nullptr, m_pointer, *m_diagnostics}; }
 
     void error(const QString& message) const;
     void note(const QString& message) const;
@@ -52,7 +52,7 @@ private:
 
     const Json* m_value;
     QString m_pointer;
-    Remarks* m_remarks;
+    Diagnostics* m_diagnostics;
 };
 
 } // namespace toolsluice::policy

@@ -88,7 +88,7 @@ Duration readWindow(const Field& field) {
         field.error("A window must be a positive number of seconds.");
         return {};
     }
-    // Over 3,000 years, which no total outlives, and well inside the range of a Duration.
+    // The cap of over 3,000 years changes no decision, and keeps a Duration from overflowing.
     constexpr double longest = 1e11;
     const Amount exact = Amount::ofCost(std::min(seconds, longest));
     return std::chrono::seconds(exact.units()) + std::chrono::microseconds(exact.millionths());
@@ -245,24 +245,24 @@ Policy readDocument(const Field& root) {
     return policy;
 }
 
-ReadResult refusal(std::vector<Diagnostic> errors) {
-    constexpr std::size_t mostShown = 5;
+ReadResult readErrors(std::vector<Diagnostic> errors) {
+    constexpr std::size_t maxShown = 5;
     QStringList lines;
-    for (std::size_t i = 0; i < std::min(errors.size(), mostShown); ++i) {
+    for (std::size_t i = 0; i < std::min(errors.size(), maxShown); ++i) {
         lines << errors[i].toString();
     }
-    if (errors.size() > mostShown) {
+    if (errors.size() > maxShown) {
         lines << QString("There are %1 errors in all.").arg(errors.size());
     }
     return tl::unexpected(ReadErrors{std::move(errors), lines.join('\n')});
 }
 
-ReadResult wholeTextRefusal(const QString& message) {
-    return refusal({Diagnostic{{}, {}, message}});
+ReadResult errorInWholeText(const QString& message) {
+    return readErrors({Diagnostic{{}, {}, message}});
 }
 
-ReadResult sizeRefusal() {
-    return wholeTextRefusal("The policy is larger than 16 MB.");
+ReadResult sizeError() {
+    return errorInWholeText("The policy is larger than 16 MB.");
 }
 
 bool looksLikeYaml(const QString& text) {
@@ -283,8 +283,8 @@ void placeInText(std::vector<Diagnostic>& diagnostics, const QString& text) {
     }
 }
 
-ReadResult textRefusal(std::vector<Diagnostic> errors, const jsonc::ScannedText& scanned,
-                       const QString& text) {
+ReadResult errorsInText(std::vector<Diagnostic> errors, const jsonc::ScannedText& scanned,
+                        const QString& text) {
     std::vector<jsonc::TextProblem> problems = scanned.duplicateKeys;
     if (scanned.syntaxError) {
         problems.push_back(*scanned.syntaxError);
@@ -294,7 +294,7 @@ ReadResult textRefusal(std::vector<Diagnostic> errors, const jsonc::ScannedText&
         errors.push_back({lines.positionOf(problem.span), problem.pointer, problem.message});
     }
     std::ranges::stable_sort(errors, {}, [](const Diagnostic& error) { return error.position.offset; });
-    return refusal(std::move(errors));
+    return readErrors(std::move(errors));
 }
 
 } // namespace
@@ -313,48 +313,48 @@ QString Diagnostic::toString() const {
 
 ReadResult readPolicy(QByteArrayView bytes) {
     if (bytes.size() > maxPolicyBytes) {
-        return sizeRefusal();
+        return sizeError();
     }
     const Result<QString> text = decodeTextFile(bytes);
     if (!text) {
-        return wholeTextRefusal(QString("The policy cannot be decoded: %1.").arg(text.error().message));
+        return errorInWholeText(QString("The policy cannot be decoded: %1.").arg(text.error().message));
     }
     return readPolicyText(*text);
 }
 
 ReadResult readPolicyText(const QString& text) {
     if (text.size() > maxPolicyBytes) {
-        return sizeRefusal();
+        return sizeError();
     }
     if (QStringView(text).trimmed().isEmpty()) {
-        return wholeTextRefusal(
+        return errorInWholeText(
             R"(The policy is empty. The smallest one is {"version": "1", "default": "deny"}.)");
     }
     if (looksLikeYaml(text)) {
-        return wholeTextRefusal(
+        return errorInWholeText(
             "This looks like YAML. Intercept's YAML policies are not read: write the policy as JSON.");
     }
     const jsonc::ScannedText scanned = jsonc::scanText(text);
     if (scanned.syntaxError) {
-        return textRefusal({}, scanned, text);
+        return errorsInText({}, scanned, text);
     }
     const Result<Json> document =
         parseJson(scanned.json.toUtf8(), {.duplicateKeys = DuplicateKeys::KeepLast});
     if (!document) {
-        return wholeTextRefusal(QString("The policy is not JSON: %1.").arg(document.error().message));
+        return errorInWholeText(QString("The policy is not JSON: %1.").arg(document.error().message));
     }
 
-    Remarks remarks;
-    Policy policy = readDocument(Field(&*document, {}, remarks));
-    if (remarks.budget.isSpent()) {
-        remarks.errors.push_back({{}, {}, "There are too many errors to list them all."});
+    Diagnostics diagnostics;
+    Policy policy = readDocument(Field(&*document, {}, diagnostics));
+    if (diagnostics.budget.isSpent()) {
+        diagnostics.errors.push_back({{}, {}, "There are too many errors to list them all."});
     }
-    if (!remarks.errors.empty() || !scanned.duplicateKeys.empty()) {
-        placeInText(remarks.errors, text);
-        return textRefusal(std::move(remarks.errors), scanned, text);
+    if (!diagnostics.errors.empty() || !scanned.duplicateKeys.empty()) {
+        placeInText(diagnostics.errors, text);
+        return errorsInText(std::move(diagnostics.errors), scanned, text);
     }
-    placeInText(remarks.notes, text);
-    return ReadPolicy{std::move(policy), std::move(remarks.notes)};
+    placeInText(diagnostics.notes, text);
+    return ReadPolicy{std::move(policy), std::move(diagnostics.notes)};
 }
 
 } // namespace toolsluice::policy

@@ -16,7 +16,7 @@ struct Diagnostic {
     TextPosition position;
     /// A JSON Pointer into the document as written.
     QString pointer;
-    /// Whole sentences, which name the nearest valid spelling if there is one.
+    /// Whole sentences, which suggest the closest valid word if there is one.
     QString message;
 
     /// "LINE:COLUMN"
@@ -29,7 +29,7 @@ struct Diagnostic {
 
 struct ReadPolicy {
     Policy policy;
-    /// What was converted on the way in.
+    /// These name the shorthands that were converted.
     std::vector<Diagnostic> notes;
 };
 

@@ -5,7 +5,7 @@
 #include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
 #include "core/policy/learn/loosen.h"
-#include "core/policy/learn/traits.h"
+#include "core/policy/learn/similar_calls.h"
 #include "core/policy/model/edit.h"
 
 #include <algorithm>
@@ -14,7 +14,7 @@ namespace toolsluice::policy {
 
 namespace {
 
-constexpr int mostAmendingSteps = 200;
+constexpr int maxAmendingSteps = 200;
 
 void addRuleOnce(std::vector<Rule>& rules, const Rule& rule) {
     if (std::ranges::find(rules, rule.conditions, &Rule::conditions) == rules.end()) {
@@ -22,7 +22,7 @@ void addRuleOnce(std::vector<Rule>& rules, const Rule& rule) {
     }
 }
 
-/// Takes away what stands in a call's way, one deciding rule at a time.
+/// Edits the rule that decides the call, and repeats until the call gets the wanted verdict.
 class Amender {
 public:
     Amender(Policy policy, const CallLine& call, const AmendRequest& request)
@@ -41,16 +41,16 @@ public:
 private:
     Result<> makeEdits() {
         if (m_request.wanted == Verdict::Deny) {
-            return addStop(RuleKind::DenyIf);
+            return addBlockingRule(RuleKind::DenyIf);
         }
         const std::optional<Limit> full = fullLimit();
-        Result<> edited = clearTheWay();
+        Result<> edited = relaxUntilAllowed();
         // A limit that was too low for this one call has just been raised.
         if (edited && full && full == fullLimit()) {
             m_totals.charge({{totalKey(*full, m_call.caller), Amount::ofMaximum(full->max)}}, {});
-            edited = clearTheWay();
+            edited = relaxUntilAllowed();
         }
-        return edited && m_request.wanted == Verdict::Ask ? addStop(RuleKind::AskIf) : edited;
+        return edited && m_request.wanted == Verdict::Ask ? addBlockingRule(RuleKind::AskIf) : edited;
     }
 
     std::optional<Limit> fullLimit() const {
@@ -72,10 +72,10 @@ private:
     }
 
     Result<std::vector<Condition>> conditionsFor(RuleKind kind) const {
-        return isForWholeTool() ? std::vector<Condition>() : likeness(m_call, kind);
+        return isForWholeTool() ? std::vector<Condition>() : similarityConditions(m_call, kind);
     }
 
-    Result<> addStop(RuleKind kind) {
+    Result<> addBlockingRule(RuleKind kind) {
         const Decision decision = judge(m_policy);
         const bool isUnlisted = decision.rule == "/default" || decision.rule == "/hide";
         if (isUnlisted || (decision.verdict == m_request.wanted && !isForWholeTool())) {
@@ -86,24 +86,24 @@ private:
         });
     }
 
-    Result<> clearTheWay() {
+    Result<> relaxUntilAllowed() {
         if (isForWholeTool() && m_request.wanted == Verdict::Allow &&
             settingOf(m_policy, m_call.tool).checks) {
             editChecks(m_policy, m_call.tool).rulesByKind = {};
         }
-        for (int step = 0; step < mostAmendingSteps; ++step) {
+        for (int step = 0; step < maxAmendingSteps; ++step) {
             const Decision decision = judge(m_policy, m_request.wanted == Verdict::Ask);
             if (decision.verdict == Verdict::Allow) {
                 break;
             }
-            if (Result<> eased = ease(decision); !eased) {
-                return eased;
+            if (Result<> relaxed = relax(decision); !relaxed) {
+                return relaxed;
             }
         }
         return {};
     }
 
-    Result<> ease(const Decision& decision) {
+    Result<> relax(const Decision& decision) {
         if (decision.verdict == Verdict::Unknown) {
             return failure("A rule judges a value that was masked or cut in the log, so no edit can be "
                            "checked against this call.");
@@ -112,7 +112,7 @@ private:
         if (!address) {
             return admitTool();
         }
-        return address->kind ? easeRule(*address, *address->kind) : raiseLimit(*address);
+        return address->kind ? relaxRule(*address, *address->kind) : raiseLimit(*address);
     }
 
     Result<> admitTool() {
@@ -121,10 +121,10 @@ private:
         if (m_request.wanted == Verdict::Ask) {
             addRuleOnce(checks.rules(RuleKind::AskIf), {});
         }
-        return demandLikeness(RuleKind::Require, {});
+        return requireSimilarCalls(RuleKind::Require, {});
     }
 
-    Result<> demandLikeness(RuleKind kind, const std::optional<QString>& onDeny) {
+    Result<> requireSimilarCalls(RuleKind kind, const std::optional<QString>& onDeny) {
         return conditionsFor(kind).map([&](std::vector<Condition> conditions) {
             if (!conditions.empty()) {
                 addRuleOnce(editChecks(m_policy, m_call.tool).rules(kind), {std::move(conditions), onDeny});
@@ -132,7 +132,7 @@ private:
         });
     }
 
-    Result<> easeRule(const CheckAddress& address, RuleKind kind) {
+    Result<> relaxRule(const CheckAddress& address, RuleKind kind) {
         const Rule rule = *findRule(m_policy, address);
         const Result<std::optional<Rule>> looser =
             isForWholeTool() && address.tool ? std::optional<Rule>() : loosen(kind, rule);
@@ -156,17 +156,17 @@ private:
         if (!rule.conditions.empty()) {
             return {};
         }
-        return demandLikeness(asksPerson(kind) ? RuleKind::AskUnless : RuleKind::Require, rule.onDeny);
+        return requireSimilarCalls(asksPerson(kind) ? RuleKind::AskUnless : RuleKind::Require, rule.onDeny);
     }
 
     Result<std::optional<Rule>> loosen(RuleKind kind, const Rule& rule) const {
         const std::optional<Finding> finding =
-            RuleCheck(kind, rule).objection(Arguments(arguments(), m_call.redacted), m_request.resolvePath);
+            RuleCheck(kind, rule).violation(Arguments(arguments(), m_call.redacted), m_request.resolvePath);
         const auto cause = finding && finding->condition ? finding->condition - rule.conditions.data() : 0;
         return loosened(kind, rule, static_cast<std::size_t>(cause), m_call, m_request.resolvePath);
     }
 
-    /// So that one tool can be freed of a rule that the others keep.
+    /// Copies a rule for all tools to each tool, so that it can be changed for one of them.
     Result<> moveToEachTool(RuleKind kind, std::size_t index) {
         if (m_policy.unlisted == Permission::Allow) {
             return failure("A rule for all tools stops this call, and cannot be lifted for one tool while "
@@ -181,26 +181,26 @@ private:
     }
 
     /// What the call would be charged if every limit had room.
-    Decision judgeWithRoom() const {
+    Decision judgeWithoutLimits() const {
         constexpr double ample = 1e18;
-        Policy roomy = m_policy;
+        Policy unlimited = m_policy;
         for (const std::optional<QString>& tool : {std::optional<QString>(), std::optional(m_call.tool)}) {
-            for (Limit& limit : editChecks(roomy, tool).limits) {
+            for (Limit& limit : editChecks(unlimited, tool).limits) {
                 limit.max = ample;
             }
         }
-        return judge(roomy, true);
+        return judge(unlimited, true);
     }
 
     Result<> raiseLimit(const CheckAddress& address) {
         if (m_request.wanted == Verdict::Ask) {
             return failure("A limit stops this call, and a limit cannot ask. Allow the call to raise it.");
         }
-        const Decision roomy = judgeWithRoom();
+        const Decision unlimited = judgeWithoutLimits();
         Limit& limit = editChecks(m_policy, address.tool).limits.at(address.index);
         const TotalKey key = totalKey(limit, m_call.caller);
-        const auto charge = std::ranges::find(roomy.charges, key, &Charge::key);
-        if (charge == roomy.charges.end()) {
+        const auto charge = std::ranges::find(unlimited.charges, key, &Charge::key);
+        if (charge == unlimited.charges.end()) {
             return failure("A limit cannot tell what this call costs, so no higher maximum would allow it.");
         }
         limit.max = (m_totals.used(key, {}).value_or(Amount()) + charge->cost).toDouble();

@@ -1,7 +1,7 @@
 #include "core/policy/learn/loosen.h"
 
 #include "core/policy/explain/describe.h"
-#include "core/policy/learn/traits.h"
+#include "core/policy/learn/similar_calls.h"
 #include "core/policy/operators/operator.h"
 
 #include <algorithm>
@@ -86,7 +86,7 @@ Rule withException(Rule rule, std::size_t index, const Json& values, const PathR
     return rule;
 }
 
-Loosened loosenedStop(const Rule& rule, const CallLine& call, const PathResolver& resolve) {
+Loosened loosenedBlockingRule(const Rule& rule, const CallLine& call, const PathResolver& resolve) {
     std::optional<std::pair<int, std::size_t>> best;
     for (std::size_t i = 0; i < rule.conditions.size(); ++i) {
         const Condition& condition = rule.conditions[i];
@@ -119,7 +119,7 @@ Loosened loosenedStop(const Rule& rule, const CallLine& call, const PathResolver
 Result<std::optional<Rule>> loosened(RuleKind kind, const Rule& rule, std::size_t cause, const CallLine& call,
                                      const PathResolver& resolve) {
     return isRequirement(kind) ? loosenedRequirement(rule, cause, call, resolve)
-                               : loosenedStop(rule, call, resolve);
+                               : loosenedBlockingRule(rule, call, resolve);
 }
 
 } // namespace toolsluice::policy

@@ -4,8 +4,9 @@
 
 namespace toolsluice::policy {
 
-/// `rule`, which objects to `call`, changed just enough that it objects less. `cause` is the condition that
-/// decided. Nothing if the whole rule has to go. Fails if only a far wider rule would do.
+/// Changes `rule`, which blocks `call`, as little as possible towards letting it pass. `cause` is the index
+/// of the condition that decided. Returns nothing if the whole rule has to go. Fails if only a far wider rule
+/// would do.
 Result<std::optional<Rule>> loosened(RuleKind kind, const Rule& rule, std::size_t cause, const CallLine& call,
                                      const PathResolver& resolve);
 

@@ -3,7 +3,7 @@
 #include "core/json/json.h"
 #include "core/policy/eval/rule_check.h"
 #include "core/policy/explain/describe.h"
-#include "core/policy/learn/traits.h"
+#include "core/policy/learn/similar_calls.h"
 
 #include <algorithm>
 
@@ -13,9 +13,9 @@ namespace {
 
 using SeenCalls = std::vector<const CallLine*>;
 
-constexpr std::size_t mostProposedItems = 100;
+constexpr std::size_t maxProposedItems = 100;
 
-/// Twice the busiest minute of any one client, in fives, and at least 10.
+/// Returns twice the calls of any one client's busiest minute, rounded up to a multiple of 5 and at least 10.
 double rateWithHeadroom(const SeenCalls& calls) {
     std::map<QString, std::deque<Instant>> minutes;
     std::size_t peak = 0;
@@ -35,7 +35,7 @@ bool stopsAny(RuleKind kind, const Rule& rule, const SeenCalls& calls) {
     const RuleCheck check(kind, rule);
     return std::ranges::any_of(calls, [&](const CallLine* call) {
         const auto finding =
-            check.objection(Arguments(call->arguments ? &**call->arguments : nullptr, call->redacted), {});
+            check.violation(Arguments(call->arguments ? &**call->arguments : nullptr, call->redacted), {});
         return finding && finding->outcome.truth != Truth::Unknown;
     });
 }
@@ -54,24 +54,25 @@ RuleSet checksThatPass(RuleSet checks, const SeenCalls& calls) {
     return checks;
 }
 
-std::vector<Trait> reachOf(const SeenCalls& calls) {
-    std::vector<Trait> reach;
+std::vector<KeyArgument> targetArgumentsOf(const SeenCalls& calls) {
+    std::vector<KeyArgument> targets;
     for (const CallLine* call : calls) {
-        for (const Trait& trait : traitsOf(*call)) {
-            if (isReach(trait.subject) && std::ranges::find(reach, trait.path, &Trait::path) == reach.end()) {
-                reach.push_back(trait);
+        for (const KeyArgument& argument : keyArgumentsOf(*call)) {
+            if (isTarget(argument.meaning) &&
+                std::ranges::find(targets, argument.path, &KeyArgument::path) == targets.end()) {
+                targets.push_back(argument);
             }
         }
     }
-    return reach;
+    return targets;
 }
 
 /// The error says why the argument has to be left open.
-Result<Rule> coveringRule(const Trait& trait, const SeenCalls& calls) {
+Result<Rule> coveringRule(const KeyArgument& argument, const SeenCalls& calls) {
     Json seen = Json::array();
     QSet<QByteArray> seenTexts;
     for (const CallLine* call : calls) {
-        const Result<Json> values = valuesAt(*call, trait.path);
+        const Result<Json> values = valuesAt(*call, argument.path);
         if (!values) {
             return failure("some of its values were masked, cut or of another shape");
         }
@@ -82,8 +83,8 @@ Result<Rule> coveringRule(const Trait& trait, const SeenCalls& calls) {
             }
         }
     }
-    const Rule rule{{coveringCondition(trait, seen)}, {}};
-    if (rule.conditions.front().value->size() > mostProposedItems) {
+    const Rule rule{{coveringCondition(argument, seen)}, {}};
+    if (rule.conditions.front().value->size() > maxProposedItems) {
         return failure("it took too many different values");
     }
     if (stopsAny(RuleKind::Require, rule, calls)) {
@@ -99,11 +100,11 @@ RuleSet proposedChecks(const Policy& current, const SeenCalls& calls, QStringLis
     std::erase_if(checks.limits, [](const Limit& limit) { return !limit.incrementFrom; });
     checks = checksThatPass(std::move(checks), calls);
     std::vector<Rule>& required = checks.rules(RuleKind::Require);
-    for (const Trait& trait : reachOf(calls)) {
-        const Result<Rule> rule = coveringRule(trait, calls);
+    for (const KeyArgument& argument : targetArgumentsOf(calls)) {
+        const Result<Rule> rule = coveringRule(argument, calls);
         if (!rule) {
             notes << QString("%1: “%2” is left open, since %3.")
-                         .arg(tool, describe(trait.path), rule.error().message);
+                         .arg(tool, describe(argument.path), rule.error().message);
         } else if (std::ranges::find(required, rule->conditions, &Rule::conditions) == required.end()) {
             required.push_back(*rule);
         }

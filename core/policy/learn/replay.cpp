@@ -18,13 +18,13 @@ bool judgeAlike(const Policy& one, const Policy& other, const QString& tool) {
 
 std::vector<ChangedDecision> replay(const Policy& applied, const Policy& draft,
                                     const std::vector<PastCall>& calls) {
-    DryRun asItIs(applied);
-    DryRun asDrafted(draft);
+    DryRun withApplied(applied);
+    DryRun withDraft(draft);
     std::vector<ChangedDecision> changes;
     for (std::size_t i = 0; i < calls.size(); ++i) {
-        const Verdict judged = asItIs.judge(calls[i].call).verdict;
+        const Verdict judged = withApplied.judge(calls[i].call).verdict;
         const Verdict before = judged == Verdict::Unknown ? calls[i].verdict : judged;
-        Decision after = asDrafted.judge(calls[i].call);
+        Decision after = withDraft.judge(calls[i].call);
         const bool isUntouched =
             after.verdict == Verdict::Unknown && judgeAlike(applied, draft, calls[i].call.tool);
         if (after.verdict != before && !isUntouched) {

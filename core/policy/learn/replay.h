@@ -6,15 +6,15 @@ namespace toolsluice::policy {
 
 struct PastCall {
     CallLine call;
-    /// What the policy made of it at the time, with its arguments whole.
+    /// The verdict that it got at the time, before its arguments were masked.
     Verdict verdict = Verdict::Allow;
 };
 
 struct ChangedDecision {
-    /// Among the calls replayed.
+    /// An index into the calls that were replayed.
     std::size_t index = 0;
     Verdict before = Verdict::Allow;
-    /// Unknown if it hangs on a value that was masked or cut.
+    /// Unknown if it depends on a value that was masked or cut.
     Decision after;
 };
 

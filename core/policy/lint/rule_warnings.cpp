@@ -15,8 +15,8 @@ namespace toolsluice::policy {
 namespace {
 
 /// Bounds the work, which grows with the product of the values and the conditions.
-constexpr std::size_t mostValuesTried = 256;
-constexpr std::size_t mostConditionsJoined = 16;
+constexpr std::size_t maxValuesTried = 256;
+constexpr std::size_t maxConditionsJoined = 16;
 
 using JoinedConditions = std::vector<const Condition*>;
 
@@ -75,7 +75,7 @@ std::optional<QString> whySchemaRulesOut(const Condition& condition, const Argum
             .arg(name, *type);
     }
     if (specOf(condition.op).argument == ArgumentKind::Presence || condition.value->is_null() ||
-        argument.choices.size() > mostValuesTried) {
+        argument.choices.size() > maxValuesTried) {
         return std::nullopt;
     }
     std::vector<Json> choices;
@@ -104,7 +104,7 @@ std::optional<QString> whyNeverTrue(const Condition& condition, const std::vecto
     }
     JoinedConditions joined;
     for (const Condition* other : others) {
-        if (other->path == condition.path && joined.size() < mostConditionsJoined) {
+        if (other->path == condition.path && joined.size() < maxConditionsJoined) {
             joined.push_back(other);
         }
     }
@@ -123,8 +123,8 @@ std::optional<QString> whyNeverTrue(const Condition& condition, const std::vecto
     return QString("%1 are never true together.").arg(quoted.join(" and "));
 }
 
-/// How many earlier conditions one is held against.
-constexpr std::size_t mostEarlierConditions = 200;
+/// A condition is compared with at most this many earlier ones.
+constexpr std::size_t maxEarlierConditions = 200;
 
 bool asksForAbsence(const Condition& condition) {
     return specOf(condition.op).argument == ArgumentKind::Presence && *condition.value == Json(false);
@@ -198,22 +198,21 @@ std::optional<QString> whyDenyListFails(RuleKind kind, const Condition& conditio
 
 class RuleReview {
 public:
-    explicit RuleReview(const WarningSubject& subject) : m_subject(subject) {
-        addDemandedPaths(subject.checks, m_demanded);
-        addDemandedPaths(subject.allTools, m_demanded);
+    explicit RuleReview(const LintInput& input) : m_input(input) {
+        addDemandedPaths(input.checks, m_demanded);
+        addDemandedPaths(input.allTools, m_demanded);
     }
 
     std::vector<Warning> run() && {
         for (const RuleKind kind : ruleKinds) {
             m_earlier.clear();
-            for (std::size_t index = 0; index < m_subject.checks.rules(kind).size(); ++index) {
-                reviewRule(kind, m_subject.checks.rules(kind)[index],
-                           pointerTo({m_subject.tool, kind, index}));
+            for (std::size_t index = 0; index < m_input.checks.rules(kind).size(); ++index) {
+                reviewRule(kind, m_input.checks.rules(kind)[index], pointerTo({m_input.tool, kind, index}));
             }
         }
-        for (std::size_t index = 0; index < m_subject.checks.limits.size(); ++index) {
-            if (const auto& path = m_subject.checks.limits[index].incrementFrom) {
-                reviewPath(*path, pointerTo({m_subject.tool, std::nullopt, index}) + "/increment_from");
+        for (std::size_t index = 0; index < m_input.checks.limits.size(); ++index) {
+            if (const auto& path = m_input.checks.limits[index].incrementFrom) {
+                reviewPath(*path, pointerTo({m_input.tool, std::nullopt, index}) + "/increment_from");
             }
         }
         return std::move(m_warnings);
@@ -222,7 +221,7 @@ public:
 private:
     void warn(WarningKind kind, const QString& pointer, const std::optional<QString>& message) {
         if (message) {
-            m_warnings.push_back({kind, pointer, *message, m_subject.tool});
+            m_warnings.push_back({kind, pointer, *message, m_input.tool});
         }
     }
 
@@ -243,7 +242,7 @@ private:
         if (isRequirement(kind)) {
             return "This rule has no condition, so it stops no call.";
         }
-        if (kind == RuleKind::DenyIf && m_subject.checks.ruleCount() + m_subject.checks.limits.size() > 1) {
+        if (kind == RuleKind::DenyIf && m_input.checks.ruleCount() + m_input.checks.limits.size() > 1) {
             return "This rule denies every call, so the others never apply. Remove it, or give it a "
                    "condition.";
         }
@@ -251,20 +250,20 @@ private:
     }
 
     void reviewPath(const ArgumentPath& path, const QString& pointer) {
-        if (m_subject.schema && parsePath(formatPath(path))) {
-            warn(WarningKind::UnknownName, pointer, whyUnknown(path, *m_subject.schema));
+        if (m_input.schema && parsePath(formatPath(path))) {
+            warn(WarningKind::UnknownName, pointer, whyUnknown(path, *m_input.schema));
         }
     }
 
     void reviewCondition(RuleKind kind, const Condition& condition, const QString& pointer) {
         reviewPath(condition.path, pointer + "/path");
-        // What is half typed has an error of its own.
+        // An invalid condition in a draft already shows an error.
         const Result<Predicate> predicate = Predicate::compile(condition);
         if (!predicate) {
             return;
         }
         const Argument* argument =
-            m_subject.tool && m_subject.schema ? m_subject.schema->find(condition.path.segments) : nullptr;
+            m_input.tool && m_input.schema ? m_input.schema->find(condition.path.segments) : nullptr;
         const OperatorSpec& spec = specOf(condition.op);
         if (argument && kind == RuleKind::DenyIf && spec.operand.kind != OperandKind::Flag) {
             warn(WarningKind::SkippedByOmission, pointer + "/path", whySkipped(*argument, *predicate));
@@ -274,7 +273,7 @@ private:
         }
         warn(WarningKind::CommandDenyList, pointer + "/op", whyDenyListFails(kind, condition));
         warn(WarningKind::NeverMatches, pointer, whyNeverTrue(condition, m_earlier, argument));
-        if (m_earlier.size() < mostEarlierConditions) {
+        if (m_earlier.size() < maxEarlierConditions) {
             m_earlier.push_back(&condition);
         }
     }
@@ -295,7 +294,7 @@ private:
             .arg(path.join('.'));
     }
 
-    const WarningSubject& m_subject;
+    const LintInput& m_input;
     QSet<QStringList> m_demanded;
     /// The conditions that must hold together with the next one.
     std::vector<const Condition*> m_earlier;
@@ -304,8 +303,8 @@ private:
 
 } // namespace
 
-std::vector<Warning> findRuleWarnings(const WarningSubject& subject) {
-    return RuleReview(subject).run();
+std::vector<Warning> findRuleWarnings(const LintInput& input) {
+    return RuleReview(input).run();
 }
 
 } // namespace toolsluice::policy

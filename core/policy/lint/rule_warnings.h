@@ -5,8 +5,8 @@
 
 namespace toolsluice::policy {
 
-/// One tool's checks, or those for all tools, and what is known around them.
-struct WarningSubject {
+/// One tool's checks, or those for all tools, with what is needed to lint them.
+struct LintInput {
     std::optional<QString> tool;
     const RuleSet& checks;
     const RuleSet& allTools;
@@ -14,6 +14,6 @@ struct WarningSubject {
     const ArgumentSchema* schema = nullptr;
 };
 
-std::vector<Warning> findRuleWarnings(const WarningSubject& subject);
+std::vector<Warning> findRuleWarnings(const LintInput& input);
 
 } // namespace toolsluice::policy

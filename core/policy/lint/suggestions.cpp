@@ -11,7 +11,7 @@ namespace toolsluice::policy {
 namespace {
 
 constexpr double startingCap = 100;
-constexpr std::size_t mostSuggestions = 24;
+constexpr std::size_t maxSuggestions = 24;
 
 /// `path_within` takes absolute paths, so it would stop every call of a tool that takes relative ones.
 bool takesRelativePath(const Argument& argument, const ArgumentSchema& schema) {
@@ -67,7 +67,7 @@ bool isCheckedAlready(const Suggestion& suggestion, const RuleSet& present) {
 std::vector<Suggestion> suggestRules(const ArgumentSchema& schema, const RuleSet& present) {
     std::vector<Suggestion> suggestions;
     for (const Argument& argument : schema.arguments) {
-        if (suggestions.size() < mostSuggestions) {
+        if (suggestions.size() < maxSuggestions) {
             std::ranges::move(suggestionsOn(argument, schema), std::back_inserter(suggestions));
         }
     }

@@ -13,8 +13,8 @@ namespace toolsluice::policy {
 namespace {
 
 /// Each hint compares a name with every tool's.
-constexpr int mostSpellingHints = 20;
-constexpr qsizetype mostToolsNamed = 5;
+constexpr int maxSpellingHints = 20;
+constexpr qsizetype maxToolsNamed = 5;
 
 bool namesAnArgument(const RuleSet& checks) {
     const auto hasConditions = [](const std::vector<Rule>& rules) {
@@ -88,9 +88,9 @@ private:
         if (m_policy.unlisted == Permission::Deny || unlisted.isEmpty()) {
             return;
         }
-        QString names = unlisted.mid(0, mostToolsNamed).join(", ");
-        if (unlisted.size() > mostToolsNamed) {
-            names += QString(" and %1 more").arg(unlisted.size() - mostToolsNamed);
+        QString names = unlisted.mid(0, maxToolsNamed).join(", ");
+        if (unlisted.size() > maxToolsNamed) {
+            names += QString(" and %1 more").arg(unlisted.size() - maxToolsNamed);
         }
         m_warnings.push_back({WarningKind::CriticalByDefault, "/default",
                               QString("The default allows Critical tools that have no rule: %1. Set each of "
@@ -139,7 +139,7 @@ private:
     QSet<QString> m_hidden;
     QHash<QString, const KnownTool*> m_toolsByName;
     QStringList m_names;
-    int m_hintsLeft = mostSpellingHints;
+    int m_hintsLeft = maxSpellingHints;
     std::vector<Warning> m_warnings;
 };
 

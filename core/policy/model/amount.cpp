@@ -12,17 +12,17 @@ namespace {
 
 constexpr std::int64_t million = 1'000'000;
 constexpr int decimalPlaces = 6;
-constexpr std::int64_t mostUnits = std::numeric_limits<std::int64_t>::max();
+constexpr std::int64_t maxUnits = std::numeric_limits<std::int64_t>::max();
 
 enum class Rounding { Down, Up };
 
-/// Goes by the shortest decimal text, so that 0.1 is a tenth and not the binary fraction next to it.
+/// Converts through the shortest decimal text, so that 0.1 is a tenth and not the binary fraction next to it.
 Amount amountOfDouble(double number, Rounding rounding) {
     if (!(number > 0)) {
         return {};
     }
-    if (number >= static_cast<double>(mostUnits)) {
-        return Amount::fromParts(rounding == Rounding::Up ? mostUnits : mostUnits - 1);
+    if (number >= static_cast<double>(maxUnits)) {
+        return Amount::fromParts(rounding == Rounding::Up ? maxUnits : maxUnits - 1);
     }
     std::array<char, 400> buffer{};
     const char* end =
@@ -40,16 +40,16 @@ Amount Amount::fromParts(std::int64_t units, std::int64_t millionths) {
     units = std::max<std::int64_t>(units, 0);
     millionths = std::max<std::int64_t>(millionths, 0);
     const std::int64_t carry = millionths / million;
-    const bool overflows = units >= mostUnits - carry;
+    const bool overflows = units >= maxUnits - carry;
     Amount amount;
-    amount.m_units = overflows ? mostUnits : units + carry;
+    amount.m_units = overflows ? maxUnits : units + carry;
     amount.m_millionths = overflows ? 0 : millionths % million;
     return amount;
 }
 
 Amount Amount::ofCost(const Json& number) {
     if (number.is_number_unsigned()) {
-        return fromParts(std::min<std::uint64_t>(number.get<std::uint64_t>(), mostUnits));
+        return fromParts(std::min<std::uint64_t>(number.get<std::uint64_t>(), maxUnits));
     }
     if (number.is_number_integer()) {
         return fromParts(number.get<std::int64_t>());
@@ -74,8 +74,8 @@ QString Amount::toString() const {
 }
 
 Amount Amount::operator+(Amount other) const {
-    if (m_units > mostUnits - other.m_units) {
-        return fromParts(mostUnits);
+    if (m_units > maxUnits - other.m_units) {
+        return fromParts(maxUnits);
     }
     return fromParts(m_units + other.m_units, m_millionths + other.m_millionths);
 }

@@ -81,7 +81,7 @@ void showTools(Policy& policy, const QStringList& tools, const QStringList& know
         }
         policy.hide.removeDuplicates();
         shown.insert("*");
-        // No list can name the tools still to come, so the default must stop them.
+        // The list cannot name tools that the server adds later, so the default must deny them.
         policy.unlisted = Permission::Deny;
     }
     policy.hide.removeIf([&](const QString& tool) { return shown.contains(tool); });
@@ -142,7 +142,7 @@ void setState(Policy& policy, const QStringList& tools, ToolState state, const Q
         return;
     }
     editEach(policy, tools, [&](ToolEntry& entry) {
-        // A tool that is already so keeps its message.
+        // A tool that is already in this state keeps its message.
         if (stateOfChecks(entry.checks) != state) {
             entry.checks = plainChecks(state);
         }

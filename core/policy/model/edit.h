@@ -36,7 +36,7 @@ struct Rate {
     bool operator==(const Rate&) const = default;
 };
 
-/// `<tool>_rate`
+/// Returns `<tool>_rate`.
 QString rateCounterOf(const QString& tool);
 /// The limit with that counter and scope `grant`.
 Limit rateLimit(const QString& tool, Rate rate);
@@ -45,7 +45,7 @@ std::optional<Rate> rateOf(const Policy& policy, const QString& tool);
 void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate,
              const QStringList& knownTools = {});
 
-/// Where a rule or a limit stands in a policy.
+/// The position of a rule or a limit in a policy.
 struct CheckAddress {
     /// Nothing for `all_tools`.
     std::optional<QString> tool;

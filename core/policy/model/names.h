@@ -5,7 +5,7 @@
 
 namespace toolsluice::policy {
 
-/// As written in policy.json.
+/// These return the words that policy.json uses.
 QString nameOf(Permission permission);
 QString nameOf(Operator op);
 QString nameOf(RuleKind kind);
@@ -14,7 +14,7 @@ QString nameOf(Scope scope);
 /// "minute", "hour" or "day"; nothing for any other length.
 std::optional<QString> windowName(Duration window);
 
-/// With its "args.".
+/// The text starts with "args.".
 QString formatPath(const ArgumentPath& path);
 Result<ArgumentPath> parsePath(const QString& text);
 

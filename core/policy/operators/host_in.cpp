@@ -38,8 +38,8 @@ std::optional<QString> hostOfUrl(const QString& url) {
         return std::nullopt;
     }
     const QRegularExpressionMatch match = start.match(url);
-    constexpr qsizetype longestHost = 1024;
-    if (!match.hasMatch() || match.capturedLength(1) > longestHost) {
+    constexpr qsizetype maxHostLength = 1024;
+    if (!match.hasMatch() || match.capturedLength(1) > maxHostLength) {
         return std::nullopt;
     }
     return canonicalHost(match.captured(1));

@@ -29,7 +29,7 @@ std::optional<Condition> withAlternative(const Condition& condition, const Json&
     return Condition{condition.path, condition.op, SharedJson(Json(pattern))};
 }
 
-constexpr int deepestPatternGroup = 16;
+constexpr int maxPatternGroupDepth = 16;
 
 /// Where the escape, class or plain character at `start` ends.
 qsizetype endOfPatternToken(QStringView pattern, qsizetype start) {
@@ -93,7 +93,7 @@ bool isAnchoredAt(PatternEdge edge, QStringView pattern, int depth = 0) {
         }
         const QStringView piece = edge.isStart ? pieces.first() : pieces.last();
         if (piece.startsWith('(')) {
-            return depth < deepestPatternGroup && isAnchoredAt(edge, insideOfGroup(piece), depth + 1);
+            return depth < maxPatternGroupDepth && isAnchoredAt(edge, insideOfGroup(piece), depth + 1);
         }
         return piece == (edge.isStart ? u"\\A" : u"\\z") ||
                (!edge.isMultiLine && piece == (edge.isStart ? u"^" : u"$"));

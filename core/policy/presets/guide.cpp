@@ -29,7 +29,7 @@ GuideEntry guideEntryOf(AttackPattern pattern) {
          "URL.",
          "Deny calls whose arguments hold a secret, and require recipients and hosts to be on a list."},
         {"Prompt injection through results",
-         "This tool returns text that strangers wrote, and the agent may take that text for your "
+         "This tool returns text that other people wrote, and the agent may take that text for your "
          "instructions.",
          "Ask before each call, or require the source to be one that you trust. Keep risky tools behind "
          "approval."},
@@ -89,7 +89,7 @@ RuleSet containingChecks(AttackPattern pattern, const BadgedTool& tool) {
 
 QString dangerOf(risk::Category category) {
     constexpr std::array<const char*, risk::categories.size()> dangers{
-        "It changes nothing, but what it returns may be private, or may carry a stranger's instructions.",
+        "It changes nothing, but what it returns may be private, or may carry someone else's instructions.",
         "It acts in your name. A confused agent can overwrite good data, or send the same message many "
         "times.",
         "It can do whatever the code, command or action that it is given can do, including deleting and "

@@ -30,7 +30,7 @@ struct GuideEntry {
 
 GuideEntry guideEntryOf(AttackPattern pattern);
 
-/// The patterns that apply to a tool with this badge, the gravest first. Never empty.
+/// The patterns that apply to a tool with this badge, the most serious first. Never empty.
 std::vector<AttackPattern> attackPatternsOf(const Tool& tool, risk::Category category);
 
 /// Checks to add to the tool's entry, which contain the pattern without knowing the tool's arguments.

@@ -13,7 +13,7 @@ struct Pairing {
     Category category;
 };
 
-/// The first that fits decides.
+/// The first row that matches the verb and its object decides.
 constexpr std::array pairings{
     Pairing{Sense::Commit, Sense::Deal, Category::Financial},
     Pairing{Sense::Move, Sense::Asset, Category::Financial},
@@ -31,8 +31,8 @@ constexpr std::array pairings{
     Pairing{Sense::Trade, Sense::File, Category::Write},
 };
 
-constexpr Senses phraseEnders{Sense::Preposition, Sense::Aside, Sense::Joiner, Sense::LeadIn,
-                              Sense::Negation};
+constexpr Senses phraseBoundaries{Sense::Preposition, Sense::Aside, Sense::Joiner, Sense::LeadIn,
+                                  Sense::Negation};
 
 struct ObjectPhrase {
     Senses senses;
@@ -53,7 +53,7 @@ Senses headSenses(const Terms& terms, std::size_t begin, std::size_t end) {
 }
 
 ObjectPhrase objectOf(const Terms& terms, std::size_t verbIndex) {
-    constexpr std::size_t longestPhrase = 6;
+    constexpr std::size_t maxPhraseLength = 6;
     std::size_t begin = verbIndex + 1;
     // "Create or cancel an order": verbs in a row share the object.
     while (begin + 1 < terms.size() && terms[begin].has(Sense::Joiner) &&
@@ -61,7 +61,8 @@ ObjectPhrase objectOf(const Terms& terms, std::size_t verbIndex) {
         begin += terms[begin + 1].isVerb() ? 2 : 1;
     }
     std::size_t end = begin;
-    while (end < terms.size() && end - begin < longestPhrase && !terms[end].senses.hasAny(phraseEnders)) {
+    while (end < terms.size() && end - begin < maxPhraseLength &&
+           !terms[end].senses.hasAny(phraseBoundaries)) {
         ++end;
     }
     if (!std::all_of(terms.begin() + begin, terms.begin() + end,
@@ -70,7 +71,7 @@ ObjectPhrase objectOf(const Terms& terms, std::size_t verbIndex) {
     }
     // "orders.create": the object comes first.
     begin = verbIndex;
-    while (begin > 0 && verbIndex - begin < 2 && !terms[begin - 1].senses.hasAny(phraseEnders)) {
+    while (begin > 0 && verbIndex - begin < 2 && !terms[begin - 1].senses.hasAny(phraseBoundaries)) {
         --begin;
     }
     return {headSenses(terms, begin, verbIndex), begin};
@@ -143,7 +144,7 @@ Action actionAt(const Terms& terms, std::size_t verbIndex, const Context& contex
             .quote = quoteOf(verb, terms[object.far]),
             .verb = verb.senses,
             .object = object.senses,
-            .isFirm = !saysLittle || (paired && object.far > verbIndex)};
+            .isCertain = !saysLittle || (paired && object.far > verbIndex)};
 }
 
 bool opensWithUnknownVerb(const Terms& terms) {
@@ -152,7 +153,7 @@ bool opensWithUnknownVerb(const Terms& terms) {
 
 std::optional<Action> informationIn(const Terms& terms) {
     const auto end = std::find_if(terms.begin(), terms.end(),
-                                  [](const Term& term) { return term.senses.hasAny(phraseEnders); });
+                                  [](const Term& term) { return term.senses.hasAny(phraseBoundaries); });
     const auto head = std::find_if(std::make_reverse_iterator(end), terms.rend(), [](const Term& term) {
         return !term.has(Sense::Filler) && !term.text[0].isDigit();
     });

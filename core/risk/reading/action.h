@@ -7,7 +7,7 @@
 
 namespace toolsluice::risk {
 
-/// What the rest of the definition says, for verbs that mean different things in different company.
+/// What the rest of the definition says, for verbs that mean different things in different contexts.
 struct Context {
     /// The senses of the name's words.
     Senses name;
@@ -21,17 +21,17 @@ struct Action {
     QString quote;
     Senses verb;
     Senses object;
-    /// False if the verb may be a noun here, or says little, so that other evidence should be heard first.
-    bool isFirm = false;
+    /// False if the verb may be a noun here, or says little, so that other evidence comes first.
+    bool isCertain = false;
     /// A plain verb joined straight to the opening one, as in "get or create".
-    bool isTwin = false;
+    bool isJoinedToOpening = false;
 };
 
 using Actions = std::vector<Action>;
 
 Action actionAt(const Terms& terms, std::size_t verbIndex, const Context& context);
 
-/// As in "Pulverise the logs".
+/// Whether an unknown word is followed by an article, as in "Pulverise the logs".
 bool opensWithUnknownVerb(const Terms& terms);
 
 /// A phrase without a verb that ends in a word for information, such as "order history", only reads.
@@ -40,7 +40,7 @@ std::optional<Action> informationIn(const Terms& terms);
 /// Other < Read < Write < Execute < Destructive < Financial.
 bool isWorse(Category one, Category other);
 
-/// The first of the worst.
+/// Returns the first action of the worst category.
 std::optional<Action> worstOf(const Actions& actions);
 
 } // namespace toolsluice::risk

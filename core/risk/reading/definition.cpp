@@ -107,8 +107,8 @@ private:
     int m_stepsLeft = 2000;
 };
 
-constexpr qsizetype longestName = 300;
-constexpr qsizetype longestDescription = 4000;
+constexpr qsizetype maxNameLength = 300;
+constexpr qsizetype maxDescriptionLength = 4000;
 
 /// "No INSERT or DELETE" admits no mutation, and "not read-only" promises nothing.
 Senses affirmedSenses(const Terms& sentence) {
@@ -135,11 +135,11 @@ std::vector<Argument> argumentsOf(const Json& schema) {
 }
 
 std::vector<Terms> openingSentencesOf(const QString& description) {
-    return sentencesOf(QStringView(description).trimmed().left(longestDescription));
+    return sentencesOf(QStringView(description).trimmed().left(maxDescriptionLength));
 }
 
 Definition::Definition(const Tool& tool)
-    : name(termsOfName(QStringView(tool.name).left(longestName))),
+    : name(termsOfName(QStringView(tool.name).left(maxNameLength))),
       sentences(openingSentencesOf(tool.description.trimmed().isEmpty() ? tool.title : tool.description)),
       arguments(argumentsOf(*tool.inputSchema)), context{sensesOf(name), sensesOf(name)} {
     for (const Terms& sentence : sentences) {

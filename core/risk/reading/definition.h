@@ -17,7 +17,7 @@ struct Argument {
     QString description;
     /// The strings of its `enum` or `const`, also through `$ref`, `anyOf` and the like.
     QStringList choices;
-    /// Those of the last word of its name.
+    /// The senses of the last word of its name.
     Senses senses;
     bool isFreeText = false;
     bool isRequired = false;

@@ -17,7 +17,7 @@ bool isWordCharacter(QChar character) {
                                       character.category() == QChar::Other_Format);
 }
 
-bool startsHump(QStringView text, qsizetype at) {
+bool startsCamelCaseWord(QStringView text, qsizetype at) {
     const QChar before = text[at - 1];
     if (!text[at].isUpper()) {
         return text[at].isDigit() && before.isLetter();
@@ -30,11 +30,11 @@ bool startsHump(QStringView text, qsizetype at) {
 qsizetype wordEnd(QStringView text, qsizetype start, Writing writing) {
     qsizetype at = start + 1;
     for (; at < text.size(); ++at) {
-        const bool isGlue = writing == Writing::Prose && QStringView(u"_.'’").contains(text[at]) &&
-                            at + 1 < text.size() && isWordCharacter(text[at + 1]);
-        const bool isElision = isGlue && at == start + 1 && text[at] != '.' && text[at] != '_';
-        if (isElision || (!isGlue && !isWordCharacter(text[at])) ||
-            (writing == Writing::Name && startsHump(text, at))) {
+        const bool isConnector = writing == Writing::Prose && QStringView(u"_.'’").contains(text[at]) &&
+                                 at + 1 < text.size() && isWordCharacter(text[at + 1]);
+        const bool isElision = isConnector && at == start + 1 && text[at] != '.' && text[at] != '_';
+        if (isElision || (!isConnector && !isWordCharacter(text[at])) ||
+            (writing == Writing::Name && startsCamelCaseWord(text, at))) {
             break;
         }
     }
@@ -84,10 +84,10 @@ Term takeTerm(const Pieces& pieces, std::size_t& at) {
 }
 
 /// Splits "deletefile" and "userdelete", but not "settings" or "target".
-Terms ungluedTerms(const Term& term) {
+Terms splitCompound(const Term& term) {
     constexpr qsizetype shortestWord = 3;
     constexpr qsizetype unmistakableLength = 6;
-    constexpr qsizetype longestGluedWord = 40;
+    constexpr qsizetype maxCompoundLength = 40;
     const Vocabulary& vocabulary = Vocabulary::builtIn();
     const auto part = [&](QStringView text) {
         const Meaning* meaning = vocabulary.find(foldedWord(text));
@@ -95,14 +95,14 @@ Terms ungluedTerms(const Term& term) {
     };
     const auto leads = [&](const Term& verb, const Term& rest) {
         const bool isUnmistakable =
-            verb.isFirmVerb() && verb.text.size() >= unmistakableLength && rest.text.size() > shortestWord;
+            verb.isCertainVerb() && verb.text.size() >= unmistakableLength && rest.text.size() > shortestWord;
         return verb.isVerb() && verb.form == WordForm::Base && (isUnmistakable || !rest.senses.isEmpty());
     };
-    const bool mayBeGlued = term.senses.isEmpty() && term.text.size() <= longestGluedWord;
-    for (qsizetype cut = shortestWord; mayBeGlued && cut <= term.text.size() - shortestWord; ++cut) {
+    const bool mayBeCompound = term.senses.isEmpty() && term.text.size() <= maxCompoundLength;
+    for (qsizetype cut = shortestWord; mayBeCompound && cut <= term.text.size() - shortestWord; ++cut) {
         const Term left = part(term.text.first(cut));
         const Term right = part(term.text.sliced(cut));
-        if (leads(left, right) || (right.isFirmVerb() && leads(right, left))) {
+        if (leads(left, right) || (right.isCertainVerb() && leads(right, left))) {
             return {left, right};
         }
     }
@@ -125,7 +125,7 @@ Terms termsOfName(QStringView name) {
     const Pieces pieces = piecesOf(name, Writing::Name);
     Terms terms;
     for (std::size_t at = 0; at < pieces.size();) {
-        const Terms parts = ungluedTerms(takeTerm(pieces, at));
+        const Terms parts = splitCompound(takeTerm(pieces, at));
         terms.insert(terms.end(), parts.begin(), parts.end());
     }
     putVerbFirst(terms);
@@ -157,10 +157,10 @@ Senses sensesOf(const Terms& terms) {
 }
 
 QString quoteOf(const Term& one, const Term& other) {
-    constexpr qsizetype longestQuote = 60;
+    constexpr qsizetype maxQuoteLength = 60;
     const QStringView span(std::min(one.text.begin(), other.text.begin()),
                            std::max(one.text.end(), other.text.end()));
-    return visibleText(shortened(span.toString(), longestQuote));
+    return visibleText(shortened(span.toString(), maxQuoteLength));
 }
 
 } // namespace toolsluice::risk

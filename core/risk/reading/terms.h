@@ -16,12 +16,12 @@ struct Term {
     bool has(Sense sense) const { return senses.has(sense); }
     bool isVerb() const { return senses.hasAny(verbSenses); }
     /// A verb that is seldom anything else: "delete", but not "order".
-    bool isFirmVerb() const { return isVerb() && !has(Sense::Nounlike); }
+    bool isCertainVerb() const { return isVerb() && !has(Sense::Nounlike); }
 };
 
 using Terms = std::vector<Term>;
 
-/// Reads snake_case, camelCase, kebab-case, dotted and glued names.
+/// Reads snake_case, camelCase, kebab-case, dotted and run-together names.
 Terms termsOfName(QStringView name);
 
 /// Reads prose. Japanese and Korean sentences are turned around, so that the verb precedes its object.

@@ -29,21 +29,21 @@ Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verb
         readings.push_back(actionAt(terms, index, context));
     }
     const bool isLed = verbs.front() == 0 && terms.front().has(Sense::Leading);
-    readings.front().isFirm = readings.front().isFirm || isLed;
+    readings.front().isCertain = readings.front().isCertain || isLed;
     if (const auto information = informationIn(terms); information && !isLed) {
         readings.push_back(*information);
     }
     for (Action& reading : readings) {
         if (reading.category == described &&
             !(isLed && isWorse(readings.front().category, reading.category))) {
-            reading.isFirm = reading.isFirm || !reading.verb.hasAny({Sense::Vague, Sense::Derive});
+            reading.isCertain = reading.isCertain || !reading.verb.hasAny({Sense::Vague, Sense::Derive});
             return reading;
         }
     }
     const Action& first = readings.front();
     const bool endsInReading = readings.back().category == Category::Read &&
                                (verbs.back() + 1 == terms.size() || readings.back().verb.isEmpty());
-    if (first.isFirm || (verbs.front() == 0 && first.category == Category::Read)) {
+    if (first.isCertain || (verbs.front() == 0 && first.category == Category::Read)) {
         return first;
     }
     return endsInReading ? readings.back() : *worstOf(readings);
@@ -55,37 +55,39 @@ std::optional<Action> actionOfPart(const Terms& terms, const Context& context,
     if (verbs.empty()) {
         return informationIn(terms);
     }
-    const auto firm = std::find_if(verbs.begin(), verbs.end(), [&](std::size_t index) {
-        return terms[index].isFirmVerb() && !terms[index].senses.hasAny({Sense::Vague, Sense::Derive});
+    const auto certain = std::find_if(verbs.begin(), verbs.end(), [&](std::size_t index) {
+        return terms[index].isCertainVerb() && !terms[index].senses.hasAny({Sense::Vague, Sense::Derive});
     });
-    if (firm == verbs.end()) {
+    if (certain == verbs.end()) {
         return likeliestReading(terms, verbs, context, described);
     }
-    const Action action = actionAt(terms, *firm, context);
+    const Action action = actionAt(terms, *certain, context);
     // `list_deploy_keys` lists, though `list_delete_item` deletes: the description tells which.
-    if (firm != verbs.begin()) {
+    if (certain != verbs.begin()) {
         Action opening = actionAt(terms, verbs.front(), context);
         const bool opensPlainly = !described && verbs.front() == 0 && opening.category == Category::Read &&
                                   action.object.hasAny({Sense::Info});
         if ((opening.category == described && action.category != described) || opensPlainly) {
-            opening.isFirm = true;
+            opening.isCertain = true;
             return opening;
         }
     }
-    // `deploy_status`, `login_help`. Nothing talks a name out of deleting or paying.
+    // In `deploy_status` and `login_help` the verb is a noun. A description never lowers a name that deletes
+    // or pays.
     auto information = informationIn(terms);
-    const bool mayBeNoun = *firm + 2 == terms.size() && !action.verb.hasAny({Sense::Amend, Sense::Replace}) &&
-                           (*firm > 0 || !action.verb.has(Sense::Commit));
+    const bool mayBeNoun = *certain + 2 == terms.size() &&
+                           !action.verb.hasAny({Sense::Amend, Sense::Replace}) &&
+                           (*certain > 0 || !action.verb.has(Sense::Commit));
     if (information && mayBeNoun && described == Category::Read &&
         !isWorse(action.category, Category::Execute)) {
         return information;
     }
     // `send_queue_purge`, `fetch_cache_delete`: a closing verb may be the real one.
     const Action closing = actionAt(terms, verbs.back(), context);
-    const bool closesFirmly = verbs.back() + 1 == terms.size() && terms.back().isFirmVerb();
+    const bool endsInCertainVerb = verbs.back() + 1 == terms.size() && terms.back().isCertainVerb();
     const bool isConfirmed =
         described ? closing.category == described : isWorse(closing.category, action.category);
-    return closesFirmly && isConfirmed && action.category != described ? closing : action;
+    return endsInCertainVerb && isConfirmed && action.category != described ? closing : action;
 }
 
 bool isLabelEnd(const Term& term) {
@@ -136,13 +138,13 @@ std::optional<std::size_t> openingVerb(const Terms& sentence) {
         if (!term.isVerb() || opensNounPhrase(sentence, at)) {
             continue;
         }
-        if (isUnspacedWord ? term.isFirmVerb() || (at == 0 && term.has(Sense::Leading))
+        if (isUnspacedWord ? term.isCertainVerb() || (at == 0 && term.has(Sense::Leading))
                            : isVerbPlace(sentence, at)) {
             return at;
         }
         const bool followsArticle = at > 0 && sentence[at - 1].has(Sense::Article);
         if (!fallback &&
-            (isUnspacedWord || (term.isFirmVerb() && term.form != WordForm::Gerund && !followsArticle))) {
+            (isUnspacedWord || (term.isCertainVerb() && term.form != WordForm::Gerund && !followsArticle))) {
             fallback = at;
         }
     }
@@ -166,11 +168,11 @@ Actions joinedActions(const Terms& sentence, std::size_t opening, const Context&
         }
         const bool takesObject = at + 1 < sentence.size() && sentence[at + 1].has(Sense::Filler);
         const bool isVerbHere =
-            isVerbRow || takesObject || (term.isFirmVerb() && !sentence[opening].has(Sense::Read));
+            isVerbRow || takesObject || (term.isCertainVerb() && !sentence[opening].has(Sense::Read));
         if (isJoined && term.isVerb() && isVerbHere && term.form == sentence[opening].form) {
             actions.push_back(actionAt(sentence, at, context));
-            actions.back().isTwin = isVerbRow && actions.back().isFirm;
-            actions.back().isFirm = actions.back().isFirm || isVerbRow;
+            actions.back().isJoinedToOpening = isVerbRow && actions.back().isCertain;
+            actions.back().isCertain = actions.back().isCertain || isVerbRow;
         } else if (!term.senses.hasAny({Sense::Joiner, Sense::Filler})) {
             isVerbRow = false;
         }
@@ -188,7 +190,7 @@ bool isStatement(const Terms& sentence, std::size_t verb) {
                           std::any_of(sentence.begin(), sentence.begin() + verb,
                                       [](const Term& term) { return term.has(Sense::LeadIn); });
     return isIntroduced &&
-           (hasModal || (sentence[verb].form == WordForm::Suffixed && sentence[verb].isFirmVerb()));
+           (hasModal || (sentence[verb].form == WordForm::Suffixed && sentence[verb].isCertainVerb()));
 }
 
 } // namespace
@@ -199,10 +201,10 @@ std::optional<Action> actionOfName(const Terms& name, const Context& context,
     if (const auto first = actionOfPart(name, context, described)) {
         actions.push_back(*first);
     }
-    // `find_and_delete`, `get_or_create`.
+    // A name may join several verbs, as in `find_and_delete` and `get_or_create`.
     for (std::size_t at = 1; at < name.size(); ++at) {
         const bool followsVerb = at > 1 && name[at - 2].isVerb();
-        const bool isVerbHere = name[at].isFirmVerb() || (followsVerb && name[at].isVerb());
+        const bool isVerbHere = name[at].isCertainVerb() || (followsVerb && name[at].isVerb());
         if (name[at - 1].has(Sense::Joiner) && isVerbHere && name[at].form == WordForm::Base) {
             actions.push_back(actionAt(name, at, context));
         }
@@ -228,8 +230,8 @@ DescribedActions actionsOfDescription(const std::vector<Terms>& sentences, const
         }
         Action action = actionAt(sentence, *verb, context);
         if (mayOpen) {
-            action.isFirm = action.isFirm || (isVerbPlace(sentence, *verb) &&
-                                              !action.verb.hasAny({Sense::Vague, Sense::Derive}));
+            action.isCertain = action.isCertain || (isVerbPlace(sentence, *verb) &&
+                                                    !action.verb.hasAny({Sense::Vague, Sense::Derive}));
             described.opening = action;
             const Actions joined = joinedActions(sentence, *verb, context);
             described.further.insert(described.further.end(), joined.begin(), joined.end());
@@ -252,7 +254,7 @@ Actions listedActions(const std::vector<Terms>& sentences, const Context& contex
                 at == 0 || isLabelEnd(sentence[at - 1]) || sentence[at - 1].has(Sense::Joiner);
             const bool isPlainItem =
                 isItem && term.isVerb() && term.form == WordForm::Base && !opensNounPhrase(sentence, at);
-            if ((term.isFirmVerb() || isPlainItem) && !term.has(Sense::Vague)) {
+            if ((term.isCertainVerb() || isPlainItem) && !term.has(Sense::Vague)) {
                 actions.push_back(actionAt(sentence, at, context));
             }
         }

@@ -9,7 +9,7 @@
 
 namespace toolsluice::risk {
 
-/// `Suffixed` is a plural or a third person, which English spells alike.
+/// `Suffixed` is a plural or a third person, which look alike in English.
 enum class WordForm { Base, Suffixed, Gerund };
 
 struct Meaning {
@@ -25,7 +25,7 @@ public:
     /// The languages in resources/risk/words.
     static const Vocabulary& builtIn();
 
-    /// A spelling that an earlier language has keeps its meaning.
+    /// A word that an earlier language has keeps its meaning.
     Result<> addLanguage(const QString& text);
 
     /// `key` is a folded word, or several joined by `_`. Null if unknown.

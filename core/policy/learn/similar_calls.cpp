@@ -1,4 +1,4 @@
-#include "core/policy/learn/traits.h"
+#include "core/policy/learn/similar_calls.h"
 
 #include "core/base/text.h"
 #include "core/json/json.h"
@@ -16,10 +16,10 @@ namespace toolsluice::policy {
 
 namespace {
 
-constexpr qsizetype deepestTrait = 4;
-constexpr std::size_t mostNamesInLikeness = 3;
+constexpr qsizetype maxKeyArgumentDepth = 4;
+constexpr std::size_t maxNameConditions = 3;
 
-std::optional<Subject> subjectOf(const QString& name, const Json& value) {
+std::optional<Meaning> meaningOfArgument(const QString& name, const Json& value) {
     static const RE2 command("(?i)(command|cmd)(s|_?line)?$");
     static const RE2 folder("(?i)((path|file|file_?name|dir|folder|root)s?|cwd|director(y|ies))$");
     static const RE2 host("(?i)(url|uri|endpoint|link)s?$");
@@ -28,23 +28,23 @@ std::optional<Subject> subjectOf(const QString& name, const Json& value) {
     static const RE2 word(R"([^\s]{1,64})");
     const std::string key = name.toStdString();
     if (value.is_number() && RE2::PartialMatch(key, amount)) {
-        return Subject::Amount;
+        return Meaning::Amount;
     }
     if (!value.is_string() || RE2::PartialMatch(key, prose)) {
         return std::nullopt;
     }
     if (RE2::PartialMatch(key, command)) {
-        return Subject::Command;
+        return Meaning::Command;
     }
     const auto text = value.get<QString>();
     if (RE2::PartialMatch(key, host) || specOf(Operator::HostIn).cover(Json::array({value}))) {
-        return Subject::Host;
+        return Meaning::Host;
     }
     const bool isWord = RE2::FullMatch(text.toStdString(), word);
     if (RE2::PartialMatch(key, folder) || (text.startsWith('/') && !text.contains(' '))) {
-        return Subject::Folder;
+        return Meaning::Folder;
     }
-    return isWord ? std::optional(Subject::Name) : std::nullopt;
+    return isWord ? std::optional(Meaning::Name) : std::nullopt;
 }
 
 bool isAddressableKey(const QString& key) {
@@ -52,49 +52,51 @@ bool isAddressableKey(const QString& key) {
     return path && path->segments.size() == 1 && !path->hasWildcard();
 }
 
-void collectTraits(const Json& value, const QStringList& segments, const QString& name,
-                   std::vector<Trait>& traits) {
+void collectKeyArguments(const Json& value, const QStringList& segments, const QString& name,
+                         std::vector<KeyArgument>& arguments) {
     if (!value.is_structured()) {
-        const std::optional<Subject> subject = segments.isEmpty() ? std::nullopt : subjectOf(name, value);
-        if (subject && std::ranges::find(traits, ArgumentPath{segments}, &Trait::path) == traits.end()) {
-            traits.push_back({{segments}, *subject});
+        const std::optional<Meaning> meaning =
+            segments.isEmpty() ? std::nullopt : meaningOfArgument(name, value);
+        if (meaning &&
+            std::ranges::find(arguments, ArgumentPath{segments}, &KeyArgument::path) == arguments.end()) {
+            arguments.push_back({{segments}, *meaning});
         }
         return;
     }
-    if (segments.size() == deepestTrait) {
+    if (segments.size() == maxKeyArgumentDepth) {
         return;
     }
     for (const auto& member : value.items()) {
         const QString key = toQString(member.key());
         if (value.is_array()) {
-            collectTraits(member.value(), segments + QStringList{"*"}, name, traits);
+            collectKeyArguments(member.value(), segments + QStringList{"*"}, name, arguments);
         } else if (isAddressableKey(key)) {
-            collectTraits(member.value(), segments + QStringList{key}, key, traits);
+            collectKeyArguments(member.value(), segments + QStringList{key}, key, arguments);
         }
     }
 }
 
 } // namespace
 
-std::vector<Trait> traitsOf(const CallLine& call) {
-    std::vector<Trait> traits;
+std::vector<KeyArgument> keyArgumentsOf(const CallLine& call) {
+    std::vector<KeyArgument> arguments;
     if (call.arguments && (*call.arguments)->is_object()) {
-        collectTraits(**call.arguments, {}, {}, traits);
+        collectKeyArguments(**call.arguments, {}, {}, arguments);
     }
-    return traits;
+    return arguments;
 }
 
 Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path) {
     Json values = Json::array();
     std::optional<QString> problem;
     Arguments(call.arguments ? &**call.arguments : nullptr, call.redacted)
-        .visit(path, [&](const Place& place) {
-            if (place.isRedacted || (place.obstacle && place.obstacle->truth == Truth::Unknown)) {
+        .visit(path, [&](const PathMatch& match) {
+            if (match.isRedacted || (match.problem && match.problem->truth == Truth::Unknown)) {
                 problem = "was masked or cut in the log, so no rule can be made from it";
-            } else if (place.obstacle) {
-                problem = place.obstacle->advice;
-            } else if (place.value) {
-                addOnce(values, *place.value);
+            } else if (match.problem) {
+                problem = match.problem->advice;
+            } else if (match.value) {
+                addOnce(values, *match.value);
             }
         });
     if (problem) {
@@ -103,32 +105,32 @@ Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path) {
     return Result<Json>(tl::in_place, std::move(values));
 }
 
-Condition coveringCondition(const Trait& trait, const Json& values) {
-    // These are in the order of Subject.
+Condition coveringCondition(const KeyArgument& argument, const Json& values) {
+    // These are in the order of Meaning.
     constexpr std::array operators{Operator::PathWithin, Operator::HostIn, Operator::CommandIn, Operator::Lte,
                                    Operator::In};
-    const Operator op = operators.at(static_cast<std::size_t>(trait.subject));
+    const Operator op = operators.at(static_cast<std::size_t>(argument.meaning));
     const auto cover = specOf(op).cover;
     if (const std::optional<SharedJson> operand = cover ? cover(values) : std::nullopt) {
-        return {trait.path, op, *operand};
+        return {argument.path, op, *operand};
     }
-    return {trait.path, Operator::In, SharedJson(values)};
+    return {argument.path, Operator::In, SharedJson(values)};
 }
 
-Result<std::vector<Condition>> likeness(const CallLine& call, RuleKind kind) {
-    const std::vector<Trait> traits = traitsOf(call);
-    const bool hasReach = std::ranges::any_of(traits, isReach, &Trait::subject);
+Result<std::vector<Condition>> similarityConditions(const CallLine& call, RuleKind kind) {
+    const std::vector<KeyArgument> arguments = keyArgumentsOf(call);
+    const bool hasTarget = std::ranges::any_of(arguments, isTarget, &KeyArgument::meaning);
     std::vector<Condition> conditions;
-    for (const Trait& trait : traits) {
-        const bool isName = trait.subject == Subject::Name;
-        const Result<Json> values = valuesAt(call, trait.path);
+    for (const KeyArgument& argument : arguments) {
+        const bool isName = argument.meaning == Meaning::Name;
+        const Result<Json> values = valuesAt(call, argument.path);
         if (!values && !isName) {
             return failure(values.error());
         }
-        if (!values || (isName && (hasReach || conditions.size() >= mostNamesInLikeness))) {
+        if (!values || (isName && (hasTarget || conditions.size() >= maxNameConditions))) {
             continue;
         }
-        const Condition covering = coveringCondition(trait, *values);
+        const Condition covering = coveringCondition(argument, *values);
         const auto asDenial = specOf(covering.op).asDenial;
         conditions.push_back(asDenial && !isRequirement(kind) ? asDenial(covering, *values) : covering);
     }

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/policy/eval/call_line.h"
+
+// What makes one call like another: the folders, hosts and commands that it names.
+namespace toolsluice::policy {
+
+/// What an argument holds, by its name and its value.
+enum class Meaning { Folder, Host, Command, Amount, Name };
+
+struct KeyArgument {
+    ArgumentPath path;
+    Meaning meaning = Meaning::Name;
+
+    bool operator==(const KeyArgument&) const = default;
+};
+
+/// Returns the arguments that a rule could usefully test, masked or not, in the call's order.
+std::vector<KeyArgument> keyArgumentsOf(const CallLine& call);
+
+/// Whether the argument names what a call acts on, or what it runs.
+constexpr bool isTarget(Meaning meaning) {
+    return meaning == Meaning::Folder || meaning == Meaning::Host || meaning == Meaning::Command;
+}
+
+/// The values at `path`, as a list. Fails if any was masked or cut, or if a step of the path is unclear.
+Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path);
+
+/// The narrowest condition that is true of all `values` and of similar ones.
+Condition coveringCondition(const KeyArgument& argument, const Json& values);
+
+/// The conditions with which a rule of this kind picks out calls similar to `call`. The list is empty if no
+/// argument sets the call apart. Fails if such an argument was masked or cut.
+Result<std::vector<Condition>> similarityConditions(const CallLine& call, RuleKind kind);
+
+} // namespace toolsluice::policy
