@@ -56,7 +56,6 @@ QString visibleText(QStringView text, LineBreaks lineBreaks) {
         source.replace("\r\n", "\n");
     }
     QString shown;
-    shown.reserve(source.size());
     for (const char32_t point : source.toUcs4()) {
         const bool isLayout = point == '\n' || point == '\t';
         if (!isInvisible(point) || (isLayout && lineBreaks == LineBreaks::Keep)) {

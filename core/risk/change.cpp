@@ -152,10 +152,8 @@ ChangeAssessment assessChange(const std::vector<Tool>& accepted, const Tool& cha
         if (severityOf(category) >= severityOf(change.accepted)) {
             change.accepted = category;
         }
-        if (!change.newWarnings.empty()) {
-            for (const PoisonWarning& warning : stableWarningsOf(known)) {
-                std::erase(change.newWarnings, warning);
-            }
+        for (const PoisonWarning& warning : stableWarningsOf(known)) {
+            std::erase(change.newWarnings, warning);
         }
     }
     return change;

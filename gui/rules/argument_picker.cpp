@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
+#include "core/policy/model/names.h"
 #include "gui/rules/comparisons.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
@@ -13,7 +14,7 @@ std::vector<policy::ArgumentPath> ArgumentPicker::offeredPaths(const ArgumentSch
     for (const Argument& argument : schema.arguments) {
         const bool isSingleNumber = !argument.path.contains("*") && (argument.accepts(ValueType::Number) ||
                                                                      argument.accepts(ValueType::Integer));
-        if (isAddressable(argument) && (offer == Offer::Everything || isSingleNumber)) {
+        if (policy::isAddressable({argument.path}) && (offer == Offer::Everything || isSingleNumber)) {
             paths.push_back({argument.path});
         }
     }

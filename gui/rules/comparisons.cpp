@@ -83,17 +83,11 @@ policy::Condition startCondition(const Argument& argument, Comparison comparison
 
 policy::Condition startCondition(const ArgumentSchema& schema) {
     for (const Argument& argument : schema.arguments) {
-        if (isAddressable(argument)) {
+        if (policy::isAddressable({argument.path})) {
             return startCondition(argument, {Operator::Exists});
         }
     }
     return startCondition({.path = {"**"}}, {Operator::HasSecret, false});
-}
-
-bool isAddressable(const Argument& argument) {
-    const policy::ArgumentPath path{argument.path};
-    const Result<policy::ArgumentPath> reread = policy::parsePath(policy::formatPath(path));
-    return reread && *reread == path;
 }
 
 } // namespace toolsluice::gui

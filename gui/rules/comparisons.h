@@ -19,9 +19,6 @@ Comparison comparisonOf(const policy::Condition& condition);
 /// What the schema says of `path`, or an argument of unknown type.
 Argument argumentAt(const ArgumentSchema& schema, const policy::ArgumentPath& path);
 
-/// False where no path can name the argument, as when its key holds a dot.
-bool isAddressable(const Argument& argument);
-
 /// The comparisons that can hold for an argument of this type.
 std::vector<Comparison> comparisonsFor(const Argument& argument);
 

@@ -102,7 +102,7 @@ Result<std::optional<CallLine>> readCallLine(QStringView text) {
 Decision DryRun::judge(const CallLine& call) {
     m_now = std::max(m_now, call.at.value_or(m_now));
     Decision decision = m_policy.evaluate(
-        call.tool, call.arguments ? &**call.arguments : nullptr,
+        call.tool, call.argumentsOrNull(),
         {.caller = call.caller, .now = m_now, .totals = &m_totals, .redacted = call.redacted});
     m_totals.charge(decision.charges, m_now);
     return decision;

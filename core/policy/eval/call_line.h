@@ -22,6 +22,8 @@ struct CallLine {
     Caller caller;
     QStringList redacted;
     std::optional<Expectation> expectation;
+
+    const Json* argumentsOrNull() const { return arguments ? &**arguments : nullptr; }
 };
 
 /// Nothing for a line that is blank or has no tool.

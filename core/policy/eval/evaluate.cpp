@@ -1,6 +1,6 @@
 #include "core/policy/eval/evaluate.h"
 
-#include "core/policy/eval/limit_check.h"
+#include "core/policy/eval/rule_check.h"
 #include "core/policy/explain/messages.h"
 
 #include <unordered_map>

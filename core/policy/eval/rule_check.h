@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/policy/eval/arguments.h"
+#include "core/policy/model/edit.h"
 
+// Checks a call's arguments against one rule, and against its limits.
 namespace toolsluice::policy {
 
 /// The result of a condition or a rule for one call.
@@ -31,5 +33,14 @@ private:
     const Rule* m_rule;
     std::vector<Result<Predicate>> m_predicates;
 };
+
+struct AddressedLimit {
+    const Limit* limit = nullptr;
+    CheckAddress address;
+};
+
+/// Allows with the charges to make, denies at the first limit that has no room, or is unknown.
+Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments& arguments,
+                     const EvaluationContext& context);
 
 } // namespace toolsluice::policy

@@ -11,10 +11,6 @@ namespace toolsluice::policy {
 
 namespace {
 
-bool isUnconditional(const Rule& rule) {
-    return rule.conditions.empty();
-}
-
 RuleSet inexpressibleDenial() {
     return plainChecks(ToolState::Deny, "This tool is denied, because its rules have no portable form.");
 }
@@ -40,7 +36,10 @@ public:
         }
         for (ToolEntry& entry : portable.tools) {
             const std::optional<RuleSet> own = convert(entry.name, entry.checks);
-            entry.checks = own && shared ? withRulesOf(*own, *shared) : inexpressibleDenial();
+            entry.checks = own && shared ? *own : inexpressibleDenial();
+            if (own && shared) {
+                appendChecks(entry.checks, {.rulesByKind = shared->rulesByKind});
+            }
         }
         return {std::move(portable), std::move(m_changes)};
     }
@@ -86,14 +85,6 @@ private:
         }
     }
 
-    static RuleSet withRulesOf(RuleSet own, const RuleSet& shared) {
-        for (const RuleKind kind : ruleKinds) {
-            own.rules(kind).insert(own.rules(kind).end(), shared.rules(kind).begin(),
-                                   shared.rules(kind).end());
-        }
-        return own;
-    }
-
     /// Nothing if the checks can only be kept by denying every call.
     std::optional<RuleSet> convert(const std::optional<QString>& tool, const RuleSet& checks) {
         RuleSet converted;
@@ -116,7 +107,7 @@ private:
             const QString cause =
                 QString(R"(The condition "%1")").arg(describe(kind, std::vector{*extended}));
             std::erase_if(rule.conditions, isExtended);
-            if (isRequirement(kind) || isUnconditional(rule)) {
+            if (isRequirement(kind) || rule.conditions.empty()) {
                 noteDenied(address, cause);
                 return false;
             }

@@ -2,17 +2,131 @@
 
 #include "core/json/json.h"
 #include "core/policy/eval/rule_check.h"
+#include "core/policy/explain/describe.h"
 #include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
-#include "core/policy/learn/loosen.h"
 #include "core/policy/learn/similar_calls.h"
 #include "core/policy/model/edit.h"
+#include "core/policy/operators/operator.h"
 
 #include <algorithm>
 
 namespace toolsluice::policy {
 
 namespace {
+
+using Loosened = Result<std::optional<Rule>>;
+
+Outcome outcomeFor(const Condition& condition, const Json& value, const PathResolver& resolve) {
+    const Result<Predicate> predicate = Predicate::compile(condition);
+    return predicate ? predicate->test(&value, resolve) : unclear("cannot be checked");
+}
+
+tl::unexpected<Error> tooWide(const Condition& condition, const QString& advice) {
+    const QString demand =
+        advice.isEmpty() ? describeDemand(condition) : describe(condition.path) + ' ' + advice;
+    return failure(QString("The rule cannot make room for just this call: %1.").arg(demand));
+}
+
+Loosened loosenedRequirement(Rule rule, std::size_t cause, const CallLine& call,
+                             const PathResolver& resolve) {
+    Condition& condition = rule.conditions.at(cause);
+    const Result<Json> values = valuesAt(call, condition.path);
+    if (!values) {
+        return failure(values.error());
+    }
+    const auto refusesOnly = specOf(condition.op).refusesOnly;
+    if (refusesOnly && refusesOnly(*condition.value, *values)) {
+        rule.conditions.erase(rule.conditions.begin() + static_cast<std::ptrdiff_t>(cause));
+        return rule.conditions.empty() ? std::nullopt : std::optional(rule);
+    }
+    const Condition original = condition;
+    for (const Json& value : *values) {
+        const Outcome outcome = outcomeFor(condition, value, resolve);
+        if (outcome.truth == Truth::True) {
+            continue;
+        }
+        const auto widen = specOf(condition.op).widen;
+        const std::optional<Condition> wider = widen ? widen(condition, value) : std::nullopt;
+        if (!wider || outcomeFor(*wider, value, resolve).truth != Truth::True) {
+            return tooWide(original, outcome.advice);
+        }
+        condition = *wider;
+    }
+    if (condition == original) {
+        return tooWide(original, {});
+    }
+    return rule;
+}
+
+/// The exception goes into the condition with the lowest rank. One that matches a single value has no rank.
+std::optional<int> exceptionRank(const Condition& condition) {
+    if (const auto samples = samplesOf(condition);
+        samples && samples->isComplete && samples->values.size() == 1) {
+        return std::nullopt;
+    }
+    const OperatorSpec& spec = specOf(condition.op);
+    if (spec.listing == Listing::Exceptions) {
+        return 0;
+    }
+    return spec.narrow ? 1 : 2;
+}
+
+/// Changes the condition itself where its operator allows, and else adds "and it is not this value".
+Rule withException(Rule rule, std::size_t index, const Json& values, const PathResolver& resolve) {
+    Condition changed = rule.conditions.at(index);
+    for (const Json& value : values) {
+        if (outcomeFor(changed, value, resolve).truth == Truth::False) {
+            continue;
+        }
+        const auto narrow = specOf(changed.op).narrow;
+        const std::optional<Condition> narrower = narrow ? narrow(changed, value) : std::nullopt;
+        if (!narrower || outcomeFor(*narrower, value, resolve).truth != Truth::False) {
+            rule.conditions.push_back({changed.path, Operator::NotIn, SharedJson(values)});
+            return rule;
+        }
+        changed = *narrower;
+    }
+    rule.conditions.at(index) = changed;
+    return rule;
+}
+
+Loosened loosenedBlockingRule(const Rule& rule, const CallLine& call, const PathResolver& resolve) {
+    std::optional<std::pair<int, std::size_t>> best;
+    for (std::size_t i = 0; i < rule.conditions.size(); ++i) {
+        const Condition& condition = rule.conditions[i];
+        const Result<Json> values = valuesAt(call, condition.path);
+        if (!values) {
+            return failure(values.error());
+        }
+        std::optional<int> rank = exceptionRank(condition);
+        const auto isUnclear = [&](const Json& value) {
+            return outcomeFor(condition, value, resolve).truth == Truth::Unclear;
+        };
+        // A value of the wrong type is not the single case that the condition names.
+        if (!rank && std::any_of(values->begin(), values->end(), isUnclear)) {
+            rank = 2;
+        }
+        if (rank && (!best || *rank < best->first)) {
+            best = {*rank, i};
+        }
+    }
+    if (!best) {
+        return std::optional<Rule>();
+    }
+    return valuesAt(call, rule.conditions[best->second].path).map([&](const Json& values) {
+        return std::optional(withException(rule, best->second, values, resolve));
+    });
+}
+
+/// Changes `rule`, which blocks `call`, as little as possible towards letting it pass. `cause` is the index
+/// of the condition that decided. Returns nothing if the whole rule has to go. Fails if only a far wider rule
+/// would do.
+Loosened loosened(RuleKind kind, const Rule& rule, std::size_t cause, const CallLine& call,
+                  const PathResolver& resolve) {
+    return isRequirement(kind) ? loosenedRequirement(rule, cause, call, resolve)
+                               : loosenedBlockingRule(rule, call, resolve);
+}
 
 constexpr int maxAmendingSteps = 200;
 
@@ -59,11 +173,10 @@ private:
         return limit ? std::optional(*limit) : std::nullopt;
     }
 
-    const Json* arguments() const { return m_call.arguments ? &**m_call.arguments : nullptr; }
     bool isForWholeTool() const { return m_request.breadth == Breadth::WholeTool; }
 
     Decision judge(const Policy& policy, bool isApproved = false) const {
-        return CompiledPolicy(policy).evaluate(m_call.tool, arguments(),
+        return CompiledPolicy(policy).evaluate(m_call.tool, m_call.argumentsOrNull(),
                                                {.caller = m_call.caller,
                                                 .totals = &m_totals,
                                                 .resolvePath = m_request.resolvePath,
@@ -161,7 +274,8 @@ private:
 
     Result<std::optional<Rule>> loosen(RuleKind kind, const Rule& rule) const {
         const std::optional<Finding> finding =
-            RuleCheck(kind, rule).violation(Arguments(arguments(), m_call.redacted), m_request.resolvePath);
+            RuleCheck(kind, rule)
+                .violation(Arguments(m_call.argumentsOrNull(), m_call.redacted), m_request.resolvePath);
         const auto cause = finding && finding->condition ? finding->condition - rule.conditions.data() : 0;
         return loosened(kind, rule, static_cast<std::size_t>(cause), m_call, m_request.resolvePath);
     }

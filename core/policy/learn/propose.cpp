@@ -34,8 +34,7 @@ double rateWithHeadroom(const SeenCalls& calls) {
 bool stopsAny(RuleKind kind, const Rule& rule, const SeenCalls& calls) {
     const RuleCheck check(kind, rule);
     return std::ranges::any_of(calls, [&](const CallLine* call) {
-        const auto finding =
-            check.violation(Arguments(call->arguments ? &**call->arguments : nullptr, call->redacted), {});
+        const auto finding = check.violation(Arguments(call->argumentsOrNull(), call->redacted), {});
         return finding && finding->outcome.truth != Truth::Unknown;
     });
 }

@@ -47,11 +47,6 @@ std::optional<Meaning> meaningOfArgument(const QString& name, const Json& value)
     return isWord ? std::optional(Meaning::Name) : std::nullopt;
 }
 
-bool isAddressableKey(const QString& key) {
-    const Result<ArgumentPath> path = parsePath("args." + key);
-    return path && path->segments.size() == 1 && !path->hasWildcard();
-}
-
 void collectKeyArguments(const Json& value, const QStringList& segments, const QString& name,
                          std::vector<KeyArgument>& arguments) {
     if (!value.is_structured()) {
@@ -70,7 +65,7 @@ void collectKeyArguments(const Json& value, const QStringList& segments, const Q
         const QString key = toQString(member.key());
         if (value.is_array()) {
             collectKeyArguments(member.value(), segments + QStringList{"*"}, name, arguments);
-        } else if (isAddressableKey(key)) {
+        } else if (const ArgumentPath step{{key}}; isAddressable(step) && !step.hasWildcard()) {
             collectKeyArguments(member.value(), segments + QStringList{key}, key, arguments);
         }
     }
@@ -89,16 +84,15 @@ std::vector<KeyArgument> keyArgumentsOf(const CallLine& call) {
 Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path) {
     Json values = Json::array();
     std::optional<QString> problem;
-    Arguments(call.arguments ? &**call.arguments : nullptr, call.redacted)
-        .visit(path, [&](const PathMatch& match) {
-            if (match.isRedacted || (match.problem && match.problem->truth == Truth::Unknown)) {
-                problem = "was masked or cut in the log, so no rule can be made from it";
-            } else if (match.problem) {
-                problem = match.problem->advice;
-            } else if (match.value) {
-                addOnce(values, *match.value);
-            }
-        });
+    Arguments(call.argumentsOrNull(), call.redacted).visit(path, [&](const PathMatch& match) {
+        if (match.isRedacted || (match.problem && match.problem->truth == Truth::Unknown)) {
+            problem = "was masked or cut in the log, so no rule can be made from it";
+        } else if (match.problem) {
+            problem = match.problem->advice;
+        } else if (match.value) {
+            addOnce(values, *match.value);
+        }
+    });
     if (problem) {
         return failure(QString("“%1” %2.").arg(describe(path), *problem));
     }

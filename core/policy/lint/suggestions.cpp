@@ -25,7 +25,7 @@ bool takesRelativePath(const Argument& argument, const ArgumentSchema& schema) {
 std::vector<Suggestion> suggestionsOn(const Argument& argument, const ArgumentSchema& schema) {
     const ArgumentPath path{argument.path};
     const std::optional<effects::ArgumentRole> role = effects::roleOf(argument);
-    if (!role || parsePath(formatPath(path)) != path) {
+    if (!role || !isAddressable(path)) {
         return {};
     }
     const auto make = [&](const char* title, RuleKind kind, Operator op, Json value = Json::array()) {

@@ -186,9 +186,6 @@ std::vector<Warning> findWarnings(const Policy& policy, const std::vector<KnownT
 
 std::vector<Diagnostic> locateWarnings(const std::vector<Warning>& warnings, const Policy& policy,
                                        const QString& text) {
-    if (warnings.empty()) {
-        return {};
-    }
     const QSet<QString> lengthened = listsLengthenedByAction(policy, text);
     QStringList pointers;
     for (const Warning& warning : warnings) {

@@ -158,6 +158,13 @@ RuleSet& editChecks(Policy& policy, const std::optional<QString>& tool) {
                                        : entry->checks;
 }
 
+void appendChecks(RuleSet& checks, const RuleSet& more) {
+    for (const RuleKind kind : ruleKinds) {
+        checks.rules(kind).insert(checks.rules(kind).end(), more.rules(kind).begin(), more.rules(kind).end());
+    }
+    checks.limits.insert(checks.limits.end(), more.limits.begin(), more.limits.end());
+}
+
 QString rateCounterOf(const QString& tool) {
     return tool + "_rate";
 }

@@ -29,6 +29,8 @@ void setState(Policy& policy, const QStringList& tools, ToolState state, const Q
 /// one, which allows it.
 RuleSet& editChecks(Policy& policy, const std::optional<QString>& tool);
 
+void appendChecks(RuleSet& checks, const RuleSet& more);
+
 struct Rate {
     double max = 0;
     Duration window = std::chrono::minutes(1);

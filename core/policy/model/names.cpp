@@ -68,4 +68,8 @@ Result<ArgumentPath> parsePath(const QString& text) {
     return ArgumentPath{segments};
 }
 
+bool isAddressable(const ArgumentPath& path) {
+    return parsePath(formatPath(path)) == path;
+}
+
 } // namespace toolsluice::policy

@@ -17,5 +17,7 @@ std::optional<QString> windowName(Duration window);
 /// The text starts with "args.".
 QString formatPath(const ArgumentPath& path);
 Result<ArgumentPath> parsePath(const QString& text);
+/// False if no text names this path, as when one of its keys holds a dot.
+bool isAddressable(const ArgumentPath& path);
 
 } // namespace toolsluice::policy

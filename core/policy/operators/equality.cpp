@@ -62,57 +62,50 @@ std::optional<Condition> withoutListedValue(const Condition& condition, const Js
     return Condition{condition.path, condition.op, SharedJson(std::move(list))};
 }
 
+OperatorSpec equalitySpec(const QString& name, OperandKind operand, Listing listing, const Phrase& phrase) {
+    return {.name = name,
+            .isExtension = false,
+            .operand = {operand, "value"},
+            .phrase = phrase,
+            .menuPosition = 10,
+            .listing = listing,
+            .compile = compileEquality};
+}
+
 } // namespace
 
 OperatorSpec eqSpec() {
-    return {.name = "eq",
-            .isExtension = false,
-            .operand = {OperandKind::Value, "value"},
-            .phrase = {"is", "must be"},
-            .menuPosition = 10,
-            .listing = Listing::Matches,
-            .compile = compileEquality,
-            .samples = [](const Json& operand) { return samplesOfList(Json::array({operand})); },
-            .widen = withListedValue};
+    OperatorSpec spec = equalitySpec("eq", OperandKind::Value, Listing::Matches, {"is", "must be"});
+    spec.samples = [](const Json& operand) { return samplesOfList(Json::array({operand})); };
+    spec.widen = withListedValue;
+    return spec;
 }
 
 OperatorSpec neqSpec() {
-    return {.name = "neq",
-            .isExtension = false,
-            .operand = {OperandKind::Value, "value"},
-            .phrase = {"is not", "must not be"},
-            .menuPosition = 11,
-            .listing = Listing::Exceptions,
-            .compile = compileEquality,
-            .narrow = withListedValue,
-            .refusesOnly = [](const Json& operand, const Json& values) {
-                return membership(operand, values) == Truth::True;
-            }};
+    OperatorSpec spec =
+        equalitySpec("neq", OperandKind::Value, Listing::Exceptions, {"is not", "must not be"});
+    spec.narrow = withListedValue;
+    spec.refusesOnly = [](const Json& operand, const Json& values) {
+        return membership(operand, values) == Truth::True;
+    };
+    return spec;
 }
 
 OperatorSpec inSpec() {
-    return {.name = "in",
-            .isExtension = false,
-            .operand = {OperandKind::Values, "value"},
-            .phrase = {"is one of", "must be one of"},
-            .menuPosition = 12,
-            .listing = Listing::Matches,
-            .compile = compileEquality,
-            .samples = samplesOfList,
-            .widen = withListedValue,
-            .narrow = withoutListedValue};
+    OperatorSpec spec =
+        equalitySpec("in", OperandKind::Values, Listing::Matches, {"is one of", "must be one of"});
+    spec.samples = samplesOfList;
+    spec.widen = withListedValue;
+    spec.narrow = withoutListedValue;
+    return spec;
 }
 
 OperatorSpec notInSpec() {
-    return {.name = "not_in",
-            .isExtension = false,
-            .operand = {OperandKind::Values, "value"},
-            .phrase = {"is none of", "must be none of"},
-            .menuPosition = 13,
-            .listing = Listing::Exceptions,
-            .compile = compileEquality,
-            .widen = withoutListedValue,
-            .narrow = withListedValue};
+    OperatorSpec spec =
+        equalitySpec("not_in", OperandKind::Values, Listing::Exceptions, {"is none of", "must be none of"});
+    spec.widen = withoutListedValue;
+    spec.narrow = withListedValue;
+    return spec;
 }
 
 } // namespace toolsluice::policy

@@ -21,13 +21,6 @@ RuleSet customChecksOf(const ToolEntry& entry) {
     return custom;
 }
 
-void appendChecks(RuleSet& checks, const RuleSet& more) {
-    for (const RuleKind kind : ruleKinds) {
-        checks.rules(kind).insert(checks.rules(kind).end(), more.rules(kind).begin(), more.rules(kind).end());
-    }
-    checks.limits.insert(checks.limits.end(), more.limits.begin(), more.limits.end());
-}
-
 void keepCustomChecks(Policy& merged, const Policy& current) {
     QHash<QString, std::size_t> places;
     for (std::size_t place = 0; place < merged.tools.size(); ++place) {
