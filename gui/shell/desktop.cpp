@@ -3,9 +3,9 @@
 #include "core/clients/snippet.h"
 #include "gui/approvals/waiting_banner.h"
 #include "gui/pages/activity/activity_page.h"
-#include "gui/pages/clients/client_survey.h"
 #include "gui/servers/client_config.h"
 #include "gui/shell/paste_guard.h"
+#include "gui/state/client_survey.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/prompts.h"
 

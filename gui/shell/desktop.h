@@ -1,10 +1,10 @@
 #pragma once
 
-#include "gui/approvals/housekeeper.h"
 #include "gui/approvals/prompt_window.h"
 #include "gui/shell/main_window.h"
 #include "gui/shell/tray/tray.h"
 #include "gui/state/gateway_controller.h"
+#include "gui/state/housekeeper.h"
 
 namespace toolsluice::gui {
 

@@ -4,9 +4,9 @@
 #include "core/store/policies/policy_files.h"
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/activity/replay_notice.h"
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/shell/main_window.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/prompts.h"
 

@@ -1,6 +1,6 @@
 #include "gui/pages/activity/activity_page.h"
-#include "gui/pages/clients/client_survey.h"
 #include "gui/pages/policy/policy_page.h"
+#include "gui/state/client_survey.h"
 #include "gui/widgets/prompts.h"
 #include "tests/core/risk/sample_tools.h"
 #include "tests/gui/support/driving.h"

@@ -1,7 +1,7 @@
 #include "core/policy/format/writer.h"
 #include "gui/pages/policy/json/json_editor.h"
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/rules/rule_set_editor.h"
+#include "gui/state/policy_draft.h"
 #include "tests/gui/policy_bench.h"
 #include "tests/support/random_policy.h"
 #include "tests/support/registry.h"

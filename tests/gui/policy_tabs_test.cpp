@@ -1,7 +1,7 @@
 #include "core/policy/format/writer.h"
 #include "core/store/config/grants.h"
 #include "gui/pages/policy/json/json_editor.h"
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 #include "tests/gui/policy_bench.h"
 #include "tests/support/registry.h"
 

@@ -1,5 +1,5 @@
-#include "gui/pages/clients/client_survey.h"
 #include "gui/shell/nav_button.h"
+#include "gui/state/client_survey.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/keyboard_audit.h"
 #include "tests/gui/support/running_app.h"

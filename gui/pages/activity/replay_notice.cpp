@@ -1,8 +1,8 @@
 #include "gui/pages/activity/replay_notice.h"
 
 #include "core/base/text.h"
-#include "gui/pages/activity/argument_lines.h"
 #include "gui/pages/activity/call_wording.h"
+#include "gui/state/logged_call.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/sheet.h"
 

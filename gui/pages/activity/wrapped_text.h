@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/pages/activity/argument_lines.h"
+#include "gui/state/logged_call.h"
 
 #include <QTextEdit>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/pages/clients/client_survey.h"
+#include "gui/state/client_survey.h"
 
 #include <QScrollArea>
 

@@ -2,7 +2,7 @@
 
 #include "core/mcp/client/discovery.h"
 #include "core/policy/presets/recommend.h"
-#include "gui/pages/clients/client_survey.h"
+#include "gui/state/client_survey.h"
 
 #include <map>
 

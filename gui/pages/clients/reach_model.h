@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/pages/clients/reach.h"
+#include "gui/state/reach.h"
 
 #include <QAbstractTableModel>
 #include <QStyledItemDelegate>

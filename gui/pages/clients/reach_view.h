@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/pages/clients/found_tools.h"
-#include "gui/pages/clients/reach.h"
+#include "gui/state/reach.h"
 
 #include <QWidget>
 

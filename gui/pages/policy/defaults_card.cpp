@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/rules/words.h"
+#include "gui/state/policy_draft.h"
 #include "gui/widgets/elided_label.h"
 #include "gui/widgets/flow_layout.h"
 

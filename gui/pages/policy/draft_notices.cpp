@@ -1,7 +1,7 @@
 #include "gui/pages/policy/draft_notices.h"
 
 #include "core/base/text.h"
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 
 #include <QVBoxLayout>
 

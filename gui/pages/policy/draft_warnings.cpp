@@ -1,6 +1,6 @@
 #include "gui/pages/policy/draft_warnings.h"
 
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 
 namespace toolsluice::gui {

@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/reader.h"
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
 

@@ -4,11 +4,11 @@
 #include "gui/pages/policy/defaults_card.h"
 #include "gui/pages/policy/detail_panel.h"
 #include "gui/pages/policy/discovery_views.h"
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/pages/policy/rule_advisor.h"
 #include "gui/pages/policy/tools/tool_list.h"
 #include "gui/pages/policy/warning_notice.h"
 #include "gui/rules/rule_set_editor.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 
 #include <QBoxLayout>

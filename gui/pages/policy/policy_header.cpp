@@ -1,9 +1,9 @@
 #include "gui/pages/policy/policy_header.h"
 
 #include "core/base/text.h"
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/pages/policy/policy_exchange.h"
 #include "gui/pages/policy/tools/preset_menu.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/elided_label.h"

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/store/config/grants.h"
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/labelled_field.h"

@@ -2,9 +2,9 @@
 
 #include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/limit_meter.h"
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/rules/limit_card.h"
 #include "gui/rules/rule_set_editor.h"
+#include "gui/state/policy_draft.h"
 
 #include <QHash>
 

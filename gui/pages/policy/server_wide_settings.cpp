@@ -1,8 +1,8 @@
 #include "gui/pages/policy/server_wide_settings.h"
 
 #include "gui/pages/policy/defaults_card.h"
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/rules/words.h"
+#include "gui/state/policy_draft.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
 

@@ -1,8 +1,8 @@
 #include "gui/pages/policy/tool_edits.h"
 
 #include "core/policy/explain/describe.h"
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/rules/budgets.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 
 namespace toolsluice::gui {

@@ -4,7 +4,7 @@
 #include "core/policy/format/writer.h"
 #include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/json/json_editor.h"
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 

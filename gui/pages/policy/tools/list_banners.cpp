@@ -1,8 +1,8 @@
 #include "gui/pages/policy/tools/list_banners.h"
 
-#include "gui/pages/policy/policy_draft.h"
 #include "gui/pages/policy/tool_edits.h"
 #include "gui/pages/policy/tools/changes_dialog.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/prompts.h"

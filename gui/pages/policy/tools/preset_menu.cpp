@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/presets/merge.h"
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 #include "gui/widgets/sheet.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/risk_badge.h"

@@ -1,4 +1,4 @@
-#include "gui/pages/clients/client_survey.h"
+#include "gui/state/client_survey.h"
 
 #include "gui/state/workspace.h"
 

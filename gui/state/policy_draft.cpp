@@ -1,4 +1,4 @@
-#include "gui/pages/policy/policy_draft.h"
+#include "gui/state/policy_draft.h"
 
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/reader.h"

@@ -1,4 +1,4 @@
-#include "gui/pages/activity/argument_lines.h"
+#include "gui/state/logged_call.h"
 
 #include "core/base/text.h"
 #include "core/json/json.h"

@@ -1,4 +1,4 @@
-#include "gui/pages/clients/reach.h"
+#include "gui/state/reach.h"
 
 #include "core/policy/explain/describe.h"
 #include "core/policy/model/edit.h"

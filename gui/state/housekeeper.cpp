@@ -1,4 +1,4 @@
-#include "gui/approvals/housekeeper.h"
+#include "gui/state/housekeeper.h"
 
 #include "core/store/state/approvals.h"
 #include "gui/state/workspace.h"
