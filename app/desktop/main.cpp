@@ -42,7 +42,7 @@ int main(int argc, char** argv) {
     QApplication::setWindowIcon(QIcon(":/icons/toolsluice.svg"));
     gui::Desktop desktop(workspace);
     if (!launch) {
-        emit workspace.alertRaised(launch.error().message);
+        workspace.raiseAlert(launch.error());
     }
     // quit() would first ask the window to close, which only hides it.
     const auto leave = [] { QApplication::exit(0); };

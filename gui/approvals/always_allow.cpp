@@ -6,7 +6,6 @@
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/learn/amend.h"
-#include "core/store/policies/policy_files.h"
 #include "gui/approvals/answer_buttons.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/prompts.h"
@@ -32,20 +31,10 @@ Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const link::HeldCa
     const bool isRemote = server != nullptr && server->isRemote();
     const policy::AmendRequest request{.resolvePath =
                                            isRemote ? policy::PathResolver() : engine::resolveLocalPath};
-    return store::loadPolicy(call.policyPath).and_then([&](const policy::Policy& before) {
+    return PolicyCommands::load(call.policyPath).and_then([&](const policy::Policy& before) {
         return policy::amend(before, line, request).map([&](const policy::Policy& after) {
             return AlwaysEdit{call.policyPath, before, after};
         });
-    });
-}
-
-Result<> saveAlwaysEdit(const AlwaysEdit& edit) {
-    return store::loadPolicy(edit.path).and_then([&](const policy::Policy& current) -> Result<> {
-        if (current != edit.before) {
-            return failure(
-                AnswerButtons::tr("The policy has changed in the meantime. Choose “Always allow” again."));
-        }
-        return store::savePolicy(edit.path, edit.after);
     });
 }
 
@@ -80,12 +69,15 @@ void offerToAllowAlways(Workspace& workspace, qint64 logRowId, QWidget* parent) 
         workspace.link().answer(logRowId, link::Answer::AllowOnce);
         return;
     }
-    const auto apply = [&workspace, logRowId, parent, failed, edit] {
-        if (const Result<> saved = saveAlwaysEdit(*edit); saved) {
+    const auto allow = [&workspace, logRowId, parent, failed](const Result<>& saved) {
+        if (saved) {
             workspace.link().answer(logRowId, link::Answer::AllowOnce);
         } else {
             tell(parent, failed, saved.error().message);
         }
+    };
+    const auto apply = [&workspace, parent, edit, allow] {
+        workspace.policies().widen(edit->path, edit->before, edit->after, {parent, allow});
     };
     ask(parent, AnswerButtons::tr("Always allow calls like this?"), describeAlwaysEdit(*edit),
         {{AnswerButtons::tr("Change policy and allow"), "confirmAlways", ButtonStyle::Primary, apply}});

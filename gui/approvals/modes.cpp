@@ -32,16 +32,15 @@ QString Modes::endOf(const Observation& observation) const {
 }
 
 void Modes::setBlocksAll(bool blocksAll) {
-    settle(store::setBlocksAll(m_workspace.home(), blocksAll));
+    m_workspace.settings().setBlocksAll(blocksAll);
 }
 
 void Modes::stop(const Observation& observation) {
-    settle(
-        store::stopObserving(m_workspace.home(), observation.server, observation.grant, m_workspace.now()));
+    m_workspace.grants().stopObserving(observation.server, observation.grant);
 }
 
 void Modes::dismiss(const Observation& observation) {
-    settle(store::forgetObservation(m_workspace.home(), observation.server, observation.grant));
+    m_workspace.grants().forgetObservation(observation.server, observation.grant);
 }
 
 void Modes::refresh() {
@@ -73,13 +72,6 @@ void Modes::awaitNextEnd(const std::vector<Observation>& observations) {
             wait = std::clamp(observation.end - m_workspace.now(), Duration::zero(), wait);
             m_nextEnd.start(std::chrono::ceil<std::chrono::milliseconds>(wait));
         }
-    }
-}
-
-void Modes::settle(const Result<>& edit) {
-    m_workspace.reloadConfig();
-    if (!edit) {
-        emit m_workspace.alertRaised(edit.error().message);
     }
 }
 

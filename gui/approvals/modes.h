@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/base/clock.h"
-#include "core/base/result.h"
 
 #include <QObject>
 #include <QTimer>
@@ -46,7 +45,6 @@ signals:
 private:
     void refresh();
     void awaitNextEnd(const std::vector<Observation>& observations);
-    void settle(const Result<>& edit);
 
     Workspace& m_workspace;
     bool m_blocksAll = false;

@@ -1,6 +1,5 @@
 #include "gui/approvals/observe_dialog.h"
 
-#include "core/store/config/modes.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/labelled_field.h"
@@ -34,17 +33,20 @@ ObserveDialog::ObserveDialog(Workspace& workspace, const QString& server, const 
                             "Destructive and Financial tools still ask you first."));
 
     addCancelButton(tr("Cancel"));
-    connect(addButton(tr("Start observing"), "startObserving", ButtonStyle::Primary), &QPushButton::clicked,
-            this, [this, &workspace, server, grant, length, problem] {
-                const Instant until = workspace.now() + std::chrono::minutes(length->currentData().toInt());
-                const Result<> started = store::startObserving(workspace.home(), server, grant, until);
-                workspace.reloadConfig();
-                if (started) {
-                    accept();
-                } else {
-                    problem->showMessage(Tone::Danger, started.error().message);
-                }
-            });
+    const auto finish = [this, problem](const Result<>& started) {
+        endCommand(started.has_value());
+        if (started) {
+            accept();
+        } else {
+            problem->showMessage(Tone::Danger, started.error().message);
+        }
+    };
+    QPushButton* start = addButton(tr("Start observing"), "startObserving", ButtonStyle::Primary);
+    connect(start, &QPushButton::clicked, this, [this, &workspace, server, grant, length, finish] {
+        const Instant until = workspace.now() + std::chrono::minutes(length->currentData().toInt());
+        beginCommand();
+        workspace.grants().startObserving(server, grant, until, {this, finish});
+    });
 }
 
 } // namespace toolsluice::gui

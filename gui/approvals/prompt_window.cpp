@@ -30,7 +30,7 @@ constexpr qsizetype longestPromptLine = 2000;
 QString readableArguments(const QByteArray& json) {
     const QByteArray pretty = parseJson(json).map(prettyJson).value_or(json);
     QStringList lines;
-    for (const QString& line : visibleText(QString::fromUtf8(pretty), LineBreaks::Keep).split('\n')) {
+    for (const QString& line : visibleText(toQString(pretty), LineBreaks::Keep).split('\n')) {
         for (qsizetype start = 0; start < line.size();) {
             qsizetype length = std::min(longestPromptLine, line.size() - start);
             length += line[start + length - 1].isHighSurrogate() ? 1 : 0;

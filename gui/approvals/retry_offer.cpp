@@ -15,25 +15,43 @@ RetryOffer::RetryOffer(Workspace& workspace, QWidget* parent)
 void RetryOffer::showRow(const store::LogRow& row) {
     const bool wasUnanswered =
         row.approval == store::Approval::Expired || row.approval == store::Approval::Unanswered;
-    m_rowId = wasUnanswered ? row.id : 0;
+    const qint64 id = wasUnanswered ? row.id : 0;
+    // The offer for another row must not be clicked while this one's is being read.
+    if (std::exchange(m_rowId, id) != id) {
+        hide();
+    }
     m_isShownWhole = row.redacted.isEmpty();
     refresh();
 }
 
 void RetryOffer::allow() {
-    const Result<> allowed = store::allowRetry(m_workspace.database(), m_rowId, m_workspace.now());
-    refresh();
-    if (!allowed) {
-        showMessage(Tone::Danger, allowed.error().message);
-    }
+    const auto finish = [this, id = m_rowId](const Result<>& allowed) {
+        m_allow->setEnabled(true);
+        if (allowed) {
+            refresh();
+        } else if (id == m_rowId) {
+            showMessage(Tone::Danger, allowed.error().message);
+        } else {
+            m_workspace.raiseAlert(allowed.error());
+        }
+    };
+    m_allow->setEnabled(false);
+    m_workspace.log().allowRetry(m_rowId, {this, finish});
 }
 
 void RetryOffer::refresh() {
+    const auto show = [this, id = m_rowId](store::RetryState state) {
+        if (id == m_rowId) {
+            showState(state);
+        }
+    };
+    if (m_rowId != 0) {
+        m_workspace.log().readRetryState(m_rowId, {this, show});
+    }
+}
+
+void RetryOffer::showState(store::RetryState state) {
     using store::RetryState;
-    const RetryState state = m_rowId == 0
-                                 ? RetryState::Unavailable
-                                 : store::retryState(m_workspace.database(), m_rowId, m_workspace.now())
-                                       .value_or(RetryState::Unavailable);
     m_allow->setVisible(state == RetryState::Offered);
     switch (state) {
     case RetryState::Offered:

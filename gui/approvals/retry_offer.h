@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/store/log/log_row.h"
+#include "core/store/state/approvals.h"
 #include "gui/widgets/banner.h"
 
 namespace toolsluice::gui {
@@ -19,6 +20,7 @@ public:
 private:
     void allow();
     void refresh();
+    void showState(store::RetryState state);
 
     Workspace& m_workspace;
     /// 0 for a row that cannot have an offer.

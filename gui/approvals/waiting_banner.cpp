@@ -55,7 +55,7 @@ void WaitingBanner::refresh() {
     m_summary->setText(
         visibleText(tr("%1 wants to run %2").arg(call.grant, shortened(call.tool, longestBannerText))));
     setAccessibleName(m_summary->text());
-    m_arguments->setText(visibleText(shortened(QString::fromUtf8(call.arguments), longestBannerText)));
+    m_arguments->setText(visibleText(shortened(toQString(call.arguments), longestBannerText)));
     m_countdown->setDeadline(call.deadline);
     m_review->setText(calls.size() == 1 ? tr("Review…") : tr("Review all %L1…").arg(calls.size()));
     m_review->setAccessibleName(m_review->text());

@@ -1,7 +1,6 @@
 #include "gui/servers/connect_dialog.h"
 
 #include "core/clients/snippet.h"
-#include "gui/servers/client_config.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
@@ -25,7 +24,7 @@ ConnectDialog::ConnectDialog(Workspace& workspace, GatewayController& gateway, Q
       m_explanation(paragraph({}, TextStyle::Muted)),
       m_config(makeCodeBox("clientConfig", tr("Client config"))), m_status(new Banner) {
     m_label->setObjectName("clientName");
-    m_label->setPlaceholderText(unusedGrantLabel(workspace, m_server, tr("My client")));
+    m_label->setPlaceholderText(workspace.grants().unusedLabel(m_server, tr("My client")));
     m_client->setObjectName("clientKind");
     m_client->setAccessibleName(tr("Whose config format to use"));
     m_client->addItem(tr("Any client"));
@@ -50,8 +49,8 @@ ConnectDialog::ConnectDialog(Workspace& workspace, GatewayController& gateway, Q
 
     connect(m_label, &QLineEdit::textChanged, this, &ConnectDialog::refresh);
     connect(m_client, &QComboBox::activated, this, [this](int index) {
-        m_label->setPlaceholderText(
-            unusedGrantLabel(m_workspace, m_server, index > 0 ? m_client->currentText() : tr("My client")));
+        m_label->setPlaceholderText(m_workspace.grants().unusedLabel(
+            m_server, index > 0 ? m_client->currentText() : tr("My client")));
         refresh();
     });
     connect(m_transport, &SegmentedControl::activated, this, &ConnectDialog::refresh);
@@ -117,12 +116,20 @@ void ConnectDialog::refresh() {
 }
 
 void ConnectDialog::copy() {
-    const auto keepToken = [this](const QString& token) { m_issuedTokens[label()] = token; };
-    const Result<> granted = needsToken() ? issueToken(m_workspace, m_server, label()).map(keepToken)
-                                          : ensureUsableGrant(m_workspace, m_server, label());
-    if (!granted) {
-        m_status->showMessage(Tone::Danger, granted.error().message);
+    using Token = GrantCommands::Token;
+    beginCommand();
+    m_workspace.grants().giveAccess(m_server, label(), needsToken() ? Token::Replace : Token::Keep,
+                                    {this, [this](const Result<QString>& token) { finishCopy(token); }});
+}
+
+void ConnectDialog::finishCopy(const Result<QString>& token) {
+    endCommand(token.has_value());
+    if (!token) {
+        m_status->showMessage(Tone::Danger, token.error().message);
         return;
+    }
+    if (needsToken()) {
+        m_issuedTokens[label()] = *token;
     }
     refresh();
     QApplication::clipboard()->setText(m_config->toPlainText());

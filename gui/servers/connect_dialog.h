@@ -35,6 +35,7 @@ private:
     bool needsToken() const;
     void refresh();
     void copy();
+    void finishCopy(const Result<QString>& token);
 
     Workspace& m_workspace;
     GatewayController& m_gateway;

@@ -1,8 +1,6 @@
 #include "gui/servers/grants_tab.h"
 
 #include "core/base/text.h"
-#include "core/store/config/grants.h"
-#include "core/store/log/log_query.h"
 #include "gui/servers/connect_dialog.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/card_list.h"
@@ -19,14 +17,9 @@ namespace toolsluice::gui {
 
 namespace {
 
-QString lastUseText(store::Database& database, const QString& server, const QString& label) {
-    const auto rows =
-        store::readLog(database, {.server = server, .grant = label}, store::LogOrder::NewestFirst, 1);
-    if (!rows || rows->empty()) {
-        return rows ? GrantsTab::tr("No call in the log") : QString();
-    }
-    return GrantsTab::tr("Last used %1")
-        .arg(QLocale().toString(localTime(rows->front().time), "d MMM yyyy, HH:mm"));
+QString lastUseText(const std::optional<Instant>& time) {
+    return time ? GrantsTab::tr("Last used %1").arg(QLocale().toString(localTime(*time), "d MMM yyyy, HH:mm"))
+                : GrantsTab::tr("No call in the log");
 }
 
 QLabel* accessLabel(const store::Grant& grant) {
@@ -71,7 +64,7 @@ void GrantsTab::refill() {
     if (!isVisible()) {
         return;
     }
-    const auto policies = store::listPolicies(m_workspace.home(), m_workspace.config(), m_server);
+    const auto policies = m_workspace.policies().list(m_server);
     m_lastUses.clear();
     QList<QWidget*> cards;
     for (const store::Grant& grant : m_workspace.config().grantsOf(m_server)) {
@@ -92,22 +85,16 @@ void GrantsTab::showLastUses() {
         return;
     }
     m_areLastUsesStale = false;
-    const auto read = [server = m_server, labels = m_lastUses.keys()](store::Database& database) {
-        QHash<QString, QString> texts;
-        for (const QString& label : labels) {
-            texts[label] = lastUseText(database, server, label);
-        }
-        return texts;
-    };
-    m_workspace.background().run(this, read, [this](const QHash<QString, QString>& texts) {
+    const auto show = [this](const LogCommands::LastUses& times) {
         m_isReadingLastUses = false;
         for (auto use = m_lastUses.begin(); use != m_lastUses.end(); ++use) {
-            use.value()->setText(texts.value(use.key()));
+            use.value()->setText(times.contains(use.key()) ? lastUseText(times[use.key()]) : QString());
         }
         if (m_areLastUsesStale) {
             showLastUses();
         }
-    });
+    };
+    m_workspace.log().readLastUses(m_server, m_lastUses.keys(), {this, show});
 }
 
 QWidget* GrantsTab::makeCard(const store::Grant& grant, const std::vector<store::NamedPolicy>& policies) {
@@ -156,7 +143,7 @@ QWidget* GrantsTab::makePolicyChoice(const store::Grant& grant,
     choice->setCurrentIndex(grant.policyPath ? choice->findData(*grant.policyPath) : 0);
     connect(choice, &QComboBox::activated, this, [this, choice, label = grant.label](int index) {
         const auto path = index > 0 ? std::optional(choice->itemData(index).toString()) : std::nullopt;
-        report(store::setGrantPolicy(m_workspace.home(), m_server, label, path));
+        m_workspace.grants().setPolicy(m_server, label, path, reportingFailure());
     });
     return choice;
 }
@@ -182,21 +169,23 @@ void GrantsTab::confirmRevoking(const QString& label) {
     ask(window(), tr("Revoke the access of %1?").arg(label),
         tr("Its next call to %1 is refused, over stdio and HTTP alike.").arg(m_server),
         {{tr("Revoke"), "revoke", ButtonStyle::Danger,
-          [this, label] { report(store::revokeGrant(m_workspace.home(), m_server, label)); }}});
+          [this, label] { m_workspace.grants().revoke(m_server, label, reportingFailure()); }}});
 }
 
 void GrantsTab::confirmRemoving(const QString& label) {
     ask(window(), tr("Remove the revoked grant of %1?").arg(label),
         tr("Its token stays useless. A stdio client that uses this name gets access again."),
         {{tr("Remove"), "remove", ButtonStyle::Danger,
-          [this, label] { report(store::removeGrant(m_workspace.home(), m_server, label)); }}});
+          [this, label] { m_workspace.grants().remove(m_server, label, reportingFailure()); }}});
 }
 
-void GrantsTab::report(const Result<>& edit) {
-    if (!edit) {
-        tell(window(), tr("The grant was not changed"), edit.error().message);
-    }
-    m_workspace.reloadConfig();
+Reply<> GrantsTab::reportingFailure() {
+    const auto report = [this](const Result<>& edited) {
+        if (!edited) {
+            tell(window(), tr("The grant was not changed"), edited.error().message);
+        }
+    };
+    return {this, report};
 }
 
 } // namespace toolsluice::gui

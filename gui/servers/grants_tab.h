@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/store/policies/policy_files.h"
+#include "gui/state/commands/work_queues.h"
 
 #include <QWidget>
 
@@ -35,7 +36,7 @@ private:
     ConnectDialog* openConnectDialog(const QString& label);
     void confirmRevoking(const QString& label);
     void confirmRemoving(const QString& label);
-    void report(const Result<>& edit);
+    Reply<> reportingFailure();
 
     Workspace& m_workspace;
     GatewayController& m_gateway;

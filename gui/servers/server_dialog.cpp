@@ -1,12 +1,8 @@
 #include "gui/servers/server_dialog.h"
 
 #include "core/base/text.h"
-#include "core/platform/background.h"
 #include "core/store/config/servers.h"
-#include "core/store/policies/policy_files.h"
 #include "core/store/secrets/credentials.h"
-#include "core/store/secrets/server_secrets.h"
-#include "core/store/secrets/sign_in.h"
 #include "gui/servers/sign_in_panel.h"
 #include "gui/servers/source_form.h"
 #include "gui/state/workspace.h"
@@ -25,25 +21,6 @@ namespace {
 
 bool isRegistered(const Workspace& workspace, const std::optional<store::Server>& server) {
     return server && workspace.config().findServer(server->name) != nullptr;
-}
-
-Result<> storeScannedServer(const store::Home& home, const store::Server& server,
-                            const std::vector<Tool>& tools, bool isEdit) {
-    const auto add = [&] {
-        // A policy made from no tools would deny every tool that the server lists later.
-        if (tools.empty()) {
-            store::Server waiting = server;
-            waiting.recommendsOnFirstContact = true;
-            return store::addServer(home, waiting);
-        }
-        return store::addServer(home, server)
-            .and_then([&] { return store::ensureRecommendedPolicy(home, server.name, tools); })
-            .map([](const QString& /*path*/) {});
-    };
-    const auto setSource = [&](store::Server& stored) { stored.source = server.source; };
-    return store::dismissSignIn(home, server.source).and_then([&] {
-        return isEdit ? store::updateServer(home, server.name, setSource) : add();
-    });
 }
 
 } // namespace
@@ -159,25 +136,22 @@ void ServerDialog::discover() {
 
 void ServerDialog::save(const store::Server& server, const std::vector<Tool>& tools) {
     m_progressText->setText(tr("Saving. The system keychain may ask for its password."));
-    setEnabled(false);
-    const auto work = [home = m_workspace.home(), server, tools, isEdit = m_isEdit] {
-        return storeScannedServer(home, server, tools, isEdit);
-    };
-    platform::inBackground(this, work, [this, name = server.name, tools](const Result<>& stored) {
-        setEnabled(true);
+    const auto finishSaving = [this, name = server.name](const Result<>& stored) {
+        endCommand(stored.has_value());
         setDiscovering(false);
-        m_workspace.reloadConfig();
-        if (!stored) {
+        if (stored) {
+            accept();
+            emit saved(name);
+        } else {
             showFailure({stored.error().message, {}});
-            return;
         }
-        if (const std::optional<QString> notice = store::serverSecretsNotice(m_workspace.home(), name)) {
-            emit m_workspace.alertRaised(name + ": " + *notice);
-        }
-        m_workspace.catalog(name).adopt(tools);
-        accept();
-        emit saved(name);
-    });
+    };
+    beginCommand();
+    if (m_isEdit) {
+        m_workspace.servers().changeSource(server, tools, {this, finishSaving});
+    } else {
+        m_workspace.servers().add(server, tools, {this, finishSaving});
+    }
 }
 
 void ServerDialog::finish(const store::Server& server, const mcp::DiscoveryOutcome& outcome) {
@@ -186,7 +160,7 @@ void ServerDialog::finish(const store::Server& server, const mcp::DiscoveryOutco
         return;
     }
     setDiscovering(false);
-    if (outcome.error().needsSignIn && store::needsSignIn(m_workspace.home(), server.source)) {
+    if (outcome.error().needsSignIn && m_workspace.servers().needsSignIn(server.source)) {
         m_signIn->offer(std::get<mcp::UrlSource>(server.source).url);
         m_signIn->setFocus();
         m_save->setEnabled(false);

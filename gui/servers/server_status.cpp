@@ -1,5 +1,6 @@
 #include "gui/servers/server_status.h"
 
+#include "core/base/text.h"
 #include "core/link/app_link.h"
 
 #include <algorithm>
@@ -22,7 +23,7 @@ ServerStatus::Summary ServerStatus::summary() const {
     const auto status = m_link.serverStatus(m_server).value_or(link::ServerStatus{.state = State::Stopped});
     const std::vector<link::LiveSession> sessions = m_link.liveSessions();
     const auto liveCount = std::ranges::count(sessions, m_server, &link::LiveSession::server);
-    const QString output = QString::fromUtf8(status.recentStderr);
+    const QString output = toQString(status.recentStderr);
 
     if (status.state == State::Restarting && std::ranges::count(sessions, status.session) > 0) {
         return {

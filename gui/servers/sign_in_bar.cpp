@@ -1,6 +1,5 @@
 #include "gui/servers/sign_in_bar.h"
 
-#include "core/platform/background.h"
 #include "core/store/secrets/sign_in_record.h"
 #include "gui/servers/sign_in_panel.h"
 #include "gui/state/workspace.h"
@@ -33,7 +32,7 @@ SignInBar::SignInBar(Workspace& workspace, QString server, QWidget* parent)
 
 void SignInBar::refresh() {
     const store::Server* server = m_workspace.config().findServer(m_server);
-    if (server != nullptr && store::needsSignIn(m_workspace.home(), server->source)) {
+    if (server != nullptr && m_workspace.servers().needsSignIn(server->source)) {
         m_panel->offer(std::get<mcp::UrlSource>(server->source).url);
     } else if (!m_panel->isSigningIn()) {
         m_panel->withdraw();
@@ -42,18 +41,9 @@ void SignInBar::refresh() {
 }
 
 void SignInBar::dismiss() {
-    const store::Server* server = m_workspace.config().findServer(m_server);
-    if (server == nullptr) {
-        return;
+    if (const store::Server* server = m_workspace.config().findServer(m_server)) {
+        m_workspace.servers().dismissSignIn(server->source);
     }
-    platform::inBackground(
-        this,
-        [home = m_workspace.home(), source = server->source] { return store::dismissSignIn(home, source); },
-        [this](const Result<>& dismissed) {
-            if (!dismissed) {
-                emit m_workspace.alertRaised(dismissed.error().message);
-            }
-        });
 }
 
 } // namespace toolsluice::gui

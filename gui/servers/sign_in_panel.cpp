@@ -101,9 +101,8 @@ void SignInPanel::start() {
     };
     showState(Tone::Accent, tr("Asking %1 how to sign in…").arg(m_server.host()));
     m_cancel->setFocus();
-    platform::inBackground(
-        m_attempt.get(), [home = m_workspace.home(), request] { return store::signIn(home, request); },
-        [this](const store::SignInOutcome& outcome) { finish(outcome); });
+    m_workspace.servers().signIn(
+        request, {m_attempt.get(), [this](const store::SignInOutcome& outcome) { finish(outcome); }});
 }
 
 void SignInPanel::showPage(const QUrl& page, const Result<>& opened) {
@@ -125,7 +124,7 @@ void SignInPanel::finish(const store::SignInOutcome& outcome) {
         return;
     }
     if (outcome->notice) {
-        emit m_workspace.alertRaised(m_server.host() + ": " + *outcome->notice);
+        emit m_workspace.alertRaised({.server = m_server.host(), .message = *outcome->notice});
     }
     withdraw();
     emit signedIn();

@@ -1,6 +1,5 @@
 #include "gui/shell/alert_bar.h"
 
-#include "core/store/db/corruption.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/prompts.h"
@@ -30,40 +29,42 @@ AlertBar::AlertBar(Workspace& workspace, QWidget* parent)
             &AlertBar::askToSetAside);
     connect(&workspace, &Workspace::configChanged, this, &AlertBar::refresh);
     refresh();
-    workspace.background().run(this, store::failsToOpenAsCorrupt, [this](bool fails) {
-        if (fails) {
+    const auto confirm = [this](bool failsToOpen) {
+        if (failsToOpen) {
             checkDatabase();
         }
-    });
+    };
+    workspace.log().checkForCorruption(LogCommands::Check::OnOpening, {this, confirm});
 }
 
 void AlertBar::setShownServer(const QString& name) {
     m_shownServer = name;
-    if (m_unread.removeIf([this](const QString& message) { return isSaidByPage(message); }) > 0) {
+    if (m_unread.removeIf([this](const link::Alert& alert) { return isShownByPage(alert); }) > 0) {
         refresh();
     }
 }
 
-bool AlertBar::isSaidByPage(const QString& message) const {
-    return message.startsWith(m_shownServer + ": Withheld after a change:");
+bool AlertBar::isShownByPage(const link::Alert& alert) const {
+    return alert.kind == link::AlertKind::ToolsWithheld && alert.server == m_shownServer;
 }
 
-void AlertBar::showAlert(const QString& message) {
-    if (isSaidByPage(message)) {
+void AlertBar::showAlert(const link::Alert& alert) {
+    if (isShownByPage(alert)) {
         return;
     }
     constexpr qsizetype mostUnread = 20;
-    m_unread.removeAll(message);
-    m_unread = (QStringList{message} + m_unread).mid(0, mostUnread);
+    m_unread.removeAll(alert);
+    m_unread.prepend(alert);
+    m_unread = m_unread.mid(0, mostUnread);
     refresh();
-    // An alert may quote a server, so it is only a reason to look.
-    if (message.contains(store::corruptionCause)) {
+    // The file may have been set aside since, so the alert is only a reason to check.
+    if (alert.cause == ErrorKind::CorruptStore) {
         checkDatabase();
     }
 }
 
 void AlertBar::checkDatabase() {
-    m_workspace.background().run(this, store::isCorrupt, [this](bool isCorrupt) {
+    const auto show = [this](bool isCorrupt) {
         m_corruption->hide();
         if (isCorrupt) {
             m_corruption->showMessage(Tone::Danger,
@@ -71,34 +72,30 @@ void AlertBar::checkDatabase() {
                                          "are denied until you set it aside.")
                                           .arg(m_workspace.home().databasePath()));
             m_unread.removeIf(
-                [](const QString& message) { return message.contains(store::corruptionCause); });
+                [](const link::Alert& alert) { return alert.cause == ErrorKind::CorruptStore; });
         }
         refresh();
-    });
+    };
+    m_workspace.log().checkForCorruption(LogCommands::Check::WholeFile, {this, show});
 }
 
 void AlertBar::askToSetAside() {
     ask(this, tr("Set the corrupt database aside?"),
         tr("The file is renamed, not deleted, and a new one is started.\n\nAll budgets and rate limits reset "
-           "to "
-           "unused. The log and the policy history start empty, and each server's tools are accepted as it "
-           "next "
-           "lists them. Your servers, grants and policies stay."),
+           "to unused. The log and the policy history start empty, and each server's tools are accepted as "
+           "it next lists them. Your servers, grants and policies stay."),
         {{tr("Set aside"), "setAside", ButtonStyle::Danger, [this] { setAside(); }}});
 }
 
 void AlertBar::setAside() {
-    const auto move = [now = m_workspace.now()](store::Database& database) {
-        return store::setAsideIfCorrupt(database, now);
-    };
-    m_workspace.background().run(this, move, [this](const Result<QString>& kept) {
-        showAlert(
-            kept ? tr("A new database is in use, and all budgets have reset. The corrupt one is kept as %1.")
-                       .arg(*kept)
-                 : kept.error().message);
+    const auto report = [this](const Result<QString>& kept) {
+        const QString done =
+            tr("A new database is in use, and all budgets have reset. The corrupt one is kept as %1.");
+        showAlert({.message = kept ? done.arg(*kept) : kept.error().message});
         checkDatabase();
         emit m_workspace.link().logChanged();
-    });
+    };
+    m_workspace.log().setAside({this, report});
 }
 
 void AlertBar::refresh() {
@@ -113,7 +110,9 @@ void AlertBar::refresh() {
     } else {
         m_dismiss->setText(m_unread.size() == 1 ? tr("Dismiss")
                                                 : tr("Dismiss (%1 more)").arg(m_unread.size() - 1));
-        m_alert->showMessage(Tone::Warning, m_unread.first());
+        const link::Alert& alert = m_unread.first();
+        m_alert->showMessage(Tone::Warning,
+                             alert.server.isEmpty() ? alert.message : alert.server + ": " + alert.message);
     }
     setHidden(m_configProblem->isHidden() && m_corruption->isHidden() && m_alert->isHidden());
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/link/notices.h"
+
 #include <QWidget>
 
 class QPushButton;
@@ -22,8 +24,8 @@ public:
 
 private:
     void refresh();
-    bool isSaidByPage(const QString& message) const;
-    void showAlert(const QString& message);
+    bool isShownByPage(const link::Alert& alert) const;
+    void showAlert(const link::Alert& alert);
     void checkDatabase();
     void askToSetAside();
     void setAside();
@@ -34,7 +36,7 @@ private:
     Banner* m_alert;
     QPushButton* m_dismiss;
     /// Newest first.
-    QStringList m_unread;
+    QList<link::Alert> m_unread;
     QString m_shownServer;
 };
 

@@ -3,7 +3,6 @@
 #include "core/clients/snippet.h"
 #include "gui/approvals/waiting_banner.h"
 #include "gui/pages/activity/activity_page.h"
-#include "gui/servers/client_config.h"
 #include "gui/shell/paste_guard.h"
 #include "gui/state/client_survey.h"
 #include "gui/state/workspace.h"
@@ -97,30 +96,34 @@ void Desktop::quit() {
 }
 
 void Desktop::finish() {
-    m_window.settleDrafts([this] { emit finished(); });
+    m_window.settleDrafts([this] { m_workspace.whenSaved(this, [this] { emit finished(); }); });
 }
 
 void Desktop::copyClientConfig(const QString& server, Tray::Transport transport) {
     const bool isHttp = transport == Tray::Transport::Http;
     const QString label =
-        unusedGrantLabel(m_workspace, server, isHttp ? tr("HTTP client") : tr("Stdio client"));
-    const clients::Client& anyClient = clients::otherClient();
-    const auto httpConfig = [&](const QString& token) {
-        return clients::httpSnippet(anyClient, server, gateway::endpointUrl(m_gateway.port(), server), token);
-    };
-    const auto stdioConfig = [&] {
+        m_workspace.grants().unusedLabel(server, isHttp ? tr("HTTP client") : tr("Stdio client"));
+    const auto snippet = [this, isHttp, server, label](const QString& token) -> Result<QString> {
+        const clients::Client& anyClient = clients::otherClient();
+        if (isHttp) {
+            return clients::httpSnippet(anyClient, server, gateway::endpointUrl(m_gateway.port(), server),
+                                        token);
+        }
         return clients::stdioSnippet(anyClient, m_workspace.home(), server, label);
     };
-    const Result<QString> config = isHttp ? issueToken(m_workspace, server, label).and_then(httpConfig)
-                                          : ensureUsableGrant(m_workspace, server, label).map(stdioConfig);
-    if (!config) {
-        m_window.bringUp();
-        tell(&m_window, tr("No config was copied"), config.error().message);
-        return;
-    }
-    QApplication::clipboard()->setText(*config);
-    m_tray.showNotice(tr("Config for %1 copied").arg(server),
-                      tr("Paste it into your MCP client. Its calls are logged as “%1”.").arg(label));
+    const auto copy = [this, snippet, server, label](const Result<QString>& token) {
+        const Result<QString> config = token.and_then(snippet);
+        if (!config) {
+            m_window.bringUp();
+            tell(&m_window, tr("No config was copied"), config.error().message);
+            return;
+        }
+        QApplication::clipboard()->setText(*config);
+        m_tray.showNotice(tr("Config for %1 copied").arg(server),
+                          tr("Paste it into your MCP client. Its calls are logged as “%1”.").arg(label));
+    };
+    using Token = GrantCommands::Token;
+    m_workspace.grants().giveAccess(server, label, isHttp ? Token::Replace : Token::Keep, {this, copy});
 }
 
 } // namespace toolsluice::gui

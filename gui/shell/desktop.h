@@ -21,7 +21,7 @@ public:
     GatewayController& gateway() { return m_gateway; }
 
 signals:
-    /// The user chose to quit, and no draft is left.
+    /// The user chose to quit, no draft is left, and every edit is saved.
     void finished();
 
 private:

@@ -1,7 +1,6 @@
 #include "gui/shell/learning.h"
 
 #include "core/store/config/grants.h"
-#include "core/store/policies/policy_files.h"
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/activity/replay_notice.h"
 #include "gui/pages/policy/policy_page.h"
@@ -44,20 +43,16 @@ void addReplayNotice(MainWindow& window, Workspace& workspace, PolicyPage& page)
 
 void proposePolicy(MainWindow& window, Workspace& workspace, const QString& server, const QString& grant) {
     const QString path = store::policyPathFor(workspace.config(), server, grant).value_or(QString());
-    const auto work = [server, grant, path](store::Database& database) {
-        return store::proposeFromLog(database, server, grant,
-                                     store::loadPolicy(path).value_or(policy::Policy()));
-    };
     QWidget* progress = showProgress(&window, MainWindow::tr("Reading the observed calls…"));
-    workspace.background().run(
-        progress, work, [&window, progress, server, path](const Result<policy::Proposal>& proposal) {
-            delete progress;
-            if (proposal) {
-                openProposal(window, server, path, *proposal);
-            } else {
-                tell(&window, MainWindow::tr("No policy can be proposed"), proposal.error().message);
-            }
-        });
+    const auto open = [&window, progress, server, path](const Result<policy::Proposal>& proposal) {
+        delete progress;
+        if (proposal) {
+            openProposal(window, server, path, *proposal);
+        } else {
+            tell(&window, MainWindow::tr("No policy can be proposed"), proposal.error().message);
+        }
+    };
+    workspace.log().propose(server, grant, path, {progress, open});
 }
 
 } // namespace toolsluice::gui

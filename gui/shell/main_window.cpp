@@ -1,9 +1,6 @@
 #include "gui/shell/main_window.h"
 
 #include "core/mcp/demo/demo_source.h"
-#include "core/platform/background.h"
-#include "core/store/config/servers.h"
-#include "core/store/tools/tool_snapshots.h"
 #include "gui/approvals/mode_bar.h"
 #include "gui/approvals/observe_dialog.h"
 #include "gui/pages/activity/activity_page.h"
@@ -163,8 +160,8 @@ void MainWindow::noteClients() {
         showClients();
     }
     if (!std::exchange(m_hasMovedEntries, m_survey->count(Status::Moved) > 0) && m_hasMovedEntries) {
-        emit m_workspace.alertRaised(tr("Some clients start Toolsluice from a place where it no longer runs. "
-                                        "Protect their servers again on the Clients page."));
+        m_workspace.raiseAlert({tr("Some clients start Toolsluice from a place where it no longer runs. "
+                                   "Protect their servers again on the Clients page.")});
     }
 }
 
@@ -272,19 +269,12 @@ ServerDialog* MainWindow::openServerDialog(const std::optional<store::Server>& s
 }
 
 void MainWindow::confirmRemoval(const QString& server) {
-    const auto report = [this, server](const Result<>& removed) {
+    const auto report = [this](const Result<>& removed) {
         if (!removed) {
             tell(this, tr("The server was not removed"), removed.error().message);
-        } else if (const Result<> forgotten = store::removeToolSnapshot(m_workspace.database(), server);
-                   !forgotten) {
-            emit m_workspace.alertRaised(forgotten.error().message);
         }
-        m_workspace.reloadConfig();
     };
-    const auto remove = [this, server, report] {
-        platform::inBackground(
-            this, [home = m_workspace.home(), server] { return store::removeServer(home, server); }, report);
-    };
+    const auto remove = [this, server, report] { m_workspace.servers().remove(server, {this, report}); };
     const ServerChoice isItsEntry = [server](const auto& /*file*/, const auto& found) {
         return found.server == server;
     };
@@ -319,6 +309,10 @@ void MainWindow::settleDrafts(const std::function<void()>& proceed) {
         proceed();
         return;
     }
+    if (drafted.value()->draft().isSaving()) {
+        m_workspace.whenSaved(this, [this, proceed] { settleDrafts(proceed); });
+        return;
+    }
     const QPointer page = showServer(drafted.key());
     const auto discard = [this, page, proceed] {
         if (page) {
@@ -327,7 +321,9 @@ void MainWindow::settleDrafts(const std::function<void()>& proceed) {
         settleDrafts(proceed);
     };
     const auto apply = [this, page, proceed] {
-        if (!page || page->apply()) {
+        if (page) {
+            page->apply([this, proceed] { settleDrafts(proceed); });
+        } else {
             settleDrafts(proceed);
         }
     };

@@ -1,7 +1,6 @@
 #include "gui/shell/settings_dialog.h"
 
 #include "core/platform/autostart.h"
-#include "core/store/log/log_query.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
@@ -84,34 +83,12 @@ void SettingsDialog::addHint(const QString& text) {
     body()->addWidget(paragraph(text, TextStyle::Caption));
 }
 
-Result<> SettingsDialog::write() {
-    const auto change = [this](store::Config& config) -> Result<> {
-        store::Settings& settings = config.settings;
-        settings.port = static_cast<quint16>(m_port->value());
-        settings.showsNotices = m_showsNotices->isChecked();
-        settings.approvalTime = std::chrono::seconds(m_approvalSeconds->value());
-        settings.retentionDays = m_days->value();
-        settings.retentionMegabytes = m_megabytes->value();
-        settings.storesKeysOnly = m_keysOnly->isChecked();
-        return {};
-    };
-    return store::editConfig(m_workspace.home(), change).and_then([this] {
-        const bool isWanted = m_startsAtLogin->isChecked();
-        return isWanted == platform::startsAtLogin()
-                   ? Result<>()
-                   : platform::setStartsAtLogin(isWanted, m_workspace.home().clientArguments());
-    });
-}
-
-bool SettingsDialog::wouldDeleteCalls() const {
+bool SettingsDialog::wouldDeleteCalls(Instant oldestCall) const {
     constexpr qint64 megabyte = 1 << 20;
     const store::Settings& now = m_workspace.config().settings;
-    const auto oldest = store::readLog(m_workspace.database(), {}, store::LogOrder::OldestFirst, 1);
-    if (!oldest || oldest->empty()) {
-        return false;
-    }
+
     const bool isTooOld = m_days->value() < now.retentionDays &&
-                          oldest->front().time < m_workspace.now() - std::chrono::days(m_days->value());
+                          oldestCall < m_workspace.now() - std::chrono::days(m_days->value());
     const QString path = m_workspace.home().databasePath();
     const bool isTooLarge =
         m_megabytes->value() < now.retentionMegabytes &&
@@ -120,28 +97,50 @@ bool SettingsDialog::wouldDeleteCalls() const {
 }
 
 void SettingsDialog::confirmAndSave() {
-    if (!wouldDeleteCalls()) {
+    const store::Settings& now = m_workspace.config().settings;
+    if (m_days->value() >= now.retentionDays && m_megabytes->value() >= now.retentionMegabytes) {
         save();
         return;
     }
-    ask(this, tr("Delete the oldest calls?"),
-        tr("What the log holds beyond these bounds is deleted for good. To keep it, export it from Activity "
-           "first."),
-        {{tr("Delete and save"), "confirmRetention", ButtonStyle::Danger, [this] { save(); }}});
+    const auto confirm = [this](const std::optional<Instant>& oldestCall) {
+        if (!oldestCall || !wouldDeleteCalls(*oldestCall)) {
+            save();
+            return;
+        }
+        endCommand(false);
+        ask(this, tr("Delete the oldest calls?"),
+            tr("What the log holds beyond these bounds is deleted for good. To keep it, export it from "
+               "Activity first."),
+            {{tr("Delete and save"), "confirmRetention", ButtonStyle::Danger, [this] { save(); }}});
+    };
+    beginCommand();
+    m_workspace.log().readOldestTime({this, confirm});
 }
 
 void SettingsDialog::save() {
-    const quint16 oldPort = m_workspace.config().settings.port;
-    const Result<> written = write();
-    m_workspace.reloadConfig();
+    const store::Settings chosen{.port = static_cast<quint16>(m_port->value()),
+                                 .showsNotices = m_showsNotices->isChecked(),
+                                 .approvalTime = std::chrono::seconds(m_approvalSeconds->value()),
+                                 .retentionDays = m_days->value(),
+                                 .retentionMegabytes = m_megabytes->value(),
+                                 .storesKeysOnly = m_keysOnly->isChecked()};
+    const auto finish = [this, oldPort = m_workspace.config().settings.port](const Result<>& saved) {
+        finishSaving(saved, oldPort);
+    };
+    beginCommand();
+    m_workspace.settings().savePreferences(chosen, m_startsAtLogin->isChecked(), {this, finish});
+}
+
+void SettingsDialog::finishSaving(const Result<>& saved, quint16 oldPort) {
+    endCommand(saved.has_value());
     m_isMovingEndpoint = (m_isMovingEndpoint || m_workspace.config().settings.port != oldPort) &&
                          m_gateway.state() != GatewayController::State::Stopped;
     if (m_isMovingEndpoint) {
         m_gateway.start();
     }
-    if (!written) {
+    if (!saved) {
         m_isMovingEndpoint = false;
-        m_problem->showMessage(Tone::Danger, written.error().message);
+        m_problem->showMessage(Tone::Danger, saved.error().message);
     } else if (m_isMovingEndpoint) {
         closeOnceListening();
     } else {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/clock.h"
 #include "gui/widgets/sheet.h"
 
 class QCheckBox;
@@ -24,10 +25,10 @@ private:
                         const QString& unit);
     QCheckBox* addSwitch(const QString& label, const QString& name, bool isOn);
     void addHint(const QString& text);
-    Result<> write();
-    bool wouldDeleteCalls() const;
+    bool wouldDeleteCalls(Instant oldestCall) const;
     void confirmAndSave();
     void save();
+    void finishSaving(const Result<>& saved, quint16 oldPort);
     void closeOnceListening();
 
     Workspace& m_workspace;

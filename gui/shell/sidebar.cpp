@@ -1,7 +1,6 @@
 #include "gui/shell/sidebar.h"
 
 #include "core/base/text.h"
-#include "core/store/secrets/sign_in.h"
 #include "core/store/secrets/sign_in_record.h"
 #include "gui/shell/gateway_card.h"
 #include "gui/shell/nav_button.h"
@@ -164,7 +163,7 @@ void Sidebar::showServerStatus(const QString& name) {
     if (row == nullptr || server == nullptr) {
         return;
     }
-    if (store::needsSignIn(m_workspace.home(), server->source)) {
+    if (m_workspace.servers().needsSignIn(server->source)) {
         row->setStatus(tr("Sign in"));
     } else {
         row->setStatus(m_drafts.contains(name) ? tr("Draft") : catalogStatus(m_workspace.catalog(name)));

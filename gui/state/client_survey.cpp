@@ -1,5 +1,6 @@
 #include "gui/state/client_survey.h"
 
+#include "core/store/policies/policy_files.h"
 #include "gui/state/workspace.h"
 
 #include <QDateTime>
@@ -31,6 +32,38 @@ store::Config surveyedPartOf(const store::Config& config) {
         }
     }
     return part;
+}
+
+Result<> giveFirstPolicy(const store::Home& home, const QString& server, const QString& label,
+                         const FirstPolicies& policies) {
+    const FirstPolicies::ForServer& first = policies.byServer.at(server);
+    if (first.policy) {
+        if (const Result<QString> path = store::ensureServerPolicy(home, server, *first.policy); !path) {
+            return failure(path.error());
+        }
+    }
+    return store::editConfig(home, [&](store::Config& config) -> Result<> {
+        if (store::Grant* grant = config.findGrant(server, label)) {
+            grant->policyPath = first.grantPolicyPath ? first.grantPolicyPath : grant->policyPath;
+            grant->observesUntil = policies.observesUntil;
+        }
+        return {};
+    });
+}
+
+void giveFirstPolicies(const store::Home& home, const clients::ConfigFile& file,
+                       const FirstPolicies& policies, std::vector<clients::EntryChange>& changes) {
+    for (clients::EntryChange& change : changes) {
+        if (change.problem || change.server.status != clients::Status::Unprotected) {
+            continue;
+        }
+        if (const Result<> given = giveFirstPolicy(home, change.server.server, file.client->name, policies);
+            !given) {
+            change.problem =
+                Error{ClientSurvey::tr("It is protected, but not with the policy that you chose. %1")
+                          .arg(given.error().message)};
+        }
+    }
 }
 
 } // namespace
@@ -109,16 +142,17 @@ void ClientSurvey::refresh() {
     m_watcher.watchAll(m_watchedPaths);
     m_stamps = stampsOf(m_watchedPaths);
     m_surveyedConfig = surveyedPartOf(m_workspace.config());
-    const auto look = [where = setting(), config = m_surveyedConfig](store::Database& /*database*/) {
+    const auto look = [where = setting(), config = m_surveyedConfig](const store::Home& /*home*/) {
         return clients::survey(where, config);
     };
-    m_workspace.background().run(this, look, [this](std::vector<clients::FoundFile> files) {
+    const auto finish = [this](const std::vector<clients::FoundFile>& files) {
         m_isLooking = false;
         if (std::exchange(m_mustLookAgain, false)) {
             refresh();
         }
-        take(std::move(files));
-    });
+        take(files);
+    };
+    m_workspace.queues().run(Queue::Reads, look, Reply<std::vector<clients::FoundFile>>{this, finish});
 }
 
 void ClientSurvey::take(std::vector<clients::FoundFile> files) {
@@ -141,16 +175,46 @@ void ClientSurvey::take(std::vector<clients::FoundFile> files) {
     emit changed();
 }
 
-Result<> ClientSurvey::setPlace(const QString& path, bool isAdded) {
-    Result<> saved = store::editConfig(m_workspace.home(), [&](store::Config& config) -> Result<> {
-        config.settings.clientPlaces.removeAll(path);
-        if (isAdded) {
-            config.settings.clientPlaces << path;
+void ClientSurvey::preview(clients::Action action, const std::vector<clients::FoundFile>& files,
+                           const Reply<std::vector<FileOutcome>>& reply) {
+    const auto work = [action, where = setting(), files](const store::Home& /*home*/) {
+        std::vector<FileOutcome> outcomes;
+        outcomes.reserve(files.size());
+        for (const clients::FoundFile& file : files) {
+            outcomes.push_back(
+                {file.file, file.problem ? failure(*file.problem) : clients::preview(action, where, file)});
         }
-        return {};
-    });
-    m_workspace.reloadConfig();
-    return saved;
+        return outcomes;
+    };
+    m_workspace.queues().run(Queue::Reads, work, reply);
+}
+
+void ClientSurvey::perform(clients::Action action, const std::vector<clients::FoundFile>& files,
+                           const FirstPolicies& policies, const Reply<std::vector<FileOutcome>>& reply) {
+    using Outcomes = Result<std::vector<FileOutcome>>;
+    const auto work = [action, where = setting(), files, policies](const store::Home& home) -> Outcomes {
+        std::vector<FileOutcome> outcomes;
+        for (const clients::FoundFile& file : files) {
+            FileOutcome& outcome =
+                outcomes.emplace_back(FileOutcome{file.file, clients::perform(action, where, file)});
+            if (outcome.changes && action == clients::Action::Protect) {
+                giveFirstPolicies(home, file.file, policies, *outcome.changes);
+            }
+        }
+        return outcomes;
+    };
+    const auto finish = [this, policies, reply](const Outcomes& outcomes) {
+        for (const auto& [name, first] : policies.byServer) {
+            if (!first.tools.empty() && m_workspace.config().findServer(name) != nullptr) {
+                m_workspace.catalog(name).adopt(first.tools);
+            }
+        }
+        refresh();
+        if (reply.receiver) {
+            reply.done(*outcomes);
+        }
+    };
+    m_workspace.queues().edit(Queue::Keychain, work, Reply<Outcomes>{this, finish});
 }
 
 } // namespace toolsluice::gui

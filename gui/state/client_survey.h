@@ -2,6 +2,9 @@
 
 #include "core/clients/protect.h"
 #include "core/platform/path_watcher.h"
+#include "core/policy/model/policy.h"
+#include "core/tool/tool.h"
+#include "gui/state/commands/work_queues.h"
 
 namespace toolsluice::gui {
 
@@ -26,6 +29,26 @@ using ServerChoice = std::function<bool(const clients::FoundFile&, const clients
 /// Toolsluice.
 std::vector<SharedServer> groupByServer(const std::vector<clients::FoundFile>& files);
 
+/// What the user chose in the protect dialog, beyond the entries themselves.
+struct FirstPolicies {
+    struct ForServer {
+        /// What the server gets if it has no policy. Nothing while its tools are unknown.
+        std::optional<policy::Policy> policy;
+        /// A policy file for the new grants.
+        std::optional<QString> grantPolicyPath;
+        /// The tools that a scan has just listed, if any.
+        std::vector<Tool> tools;
+    };
+
+    std::map<QString, ForServer> byServer;
+    std::optional<Instant> observesUntil;
+};
+
+struct FileOutcome {
+    clients::ConfigFile file;
+    Result<std::vector<clients::EntryChange>> changes;
+};
+
 /// What the clients' configs hold, kept up to date as they change.
 class ClientSurvey : public QObject {
     Q_OBJECT
@@ -42,9 +65,13 @@ public:
     /// The files, cut down to the chosen entries that the action would change.
     std::vector<clients::FoundFile> select(clients::Action action, const ServerChoice& isChosen) const;
 
-    void refresh();
-    /// Adds or removes a project folder or a config file.
-    Result<> setPlace(const QString& path, bool isAdded);
+    /// What the action would do to `files`. It writes nothing.
+    void preview(clients::Action action, const std::vector<clients::FoundFile>& files,
+                 const Reply<std::vector<FileOutcome>>& reply);
+    /// Protects or restores the entries of `files`. A policy that cannot be given becomes its entry's
+    /// problem.
+    void perform(clients::Action action, const std::vector<clients::FoundFile>& files,
+                 const FirstPolicies& policies, const Reply<std::vector<FileOutcome>>& reply);
 
 signals:
     void changed();
@@ -52,6 +79,7 @@ signals:
     void unprotectedAppeared(const QString& client, const QString& server);
 
 private:
+    void refresh();
     void refreshIfEdited();
     void refreshIfConfigMatters();
     void take(std::vector<clients::FoundFile> files);

@@ -20,7 +20,11 @@ GatewayController::~GatewayController() {
 }
 
 quint16 GatewayController::port() const {
-    return m_state == State::Running ? m_boundPort : m_workspace.config().settings.port;
+    return m_state == State::Running ? m_boundPort : chosenPort();
+}
+
+quint16 GatewayController::chosenPort() const {
+    return m_unsavedPort.value_or(m_workspace.config().settings.port);
 }
 
 void GatewayController::resume() {
@@ -30,33 +34,30 @@ void GatewayController::resume() {
 }
 
 void GatewayController::start() {
-    startOn(m_workspace.config().settings.port);
+    startOn(chosenPort());
 }
 
 void GatewayController::startOn(quint16 port) {
-    remember(true, port);
+    m_unsavedPort = port;
+    const auto finish = [this, port](const Result<>& saved) {
+        if (m_unsavedPort == port) {
+            m_unsavedPort.reset();
+        }
+        if (!saved) {
+            m_workspace.raiseAlert(saved.error());
+        }
+    };
+    m_workspace.settings().setEndpoint(port, {this, finish});
     if (m_state != State::Running || m_boundPort != port) {
         listenOn(port);
     }
 }
 
 void GatewayController::stop() {
-    remember(false, m_workspace.config().settings.port);
+    m_workspace.settings().setEndpoint(std::nullopt);
     ++m_attempt;
     QMetaObject::invokeMethod(&m_worker, [this] { stopFront(); });
     setState(State::Stopped);
-}
-
-void GatewayController::remember(bool isRunning, quint16 port) {
-    const Result<> saved = store::editConfig(m_workspace.home(), [&](store::Config& config) -> Result<> {
-        config.settings.runsEndpoint = isRunning;
-        config.settings.port = port;
-        return {};
-    });
-    if (!saved) {
-        emit m_workspace.alertRaised(saved.error().message);
-    }
-    m_workspace.reloadConfig();
 }
 
 void GatewayController::listenOn(quint16 port) {

@@ -36,7 +36,7 @@ signals:
     void stateChanged();
 
 private:
-    void remember(bool isRunning, quint16 port);
+    quint16 chosenPort() const;
     void listenOn(quint16 port);
     void setState(State state);
     /// These two run on the thread.
@@ -46,6 +46,8 @@ private:
     Workspace& m_workspace;
     State m_state = State::Stopped;
     quint16 m_boundPort = 0;
+    /// The port that the user chose last, until the config has it.
+    std::optional<quint16> m_unsavedPort;
     gateway::ListenError m_failure;
     /// Tells the outcome of the latest start from that of one since overtaken.
     int m_attempt = 0;

@@ -22,12 +22,13 @@ void Housekeeper::checkPolicies() {
     for (const QString& path : store::policiesInUse(m_workspace.config()).keys()) {
         m_watcher.add(path);
     }
-    m_workspace.background().run(
-        this,
-        [audit = m_audit, config = m_workspace.config(), now = m_workspace.now()](store::Database& database) {
-            return audit->check(database, config, [now] { return now; });
-        },
-        [this](const std::vector<store::OutsideChange>& changes) { announce(changes); });
+    using Changes = std::vector<store::OutsideChange>;
+    const auto check = [audit = m_audit, config = m_workspace.config(),
+                        now = m_workspace.now()](store::Database& database) {
+        return audit->check(database, config, [now] { return now; });
+    };
+    m_workspace.queues().run(Queue::Store, check,
+                             Reply<Changes>{this, [this](const Changes& changes) { announce(changes); }});
 }
 
 void Housekeeper::announce(const std::vector<store::OutsideChange>& changes) {
@@ -39,14 +40,16 @@ void Housekeeper::announce(const std::vector<store::OutsideChange>& changes) {
         messages << change.server + ": " + change.message;
         emit policyChangedOutside(messages.back(), change.logRowId);
     }
-    emit m_workspace.alertRaised(messages.join('\n'));
+    m_workspace.raiseAlert({messages.join('\n')});
     emit m_workspace.link().logChanged();
 }
 
 void Housekeeper::closeWaitingRows(std::optional<qint64> rowId) {
-    m_workspace.background().run(
-        this, [rowId](store::Database& database) { return store::withdrawWaitingRows(database, rowId); },
-        [this](const Result<>&) { emit m_workspace.link().logChanged(); });
+    const auto work = [rowId](store::Database& database) {
+        return store::withdrawWaitingRows(database, rowId);
+    };
+    m_workspace.queues().run(
+        Queue::Store, work, Reply<>{this, [this](const Result<>&) { emit m_workspace.link().logChanged(); }});
 }
 
 } // namespace toolsluice::gui

@@ -2,8 +2,13 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/reader.h"
+#include "core/store/policies/policy_files.h"
+#include "core/store/policies/policy_history.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace toolsluice::gui {
 
@@ -19,7 +24,7 @@ void collectLines(const store::LogRow& row, const Json& value, const QString& po
                   std::vector<ArgumentLine>& lines) {
     if (!value.is_structured() || value.empty()) {
         const auto covers = [&](const QString& redacted) { return isAtOrBelow(pointer, redacted); };
-        lines.push_back({visibleText(name), visibleText(QString::fromUtf8(compactJson(value))),
+        lines.push_back({visibleText(name), visibleText(toQString(compactJson(value))),
                          isAtOrBelow(pointer, row.failedArgument),
                          std::ranges::any_of(row.redacted, covers)});
         return;
@@ -42,7 +47,7 @@ int summaryRank(const ArgumentLine& line) {
 
 std::vector<ArgumentLine> argumentLines(const store::LogRow& row) {
     std::vector<ArgumentLine> lines;
-    const Json arguments = parseJson(row.arguments).value_or(Json(QString::fromUtf8(row.arguments)));
+    const Json arguments = parseJson(row.arguments).value_or(Json(toQString(row.arguments)));
     if (!arguments.empty()) {
         collectLines(row, arguments, {}, {}, lines);
     }
@@ -64,6 +69,69 @@ QString argumentSummary(const store::LogRow& row) {
         parts.append(line.name + ": " + (isQuoted ? line.value.mid(1).chopped(1) : line.value));
     }
     return shortened(parts.join(" · "), longestArgumentSummary);
+}
+
+bool isNote(const store::LogRow& row) {
+    return row.method.startsWith("toolsluice/") && !row.isBlocked();
+}
+
+bool CallGroup::isRepeatOf(const store::LogRow& row) const {
+    const auto identity = [](const store::LogRow& call) {
+        return std::tie(call.verdict, call.tool, call.arguments, call.server, call.grant, call.method,
+                        call.rule, call.approval, call.unenforcedVerdict);
+    };
+    // Each waiting call gets an answer of its own.
+    return !row.isWaiting() && (!isNote(row) || row.message == latest.message) &&
+           identity(latest) == identity(row);
+}
+
+void CallGroup::absorbOlder(const CallGroup& older) {
+    firstId = older.firstId;
+    firstTime = older.firstTime;
+    count += older.count;
+}
+
+std::vector<CallGroup> foldRepeats(std::vector<store::LogRow> rows) {
+    std::vector<CallGroup> groups;
+    for (store::LogRow& row : rows) {
+        CallGroup group{.firstId = row.id, .firstTime = row.time};
+        if (!groups.empty() && groups.back().isRepeatOf(row)) {
+            groups.back().absorbOlder(group);
+            continue;
+        }
+        group.summary = isNote(row) ? visibleText(row.message) : argumentSummary(row);
+        group.latest = std::move(row);
+        groups.push_back(std::move(group));
+    }
+    return groups;
+}
+
+CallReason CallReason::read(store::Database& database, const store::LogRow& row) {
+    if (isNote(row)) {
+        return {row.message};
+    }
+    const bool isByPolicy = !row.policyPath.isEmpty();
+    const QString toolPointer = isByPolicy && !row.tool.isEmpty() ? policy::pointerToChecks(row.tool) : "";
+    if (!row.isBlocked() && row.rule.isEmpty()) {
+        return {tr("Nothing in the policy stopped this call."), toolPointer};
+    }
+    if (!isByPolicy || !row.rule.startsWith('/')) {
+        return {row.rule.isEmpty() ? tr("The gateway itself decided this, not a rule of the policy.")
+                                   : tr("A rule built into the gateway decided this: %1.")
+                                         .arg(row.rule.section(':', 1).replace('-', ' '))};
+    }
+    const auto text = store::policyVersionText(database, row.policyPath, row.policyVersion);
+    const auto used = policy::readPolicy(text.value_or(QByteArray()));
+    const auto sentence = used ? policy::describePointer(used->policy, row.rule) : std::nullopt;
+    if (!sentence) {
+        return {tr("The rule at %1, in a version of the policy that cannot be read.").arg(row.rule),
+                toolPointer};
+    }
+    const auto current = store::loadPolicy(row.policyPath);
+    const bool hasChanged = current && policy::describePointer(*current, row.rule) != sentence;
+    // "/hide" and "/default" are changed on the tool's own row.
+    const bool isAboutTool = hasChanged || row.rule == "/hide" || row.rule == "/default";
+    return {*sentence, isAboutTool ? toolPointer : row.rule, hasChanged};
 }
 
 } // namespace toolsluice::gui

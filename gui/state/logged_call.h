@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/store/db/database.h"
 #include "core/store/log/log_row.h"
+
+#include <QCoreApplication>
 
 #include <vector>
 
@@ -21,5 +24,41 @@ std::vector<ArgumentLine> argumentLines(const store::LogRow& row);
 
 /// One line for the list, the most telling argument first.
 QString argumentSummary(const store::LogRow& row);
+
+/// Whether Toolsluice wrote the row about an event, such as a policy's change. Its message describes the
+/// event.
+bool isNote(const store::LogRow& row);
+
+/// One row of the list: a call, or the same call made several times running with the same result.
+struct CallGroup {
+    store::LogRow latest;
+    qint64 firstId = 0;
+    Instant firstTime;
+    int count = 1;
+    /// Of the arguments; safe to show.
+    QString summary;
+
+    bool isRepeatOf(const store::LogRow& row) const;
+    void absorbOlder(const CallGroup& older);
+};
+
+/// Both are newest first.
+std::vector<CallGroup> foldRepeats(std::vector<store::LogRow> rows);
+
+/// Why a logged call was blocked or let through, by the version of the policy that judged it.
+struct CallReason {
+    Q_DECLARE_TR_FUNCTIONS(CallReason)
+
+public:
+    /// May quote a stranger's text.
+    QString sentence;
+    /// Where the builder should open; empty if no policy took part.
+    QString pointer;
+    /// The policy file no longer has this rule in this place, so `pointer` is its tool's.
+    bool hasRuleChanged = false;
+
+    /// Parses policies, so it is not for the GUI thread.
+    static CallReason read(store::Database& database, const store::LogRow& row);
+};
 
 } // namespace toolsluice::gui

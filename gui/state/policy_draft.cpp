@@ -3,10 +3,8 @@
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
-#include "core/store/policies/policy_files.h"
 #include "gui/state/workspace.h"
 
-#include <QFile>
 #include <QUndoStack>
 
 namespace toolsluice::gui {
@@ -14,20 +12,6 @@ namespace toolsluice::gui {
 namespace {
 
 constexpr int mostUndoSteps = 500;
-
-/// The name does not end in .json, so the copy is not listed as one of the server's policies.
-Result<QString> copyAside(const QString& path) {
-    QString copy = path + ".bak";
-    for (int number = 2; QFile::exists(copy); ++number) {
-        copy = path + '.' + QString::number(number) + ".bak";
-    }
-    QFile file(path);
-    if (!file.copy(copy)) {
-        return failure(PolicyDraft::tr("%1 was left as it is, since no copy of it could be kept: %2")
-                           .arg(path, file.errorString()));
-    }
-    return copy;
-}
 
 } // namespace
 
@@ -70,7 +54,7 @@ std::optional<PolicyDraft::Fault> PolicyDraft::fault() const {
     if (hasUnreadText()) {
         return Fault{{}, *m_typed->error};
     }
-    const policy::ReadResult& reread = parse(policy::writePolicy(m_policy));
+    const policy::ReadResult reread = policy::readPolicy(policy::writePolicy(m_policy));
     if (reread) {
         return std::nullopt;
     }
@@ -149,16 +133,23 @@ void PolicyDraft::open(const QString& file) {
     m_undoStack->clear();
 }
 
-Result<> PolicyDraft::rename(const QString& name) {
-    return store::renamePolicy(m_workspace.database(), m_server, path(), name)
-        .map([this](const QString& moved) {
-            m_chosenPath = moved;
-            m_workspace.reloadConfig();
+void PolicyDraft::rename(const QString& name, const Reply<Result<QString>>& reply) {
+    const auto follow = [this, reply, renamed = path()](const Result<QString>& moved) {
+        // The user may have opened another policy meanwhile.
+        if (moved && (path() == renamed || path() == *moved)) {
+            m_chosenPath = *moved;
             followFile();
-        });
+        }
+        m_workspace.queues().answer(reply, moved);
+    };
+    m_workspace.policies().rename(m_server, path(), name, {this, follow});
 }
 
 void PolicyDraft::followFile() {
+    // Until the answer comes, our own write would look like a conflict.
+    if (m_isSaving) {
+        return;
+    }
     const QString wanted = m_chosenPath.isEmpty() ? serverPolicyPath() : m_chosenPath;
     if (wanted != path()) {
         m_watcher.watch(wanted);
@@ -181,7 +172,7 @@ void PolicyDraft::takeFile() {
     if (!bytes) {
         m_fileState = m_file->isMissing() ? FileState::Missing : FileState::Unreadable;
         m_fileProblem = bytes.error().message;
-    } else if (const policy::ReadResult& read = parse(*bytes)) {
+    } else if (const policy::ReadResult read = policy::readPolicy(*bytes)) {
         takeVersion(read->policy);
     } else {
         m_fileState = FileState::Unreadable;
@@ -203,62 +194,53 @@ bool PolicyDraft::hasSomethingToApply() const {
     return isModified() || (m_fileState == FileState::Missing && !awaitsRecommended());
 }
 
-Result<> PolicyDraft::apply() {
+Result<> PolicyDraft::apply(const Reply<Result<SavedPolicy>>& reply) {
     // The watchers report a moment late.
     m_workspace.reloadConfig();
     followFile();
     if (m_fileState == FileState::Unreadable || m_fileState == FileState::Conflict) {
         return failure(tr("Nothing was applied. First choose what happens to the policy file."));
     }
-    // An untouched file keeps its comments and layout.
-    return hasSomethingToApply() ? write() : Result<>();
+    if (hasSomethingToApply()) {
+        write(false, reply);
+    } else if (reply.receiver) {
+        // An untouched file keeps its comments and layout.
+        reply.done(SavedPolicy{.normalised = m_policy});
+    }
+    return {};
 }
 
-Result<QString> PolicyDraft::overwrite() {
-    return copyAside(path()).and_then(
-        [this](const QString& copy) { return write().map([&copy] { return copy; }); });
+void PolicyDraft::overwrite(const Reply<Result<SavedPolicy>>& reply) {
+    write(true, reply);
 }
 
-const policy::ReadResult& PolicyDraft::parse(const QByteArray& bytes) const {
-    if (!m_lastRead || m_lastRead->first != bytes) {
-        m_lastRead.emplace(bytes, policy::readPolicy(bytes));
+void PolicyDraft::write(bool overwrites, const Reply<Result<SavedPolicy>>& reply) {
+
+    PolicySave save{.server = m_server, .path = path(), .policy = m_policy, .overwrites = overwrites};
+    if (m_fileState == FileState::Good || m_fileState == FileState::Conflict) {
+        save.previous = *m_file->content();
     }
-    return m_lastRead->second;
+    const auto finish = [this, written = m_policy, reply](const Result<SavedPolicy>& saved) {
+        takeSaved(written, saved);
+        m_workspace.queues().answer(reply, saved);
+    };
+    m_isSaving = true;
+    m_workspace.policies().save(save, {this, finish});
+    emit statusChanged();
 }
 
-Result<> PolicyDraft::write() {
-    if (hasUnreadText()) {
-        return failure(*m_typed->error);
+void PolicyDraft::takeSaved(const policy::Policy& written, const Result<SavedPolicy>& saved) {
+    m_isSaving = false;
+    if (saved) {
+        m_base = saved->normalised;
+        m_isBaseUnseen = false;
+        // Edits that were made during the write stay in the draft.
+        if (m_policy == written && !hasUnreadText()) {
+            show(m_base);
+        }
     }
-    policy::ReadResult normalised = parse(policy::writePolicy(m_policy));
-    if (!normalised) {
-        return failure(normalised.error().message);
-    }
-    recordVersion();
-    Result<> written =
-        m_file ? store::savePolicy(path(), m_policy)
-               : store::ensureServerPolicy(m_workspace.home(), m_server, m_policy).map([](const QString&) {});
-    if (written) {
-        m_base = std::move(normalised->policy);
-        show(m_base);
-        m_workspace.reloadConfig();
-        followFile();
-        recordVersion();
-        emit statusChanged();
-    }
-    return written;
-}
-
-void PolicyDraft::recordVersion() {
-    if (m_fileState != FileState::Good && m_fileState != FileState::Conflict) {
-        return;
-    }
-    const Result<int> recorded =
-        store::recordPolicyVersion(m_workspace.database(), path(), *m_file->content(), m_workspace.now());
-    if (!recorded) {
-        emit m_workspace.alertRaised(
-            tr("The policy's history was not updated. %1").arg(recorded.error().message));
-    }
+    updateStatus();
+    followFile();
 }
 
 } // namespace toolsluice::gui

@@ -1,10 +1,10 @@
 #pragma once
 
 #include "core/platform/path_watcher.h"
-#include "core/policy/format/reader.h"
 #include "core/policy/model/policy.h"
 #include "core/store/config/config.h"
 #include "core/store/config/file_watch.h"
+#include "gui/state/commands/policy_commands.h"
 
 #include <QPointer>
 
@@ -69,7 +69,7 @@ public:
     /// Turns to another file, dropping the edits and the undo steps. Empty for the server's.
     void open(const QString& file);
     /// Keeps the edits.
-    Result<> rename(const QString& name);
+    void rename(const QString& name, const Reply<Result<QString>>& reply);
     FileState fileState() const { return m_fileState; }
     /// Why the file is Unreadable.
     const QString& fileProblem() const { return m_fileProblem; }
@@ -85,10 +85,13 @@ public:
     void discard();
 
     bool hasSomethingToApply() const;
-    /// Refuses a draft with a fault, and a file that is Unreadable or in Conflict.
-    Result<> apply();
-    /// Applies over any file, after copying it aside. Returns the copy's path.
-    Result<QString> overwrite();
+    /// Whether a write is under way. The draft can be edited meanwhile, but not written again.
+    bool isSaving() const { return m_isSaving; }
+    /// Starts to write the draft, which must have no fault(). It refuses a file that is Unreadable or in
+    /// Conflict.
+    Result<> apply(const Reply<Result<SavedPolicy>>& reply);
+    /// Applies over any file, after copying it aside.
+    void overwrite(const Reply<Result<SavedPolicy>>& reply);
 
 signals:
     /// The policy has changed.
@@ -104,10 +107,8 @@ private:
     void takeFile();
     void takeVersion(policy::Policy version);
     void updateStatus();
-    /// Remembers the last answer: Apply checks, writes and then sees on disk the same bytes.
-    const policy::ReadResult& parse(const QByteArray& bytes) const;
-    Result<> write();
-    void recordVersion();
+    void write(bool overwrites, const Reply<Result<SavedPolicy>>& reply);
+    void takeSaved(const policy::Policy& written, const Result<SavedPolicy>& saved);
 
     Workspace& m_workspace;
     QString m_server;
@@ -126,7 +127,7 @@ private:
     platform::PathWatcher m_watcher;
     QUndoStack* m_undoStack;
     QPointer<const QObject> m_lastTypedIn;
-    mutable std::optional<std::pair<QByteArray, policy::ReadResult>> m_lastRead;
+    bool m_isSaving = false;
 };
 
 } // namespace toolsluice::gui

@@ -90,14 +90,15 @@ void ToolCatalog::reload() {
         const auto snapshot = store::loadToolSnapshot(database, from.server).value_or(std::nullopt);
         return snapshot ? std::optional(from.read(database, snapshot->tools)) : std::nullopt;
     };
-    m_workspace.background().run(this, load, [this](std::optional<Contents> contents) {
+    const auto take = [this](const std::optional<Contents>& contents) {
         const State state = contents ? State::Ready : State::Unknown;
-        setContents(std::move(contents).value_or(Contents()));
+        setContents(contents.value_or(Contents()));
         m_stateBeforeScan = state;
         if (m_state == State::Loading || m_state == State::Unknown || m_state == State::Ready) {
             setState(state);
         }
-    });
+    };
+    m_workspace.queues().run(Queue::Store, load, Reply<std::optional<Contents>>{this, take});
 }
 
 void ToolCatalog::scan() {
@@ -127,14 +128,8 @@ void ToolCatalog::recommendIfDue(const std::vector<Tool>& tools) {
     if (tools.empty() || server == nullptr || !server->recommendsOnFirstContact) {
         return;
     }
-    const auto write = [home = m_workspace.home(), name = m_server, tools](store::Database& /*database*/) {
-        return store::ensureRecommendedPolicy(home, name, tools);
-    };
-    m_workspace.background().run(this, write, [this](const Result<QString>& written) {
-        m_workspace.reloadConfig();
-        if (!written) {
-            emit m_workspace.alertRaised(written.error().message);
-        }
+    m_workspace.queues().edit(Queue::Store, [name = m_server, tools](const store::Home& home) {
+        return store::ensureRecommendedPolicy(home, name, tools).map([](const QString& /*path*/) {});
     });
 }
 
@@ -152,14 +147,15 @@ void ToolCatalog::adopt(const std::vector<Tool>& tools) {
         const Result<> saved = store::saveToolSnapshot(database, from.server, snapshot);
         return Adopted(from.read(database, snapshot.tools), saved);
     };
-    m_workspace.background().run(this, save, [this](Adopted adopted) {
-        setContents(std::move(adopted.first));
+    const auto take = [this](const Adopted& adopted) {
+        setContents(adopted.first);
         m_stateBeforeScan = State::Ready;
         setState(State::Ready);
         if (!adopted.second) {
-            emit m_workspace.alertRaised(adopted.second.error().message);
+            m_workspace.raiseAlert(adopted.second.error());
         }
-    });
+    };
+    m_workspace.queues().run(Queue::Store, save, Reply<Adopted>{this, take});
 }
 
 std::optional<QString> ToolCatalog::reasonToWithhold(const store::ToolChange& change) const {
@@ -179,7 +175,7 @@ void ToolCatalog::dismiss(const store::ToolChange& change) {
 }
 
 void ToolCatalog::chooseBadge(const QString& tool, std::optional<risk::Category> category) {
-    editSettings([&](store::Server& server) {
+    editSettings([tool, category](store::Server& server) {
         server.badgeOverrides.remove(tool);
         if (category) {
             server.badgeOverrides.insert(tool, *category);
@@ -188,7 +184,7 @@ void ToolCatalog::chooseBadge(const QString& tool, std::optional<risk::Category>
 }
 
 void ToolCatalog::setWithholdsOnAnyChange(bool withholds) {
-    editSettings([&](store::Server& server) { server.withholdsOnAnyChange = withholds; });
+    editSettings([withholds](store::Server& server) { server.withholdsOnAnyChange = withholds; });
 }
 
 bool ToolCatalog::takeSettings() {
@@ -201,19 +197,20 @@ bool ToolCatalog::takeSettings() {
 }
 
 void ToolCatalog::editSettings(const std::function<void(store::Server&)>& change) {
-    if (const Result<> edited = store::updateServer(m_workspace.home(), m_server, change); !edited) {
-        emit m_workspace.alertRaised(edited.error().message);
-        emit settingChanged();
-    }
-    m_workspace.reloadConfig();
+    const auto work = [name = m_server, change](const store::Home& home) {
+        return store::updateServer(home, name, change);
+    };
+    const auto report = [this](const Result<>& edited) {
+        if (!edited) {
+            m_workspace.raiseAlert(edited.error());
+            emit settingChanged();
+        }
+    };
+    m_workspace.queues().edit(Queue::Config, work, Reply<>{this, report});
 }
 
 void ToolCatalog::editStore(std::function<Result<>(store::Database&)> change) {
-    m_workspace.background().run(this, std::move(change), [this](const Result<>& edited) {
-        if (!edited) {
-            emit m_workspace.alertRaised(edited.error().message);
-        }
-    });
+    m_workspace.queues().edit(Queue::Store, std::move(change));
     reload();
 }
 

@@ -5,15 +5,14 @@
 namespace toolsluice::gui {
 
 Workspace::Workspace(store::Home home, Clock clock)
-    : m_home(std::move(home)), m_clock(std::move(clock)), m_database(m_home), m_background(m_home),
-      m_link(m_home) {
+    : m_home(std::move(home)), m_clock(std::move(clock)), m_queues(m_home), m_link(m_home) {
     // A home that cannot be made shows as a problem with the first thing that is saved in it.
     std::ignore = m_home.create();
     m_configWatcher.watch(m_home.configPath());
     connect(&m_configWatcher, &platform::PathWatcher::mayHaveChanged, this, &Workspace::reloadConfig);
-    connect(&m_link, &link::AppListener::alertRaised, this, [this](const link::Alert& alert) {
-        emit alertRaised(alert.server.isEmpty() ? alert.message : alert.server + ": " + alert.message);
-    });
+    connect(&m_link, &link::AppListener::alertRaised, this, &Workspace::alertRaised);
+    connect(&m_queues, &WorkQueues::edited, this, &Workspace::reloadConfig);
+    connect(&m_queues, &WorkQueues::failed, this, &Workspace::raiseAlert);
     auto* toolWatcher = new platform::PathWatcher(this);
     const QString stampPath = store::toolStampPath(m_home);
     toolWatcher->watch(stampPath);
@@ -41,6 +40,18 @@ void Workspace::reloadConfig() {
         m_config = std::move(*read);
     }
     emit configChanged();
+}
+
+void Workspace::whenSaved(QObject* receiver, const std::function<void()>& proceed) {
+    if (m_queues.isSaving()) {
+        connect(&m_queues, &WorkQueues::allSaved, receiver, proceed, Qt::SingleShotConnection);
+    } else {
+        proceed();
+    }
+}
+
+void Workspace::raiseAlert(const Error& error) {
+    emit alertRaised({.message = error.message, .cause = error.kind});
 }
 
 ToolCatalog& Workspace::catalog(const QString& server) {

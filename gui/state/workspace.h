@@ -3,19 +3,23 @@
 #include "core/link/app_link.h"
 #include "core/platform/path_watcher.h"
 #include "core/store/config/config.h"
-#include "gui/state/store_thread.h"
+#include "gui/state/commands/config_commands.h"
+#include "gui/state/commands/log_commands.h"
+#include "gui/state/commands/policy_commands.h"
 #include "gui/state/tool_catalog.h"
 
 #include <map>
 
 namespace toolsluice::gui {
 
-/// What every page shares: one home's config, database and tools, and news from its gateways.
+/// What every page shares: one home's config and tools, notices from its gateways, and the commands that read
+/// and change its store. A command returns at once, runs in the background, and then answers its Reply.
 class Workspace : public QObject {
     Q_OBJECT
 
 public:
     explicit Workspace(store::Home home, Clock clock = systemTime);
+    /// Finishes the edits that are queued.
     ~Workspace() override;
 
     const store::Home& home() const { return m_home; }
@@ -26,12 +30,20 @@ public:
     const store::Config& config() const { return m_config; }
     /// Why the file cannot be read now.
     const std::optional<Error>& configProblem() const { return m_configProblem; }
-    /// Call it after an edit through core/store, to see the edit at once.
+    /// Sees an outside edit at once, before the file watcher reports it. It takes no lock.
     void reloadConfig();
 
-    /// For single rows and other quick work on the GUI thread.
-    store::Database& database() { return m_database; }
-    StoreThread& background() { return m_background; }
+    ServerCommands& servers() { return m_servers; }
+    GrantCommands& grants() { return m_grants; }
+    PolicyCommands& policies() { return m_policies; }
+    LogCommands& log() { return m_log; }
+    SettingsCommands& settings() { return m_settings; }
+    /// Runs `proceed` as soon as no edit is waiting to be saved, unless `receiver` is gone by then.
+    void whenSaved(QObject* receiver, const std::function<void()>& proceed);
+    /// Only for the code in gui/state. Pages use the commands.
+    WorkQueues& queues() { return m_queues; }
+
+    void raiseAlert(const Error& error);
 
     /// Lives as long as the workspace.
     ToolCatalog& catalog(const QString& server);
@@ -42,7 +54,7 @@ public:
 signals:
     void configChanged();
     /// Something that the user should put right. The window shows it.
-    void alertRaised(const QString& message);
+    void alertRaised(const toolsluice::link::Alert& alert);
 
 private:
     store::Home m_home;
@@ -50,8 +62,12 @@ private:
     store::Config m_config;
     std::optional<Error> m_configProblem;
     platform::PathWatcher m_configWatcher;
-    store::Database m_database;
-    StoreThread m_background;
+    WorkQueues m_queues;
+    ServerCommands m_servers{*this};
+    GrantCommands m_grants{*this};
+    PolicyCommands m_policies{*this};
+    LogCommands m_log{*this};
+    SettingsCommands m_settings{*this};
     link::AppListener m_link;
     std::map<QString, std::unique_ptr<ToolCatalog>> m_catalogs;
 };

@@ -22,7 +22,7 @@ constexpr qsizetype longestArgumentNote = 600;
 constexpr qsizetype longestChoiceLabel = 80;
 
 QString bareText(const Json& value) {
-    return value.is_string() ? value.get<QString>() : QString::fromUtf8(compactJson(value));
+    return value.is_string() ? value.get<QString>() : toQString(compactJson(value));
 }
 
 bool holdsLongText(const Argument& argument) {
@@ -88,7 +88,7 @@ QWidget* ArgumentField::createEditor() {
         m_choice->addItem(m_argument.defaultValue ? placeholder() : tr("Not set"));
         for (const SharedJson& choice : m_argument.choices) {
             m_choice->addItem(visibleText(shortened(bareText(*choice), longestChoiceLabel)),
-                              QString::fromUtf8(compactJson(*choice)));
+                              toQString(compactJson(*choice)));
         }
         connect(m_choice, &QComboBox::currentIndexChanged, this, &ArgumentField::changed);
         return m_choice;
@@ -158,7 +158,7 @@ QString ArgumentField::textFor(const Json& shown) const {
         return lines.join('\n');
     }
     const bool isJson = m_kind == Kind::Choice || m_kind == Kind::JsonText;
-    return isJson ? QString::fromUtf8(compactJson(shown)) : bareText(shown);
+    return isJson ? toQString(compactJson(shown)) : bareText(shown);
 }
 
 bool ArgumentField::setValue(const Json& newValue) {

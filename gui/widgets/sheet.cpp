@@ -39,6 +39,36 @@ QPushButton* Sheet::addCancelButton(const QString& text) {
     return button;
 }
 
+void Sheet::beginCommand() {
+    setAttribute(Qt::WA_DeleteOnClose, false);
+    if (m_disabled.isEmpty()) {
+        m_focusBeforeCommand = focusWidget();
+    }
+    for (QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
+        if (child->isEnabled() && !child->isWindow()) {
+            child->setEnabled(false);
+            m_disabled << child;
+        }
+    }
+}
+
+void Sheet::endCommand(bool hasSucceeded) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    for (const QPointer<QWidget>& child : std::exchange(m_disabled, {})) {
+        if (child) {
+            child->setEnabled(true);
+        }
+    }
+    if (m_focusBeforeCommand) {
+        m_focusBeforeCommand->setFocus();
+    }
+    if (isHidden() && hasSucceeded) {
+        deleteLater();
+    } else if (isHidden()) {
+        open();
+    }
+}
+
 QSize Sheet::sizeHint() const {
     // Qt takes the first height from this width, and text wraps to more lines at a narrower one.
     return QDialog::sizeHint().expandedTo(minimumSize());

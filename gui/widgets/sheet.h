@@ -3,6 +3,7 @@
 #include "gui/widgets/controls.h"
 
 #include <QDialog>
+#include <QPointer>
 
 class QHBoxLayout;
 class QVBoxLayout;
@@ -23,6 +24,12 @@ public:
     /// A button named "cancel" that rejects the dialog.
     QPushButton* addCancelButton(const QString& text);
 
+    /// Disables the controls while a command runs, so that a second click cannot repeat it. A sheet that is
+    /// closed meanwhile is not deleted, and so still gets the answer.
+    void beginCommand();
+    /// A sheet that was closed meanwhile is now deleted, or opens again to show a failure.
+    void endCommand(bool hasSucceeded);
+
     QSize sizeHint() const override;
 
 protected:
@@ -32,6 +39,8 @@ protected:
 private:
     QVBoxLayout* m_body;
     QHBoxLayout* m_buttons;
+    QList<QPointer<QWidget>> m_disabled;
+    QPointer<QWidget> m_focusBeforeCommand;
 };
 
 } // namespace toolsluice::gui

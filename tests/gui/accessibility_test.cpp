@@ -203,7 +203,7 @@ private slots:
         const Json entry{{"command", toolsluicePath()}, {"args", {"demo-server"}}};
         app.scratch.write("shop/.cursor/mcp.json", prettyJson({{"mcpServers", {{"sandbox", entry}}}}));
         gui::MainWindow* window = launchSmall(app);
-        VERIFY_OK(window->clients().setPlace(app.scratch.path("shop"), true));
+        VERIFY_OK(app.addClientPlace(app.scratch.path("shop")));
         find(window, "protect:sandbox");
         audit(window, "clients");
         click(window, "protect:sandbox");

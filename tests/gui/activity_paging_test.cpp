@@ -43,7 +43,7 @@ private slots:
         activity.seedNumbered(1, total);
         activity.show();
         QVERIFY(startsWith(activity, total));
-        QCOMPARE(activity.rowCount(), LogFeed::pageRows);
+        QCOMPARE(activity.rowCount(), gui::LogCommands::pageRows);
         activity.clickRow(1);
 
         bool wasAlwaysWhole = true;
@@ -119,7 +119,7 @@ private slots:
     void foldsRepeatsAcrossPagesAndArrivals() {
         ActivityFixture activity;
         activity.seed({.tool = "loop", .arguments = "{\"n\":1}", .isBlocked = true});
-        for (int call = 0; call < LogFeed::pageRows + 5; ++call) {
+        for (int call = 0; call < gui::LogCommands::pageRows + 5; ++call) {
             activity.seed({.tool = "loop", .isBlocked = true});
         }
         activity.show();
@@ -141,7 +141,7 @@ private slots:
         choose(&activity.page, "resultFilter", "Blocked");
         QVERIFY(startsWith(activity, 3000));
         activity.page.showRow(id);
-        QVERIFY(startsWith(activity, 500 + LogFeed::pageRows));
+        QVERIFY(startsWith(activity, 500 + gui::LogCommands::pageRows));
         QCOMPARE(activity.topVisibleTool(), numbered(500));
         QCOMPARE(selectedTool(activity), numbered(500));
     }

@@ -87,7 +87,7 @@ private slots:
         VERIFY_CONTAINS(detail(activity, "detailWhy"), "git status");
     }
 
-    void showsAStrangersMarkupAsText() {
+    void showsUntrustedMarkupAsText() {
         ActivityFixture activity;
         restrictDemo(activity.app);
         activity.show();
@@ -105,8 +105,7 @@ private slots:
         activity.show();
         activity.page.showRow(id);
         QVERIFY(shows(activity, "No answer has been logged yet") && lists(activity, {"slow"}));
-        VERIFY_OK(
-            store::recordOutcome(activity.app.workspace.database(), id, store::Outcome::Succeeded, 42ms));
+        VERIFY_OK(store::recordOutcome(activity.app.database, id, store::Outcome::Succeeded, 42ms));
         activity.announce();
         QVERIFY(shows(activity, "The server answered in 42 ms."));
         QVERIFY(eventually(
@@ -207,10 +206,9 @@ private slots:
                                    .tool = tool,
                                    .arguments = &arguments,
                                    .policyPath = "/srv/files.json"};
-            return store::logCall(activity.app.workspace.database(), call, decision, systemTime(), approval)
-                .value();
+            return store::logCall(activity.app.database, call, decision, systemTime(), approval).value();
         };
-        store::Database& database = activity.app.workspace.database();
+        store::Database& database = activity.app.database;
         VERIFY_OK(store::recordOutcome(
             database, record("write_file", policy::Verdict::Allow, store::Approval::Approved),
             store::Outcome::Succeeded, 12ms));
@@ -238,7 +236,7 @@ private slots:
         QVERIFY(shows(activity, "900 calls"));
         chooseFromMenu(&activity.page, "activityExport", "clearLog");
         // The lock holds the first deletion back until Cancel has been clicked.
-        VERIFY_OK(activity.app.workspace.database().write([&]() -> Result<> {
+        VERIFY_OK(activity.app.database.write([&]() -> Result<> {
             click(&activity.page, "confirmClear");
             click(find(&activity.page, "clearDialog"), "cancel");
             return {};
@@ -251,7 +249,7 @@ private slots:
         showWindow(window);
         auto* sheet = new gui::LogJobSheet("Export calls", "job", "Writing calls.csv…", &window);
         sheet->open();
-        const store::LogProgress progress = sheet->progress(window);
+        const store::LogProgress progress = sheet->progress();
         QVERIFY(progress(200, 800));
         QVERIFY(eventually([&] { return shownText(sheet).contains("200 of 800 calls"); }));
         QCOMPARE(find<QProgressBar>(sheet)->value(), 25);

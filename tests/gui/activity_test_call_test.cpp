@@ -45,7 +45,7 @@ private slots:
 
         const QSignalSpy requests(dialog, &gui::TestCallDialog::rowRequested);
         click(dialog, "showTestCallRow");
-        const auto row = store::readLogRow(app.workspace.database(), requests.at(0).at(0).toLongLong());
+        const auto row = store::readLogRow(app.database, requests.at(0).at(0).toLongLong());
         QVERIFY(row && *row && (*row)->isBlocked());
         QCOMPARE((*row)->grant, "Cursor");
         QCOMPARE((*row)->arguments, "{\"command\":\"rm -r build\"}");

@@ -49,7 +49,7 @@ struct AskingApp : RunningApp {
         return find<QPlainTextEdit>(prompt, "promptArguments")->toPlainText();
     }
     store::LogRow firstRow() {
-        return store::readLog(workspace.database(), {}, store::LogOrder::OldestFirst, 1).value().at(0);
+        return store::readLog(database, {}, store::LogOrder::OldestFirst, 1).value().at(0);
     }
     QString policyPath() const { return *workspace.config().findServer("demo")->policyPath; }
 
@@ -257,6 +257,7 @@ private slots:
                 QCOMPARE(label->textFormat(), Qt::PlainText);
             }
         }
+        QVERIFY(eventually([&] { return !notices.isEmpty(); }));
         QCOMPARE(notices.size(), 1);
         const QString notice = notices[0][0].toString() + notices[0][1].toString();
         VERIFY_CONTAINS(notice, "‹img src=x›");

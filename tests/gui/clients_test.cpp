@@ -125,7 +125,7 @@ private slots:
         AppWithClients app;
         app.scratch.write("shop/.codex/config.toml", "[mcp_servers.shop]\ncommand = 'shop'\n");
         gui::MainWindow* window = app.launch();
-        VERIFY_OK(window->clients().setPlace(app.scratch.path("shop"), true));
+        VERIFY_OK(app.addClientPlace(app.scratch.path("shop")));
         QVERIFY(app.shows("▲ Codex: not protected"));
 
         const QString config = QDir(app.scratch.path()).relativeFilePath(app.workspace.home().configPath());
@@ -194,6 +194,7 @@ private slots:
         choose(window, "clientKind", "Codex");
         choose(window, "transport", "URL and token");
         click(window, "copyConfig");
+        app.finishEdits();
         const QString first = QApplication::clipboard()->text();
         VERIFY_CONTAINS(first, "[mcp_servers.demo]");
         click(window, "cancel");
@@ -205,6 +206,7 @@ private slots:
 
         chooseFromMenu(window, "grantMore", "Rotate the token…");
         click(window, "copyConfig");
+        app.finishEdits();
         click(window, "cancel");
         QVERIFY(!isValid(first) && isValid(QApplication::clipboard()->text()));
 

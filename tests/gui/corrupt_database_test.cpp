@@ -1,4 +1,3 @@
-#include "core/store/db/corruption.h"
 #include "core/store/log/log_query.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/live_client.h"
@@ -57,7 +56,7 @@ private slots:
         QVERIFY(!call().contains("cannot be logged"));
 
         // The log's table is made to start at a page that belongs to an index.
-        store::Database& database = app.workspace.database();
+        store::Database& database = app.database;
         const qint64 version = database.integer("PRAGMA schema_version").value().value();
         VERIFY_OK(database.execute("PRAGMA writable_schema = ON"));
         VERIFY_OK(database.execute("UPDATE sqlite_master SET rootpage = (SELECT rootpage FROM sqlite_master "
@@ -76,11 +75,10 @@ private slots:
     void leavesASoundDatabaseAlone() {
         RunningApp app;
         gui::MainWindow* window = app.launch();
-        emit app.workspace.alertRaised(QString("A server says that ") + store::corruptionCause);
+        emit app.workspace.alertRaised({.message = "It is corrupt.", .cause = ErrorKind::CorruptStore});
         std::optional<bool> wasSetAside;
-        app.workspace.background().run(
-            window, [](store::Database& database) { return store::setAsideIfCorrupt(database, {}); },
-            [&](const Result<QString>& kept) { wasSetAside = kept.has_value(); });
+        app.workspace.log().setAside(
+            {window, [&](const Result<QString>& kept) { wasSetAside = kept.has_value(); }});
         QVERIFY(eventually([&] { return wasSetAside.has_value(); }));
         QVERIFY(wasSetAside == false);
         QVERIFY(!isShown(window, "corruptDatabase"));

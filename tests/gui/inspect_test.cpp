@@ -34,7 +34,7 @@ struct InspectedApp : RunningApp {
     }
     bool mayRun(const QString& command) const { return isAllowed(shellTool, {{"command", command}}); }
 
-    void openNewestRow() { window->showActivity().showRow(store::newestLogId(workspace.database()).value()); }
+    void openNewestRow() { window->showActivity().showRow(store::newestLogId(database).value()); }
 
     QString proposedEdit(const QString& button) const {
         click(window, button);
@@ -106,9 +106,10 @@ private slots:
         screenshot(app.window, "amended");
 
         click(app.window, "undoAmendment");
+        app.finishEdits();
         QCOMPARE(contentOf(app.policyPath), original);
         QVERIFY(!app.mayRun("pip install requests"));
-        QVERIFY(store::readLog(app.workspace.database(), {.text = "outside"}, {}, 1).value().empty());
+        QVERIFY(store::readLog(app.database, {.text = "outside"}, {}, 1).value().empty());
     }
 
     void askMeHoldsTheNextSuchCall() {
@@ -158,6 +159,7 @@ private slots:
         QVERIFY(app.shows("These changes would have allowed 2 of the last 3 calls."));
         screenshot(app.window, "proposed");
         click(app.window, "apply");
+        app.finishEdits();
         app.change([](store::Config& config) { config.findGrant("demo", "Cursor")->observesUntil.reset(); });
         QVERIFY(app.mayRun("npm test") && app.mayRun("ls -l") && mayWrite("/srv/app/a.txt"));
         QVERIFY(!app.mayRun("npm publish") && !mayWrite("/srv/b.txt"));
@@ -219,6 +221,7 @@ private slots:
         app.openNewestRow();
         VERIFY_CONTAINS(app.proposedEdit("allowAlike"), "seen");
         click(app.window, "applyAmendment");
+        app.finishEdits();
         app.exportAs("exportCsv", "calls.csv");
         app.exportAs("exportJsonLines", "calls.jsonl");
         QCOMPARE(contentOf(app.scratch.path("calls.jsonl")).count('\n'), 3);
@@ -234,8 +237,8 @@ private slots:
         ActivityFixture activity;
         store::Call call{.server = "files", .grant = "Cursor", .tool = "drop"};
         const auto record = [&](store::Approval approval) {
-            call.heldRowId = store::logCall(activity.app.workspace.database(), call,
-                                            {.verdict = policy::Verdict::Ask}, systemTime(), approval)
+            call.heldRowId = store::logCall(activity.app.database, call, {.verdict = policy::Verdict::Ask},
+                                            systemTime(), approval)
                                  .value();
             activity.announce();
         };
@@ -265,6 +268,7 @@ private slots:
         click(app.window, "startsAtLogin");
         screenshot(find(app.window, "settingsDialog"), "settings");
         click(app.window, "saveSettings");
+        app.finishEdits();
         QCOMPARE(app.workspace.config().settings.approvalTime.count(), 20);
         VERIFY_CONTAINS(contentOf(platform::autostartPath()), "--tray \"--home\" \"" + app.scratch.home());
 
@@ -280,6 +284,7 @@ private slots:
         openSettings();
         click(app.window, "startsAtLogin");
         click(app.window, "saveSettings");
+        app.finishEdits();
         QVERIFY(!platform::startsAtLogin());
     }
 };

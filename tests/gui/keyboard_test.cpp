@@ -65,6 +65,7 @@ private slots:
         VERIFY_CONTAINS(app.call("demo", "list_containers"), "Blocked");
         press(window, Qt::Key_Z, Qt::ControlModifier);
         findAction(window->menuBar()->actions().at(0)->menu(), "Appl&y policy\tCtrl+S")->trigger();
+        app.finishEdits();
         const policy::Policy applied =
             store::loadPolicy(*app.workspace.config().findServer("demo")->policyPath).value();
         QCOMPARE(policy::settingOf(applied, "list_containers").state, policy::ToolState::Ask);
@@ -96,6 +97,7 @@ private slots:
         QVERIFY(isShown(window, "clientsPage"));
         QCOMPARE(nextStops(window, 1), QStringList{"clientsView"});
         QTest::keyClick(window, Qt::Key_B, Qt::ControlModifier | Qt::ShiftModifier);
+        app.finishEdits();
         QVERIFY(app.workspace.config().settings.blocksAll);
     }
 

@@ -85,6 +85,7 @@ private slots:
         typeInto(window, "clientName", "Cursor");
         choose(window, "transport", "URL and token");
         click(window, "copyConfig");
+        app.finishEdits();
         screenshot(find(window, "connectDialog"), "connect");
         click(window, "cancel");
         const Json httpEntry = copiedEntry();
@@ -94,6 +95,7 @@ private slots:
         QVERIFY(eventually([&] { return !notices.isEmpty(); }));
 
         emit app.desktop->tray().clientConfigRequested("demo", gui::Tray::Transport::Stdio);
+        app.finishEdits();
         const QByteArray call = compactJson({{"jsonrpc", "2.0"},
                                              {"id", 1},
                                              {"method", "tools/call"},
@@ -112,6 +114,7 @@ private slots:
         QVERIFY(lists(window, 3));
 
         click(window, "toggleGateway");
+        app.finishEdits();
         QVERIFY(eventually([&] { return callOverHttp(httpEntry, "list_containers").contains("refused"); }));
 
         window = app.launch();
@@ -177,6 +180,7 @@ private slots:
         screenshot(window, "busy-port");
         typeInto(window, "port", QString::number(freePort));
         click(window, "usePort");
+        app.finishEdits();
         QVERIFY(app.shows("Gateway running"));
         QCOMPARE(app.workspace.config().settings.port, freePort);
     }
@@ -212,6 +216,7 @@ private slots:
         QCOMPARE(finished.size(), 1);
 
         emit app.desktop->tray().clientConfigRequested("demo", gui::Tray::Transport::Http);
+        app.finishEdits();
         VERIFY_CONTAINS(callOverHttp(copiedEntry(), "list_containers"), "dev-1");
         QVERIFY(eventually([&] { return !app.workspace.link().liveSessions().empty(); }));
         emit app.desktop->tray().quitRequested();

@@ -25,11 +25,12 @@ class ModesTest : public QObject {
         action->trigger();
     }
 
-    /// Waits for the work that the app has put on the store's thread.
+    /// Waits for the work on the queue that checks the policies.
     static bool settles(RunningApp& app) {
         bool isDone = false;
-        app.workspace.background().run(
-            &app.workspace, [](store::Database&) { return true; }, [&](bool) { isDone = true; });
+        app.workspace.queues().run(
+            gui::Queue::Store, [](store::Database&) { return true; },
+            gui::Reply<bool>{&app.workspace, [&](bool) { isDone = true; }});
         return eventually([&] { return isDone; });
     }
 
@@ -57,6 +58,7 @@ private slots:
         QVERIFY(app.shows("enforced again"));
         VERIFY_CONTAINS(runPwd(), "Blocked");
         click(window, "dismissObservation");
+        app.finishEdits();
         QVERIFY(!isShown(window, "observeBanner"));
     }
 
@@ -88,6 +90,7 @@ private slots:
         LiveClient client(app.scratch, "demo", "Cursor");
         VERIFY_CONTAINS(client.reply(client.send("list_containers")), "dev-1");
         click(window, "blockAll");
+        app.finishEdits();
         VERIFY_CONTAINS(client.reply(client.send("list_containers")), "blocked all calls");
         window = app.launch();
         QVERIFY(app.shows("All calls are blocked"));
@@ -95,6 +98,7 @@ private slots:
         VERIFY_CONTAINS(app.call("demo", "list_containers"), "blocked all calls");
         screenshot(window, "block-all");
         pickFromTray(app, "trayBlockAll");
+        app.finishEdits();
         VERIFY_CONTAINS(client.reply(client.send("list_containers")), "dev-1");
         QVERIFY(!isShown(window, "blockAllBanner"));
     }
@@ -128,7 +132,7 @@ private slots:
             policy::setState(policy, {tool}, policy::ToolState::Allow);
             VERIFY_OK(writeFileAtomically(path, policy::writePolicy(policy), NewFileAccess::Usual));
         };
-        const auto rowCount = [&] { return store::countLog(app.workspace.database(), {})->calls; };
+        const auto rowCount = [&] { return store::countLog(app.database, {})->calls; };
         app.launch();
         QVERIFY(settles(app));
         editOutside("exit_container");

@@ -51,7 +51,7 @@ private slots:
         QCOMPARE(bench.enforced("sandbox.exec", {{"command", "ls sk-" + std::string(20, 'a')}}), "deny");
     }
 
-    void warnsBesideTheRuleUntilItIsMended() {
+    void warnsBesideTheRuleUntilItIsFixed() {
         PolicyBench bench;
         bench.openWith(
             "{\"version\": 1, \"default\": \"allow\", \"tools\": {\"red_file\": {}, \"write_file\": {"
@@ -118,6 +118,7 @@ private slots:
             QCOMPARE(find<gui::RuleSetEditor>(bench.page)->checks(), made.allTools);
             QCOMPARE(bench.page->undoStack()->count(), 0);
             QVERIFY(bench.page->apply());
+            bench.finishEdits();
             QCOMPARE(bench.page->draft().policy(), made);
             QCOMPARE(contentOf(file), bytes);
             QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);

@@ -65,7 +65,11 @@ struct PolicyBench : ScratchWorkspace {
 
     gui::ToolCatalog& catalog() { return workspace.catalog("demo"); }
     gui::ToolTable* table() const { return find<gui::ToolTable>(page); }
-    QString path() const { return workspace.config().findServer("demo")->policyPath.value(); }
+    /// These two first wait for the edits that are being saved.
+    QString path() const {
+        finishEdits();
+        return workspace.config().findServer("demo")->policyPath.value();
+    }
     policy::Policy onDisk() const { return store::loadPolicy(path()).value(); }
     QString applyText() const { return find<QPushButton>(page, "apply")->text(); }
 

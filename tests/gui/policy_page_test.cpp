@@ -49,6 +49,7 @@ private slots:
         QCOMPARE(bench.applyText(), "Apply 1 change");
         VERIFY_CONTAINS(bench.call("demo", "list_containers"), "dev-1");
         click(bench.page, "apply");
+        bench.finishEdits();
         QVERIFY(!bench.page->hasDraft());
         QVERIFY(!bench.call("demo", "list_containers").contains("dev-1"));
 
@@ -220,6 +221,7 @@ private slots:
 
         bench.scratch.write("policy.json", openPolicy);
         click(bench.page, "overwriteFile");
+        bench.finishEdits();
         QCOMPARE(contentOf(bench.path() + ".bak"), openPolicy);
         QCOMPARE(policy::settingOf(bench.onDisk(), "read_file").state, ToolState::Ask);
         QVERIFY(!isShown(bench.page, "fileNotice"));
@@ -234,6 +236,7 @@ private slots:
         QVERIFY(!bench.page->apply());
         QCOMPARE(contentOf(bench.path()), broken);
         click(bench.page, "overwriteFile");
+        bench.finishEdits();
         QCOMPARE(contentOf(bench.path() + ".bak"), broken);
         QCOMPARE(bench.onDisk().tools.size(), 5U);
     }

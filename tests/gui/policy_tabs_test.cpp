@@ -40,6 +40,7 @@ void namePolicy(const PolicyBench& bench, const QString& command, const QString&
     chooseFromMenu(bench.page, "policyPicker", command);
     typeInto(bench.page, "policyName", name);
     click(bench.page, "confirmName");
+    bench.finishEdits();
 }
 
 } // namespace
@@ -105,6 +106,7 @@ private slots:
         for (const ToolState state : {ToolState::Ask, ToolState::Deny}) {
             bench.clickState("write_file", state);
             click(bench.page, "apply");
+            bench.finishEdits();
         }
         choose(bench.page, "tabs", "History");
         QVERIFY(bench.comesToShow("write_file: Ask → Deny"));
@@ -141,6 +143,7 @@ private slots:
         VERIFY_CONTAINS(bench.call("demo", "list_containers"), "dev-1");
         chooseFromMenu(bench.page, "policyPicker", "deletePolicy");
         click(bench.page, "confirmDelete");
+        bench.finishEdits();
         QVERIFY(bench.comesToShow("in use by the grant 'Cursor'"));
         chooseFromMenu(bench.page, "policyPicker", "assignToServer");
         QVERIFY(!bench.call("demo", "list_containers").contains("dev-1"));
@@ -148,11 +151,13 @@ private slots:
         bench.clickState("list_containers", ToolState::Ask);
         chooseFromMenu(bench.page, "policyPicker", "default");
         click(bench.page, "applyDraft");
+        bench.finishEdits();
         QCOMPARE(bench.page->policyPath(), first);
         QCOMPARE(bench.stateOf("list_containers"), "Allow");
         QCOMPARE(policy::settingOf(bench.onDisk(), "list_containers").state, ToolState::Ask);
         chooseFromMenu(bench.page, "policyPicker", "deletePolicy");
         click(bench.page, "confirmDelete");
+        bench.finishEdits();
         QVERIFY(!QFile::exists(first));
         QCOMPARE(bench.page->policyPath(), bench.path());
 
@@ -171,9 +176,11 @@ private slots:
         hide("a");
         QCOMPARE(contentOf(other), closedPolicy);
         QVERIFY(bench.page->apply());
+        bench.finishEdits();
         QCOMPARE(store::loadPolicy(other)->hide, QStringList{"a"});
         bench.clickState("read_file", ToolState::Allow);
         hide("b");
+        bench.finishEdits();
         QCOMPARE(store::loadPolicy(other)->hide, QStringList{"a"});
         bench.page->showRule("/default", bench.path());
         click(bench.page, "discardDraft");
@@ -188,6 +195,7 @@ private slots:
         typeInto(bench.page, "max", "250");
         bench.clickState("write_file", ToolState::Deny);
         click(bench.page, "apply");
+        bench.finishEdits();
         bench.page->showPolicy(bench.scratch.write("other.json", closedPolicy));
         bench.clickState("write_file", ToolState::Custom);
         QCOMPARE(policy::rateOf(bench.page->draft().policy(), "write_file"), policy::Rate{10});

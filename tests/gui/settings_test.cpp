@@ -45,9 +45,11 @@ private slots:
         typeInto(&log.page, "retentionDays", "7");
         click(&log.page, "saveSettings");
         click(find(&log.page, "question"), "cancel");
+        log.app.finishEdits();
         QCOMPARE(log.app.workspace.config().settings.retentionDays, 30);
         click(&log.page, "saveSettings");
         click(&log.page, "confirmRetention");
+        log.app.finishEdits();
         QCOMPARE(log.app.workspace.config().settings.retentionDays, 7);
     }
 };

@@ -67,7 +67,7 @@ private slots:
         const QByteArray original = prettyJson({{"mcpServers", {{"notes", {{"url", server.url}}}}}});
         const QString file = app.scratch.write("shop/.cursor/mcp.json", original);
         gui::MainWindow* window = app.launch();
-        VERIFY_OK(window->clients().setPlace(app.scratch.path("shop"), true));
+        VERIFY_OK(app.addClientPlace(app.scratch.path("shop")));
         click(window, "protect:notes");
         click(window, "confirmChange");
         QVERIFY(app.shows("Nothing was changed. Sign in to notes first"));

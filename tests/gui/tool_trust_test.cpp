@@ -40,7 +40,7 @@ private slots:
         RunningApp app;
         gui::MainWindow* window = app.launch();
         for (const char* message : {"The second.", "The first.", "The second."}) {
-            emit app.workspace.alertRaised(message);
+            emit app.workspace.alertRaised({.message = message});
         }
         VERIFY_CONTAINS(shownText(find(window, "alert")), "The second.");
         screenshot(window, "two-alerts");
@@ -94,7 +94,7 @@ private slots:
         QVERIFY(eventually([&] { return !alerts.isEmpty(); }));
         QVERIFY(!isShown(window, "alert"));
         window->showActivity();
-        emit app.workspace.alertRaised(alerts[0][0].toString());
+        emit app.workspace.alertRaised(alerts[0][0].value<link::Alert>());
         QVERIFY(isShown(window, "alert"));
         window->showServer("notes");
         QVERIFY(!isShown(window, "alert"));

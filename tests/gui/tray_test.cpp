@@ -92,7 +92,7 @@ private slots:
         emit fixture.tray.icon().messageClicked();
         QCOMPARE(fixture.tray.state(), Tray::State::Stopped);
         fixture.pick("trayBlock");
-        const qint64 newest = *store::newestLogId(fixture.app.workspace.database());
+        const qint64 newest = *store::newestLogId(fixture.app.database);
         QCOMPARE(rows.at(0).at(0).toLongLong(), newest - 2);
         QCOMPARE(rows.at(1).at(0).toLongLong(), newest);
     }

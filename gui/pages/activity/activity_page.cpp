@@ -8,6 +8,7 @@
 #include "gui/pages/activity/call_wording.h"
 #include "gui/pages/activity/filter_bar.h"
 #include "gui/pages/activity/log_menu.h"
+#include "gui/pages/activity/log_overview.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
 
@@ -30,7 +31,8 @@ ActivityPage::ActivityPage(Workspace& workspace, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_feed(new LogFeed(workspace, this)),
       m_overview(new LogOverview(workspace, this)), m_filters(new FilterBar),
       m_chart(new CallChart(workspace.clock())), m_list(new CallList(*m_feed)),
-      m_detail(new CallDetail(workspace)), m_empty(new EmptyState), m_amendments(new AmendmentHistory) {
+      m_detail(new CallDetail(workspace)), m_empty(new EmptyState),
+      m_amendments(new AmendmentHistory(workspace)) {
     setObjectName("activityPage");
     // The list reads the feed until it is gone, and children are destroyed in order.
     m_feed->setParent(m_list);

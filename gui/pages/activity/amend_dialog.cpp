@@ -71,13 +71,12 @@ void AmendDialog::plan() {
     m_request.breadth = static_cast<policy::Breadth>(m_breadth->currentIndex());
     m_apply->setEnabled(false);
     m_changes->showText(tr("Working out the edit…"));
-    m_workspace.background().run(
-        this, [row = m_row, request = m_request](store::Database&) { return Amendment::plan(row, request); },
-        [this, breadth = m_request.breadth](const Result<Amendment>& planned) {
-            if (breadth == m_request.breadth) {
-                present(planned);
-            }
-        });
+    const auto show = [this, breadth = m_request.breadth](const Result<Amendment>& planned) {
+        if (breadth == m_request.breadth) {
+            present(planned);
+        }
+    };
+    m_workspace.policies().planAmendment(m_row, m_request, {this, show});
 }
 
 void AmendDialog::present(const Result<Amendment>& planned) {
@@ -103,12 +102,17 @@ void AmendDialog::present(const Result<Amendment>& planned) {
 }
 
 void AmendDialog::apply() {
-    if (const Result<> written = m_amendment.apply(); !written) {
-        m_problem->showMessage(Tone::Danger, written.error().message);
-        return;
-    }
-    emit applied(m_amendment);
-    accept();
+    const auto finish = [this](const Result<>& written) {
+        endCommand(written.has_value());
+        if (written) {
+            emit applied(m_amendment);
+            accept();
+        } else {
+            m_problem->showMessage(Tone::Danger, written.error().message);
+        }
+    };
+    beginCommand();
+    m_workspace.policies().amend(m_amendment, {this, finish});
 }
 
 } // namespace toolsluice::gui

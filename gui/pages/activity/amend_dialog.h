@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/pages/activity/amendment.h"
+#include "gui/state/commands/policy_commands.h"
 #include "gui/widgets/sheet.h"
 
 namespace toolsluice::gui {

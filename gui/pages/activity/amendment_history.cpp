@@ -1,39 +1,48 @@
 #include "gui/pages/activity/amendment_history.h"
 
 #include "core/base/text.h"
+#include "gui/state/workspace.h"
 
 #include <QFileInfo>
 #include <QUndoStack>
 
 namespace toolsluice::gui {
 
-class AmendmentHistory::Step : public QUndoCommand {
+class AmendmentHistory::Step : public QObject, public QUndoCommand {
 public:
     Step(AmendmentHistory& history, Amendment amendment)
         : QUndoCommand(AmendmentHistory::tr("policy change")), m_history(history),
           m_amendment(std::move(amendment)) {}
 
     void redo() override {
-        const Result<> done = std::exchange(m_isApplied, false) ? Result<>() : m_amendment.apply();
-        finish(done, AmendmentHistory::tr("The policy “%1” of %2 was changed. It applies to the next call."),
-               true);
+        if (std::exchange(m_isApplied, false)) {
+            report({}, true);
+        } else {
+            write(m_amendment, true);
+        }
     }
 
-    void undo() override {
-        finish(m_amendment.reversed().apply(), AmendmentHistory::tr("The policy “%1” of %2 is as it was."),
-               false);
-    }
+    void undo() override { write(m_amendment.reversed(), false); }
 
 private:
-    void finish(const Result<>& done, const QString& news, bool offersUndo) {
-        setObsolete(!done);
-        if (done) {
-            const QString name = QFileInfo(m_amendment.path).completeBaseName();
-            m_history.report(offersUndo ? Tone::Good : Tone::Accent, news.arg(name, m_amendment.server),
-                             offersUndo);
-        } else {
-            m_history.report(Tone::Danger, done.error().message, false);
+    void write(const Amendment& amendment, bool isRedo) {
+        // A double click must not undo the step before this one too.
+        m_history.m_undo->hide();
+        m_history.m_workspace.policies().amend(
+            amendment, {this, [this, isRedo](const Result<>& written) { report(written, isRedo); }});
+    }
+
+    void report(const Result<>& written, bool isRedo) {
+        setObsolete(!written);
+        if (!written) {
+            m_history.report(Tone::Danger, written.error().message, false);
+            return;
         }
+        const QString text =
+            isRedo ? AmendmentHistory::tr("The policy “%1” of %2 was changed. It applies to the next call.")
+                   : AmendmentHistory::tr("The policy “%1” of %2 is as it was.");
+        const QString name = QFileInfo(m_amendment.path).completeBaseName();
+        m_history.report(isRedo ? Tone::Good : Tone::Accent, text.arg(name, m_amendment.server), isRedo);
     }
 
     AmendmentHistory& m_history;
@@ -42,8 +51,9 @@ private:
     bool m_isApplied = true;
 };
 
-AmendmentHistory::AmendmentHistory(QWidget* parent)
-    : Banner(parent), m_stack(new QUndoStack(this)), m_undo(addButton(tr("Undo"), "undoAmendment")) {
+AmendmentHistory::AmendmentHistory(Workspace& workspace, QWidget* parent)
+    : Banner(parent), m_workspace(workspace), m_stack(new QUndoStack(this)),
+      m_undo(addButton(tr("Undo"), "undoAmendment")) {
     setObjectName("amendmentHistory");
     connect(m_undo, &QPushButton::clicked, m_stack, &QUndoStack::undo);
     connect(addButton(tr("Dismiss"), "dismissAmendment", ButtonStyle::Link), &QPushButton::clicked, this,

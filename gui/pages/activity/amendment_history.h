@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/pages/activity/amendment.h"
+#include "gui/state/commands/policy_commands.h"
 #include "gui/widgets/banner.h"
 
 class QUndoStack;
@@ -12,7 +12,7 @@ class AmendmentHistory : public Banner {
     Q_OBJECT
 
 public:
-    explicit AmendmentHistory(QWidget* parent = nullptr);
+    explicit AmendmentHistory(Workspace& workspace, QWidget* parent = nullptr);
 
     QUndoStack* undoStack() const { return m_stack; }
     /// It has been applied already.
@@ -26,6 +26,7 @@ private:
 
     void report(Tone tone, const QString& text, bool offersUndo);
 
+    Workspace& m_workspace;
     QUndoStack* m_stack;
     QPushButton* m_undo;
 };

@@ -1,7 +1,6 @@
 #include "gui/pages/activity/call_detail.h"
 
 #include "core/base/text.h"
-#include "core/store/log/log_query.h"
 #include "gui/approvals/retry_offer.h"
 #include "gui/pages/activity/call_wording.h"
 #include "gui/pages/activity/next_time.h"
@@ -126,44 +125,35 @@ void CallDetail::refresh() {
     if (!m_wantedId || std::exchange(m_isReading, true)) {
         return;
     }
-    const qint64 id = *m_wantedId;
-    const auto fetch = [id](store::Database& database) -> Result<Reading> {
-        const auto row = store::readLogRow(database, id);
-        if (!row || !*row) {
-            return failure(row ? tr("It is no longer in the log.") : row.error().message);
-        }
-        return Reading{**row, CallReason::read(database, **row)};
-    };
-    m_workspace.background().run(this, fetch, [this, id](const Result<Reading>& reading) {
+    const auto show = [this, id = *m_wantedId](const Result<ExplainedCall>& call) {
         m_isReading = false;
         if (m_wantedId != id) {
             refresh();
-        } else if (reading) {
-            present(*reading);
+        } else if (call) {
+            present(*call);
             refreshOutcome();
         } else {
             showNothing();
-            m_empty->setMessage(tr("This call cannot be shown"), reading.error().message);
+            m_empty->setMessage(tr("This call cannot be shown"), call.error().message);
         }
-    });
+    };
+    m_workspace.log().explain(*m_wantedId, {this, show});
 }
 
 void CallDetail::refreshOutcome() {
     if (!m_shown || !m_shown->row.isOpen()) {
         return;
     }
-    const auto fetch = [id = m_shown->row.id](store::Database& database) {
-        return store::readLogRow(database, id).value_or(std::nullopt);
-    };
-    m_workspace.background().run(this, fetch, [this](const std::optional<store::LogRow>& row) {
+    const auto compare = [this](const std::optional<store::LogRow>& row) {
         if (row && m_shown && m_shown->row.id == row->id && m_shown->row != *row) {
             refresh();
         }
-    });
+    };
+    m_workspace.log().readRow(m_shown->row.id, {this, compare});
 }
 
-void CallDetail::present(const Reading& reading) {
-    m_shown = reading;
+void CallDetail::present(const ExplainedCall& call) {
+    m_shown = call;
     const store::LogRow& row = m_shown->row;
     m_result->setText(CallWording::result(row));
     setTone(m_result, CallWording::tone(row));
@@ -186,7 +176,7 @@ void CallDetail::present(const Reading& reading) {
     m_toldSection->setVisible(!row.message.isEmpty() && row.isBlocked());
     m_retry->showRow(row);
     for (QWidget* aboutCall : std::array<QWidget*, 3>{m_argumentsSection, m_nextTime, m_outcomeSection}) {
-        aboutCall->setVisible(!CallWording::isNote(row));
+        aboutCall->setVisible(!isNote(row));
     }
     m_nextTime->showRow(row, m_shown->reason.hasRuleChanged);
     m_outcome->setText(CallWording::outcome(row));

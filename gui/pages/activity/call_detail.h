@@ -1,8 +1,7 @@
 #pragma once
 
-#include "gui/pages/activity/amendment.h"
-#include "gui/pages/activity/call_group.h"
-#include "gui/pages/activity/call_reason.h"
+#include "gui/state/commands/log_commands.h"
+#include "gui/state/commands/policy_commands.h"
 
 #include <QStackedWidget>
 
@@ -38,21 +37,16 @@ signals:
     void amended(const toolsluice::gui::Amendment& amendment);
 
 private:
-    struct Reading {
-        store::LogRow row;
-        CallReason reason;
-    };
-
     QWidget* createContent();
     QWidget* addSection(const QString& title, const QList<QWidget*>& content);
-    void present(const Reading& reading);
+    void present(const ExplainedCall& call);
     void presentRuleLink();
     void presentBadge();
     void refreshOutcome();
 
     Workspace& m_workspace;
     std::optional<qint64> m_wantedId;
-    std::optional<Reading> m_shown;
+    std::optional<ExplainedCall> m_shown;
     bool m_isReading = false;
 
     EmptyState* m_empty;

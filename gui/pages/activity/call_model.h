@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/pages/activity/call_group.h"
+#include "gui/state/logged_call.h"
 
 #include <QAbstractTableModel>
 

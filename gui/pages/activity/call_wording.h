@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/store/log/log_row.h"
+#include "gui/state/logged_call.h"
 #include "gui/widgets/theme.h"
 
 #include <QCoreApplication>
@@ -21,10 +21,7 @@ public:
     static Tone tone(const store::LogRow& row);
     /// What a person or observe mode had to do with the call; or empty.
     static QString circumstance(const store::LogRow& row);
-    /// A row that Toolsluice wrote about an event, such as a policy's change. Its message tells it.
-    static bool isNote(const store::LogRow& row) {
-        return row.method.startsWith("toolsluice/") && !row.isBlocked();
-    }
+
     /// The tool, or else the method; safe to show.
     static QString subject(const store::LogRow& row);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/pages/activity/log_overview.h"
+#include "gui/state/commands/log_commands.h"
 
 #include <QTimer>
 #include <QWidget>

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "core/store/log/log_query.h"
 #include "gui/pages/activity/call_model.h"
-#include "gui/state/store_thread.h"
-
-#include <atomic>
+#include "gui/state/commands/log_commands.h"
 
 namespace toolsluice::gui {
 
@@ -18,17 +15,15 @@ struct VisibleRows {
     bool isFollowing = true;
 };
 
-/// Keeps a CallModel filled around the rows on screen, however long the log is. It reads on a thread of its
-/// own, one page at a time, so changes that come during a read are gathered into the next.
+/// Keeps a CallModel filled around the rows on screen, however long the log is. It reads one page
+/// at a time, so changes that come during a read are gathered into the next.
 class LogFeed : public QObject {
     Q_OBJECT
 
 public:
-    static constexpr int pageRows = 400;
     static constexpr int maxRows = 2000;
 
     LogFeed(Workspace& workspace, QObject* parent);
-    ~LogFeed() override;
 
     CallModel& model() { return m_model; }
     /// Starts afresh from the newest row that fits, or from `fromId`.
@@ -46,37 +41,15 @@ signals:
     void stateChanged();
 
 private:
-    enum class Direction { Fresh, Newer, Older, OutcomesOnly };
-
-    struct Request {
-        Direction direction;
-        store::LogFilter filter;
-        std::vector<qint64> pendingIds;
-        /// Calls whose answer may move them into or out of the list.
-        std::vector<qint64> waitingIds;
-        bool maySkipAhead = false;
-    };
-
-    struct Page {
-        Direction direction;
-        std::vector<CallGroup> groups;
-        std::vector<store::LogRow> settled;
-        std::vector<qint64> waitingIds;
-        bool mayHaveMore = false;
-        /// Of the whole log, before the page was read.
-        qint64 newestId = 0;
-    };
-
-    static Result<Page> read(store::Database& database, Request request, const store::StopCheck& isStopped);
-    std::optional<Direction> nextDirection() const;
+    std::optional<PageDirection> nextDirection() const;
     void advance();
-    void take(Page page);
+    void take(CallPage page);
     void trim();
 
+    LogCommands& m_log;
     CallModel m_model;
-    /// Rises with each load. The reader looks at it, to give up a search that nobody waits for.
-    std::atomic<int> m_generation = 0;
-    StoreThread m_reader;
+    /// Each load cancels the search before it, which nobody waits for any more.
+    Cancellation m_search;
     store::LogFilter m_filter;
     std::optional<qint64> m_fromId;
     VisibleRows m_visible;

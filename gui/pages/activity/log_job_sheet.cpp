@@ -1,6 +1,7 @@
 #include "gui/pages/activity/log_job_sheet.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
 #include <QLabel>
 #include <QPointer>
 #include <QProgressBar>
@@ -18,21 +19,17 @@ LogJobSheet::LogJobSheet(const QString& title, const QString& objectName, const 
     body()->addWidget(m_status);
     body()->addWidget(m_bar);
     body()->addWidget(m_count);
-    connect(this, &QDialog::finished, this, [this] { *m_isCancelled = true; });
+    connect(this, &QDialog::finished, this, [this] { m_work.cancel(); });
 }
 
-LogJobSheet::~LogJobSheet() {
-    *m_isCancelled = true;
-}
-
-store::LogProgress LogJobSheet::progress(QObject& messenger) {
-    return [&messenger, sheet = QPointer(this), isCancelled = m_isCancelled](qint64 rowsDone, qint64 total) {
-        QMetaObject::invokeMethod(&messenger, [sheet, rowsDone, total] {
+store::LogProgress LogJobSheet::progress() {
+    return [sheet = QPointer(this), isCancelled = m_work.check()](qint64 rowsDone, qint64 total) {
+        QMetaObject::invokeMethod(QCoreApplication::instance(), [sheet, rowsDone, total] {
             if (sheet) {
                 sheet->showProgress(rowsDone, total);
             }
         });
-        return !*isCancelled;
+        return !isCancelled();
     };
 }
 

@@ -1,10 +1,8 @@
 #pragma once
 
 #include "core/store/log/log_query.h"
+#include "gui/state/commands/work_queues.h"
 #include "gui/widgets/sheet.h"
-
-#include <atomic>
-#include <memory>
 
 class QProgressBar;
 
@@ -16,11 +14,9 @@ class LogJobSheet : public Sheet {
 
 public:
     LogJobSheet(const QString& title, const QString& objectName, const QString& status, QWidget* parent);
-    ~LogJobSheet() override;
 
-    /// For the work's own thread. It may outlive the sheet, but not `messenger`, which lives on the GUI
-    /// thread.
-    store::LogProgress progress(QObject& messenger);
+    /// The function may be called on any thread, and may outlive the sheet.
+    store::LogProgress progress();
     void showEnd(const Result<QString>& outcome);
 
 private:
@@ -30,7 +26,7 @@ private:
     QProgressBar* m_bar;
     QLabel* m_count;
     QPushButton* m_close;
-    std::shared_ptr<std::atomic<bool>> m_isCancelled = std::make_shared<std::atomic<bool>>(false);
+    Cancellation m_work;
 };
 
 } // namespace toolsluice::gui

@@ -1,6 +1,5 @@
 #include "gui/pages/activity/log_menu.h"
 
-#include "core/store/log/log_upkeep.h"
 #include "gui/pages/activity/log_job_sheet.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/prompts.h"
@@ -10,7 +9,7 @@
 namespace toolsluice::gui {
 
 LogMenu::LogMenu(Workspace& workspace, std::function<store::LogFilter()> filter, QWidget* parent)
-    : QMenu(parent), m_workspace(workspace), m_filter(std::move(filter)), m_thread(workspace.home()) {
+    : QMenu(parent), m_workspace(workspace), m_filter(std::move(filter)) {
     addAction(tr("Export these calls as JSON Lines…"), this, [this] {
         chooseFile(store::ExportFormat::JsonLines);
     })->setObjectName("exportJsonLines");
@@ -28,10 +27,6 @@ LogMenu::LogMenu(Workspace& workspace, std::function<store::LogFilter()> filter,
     pruneIfChanged();
 }
 
-LogMenu::~LogMenu() {
-    m_isClosing = true;
-}
-
 void LogMenu::chooseFile(store::ExportFormat format) {
     const bool isCsv = format == store::ExportFormat::Csv;
     choosePath(parentWidget(),
@@ -41,25 +36,16 @@ void LogMenu::chooseFile(store::ExportFormat format) {
                [this, format](const QString& path) { exportTo(path, format); });
 }
 
-store::LogProgress LogMenu::progressIn(LogJobSheet& sheet) {
-    return [this, report = sheet.progress(m_thread)](qint64 rowsDone, qint64 total) {
-        return report(rowsDone, total) && !m_isClosing;
-    };
-}
-
 void LogMenu::exportTo(const QString& path, store::ExportFormat format) {
     auto* sheet =
         new LogJobSheet(tr("Export calls"), "exportDialog", tr("Writing %1…").arg(path), parentWidget());
     sheet->open();
-    const auto work = [filter = m_filter(), format, path,
-                       progress = progressIn(*sheet)](store::Database& database) {
-        return store::exportLog(database, filter, format, path, progress);
-    };
-    m_thread.run(sheet, work, [sheet, path](const Result<qint64>& written) {
+    const auto showEnd = [sheet, path](const Result<qint64>& written) {
         sheet->showEnd(written.map([&](qint64 count) {
             return tr("Wrote %1 to %2.").arg(count == 1 ? tr("1 call") : tr("%L1 calls").arg(count), path);
         }));
-    });
+    };
+    m_workspace.log().exportRows(m_filter(), format, path, sheet->progress(), {sheet, showEnd});
 }
 
 void LogMenu::clearRows() {
@@ -67,17 +53,15 @@ void LogMenu::clearRows() {
                                   tr("Deleting calls, oldest first. Cancel keeps those that are left."),
                                   parentWidget());
     sheet->open();
-    const auto work = [progress = progressIn(*sheet)](store::Database& database) {
-        return store::clearLog(database, progress);
-    };
-    m_thread.run(this, work, [this, shownIn = QPointer(sheet)](const Result<>& cleared) {
+    const auto finish = [this, shownIn = QPointer(sheet)](const Result<>& cleared) {
         emit rowsDeleted();
         if (shownIn && cleared) {
             shownIn->accept();
         } else if (shownIn) {
             shownIn->showEnd(failure(tr("The log was not fully cleared. %1").arg(cleared.error().message)));
         }
-    });
+    };
+    m_workspace.log().clear(sheet->progress(), {this, finish});
 }
 
 void LogMenu::pruneIfChanged() {
@@ -86,15 +70,13 @@ void LogMenu::pruneIfChanged() {
     if (std::exchange(m_prunedFor, retention) == retention) {
         return;
     }
-    const auto work = [this, now = m_workspace.now()](store::Database& database) {
-        return store::keepLog(database, now, [this] { return m_isClosing.load(); });
-    };
     // The list reports a log that cannot be used.
-    m_thread.run(this, work, [this](const Result<qint64>& deleted) {
+    const auto finish = [this](const Result<qint64>& deleted) {
         if (deleted.value_or(0) > 0) {
             emit rowsDeleted();
         }
-    });
+    };
+    m_workspace.log().prune(m_pruning.check(), {this, finish});
 }
 
 } // namespace toolsluice::gui

@@ -75,18 +75,16 @@ void ReplayNotice::replay() {
     }
     m_isStale = false;
     m_isReplaying = true;
-    const auto work = [server = m_server, path = m_path, draft = *m_draft](store::Database& database) {
-        return store::replayLog(database, server, path, draft);
-    };
-    m_workspace.background().run(this, work, [this](Result<store::LogReplay> replayed) {
+    const auto finish = [this](const Result<store::LogReplay>& replayed) {
         m_isReplaying = false;
         if (m_draft) {
-            present(std::move(replayed));
+            present(replayed);
         }
         if (m_isStale) {
             replaySoon();
         }
-    });
+    };
+    m_workspace.log().replay(m_server, m_path, *m_draft, {this, finish});
 }
 
 void ReplayNotice::present(Result<store::LogReplay> replayed) {

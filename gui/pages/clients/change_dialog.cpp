@@ -2,8 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/clients/config_file.h"
-#include "core/store/secrets/server_secrets.h"
-#include "gui/pages/clients/first_policy.h"
+#include "gui/pages/clients/protection_card.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/card_list.h"
@@ -76,16 +75,8 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
         m_isProbing = false;
         m_tools.cancelScans();
     });
-    const auto look = [action, setting = survey.setting(), files = m_files](store::Database& /*database*/) {
-        std::vector<FileOutcome> outcomes;
-        outcomes.reserve(files.size());
-        for (const clients::FoundFile& file : files) {
-            outcomes.push_back(
-                {file.file, file.problem ? failure(*file.problem) : clients::preview(action, setting, file)});
-        }
-        return outcomes;
-    };
-    survey.workspace().background().run(this, look, [this](const auto& outcomes) { showPreview(outcomes); });
+    survey.preview(action, m_files,
+                   {this, [this](const std::vector<FileOutcome>& outcomes) { showPreview(outcomes); }});
 }
 
 void ChangeDialog::showPreview(const std::vector<FileOutcome>& outcomes) {
@@ -183,31 +174,11 @@ void ChangeDialog::perform() {
                                                 ? std::optional(workspace.now() + firstObservation)
                                                 : std::nullopt};
     for (const ProtectionCard* card : std::as_const(m_serverCards)) {
-        policies.byServer[card->server().name] = {card->choice(), m_tools.listingOf(card->server())};
+        policies.byServer[card->server().name] = card->firstPolicy();
     }
-    const auto change = [action = m_action, setting = m_survey.setting(), files,
-                         policies](store::Database& /*database*/) {
-        std::vector<FileOutcome> outcomes;
-        for (const clients::FoundFile& file : files) {
-            FileOutcome& outcome =
-                outcomes.emplace_back(FileOutcome{file.file, clients::perform(action, setting, file)});
-            if (outcome.changes && action == clients::Action::Protect) {
-                giveFirstPolicies(setting.home, file.file, policies, *outcome.changes);
-            }
-        }
-        return outcomes;
-    };
-    m_cancel->setEnabled(false);
-    workspace.background().run(this, change, [this, policies, &workspace](const auto& outcomes) {
-        workspace.reloadConfig();
-        for (const auto& [name, first] : policies.byServer) {
-            if (!first.listing.tools.empty() && workspace.config().findServer(name) != nullptr) {
-                workspace.catalog(name).adopt(first.listing.tools);
-            }
-        }
-        m_survey.refresh();
-        showOutcome(outcomes);
-    });
+    const auto finish = [this](const std::vector<FileOutcome>& outcomes) { showOutcome(outcomes); };
+    beginCommand();
+    m_survey.perform(m_action, files, policies, {this, finish});
 }
 
 void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes) {
@@ -222,8 +193,7 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes) {
         for (const clients::EntryChange& change :
              outcome.changes.value_or(std::vector<clients::EntryChange>())) {
             const QString& name = change.server.entry.name;
-            if (const auto notice =
-                    store::serverSecretsNotice(m_survey.setting().home, change.server.server)) {
+            if (const auto notice = m_survey.workspace().servers().secretsNotice(change.server.server)) {
                 secretsNotice = *notice;
             }
             (change.problem ? problems : changed)
@@ -246,6 +216,7 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes) {
     if (!secretsNotice.isEmpty() && m_action == clients::Action::Protect) {
         lines << paragraph(secretsNotice, TextStyle::Muted);
     }
+    endCommand(isComplete);
     m_serverCards.clear();
     setCards(m_cards, lines);
     m_cards->setMinimumHeight(120);
@@ -253,7 +224,7 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes) {
         spent->hide();
     }
     m_cancel->setText(tr("Done"));
-    m_cancel->setEnabled(true);
+
     m_cancel->setFocus();
     // Until then, the least height is still that of the preview.
     body()->invalidate();

@@ -24,11 +24,6 @@ signals:
     void completed();
 
 private:
-    struct FileOutcome {
-        clients::ConfigFile file;
-        Result<std::vector<clients::EntryChange>> changes;
-    };
-
     void showPreview(const std::vector<FileOutcome>& outcomes);
     QWidget* makeFileCard(const FileOutcome& outcome, bool isTracked);
     void confirm();

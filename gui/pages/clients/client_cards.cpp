@@ -1,6 +1,7 @@
 #include "gui/pages/clients/client_cards.h"
 
 #include "core/base/text.h"
+#include "gui/state/workspace.h"
 #include "gui/widgets/card_list.h"
 #include "gui/widgets/elided_label.h"
 #include "gui/widgets/flow_layout.h"
@@ -181,10 +182,13 @@ QWidget* ClientCards::makeFileCard(const clients::FoundFile& file) {
 
 QWidget* ClientCards::makePlaceRow(const QString& path) {
     QPushButton* forget = makeButton(tr("Stop looking"), "forgetPlace", ButtonStyle::Link);
-    connect(forget, &QPushButton::clicked, this, [this, path] {
-        if (const Result<> forgotten = m_survey.setPlace(path, false); !forgotten) {
+    const auto report = [this](const Result<>& forgotten) {
+        if (!forgotten) {
             tell(this, tr("It was not removed"), forgotten.error().message);
         }
+    };
+    connect(forget, &QPushButton::clicked, this, [this, path, report] {
+        m_survey.workspace().settings().setClientPlace(path, false, {this, report});
     });
     auto* line = new QWidget;
     auto* row = new QHBoxLayout(line);

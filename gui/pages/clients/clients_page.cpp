@@ -94,10 +94,13 @@ void ClientsPage::addPlace(bool isFolder) {
     const PathRequest request = isFolder
                                     ? PathRequest{PathKind::Folder, tr("Choose a project folder")}
                                     : PathRequest{PathKind::FileToOpen, tr("Choose a client's config file")};
-    choosePath(this, request, [this](const QString& path) {
-        if (const Result<> added = m_survey.setPlace(path, true); !added) {
+    const auto report = [this](const Result<>& added) {
+        if (!added) {
             tell(this, tr("It was not added"), added.error().message);
         }
+    };
+    choosePath(this, request, [this, report](const QString& path) {
+        m_survey.workspace().settings().setClientPlace(path, true, {this, report});
     });
 }
 

@@ -1,5 +1,6 @@
 #include "gui/pages/clients/found_tools.h"
 
+#include "core/platform/background.h"
 #include "core/store/secrets/credentials.h"
 #include "gui/state/workspace.h"
 
@@ -49,10 +50,10 @@ void FoundTools::finish(const QString& name, const mcp::DiscoveryOutcome& outcom
         emit changed();
         return;
     }
-    const auto badge = [tools = outcome->tools](store::Database& /*database*/) {
+    const auto badge = [tools = outcome->tools] {
         return Listing{State::Ready, policy::badgeTools(tools), tools, {}};
     };
-    m_workspace.background().run(this, badge, [this, name](Listing listing) {
+    platform::inBackground(this, badge, [this, name](Listing listing) {
         if (const auto scan = m_scans.find(name); scan != m_scans.end()) {
             scan->second.listing = std::move(listing);
             emit changed();

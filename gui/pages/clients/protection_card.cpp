@@ -60,6 +60,16 @@ PolicyChoice ProtectionCard::choice() const {
     return m_choices.at(m_policy->currentIndex());
 }
 
+FirstPolicies::ForServer ProtectionCard::firstPolicy() const {
+    const FoundTools::Listing listing = m_tools.listingOf(m_server);
+    FirstPolicies::ForServer first{.grantPolicyPath = choice().path, .tools = listing.tools};
+    if (listing.state == FoundTools::State::Ready) {
+        first.policy =
+            policy::presetPolicy(choice().preset.value_or(policy::Preset::Recommended), listing.badged);
+    }
+    return first;
+}
+
 bool ProtectionCard::mustBeProbed() const {
     const FoundTools::State state = m_tools.listingOf(m_server).state;
     return FoundTools::canScan(m_server) && clients::mayNeedSignIn(m_server.uses.front().found) &&
@@ -78,8 +88,7 @@ void ProtectionCard::offerPolicies() {
     const store::Server* added = m_workspace.config().findServer(m_server.name);
     if (added != nullptr && added->policyPath) {
         m_policy->addItem(tr("The server's own"));
-        for (const store::NamedPolicy& named :
-             store::listPolicies(m_workspace.home(), m_workspace.config(), m_server.name)) {
+        for (const store::NamedPolicy& named : m_workspace.policies().list(m_server.name)) {
             m_policy->addItem(visibleText(named.name));
             m_choices.push_back({.path = named.path});
         }
@@ -100,7 +109,7 @@ QString ProtectionCard::effectOn(const std::vector<policy::BadgedTool>& tools) c
     const store::Server* added = m_workspace.config().findServer(m_server.name);
     const std::optional<QString> path = choice().path || added == nullptr ? choice().path : added->policyPath;
     const Result<policy::Policy> rules =
-        path ? store::loadPolicy(*path)
+        path ? PolicyCommands::load(*path)
              : policy::presetPolicy(choice().preset.value_or(policy::Preset::Recommended), tools);
     if (!rules) {
         return visibleText(rules.error().message, LineBreaks::Keep);

@@ -26,12 +26,13 @@ public:
     ProtectionCard(Workspace& workspace, FoundTools& tools, SharedServer server, QWidget* parent = nullptr);
 
     const SharedServer& server() const { return m_server; }
-    PolicyChoice choice() const;
+    FirstPolicies::ForServer firstPolicy() const;
     /// A remote server must be asked whether it wants a sign-in, or wrapping it could lock the client out.
     bool mustBeProbed() const;
     bool needsSignIn() const;
 
 private:
+    PolicyChoice choice() const;
     void offerPolicies();
     void refresh();
     QString effectOn(const std::vector<policy::BadgedTool>& tools) const;

@@ -110,9 +110,8 @@ void ReachView::refresh() {
     std::vector<ServerReach> servers;
     std::ranges::transform(allServers(), std::back_inserter(servers),
                            [this](const SharedServer& server) { return reachOf(server); });
-    m_survey.workspace().background().run(
-        this, [servers](store::Database& /*database*/) { return listReach(servers); },
-        [this](std::vector<ToolReach> rows) { showRows(std::move(rows)); });
+    m_survey.workspace().policies().readReach(
+        servers, {this, [this](const std::vector<ToolReach>& rows) { showRows(rows); }});
 }
 
 void ReachView::showUnlisted() {

@@ -1,7 +1,7 @@
 #include "gui/pages/policy/draft_warnings.h"
 
+#include "core/platform/background.h"
 #include "gui/state/policy_draft.h"
-#include "gui/state/workspace.h"
 
 namespace toolsluice::gui {
 
@@ -28,11 +28,9 @@ void DraftWarnings::review() {
     if (m_isOvertaken) {
         return;
     }
-    m_draft.workspace().background().run(
+    platform::inBackground(
         this,
-        [reviewed = m_draft.policy(), tools = m_tools](store::Database&) {
-            return policy::findWarnings(reviewed, *tools);
-        },
+        [reviewed = m_draft.policy(), tools = m_tools] { return policy::findWarnings(reviewed, *tools); },
         [this](std::vector<policy::Warning> warnings) {
             m_isRunning = false;
             if (m_isOvertaken) {

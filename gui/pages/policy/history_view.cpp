@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
-#include "core/policy/format/reader.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
@@ -15,14 +14,6 @@
 namespace toolsluice::gui {
 
 namespace {
-
-Result<policy::Policy> policyInVersion(store::Database& database, const QString& path, int number) {
-    return store::policyVersionText(database, path, number).and_then([](const QByteArray& bytes) {
-        return policy::readPolicy(bytes)
-            .map([](policy::ReadPolicy read) { return std::move(read.policy); })
-            .map_error([](const policy::ReadErrors& errors) { return Error{errors.message}; });
-    });
-}
 
 QStringList linesOfChanges(const policy::Policy& before, const policy::Policy& after) {
     QStringList lines;
@@ -89,9 +80,8 @@ void HistoryView::loadVersions() {
     if (std::exchange(m_path, m_draft.path()) != m_draft.path()) {
         m_list->clear();
     }
-    m_draft.workspace().background().run(
-        this, [path = m_path](store::Database& database) { return store::policyHistory(database, path); },
-        [this](const Result<std::vector<store::PolicyVersion>>& versions) { showVersions(versions); });
+    m_draft.workspace().policies().readHistory(
+        m_path, {this, [this](const auto& versions) { showVersions(versions); }});
 }
 
 void HistoryView::showVersions(const Result<std::vector<store::PolicyVersion>>& versions) {
@@ -118,28 +108,17 @@ void HistoryView::showVersions(const Result<std::vector<store::PolicyVersion>>& 
     }
 }
 
-Result<HistoryView::Version> HistoryView::readVersion(store::Database& database, const QString& path,
-                                                      int number) {
-    return policyInVersion(database, path, number).map([&](const policy::Policy& read) {
-        const policy::Policy before = policyInVersion(database, path, number - 1).value_or(policy::Policy());
-        return Version{number, read, linesOfChanges(before, read)};
-    });
-}
-
 void HistoryView::loadSelected() {
     m_selected.reset();
     m_restore->setEnabled(false);
     if (const QListWidgetItem* item = m_list->currentItem()) {
-        m_draft.workspace().background().run(
-            this,
-            [path = m_path, number = item->data(Qt::UserRole).toInt()](store::Database& database) {
-                return readVersion(database, path, number);
-            },
-            [this](const Result<Version>& version) { showSelected(version); });
+        m_draft.workspace().policies().readVersion(
+            m_path, item->data(Qt::UserRole).toInt(),
+            {this, [this](const auto& version) { showSelected(version); }});
     }
 }
 
-void HistoryView::showSelected(const Result<Version>& version) {
+void HistoryView::showSelected(const Result<StoredVersion>& version) {
     if (!version) {
         m_title->setText(tr("This version cannot be read"));
         m_changes->setPlainText(visibleText(version.error().message, LineBreaks::Keep));
@@ -148,8 +127,8 @@ void HistoryView::showSelected(const Result<Version>& version) {
     }
     m_selected = *version;
     m_title->setText(tr("Version %1").arg(version->number));
-    m_changes->setPlainText(version->changes.isEmpty() ? tr("No rule changed.")
-                                                       : version->changes.join('\n'));
+    const QStringList changes = linesOfChanges(version->previous, version->policy);
+    m_changes->setPlainText(changes.isEmpty() ? tr("No rule changed.") : changes.join('\n'));
     const QStringList restoring = linesOfChanges(m_draft.policy(), version->policy);
     m_restoring->setPlainText(restoring.isEmpty() ? tr("Nothing: the builder shows this version.")
                                                   : restoring.join('\n'));
@@ -157,7 +136,7 @@ void HistoryView::showSelected(const Result<Version>& version) {
 }
 
 void HistoryView::restore() {
-    if (const std::optional<Version> version = m_selected) {
+    if (const std::optional<StoredVersion> version = m_selected) {
         m_draft.replace(tr("restore version %1").arg(version->number), version->policy);
         if (m_draft.isModified()) {
             emit reported(Tone::Accent,

@@ -2,6 +2,7 @@
 
 #include "core/policy/model/policy.h"
 #include "core/store/policies/policy_history.h"
+#include "gui/state/commands/policy_commands.h"
 #include "gui/widgets/theme.h"
 
 #include <QWidget>
@@ -30,20 +31,11 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
-    struct Version {
-        int number = 0;
-        policy::Policy policy;
-        /// From the version before, or from an empty policy.
-        QStringList changes;
-    };
-
-    static Result<Version> readVersion(store::Database& database, const QString& path, int number);
-
     QLayout* makeDetailColumn();
     void loadVersions();
     void showVersions(const Result<std::vector<store::PolicyVersion>>& versions);
     void loadSelected();
-    void showSelected(const Result<Version>& version);
+    void showSelected(const Result<StoredVersion>& version);
     void restore();
 
     PolicyDraft& m_draft;
@@ -55,7 +47,7 @@ private:
     QPushButton* m_restore;
     QPlainTextEdit* m_changes;
     QPlainTextEdit* m_restoring;
-    std::optional<Version> m_selected;
+    std::optional<StoredVersion> m_selected;
 };
 
 } // namespace toolsluice::gui

@@ -49,12 +49,8 @@ void LimitMeter::refresh() {
     if (!isVisible()) {
         return;
     }
-    m_workspace.background().run(
-        this,
-        [server = m_server, limit = m_limit, now = m_workspace.now()](store::Database& database) {
-            return store::limitUse(database, server, limit, now);
-        },
-        [this](const Result<std::vector<store::LimitUse>>& uses) { showUse(uses); });
+    m_workspace.policies().readLimitUse(m_server, m_limit,
+                                        {this, [this](const auto& uses) { showUse(uses); }});
 }
 
 void LimitMeter::confirmReset() {
@@ -71,18 +67,14 @@ void LimitMeter::confirmReset() {
 }
 
 void LimitMeter::reset() {
-    m_workspace.background().run(
-        this,
-        [server = m_server, limit = m_limit](store::Database& database) {
-            return store::resetLimit(database, server, limit);
-        },
-        [this](const Result<>& done) {
-            if (done) {
-                refresh();
-            } else {
-                showUse(failure(done.error()));
-            }
-        });
+    const auto finish = [this](const Result<>& done) {
+        if (done) {
+            refresh();
+        } else {
+            showUse(failure(done.error()));
+        }
+    };
+    m_workspace.policies().resetLimit(m_server, m_limit, {this, finish});
 }
 
 QString LimitMeter::wordsFor(const store::LimitUse& use) const {

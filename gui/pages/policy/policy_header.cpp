@@ -114,8 +114,8 @@ void PolicyHeader::showChanges() {
                                            : tr("Apply %1 changes").arg(changes.size()));
     m_apply->setToolTip(plainToolTip(changes.mid(0, changesListed).join('\n') +
                                      (changes.size() > changesListed ? "\n…" : "")));
-    m_apply->setEnabled(m_draft.hasSomethingToApply());
-    m_discard->setEnabled(m_draft.isModified());
+    m_apply->setEnabled(m_draft.hasSomethingToApply() && !m_draft.isSaving());
+    m_discard->setEnabled(m_draft.isModified() && !m_draft.isSaving());
     fitButtons();
 }
 

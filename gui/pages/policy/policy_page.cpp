@@ -68,7 +68,7 @@ QWidget* PolicyPage::makeHeader(Workspace& workspace) {
     auto* picker = new PolicyPicker(*m_draft);
     header->addNavigation(picker);
     header->addNavigation(m_tabs->strip());
-    connect(header, &PolicyHeader::applyRequested, this, &PolicyPage::apply);
+    connect(header, &PolicyHeader::applyRequested, this, [this] { apply(); });
     connect(header, &PolicyHeader::editServerRequested, this, &PolicyPage::editServerRequested);
     connect(header, &PolicyHeader::removeServerRequested, this, &PolicyPage::removeServerRequested);
     connect(picker, &PolicyPicker::reported, m_notices, &DraftNotices::report);
@@ -130,6 +130,10 @@ void PolicyPage::addFooterControl(QWidget* control) {
 }
 
 void PolicyPage::showPolicy(const QString& path, const std::function<void()>& shown) {
+    if (m_draft->isSaving()) {
+        m_draft->workspace().whenSaved(this, [this, path, shown] { showPolicy(path, shown); });
+        return;
+    }
     m_json->takeTyping();
     const QString wanted = path.isEmpty() ? m_draft->serverPolicyPath() : path;
     const auto open = [this, wanted, shown] {
@@ -142,11 +146,7 @@ void PolicyPage::showPolicy(const QString& path, const std::function<void()>& sh
         open();
         return;
     }
-    const auto applyAndOpen = [this, open] {
-        if (apply()) {
-            open();
-        }
-    };
+    const auto applyAndOpen = [this, open] { apply(open); };
     ask(this, tr("Apply your changes first?"),
         tr("You are about to open another policy, and this one has changes that are not applied."),
         {{tr("Discard them"), "discardDraft", ButtonStyle::Danger, open},
@@ -183,26 +183,37 @@ bool PolicyPage::checkDraft() {
     return !fault;
 }
 
-bool PolicyPage::apply() {
-    if (!checkDraft()) {
+bool PolicyPage::apply(const std::function<void()>& applied) {
+    if (m_draft->isSaving() || !checkDraft()) {
         return false;
     }
-    const Result<> applied = m_draft->apply();
-    if (!applied) {
-        m_notices->report(Tone::Danger, applied.error().message);
+    const auto finish = [this, applied](const Result<SavedPolicy>& saved) {
+        if (!saved) {
+            m_notices->report(Tone::Danger, saved.error().message);
+        } else if (applied) {
+            applied();
+        }
+    };
+    const Result<> started = m_draft->apply({this, finish});
+    if (!started) {
+        m_notices->report(Tone::Danger, started.error().message);
     }
-    return applied.has_value();
+    return started.has_value();
 }
 
 void PolicyPage::overwrite() {
-    if (!checkDraft()) {
+    if (m_draft->isSaving() || !checkDraft()) {
         return;
     }
-    if (const Result<QString> copy = m_draft->overwrite()) {
-        m_notices->report(Tone::Good, tr("Applied. The file as it was is kept as %1.").arg(*copy));
-    } else {
-        m_notices->report(Tone::Danger, copy.error().message);
-    }
+    const auto finish = [this](const Result<SavedPolicy>& saved) {
+        if (saved) {
+            m_notices->report(Tone::Good,
+                              tr("Applied. The file as it was is kept as %1.").arg(saved->backup));
+        } else {
+            m_notices->report(Tone::Danger, saved.error().message);
+        }
+    };
+    m_draft->overwrite({this, finish});
 }
 
 void PolicyPage::discard() {

@@ -56,8 +56,9 @@ public:
 
     /// Whether there are edits that have not been applied.
     bool hasDraft() const;
-    /// Writes the draft. On false the draft is kept and the page says why, so show it.
-    bool apply();
+    /// Starts to write the draft, and runs `applied` once that has succeeded. Returns false if it is refused
+    /// at once. After any failure the draft is kept and the page says why, so show the page.
+    bool apply(const std::function<void()>& applied = {});
     void discard();
 
     QUndoStack* undoStack() const;

@@ -1,7 +1,6 @@
 #include "gui/pages/policy/policy_picker.h"
 
 #include "core/base/text.h"
-#include "core/store/config/grants.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
@@ -25,8 +24,7 @@ PolicyPicker::PolicyPicker(PolicyDraft& draft) : m_draft(draft) {
 }
 
 std::vector<store::NamedPolicy> PolicyPicker::policies() const {
-    return store::listPolicies(m_draft.workspace().home(), m_draft.workspace().config(),
-                               m_draft.serverName());
+    return m_draft.workspace().policies().list(m_draft.serverName());
 }
 
 store::NamedPolicy PolicyPicker::current() const {
@@ -103,7 +101,7 @@ void PolicyPicker::addAssignments() {
 }
 
 void PolicyPicker::askForName(const QString& title, const QString& text, const QString& proposal,
-                              const std::function<Result<>(const QString&)>& take) {
+                              const std::function<void(const QString& name, const PathReply&)>& command) {
     auto* sheet = new Sheet(title, "policyNameDialog", parentWidget());
     auto* field = new QLineEdit(proposal);
     field->setObjectName("policyName");
@@ -118,76 +116,92 @@ void PolicyPicker::askForName(const QString& title, const QString& text, const Q
     sheet->addCancelButton(tr("Cancel"));
     QPushButton* confirm = sheet->addButton(tr("Save"), "confirmName", ButtonStyle::Primary);
     confirm->setDefault(true);
-    connect(confirm, &QPushButton::clicked, sheet, [sheet, field, problem, take] {
-        if (const Result<> taken = take(field->text().trimmed()); !taken) {
-            problem->setText(visibleText(taken.error().message));
+    const auto finish = [this, sheet, problem](const Result<QString>& path) {
+        sheet->endCommand(path.has_value());
+        if (!path) {
+            problem->setText(visibleText(path.error().message));
             problem->show();
-        } else {
-            sheet->accept();
+            return;
         }
+        sheet->accept();
+        if (*path != m_draft.path()) {
+            emit openRequested(*path);
+        }
+    };
+    connect(confirm, &QPushButton::clicked, sheet, [sheet, field, command, finish] {
+        sheet->beginCommand();
+        command(field->text().trimmed(), {sheet, finish});
     });
     sheet->open();
     field->setFocus();
 }
 
 void PolicyPicker::create() {
-    askForName(tr("New policy"),
-               tr("It starts as the recommended policy. No client uses it until you assign it."), {},
-               [this](const QString& name) {
-                   Workspace& workspace = m_draft.workspace();
-                   const auto tools = workspace.catalog(m_draft.serverName()).badgedTools();
-                   return store::createPolicy(workspace.home(), m_draft.serverName(), name,
-                                              policy::recommendedPolicy(tools))
-                       .map([this](const QString& path) { emit openRequested(path); });
-               });
+    askForName(
+        tr("New policy"), tr("It starts as the recommended policy. No client uses it until you assign it."),
+        {}, [this](const QString& name, const PathReply& reply) {
+            Workspace& workspace = m_draft.workspace();
+            const auto tools = workspace.catalog(m_draft.serverName()).badgedTools();
+            workspace.policies().create(m_draft.serverName(), name, policy::recommendedPolicy(tools), reply);
+        });
 }
 
 void PolicyPicker::duplicate() {
     askForName(tr("Duplicate the policy"), tr("The copy is of the version last applied."),
-               tr("%1 copy").arg(current().name), [this](const QString& name) {
-                   return store::duplicatePolicy(m_draft.workspace().home(), m_draft.serverName(),
-                                                 m_draft.path(), name)
-                       .map([this](const QString& path) { emit openRequested(path); });
+               tr("%1 copy").arg(current().name), [this](const QString& name, const PathReply& reply) {
+                   m_draft.workspace().policies().duplicate(m_draft.serverName(), m_draft.path(), name,
+                                                            reply);
                });
 }
 
 void PolicyPicker::rename() {
     const QString oldName = current().name;
-    askForName(
-        tr("Rename the policy"), tr("Its grants and its history follow it."), oldName,
-        [this, oldName](const QString& name) { return name == oldName ? Result<>() : m_draft.rename(name); });
+    askForName(tr("Rename the policy"), tr("Its grants and its history follow it."), oldName,
+               [this, oldName](const QString& name, const PathReply& reply) {
+                   if (name == oldName) {
+                       reply.done(m_draft.path());
+                   } else {
+                       m_draft.rename(name, reply);
+                   }
+               });
 }
 
 void PolicyPicker::confirmDeletion() {
-    const auto remove = [this, doomed = current()] {
-        const Result<> deleted =
-            store::deletePolicy(m_draft.workspace().home(), m_draft.serverName(), doomed.path);
-        if (deleted) {
+    const store::NamedPolicy named = current();
+    const auto finish = [this, named](const Result<>& deleted) {
+        if (deleted && m_draft.path() == named.path) {
             m_draft.open({});
         }
-        conclude(deleted, tr("Deleted “%1”.").arg(doomed.name));
+        reporting(tr("Deleted “%1”.").arg(named.name)).done(deleted);
+    };
+    const auto remove = [this, named, finish] {
+        m_draft.workspace().policies().remove(m_draft.serverName(), named.path, {this, finish});
     };
     ask(parentWidget(), tr("Delete this policy?"),
-        tr("The file of “%1” is deleted, along with any changes that are not applied.").arg(current().name),
+        tr("The file of “%1” is deleted, along with any changes that are not applied.").arg(named.name),
         {{tr("Delete"), "confirmDelete", ButtonStyle::Danger, remove}});
 }
 
 void PolicyPicker::giveToServer() {
-    conclude(store::assignPolicy(m_draft.workspace().home(), m_draft.serverName(), m_draft.path()),
-             tr("“%1” now holds for every client that has no policy of its own.").arg(current().name));
+    const QString success =
+        tr("“%1” now holds for every client that has no policy of its own.").arg(current().name);
+    m_draft.workspace().policies().assign(m_draft.serverName(), m_draft.path(), reporting(success));
 }
 
 void PolicyPicker::setUsedBy(const QString& grant, bool isUsed) {
     const bool followsServer = !isUsed || m_draft.path() == m_draft.serverPolicyPath();
-    conclude(store::setGrantPolicy(m_draft.workspace().home(), m_draft.serverName(), grant,
-                                   followsServer ? std::nullopt : std::optional(m_draft.path())),
-             followsServer ? tr("“%1” now follows the server's policy.").arg(grant)
-                           : tr("“%1” now uses “%2”.").arg(grant, current().name));
+    const QString success = followsServer ? tr("“%1” now follows the server's policy.").arg(grant)
+                                          : tr("“%1” now uses “%2”.").arg(grant, current().name);
+    m_draft.workspace().grants().setPolicy(m_draft.serverName(), grant,
+                                           followsServer ? std::nullopt : std::optional(m_draft.path()),
+                                           reporting(success));
 }
 
-void PolicyPicker::conclude(const Result<>& outcome, const QString& success) {
-    m_draft.workspace().reloadConfig();
-    emit reported(outcome ? Tone::Good : Tone::Danger, outcome ? success : outcome.error().message);
+Reply<> PolicyPicker::reporting(const QString& success) {
+    const auto report = [this, success](const Result<>& outcome) {
+        emit reported(outcome ? Tone::Good : Tone::Danger, outcome ? success : outcome.error().message);
+    };
+    return {this, report};
 }
 
 } // namespace toolsluice::gui

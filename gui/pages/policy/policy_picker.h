@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/store/policies/policy_files.h"
+#include "gui/state/commands/work_queues.h"
 #include "gui/widgets/theme.h"
 
 #include <QPushButton>
@@ -32,16 +33,18 @@ private:
     void addCommand(const QString& text, const QString& objectName, bool isEnabled,
                     void (PolicyPicker::*run)());
 
-    /// The dialog stays open, and says why, while `take` refuses the name.
+    using PathReply = Reply<Result<QString>>;
+    /// The dialog stays open, and says why, while `command` refuses the name. The policy that it makes is
+    /// opened.
     void askForName(const QString& title, const QString& text, const QString& proposal,
-                    const std::function<Result<>(const QString&)>& take);
+                    const std::function<void(const QString& name, const PathReply&)>& command);
     void create();
     void duplicate();
     void rename();
     void confirmDeletion();
     void giveToServer();
     void setUsedBy(const QString& grant, bool isUsed);
-    void conclude(const Result<>& outcome, const QString& success);
+    Reply<> reporting(const QString& success);
 
     PolicyDraft& m_draft;
 };

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/platform/autostart.h"
-#include "core/store/log/log_query.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
@@ -143,12 +142,14 @@ void Tray::noteHold(const link::HeldCall& call) {
         return;
     }
     // Desktops keep a history of notices, so this one has the arguments as the log does: masked.
-    const auto row = store::readLogRow(m_workspace.database(), call.logRowId).value_or(std::nullopt);
-    announce(tr("Allow %1?").arg(shortened(visibleText(call.tool), longestMenuText)),
-             tr("%1 → %2 · %3\n%4")
-                 .arg(call.grant, call.server, badgeLabel(call.category),
-                      row ? QString::fromUtf8(row->arguments) : QString()),
-             call.logRowId);
+    const auto show = [this, call](const std::optional<store::LogRow>& row) {
+        announce(tr("Allow %1?").arg(shortened(visibleText(call.tool), longestMenuText)),
+                 tr("%1 → %2 · %3\n%4")
+                     .arg(call.grant, call.server, badgeLabel(call.category),
+                          row ? toQString(row->arguments) : QString()),
+                 call.logRowId);
+    };
+    m_workspace.log().readRow(call.logRowId, {this, show});
 }
 
 void Tray::noteBlock(const link::BlockedCall& call) {

@@ -96,7 +96,7 @@ void reportLoad(const EchoHome& home) {
                 [&] { return sender.wait_for(Duration::zero()) == std::future_status::ready; });
         rate += sender.get();
     }
-    store::Database& database = app.workspace.database();
+    store::Database database(app.workspace.home());
     const qint64 newestId = store::newestLogId(database).value();
     waitFor("the last call to be listed", [&] { return list.group(0).latest.id == newestId; });
 

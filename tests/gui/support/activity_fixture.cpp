@@ -30,7 +30,7 @@ void ActivityFixture::show(QSize size) {
 qint64 ActivityFixture::seed(const SeededCall& call) {
     const Json arguments = json(call.arguments);
     const auto recorded =
-        store::logCall(app.workspace.database(),
+        store::logCall(app.database,
                        {.server = call.server,
                         .grant = call.grant,
                         .session = "s",

@@ -28,8 +28,23 @@ void ScratchWorkspace::addDemo(const QString& name) {
     addServer(name, {toolsluicePath(), "demo-server"});
 }
 
+Result<> ScratchWorkspace::addClientPlace(const QString& path) {
+    Result<> added = failure("No answer came.");
+    workspace.settings().setClientPlace(path, true,
+                                        {&workspace, [&](const Result<>& answer) { added = answer; }});
+    finishEdits();
+    return added;
+}
+
+void ScratchWorkspace::finishEdits() const {
+    if (!eventually([this] { return !workspace.queues().isSaving(); })) {
+        qFatal("An edit was never answered.");
+    }
+}
+
 QString ScratchWorkspace::call(const QString& server, const QString& tool, const QByteArray& arguments,
                                const QString& grant) const {
+    finishEdits();
     const Json request{{"jsonrpc", "2.0"},
                        {"id", 1},
                        {"method", "tools/call"},

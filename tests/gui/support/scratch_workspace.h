@@ -14,12 +14,19 @@ struct ScratchWorkspace {
     void addServer(const QString& name, const QStringList& command);
     void addDemo(const QString& name = "demo");
 
-    /// Sends one call through a real `toolsluice run`, and returns what that printed.
+    /// Adds a place in which to look for clients, as the Clients page does.
+    Result<> addClientPlace(const QString& path);
+    /// Waits until every edit that the window has asked for is saved and answered.
+    void finishEdits() const;
+    /// After finishEdits(), sends one call through a real `toolsluice run`, and returns what that printed.
     QString call(const QString& server, const QString& tool, const QByteArray& arguments = "{}",
                  const QString& grant = "default") const;
 
     Scratch scratch;
-    gui::Workspace workspace;
+    /// It is mutable because waiting for its edits lets them change it.
+    mutable gui::Workspace workspace;
+    /// The test's own connection.
+    store::Database database{workspace.home()};
 };
 
 } // namespace toolsluice::test

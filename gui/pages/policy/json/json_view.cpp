@@ -1,11 +1,11 @@
 #include "gui/pages/policy/json/json_view.h"
 
 #include "core/base/text.h"
+#include "core/platform/background.h"
 #include "core/policy/format/writer.h"
 #include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/json/json_editor.h"
 #include "gui/state/policy_draft.h"
-#include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 
 #include <QListWidget>
@@ -118,9 +118,8 @@ void JsonView::followDraft() {
         return;
     }
     const std::optional<PolicyDraft::TypedText>& typed = m_draft.typedText();
-    m_editor->showText(typed
-                           ? typed->text
-                           : withInvisiblesEscaped(QString::fromUtf8(policy::writePolicy(m_draft.policy()))));
+    m_editor->showText(typed ? typed->text
+                             : withInvisiblesEscaped(toQString(policy::writePolicy(m_draft.policy()))));
     m_text = m_editor->exactText();
 }
 
@@ -128,11 +127,10 @@ void JsonView::findProblems() {
     if (!isVisible() || !m_warnings.isCurrent()) {
         return;
     }
-    m_draft.workspace().background().run(
-        this,
-        [text = m_text, warnings = m_warnings.all()](store::Database&) { return problemsIn(text, warnings); },
-        [this, text = m_text](JsonProblems problems) {
-            if (text == m_text) {
+    platform::inBackground(
+        this, [text = m_text, warnings = m_warnings.all()] { return problemsIn(text, warnings); },
+        [this, text = m_text, check = ++m_lastCheck](JsonProblems problems) {
+            if (check == m_lastCheck && text == m_text) {
                 showProblems(std::move(problems.all), problems.tone);
             }
         });

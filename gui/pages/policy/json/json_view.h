@@ -44,6 +44,8 @@ private:
     /// The editor's text when it last agreed with the draft.
     QString m_text;
     QTimer m_pause;
+    /// Checks may finish out of order, and only the last one is shown.
+    int m_lastCheck = 0;
 };
 
 } // namespace toolsluice::gui

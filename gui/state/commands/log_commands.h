@@ -1,0 +1,112 @@
+#pragma once
+
+#include "core/store/log/log_export.h"
+#include "core/store/log/log_learning.h"
+#include "core/store/log/log_query.h"
+#include "core/store/state/approvals.h"
+#include "gui/state/commands/work_queues.h"
+#include "gui/state/logged_call.h"
+
+namespace toolsluice::gui {
+
+class Workspace;
+
+/// A stretch of time that ends now, cut into a chart's bars.
+struct TimeSpan {
+    QString label;
+    Duration barLength;
+    int barCount = 0;
+
+    /// Bars start on the local clock's whole minutes or hours, and the last holds `now`.
+    Instant start(Instant now) const;
+};
+
+/// Shortest first.
+std::vector<TimeSpan> timeSpans();
+
+struct Histogram {
+    TimeSpan span;
+    Instant start;
+    std::vector<store::LogCounts> bars;
+
+    Instant barStart(int bar) const { return start + bar * span.barLength; }
+    store::LogCounts total() const;
+};
+
+enum class PageDirection { Fresh, Newer, Older, OutcomesOnly };
+
+struct PageRequest {
+    PageDirection direction;
+    store::LogFilter filter;
+    /// The rows whose outcome is to be read again.
+    std::vector<qint64> pendingIds;
+    /// Calls whose answer may move them into or out of the list.
+    std::vector<qint64> waitingIds;
+    /// With more new rows than this, the page starts afresh from the newest.
+    std::optional<int> mostUnread;
+};
+
+struct CallPage {
+    PageDirection direction;
+    std::vector<CallGroup> groups;
+    std::vector<store::LogRow> settled;
+    std::vector<qint64> waitingIds;
+    bool mayHaveMore = false;
+    /// The newest id of the whole log, before the page was read.
+    qint64 newestId = 0;
+};
+
+struct ExplainedCall {
+    store::LogRow row;
+    CallReason reason;
+};
+
+/// The call log, and the database that holds it.
+class LogCommands {
+    Q_DECLARE_TR_FUNCTIONS(LogCommands)
+
+public:
+    static constexpr int pageRows = 400;
+
+    explicit LogCommands(Workspace& workspace) : m_workspace(workspace) {}
+
+    void readPage(const PageRequest& request, const store::StopCheck& isStopped,
+                  const Reply<Result<CallPage>>& reply);
+    /// Counts the calls of the first span that has any. The reply to a later readNames() comes after this
+    /// one.
+    void count(const store::LogFilter& filter, const std::vector<TimeSpan>& spans,
+               const store::StopCheck& isStopped, const Reply<Histogram>& reply);
+    void readNames(const store::LoggedNames& known, const Reply<store::LoggedNames>& reply);
+    /// Answers with nothing if the row is gone or cannot be read.
+    void readRow(qint64 id, const Reply<std::optional<store::LogRow>>& reply);
+    void explain(qint64 id, const Reply<Result<ExplainedCall>>& reply);
+    /// Answers with nothing if the log is empty or cannot be read.
+    void readOldestTime(const Reply<std::optional<Instant>>& reply);
+    /// By label, the time of each grant's last call if it has one. A grant is left out after an error.
+    using LastUses = QHash<QString, std::optional<Instant>>;
+    void readLastUses(const QString& server, const QStringList& labels, const Reply<LastUses>& reply);
+
+    void replay(const QString& server, const QString& path, const policy::Policy& draft,
+                const Reply<Result<store::LogReplay>>& reply);
+    /// `path` is the grant's present policy.
+    void propose(const QString& server, const QString& grant, const QString& path,
+                 const Reply<Result<policy::Proposal>>& reply);
+    void readRetryState(qint64 id, const Reply<store::RetryState>& reply);
+    void allowRetry(qint64 id, const Reply<>& reply);
+
+    /// `progress` is called off the window's thread. These answer with the number of rows written or pruned.
+    void exportRows(const store::LogFilter& filter, store::ExportFormat format, const QString& path,
+                    const store::LogProgress& progress, const Reply<Result<qint64>>& reply);
+    void prune(const store::StopCheck& isStopped, const Reply<Result<qint64>>& reply);
+    void clear(const store::LogProgress& progress, const Reply<>& reply);
+
+    enum class Check { OnOpening, WholeFile };
+    void checkForCorruption(Check check, const Reply<bool>& reply);
+    /// Answers with the new path of the corrupt file. It refuses a sound one.
+    void setAside(const Reply<Result<QString>>& reply);
+
+private:
+    Workspace& m_workspace;
+};
+
+} // namespace toolsluice::gui

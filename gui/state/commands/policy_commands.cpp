@@ -1,0 +1,225 @@
+#include "gui/state/commands/policy_commands.h"
+
+#include "core/base/files.h"
+#include "core/policy/explain/describe.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/format/writer.h"
+#include "core/store/log/log_learning.h"
+#include "core/store/policies/policy_watch.h"
+#include "gui/state/workspace.h"
+
+#include <QFile>
+
+namespace toolsluice::gui {
+
+namespace {
+
+/// The name does not end in .json, so the copy is not listed as one of the server's policies.
+Result<QString> copyAside(const QString& path) {
+    QString copy = path + ".bak";
+    for (int number = 2; QFile::exists(copy); ++number) {
+        copy = path + '.' + QString::number(number) + ".bak";
+    }
+    QFile file(path);
+    if (!file.copy(copy)) {
+        return failure(PolicyCommands::tr("%1 was left as it is, since no copy of it could be kept: %2")
+                           .arg(path, file.errorString()));
+    }
+    return copy;
+}
+
+Result<> checkUnchanged(const QString& path, const QByteArray& expected) {
+    return readFile(path, policy::maxPolicyBytes).and_then([&](const QByteArray& bytes) -> Result<> {
+        if (bytes != expected) {
+            return failure(
+                PolicyCommands::tr("%1 has been changed since, so it was left as it is.").arg(path));
+        }
+        return {};
+    });
+}
+
+/// Returns the path of the copy, which is empty unless the save overwrites.
+Result<QString> prepareToWrite(const PolicySave& save) {
+    if (save.overwrites) {
+        return copyAside(save.path);
+    }
+    return save.previous ? checkUnchanged(save.path, *save.previous).map([] { return QString(); })
+                         : QString();
+}
+
+/// Returns the path that was written.
+Result<QString> writeDraft(const store::Home& home, const PolicySave& save) {
+    return save.path.isEmpty() ? store::ensureServerPolicy(home, save.server, save.policy)
+                               : store::savePolicy(save.path, save.policy).map([&] { return save.path; });
+}
+
+Result<Amendment> planAmendmentOf(const store::LogRow& row, const policy::AmendRequest& request) {
+    const Result<QByteArray> bytes =
+        store::checkAmendable(row).and_then([&] { return readFile(row.policyPath, policy::maxPolicyBytes); });
+    if (!bytes) {
+        return failure(bytes.error());
+    }
+    const policy::ReadResult read = policy::readPolicy(*bytes);
+    if (!read) {
+        return failure(PolicyCommands::tr("Correct %1 first. %2").arg(row.policyPath, read.error().message));
+    }
+    return policy::amend(read->policy, store::callLineOf(row), request)
+        .map([&](const policy::Policy& amended) {
+            Amendment amendment{row.server, row.policyPath, *bytes, policy::writePolicy(amended), {}};
+            for (const policy::PolicyChange& change : policy::changesBetween(read->policy, amended)) {
+                amendment.sentences << change.sentence;
+            }
+            return amendment;
+        });
+}
+
+Result<policy::Policy> policyInVersion(store::Database& database, const QString& path, int number) {
+    return store::policyVersionText(database, path, number).and_then([](const QByteArray& bytes) {
+        return policy::readPolicy(bytes)
+            .map([](policy::ReadPolicy read) { return std::move(read.policy); })
+            .map_error([](const policy::ReadErrors& errors) { return Error{errors.message}; });
+    });
+}
+
+} // namespace
+
+std::vector<store::NamedPolicy> PolicyCommands::list(const QString& server) const {
+    return store::listPolicies(m_workspace.home(), m_workspace.config(), server);
+}
+
+Result<policy::Policy> PolicyCommands::load(const QString& path) {
+    return store::loadPolicy(path);
+}
+
+void PolicyCommands::create(const QString& server, const QString& name, const policy::Policy& policy,
+                            const Reply<Result<QString>>& reply) {
+    const auto work = [=](const store::Home& home) {
+        return store::createPolicy(home, server, name, policy);
+    };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::duplicate(const QString& server, const QString& path, const QString& name,
+                               const Reply<Result<QString>>& reply) {
+    const auto work = [=](const store::Home& home) {
+        return store::duplicatePolicy(home, server, path, name);
+    };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::rename(const QString& server, const QString& path, const QString& name,
+                            const Reply<Result<QString>>& reply) {
+    const auto work = [=](store::Database& database) {
+        return store::renamePolicy(database, server, path, name);
+    };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::remove(const QString& server, const QString& path, const Reply<>& reply) {
+    const auto work = [=](const store::Home& home) { return store::deletePolicy(home, server, path); };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::assign(const QString& server, const QString& path, const Reply<>& reply) {
+    const auto work = [=](const store::Home& home) { return store::assignPolicy(home, server, path); };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::save(const PolicySave& save, const Reply<Result<SavedPolicy>>& reply) {
+    const auto work = [save, now = m_workspace.now(),
+                       queues = &m_workspace.queues()](store::Database& database) -> Result<SavedPolicy> {
+        // The policy is in force without its history, so that failure is only an alert.
+        const auto record = [&](const QString& path, const QByteArray& bytes) {
+            if (const Result<int> recorded = store::recordPolicyVersion(database, path, bytes, now);
+                !recorded) {
+                emit queues->failed(
+                    {tr("The policy's history was not updated. %1").arg(recorded.error().message),
+                     recorded.error().kind});
+            }
+        };
+        const policy::ReadResult normalised = policy::readPolicy(policy::writePolicy(save.policy));
+        if (!normalised) {
+            return failure(normalised.error().message);
+        }
+        if (save.previous) {
+            record(save.path, *save.previous);
+        }
+        return prepareToWrite(save).and_then([&](const QString& backup) {
+            return writeDraft(database.home(), save).map([&](const QString& path) {
+                if (const Result<QByteArray> written = readFile(path, policy::maxPolicyBytes)) {
+                    record(path, *written);
+                }
+                return SavedPolicy{normalised->policy, backup};
+            });
+        });
+    };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::widen(const QString& path, const policy::Policy& before, const policy::Policy& after,
+                           const Reply<>& reply) {
+    const auto work = [=](const store::Home& /*home*/) {
+        return store::loadPolicy(path).and_then([&](const policy::Policy& current) -> Result<> {
+            if (current != before) {
+                return failure(tr("The policy has changed in the meantime. Choose “Always allow” again."));
+            }
+            return store::savePolicy(path, after);
+        });
+    };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::planAmendment(const store::LogRow& row, const policy::AmendRequest& request,
+                                   const Reply<Result<Amendment>>& reply) {
+    const auto work = [=](const store::Home& /*home*/) { return planAmendmentOf(row, request); };
+    m_workspace.queues().run(Queue::Store, work, reply);
+}
+
+void PolicyCommands::amend(const Amendment& amendment, const Reply<>& reply) {
+    const auto work = [amendment](const store::Home& /*home*/) {
+        return checkUnchanged(amendment.path, amendment.before).and_then([&] {
+            if (const policy::ReadResult read = policy::readPolicy(amendment.after)) {
+                store::noteOwnPolicyWrite(amendment.path, policy::writePolicy(read->policy));
+            }
+            return writeFileAtomically(amendment.path, amendment.after, NewFileAccess::OwnerOnly);
+        });
+    };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::readHistory(const QString& path,
+                                 const Reply<Result<std::vector<store::PolicyVersion>>>& reply) {
+    const auto work = [path](store::Database& database) { return store::policyHistory(database, path); };
+    m_workspace.queues().run(Queue::Reads, work, reply);
+}
+
+void PolicyCommands::readVersion(const QString& path, int number, const Reply<Result<StoredVersion>>& reply) {
+    const auto work = [=](store::Database& database) {
+        return policyInVersion(database, path, number).map([&](const policy::Policy& read) {
+            return StoredVersion{number, read,
+                                 policyInVersion(database, path, number - 1).value_or(policy::Policy())};
+        });
+    };
+    m_workspace.queues().run(Queue::Reads, work, reply);
+}
+
+void PolicyCommands::readReach(const std::vector<ServerReach>& servers,
+                               const Reply<std::vector<ToolReach>>& reply) {
+    const auto work = [servers](const store::Home& /*home*/) { return listReach(servers); };
+    m_workspace.queues().run(Queue::Reads, work, reply);
+}
+
+void PolicyCommands::readLimitUse(const QString& server, const policy::Limit& limit,
+                                  const Reply<Result<std::vector<store::LimitUse>>>& reply) {
+    const auto work = [=, now = m_workspace.now()](store::Database& database) {
+        return store::limitUse(database, server, limit, now);
+    };
+    m_workspace.queues().run(Queue::Reads, work, reply);
+}
+
+void PolicyCommands::resetLimit(const QString& server, const policy::Limit& limit, const Reply<>& reply) {
+    const auto work = [=](store::Database& database) { return store::resetLimit(database, server, limit); };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+} // namespace toolsluice::gui

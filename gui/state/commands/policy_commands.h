@@ -1,0 +1,100 @@
+#pragma once
+
+#include "core/policy/learn/amend.h"
+#include "core/store/log/log_row.h"
+#include "core/store/policies/policy_files.h"
+#include "core/store/policies/policy_history.h"
+#include "core/store/state/ledger.h"
+#include "gui/state/commands/work_queues.h"
+#include "gui/state/reach.h"
+
+#include <QCoreApplication>
+
+namespace toolsluice::gui {
+
+class Workspace;
+
+/// An edit of a policy file, worked out from one logged call.
+struct Amendment {
+    QString server;
+    QString path;
+    /// The file's bytes. The earlier ones keep their comments and layout.
+    QByteArray before;
+    QByteArray after;
+    /// They quote untrusted text. There are none if the policy already says so.
+    QStringList sentences;
+
+    Amendment reversed() const { return {server, path, after, before, sentences}; }
+};
+
+/// A draft that is to be written.
+struct PolicySave {
+    QString server;
+    /// Empty if the server has no policy yet.
+    QString path;
+    policy::Policy policy;
+    /// The file as the draft last read it, if it held a policy. It is kept in the history.
+    std::optional<QByteArray> previous;
+    /// Whether to copy the file aside and replace it, whatever it holds.
+    bool overwrites = false;
+};
+
+struct SavedPolicy {
+    /// As the file now reads.
+    policy::Policy normalised;
+    /// The path of the copy, after an overwrite.
+    QString backup;
+};
+
+struct StoredVersion {
+    int number = 0;
+    policy::Policy policy;
+    /// The version before it, or an empty policy.
+    policy::Policy previous;
+};
+
+/// Policy files, their history, and the use of their limits.
+class PolicyCommands {
+    Q_DECLARE_TR_FUNCTIONS(PolicyCommands)
+
+public:
+    explicit PolicyCommands(Workspace& workspace) : m_workspace(workspace) {}
+
+    /// These two take no lock, so they answer at once.
+    std::vector<store::NamedPolicy> list(const QString& server) const;
+    static Result<policy::Policy> load(const QString& path);
+
+    /// These three answer with the new path.
+    void create(const QString& server, const QString& name, const policy::Policy& policy,
+                const Reply<Result<QString>>& reply);
+    void duplicate(const QString& server, const QString& path, const QString& name,
+                   const Reply<Result<QString>>& reply);
+    void rename(const QString& server, const QString& path, const QString& name,
+                const Reply<Result<QString>>& reply);
+    void remove(const QString& server, const QString& path, const Reply<>& reply);
+    /// Makes `path` the server's policy.
+    void assign(const QString& server, const QString& path, const Reply<>& reply);
+
+    /// Unless it overwrites, it refuses a file that has changed while the save was waiting.
+    void save(const PolicySave& save, const Reply<Result<SavedPolicy>>& reply);
+    /// For "Always allow". It refuses a file whose policy is no longer `before`.
+    void widen(const QString& path, const policy::Policy& before, const policy::Policy& after,
+               const Reply<>& reply);
+    void planAmendment(const store::LogRow& row, const policy::AmendRequest& request,
+                       const Reply<Result<Amendment>>& reply);
+    /// Refuses a file that no longer holds `amendment.before`.
+    void amend(const Amendment& amendment, const Reply<>& reply);
+
+    void readHistory(const QString& path, const Reply<Result<std::vector<store::PolicyVersion>>>& reply);
+    void readVersion(const QString& path, int number, const Reply<Result<StoredVersion>>& reply);
+    void readReach(const std::vector<ServerReach>& servers, const Reply<std::vector<ToolReach>>& reply);
+
+    void readLimitUse(const QString& server, const policy::Limit& limit,
+                      const Reply<Result<std::vector<store::LimitUse>>>& reply);
+    void resetLimit(const QString& server, const policy::Limit& limit, const Reply<>& reply);
+
+private:
+    Workspace& m_workspace;
+};
+
+} // namespace toolsluice::gui

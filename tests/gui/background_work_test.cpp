@@ -1,0 +1,250 @@
+#include "core/platform/file_lock.h"
+#include "core/store/config/grants.h"
+#include "gui/pages/policy/policy_page.h"
+#include "gui/state/policy_draft.h"
+#include "tests/gui/support/driving.h"
+#include "tests/gui/support/running_app.h"
+
+#include <QClipboard>
+#include <QDirIterator>
+#include <QRegularExpression>
+#include <QSemaphore>
+#include <QSignalSpy>
+
+using namespace toolsluice;
+using namespace toolsluice::test;
+
+namespace {
+
+/// Holds the config lock, as a command in another process would, until it is released or destroyed.
+class HeldConfigLock {
+public:
+    explicit HeldConfigLock(const store::Home& home) : m_file(home.dataFolder() + "/config.lock") {
+        if (const Result<> locked = platform::lockExclusively(m_file); !locked) {
+            qFatal("%s", qPrintable(locked.error().message));
+        }
+    }
+
+    void release() { m_file.close(); }
+
+private:
+    QFile m_file;
+};
+
+} // namespace
+
+class BackgroundWorkTest : public QObject {
+    Q_OBJECT
+
+    static bool eventLoopTurns() {
+        bool hasTurned = false;
+        QTimer::singleShot(0, [&] { hasTurned = true; });
+        return eventually([&] { return hasTurned; });
+    }
+
+    static store::Config configOnDisk(const ScratchWorkspace& app) {
+        return store::readConfig(app.workspace.home()).value();
+    }
+
+    static gui::MainWindow* launchWithAGrant(RunningApp& app) {
+        app.addDemo();
+        if (const auto grant = store::ensureGrant(app.workspace.home(), "demo", "Cursor"); !grant) {
+            qFatal("%s", qPrintable(grant.error().message));
+        }
+        app.workspace.reloadConfig();
+        return app.launch();
+    }
+
+    static void hideTool(gui::PolicyPage* page, const QString& tool) {
+        page->draft().edit("hide", [&](policy::Policy& draft) { draft.hide << tool; });
+    }
+
+    /// What `source` uses that only gui/state may: a function of the store that is not pure, or its database.
+    static QStringList storeAccessIn(const QString& source) {
+        static const QRegularExpression use(
+            "\\bstore::([a-z]\\w*|Database|FileWatch|Live\\w+|PolicyAudit)\\b|\\bclients::(survey|preview|"
+            "perform)\\b|"
+            "\\bqueues\\(\\)|\\bQThread(Pool)?\\b|using namespace [\\w:]*store");
+        static const QStringList pure{"allowanceTime", "checkAmendable",     "checkNewServerName",
+                                      "isObserving",   "policyChangeMethod", "policyPathFor",
+                                      "policyVerdict", "signInsFolder",      "suggestServerName",
+                                      "toCheckCase",   "unusedServerName",   "withCredentials"};
+        QStringList found;
+        for (auto matches = use.globalMatch(source); matches.hasNext();) {
+            if (const QRegularExpressionMatch match = matches.next(); !pure.contains(match.captured(1))) {
+                found << match.captured();
+            }
+        }
+        return found;
+    }
+
+private slots:
+    // A click that waited for either lock would see its wait time out, since this thread holds both.
+    void editsWaitForLocksOffTheWindowsThread() {
+        RunningApp app;
+        gui::MainWindow* window = launchWithAGrant(app);
+        gui::PolicyPage* page = window->showServer("demo");
+        const QString path = page->policyPath();
+        const QByteArray original = contentOf(path);
+        app.finishEdits();
+        const QSignalSpy alerts(&app.workspace, &gui::Workspace::alertRaised);
+
+        HeldConfigLock lock(app.workspace.home());
+        VERIFY_OK(app.database.write([&]() -> Result<> {
+            hideTool(page, "list_containers");
+            click(window, "apply");
+            hideTool(page, "exit_container");
+            click(window, "blockAll");
+            click(window, "blockAll");
+            choose(window, "tabs", "Grants");
+            chooseFromMenu(window, "grantMore", "Revoke…");
+            click(window, "revoke");
+            const bool hasWaited =
+                eventLoopTurns() && contentOf(path) == original && !find(window, "apply")->isEnabled();
+            return hasWaited ? Result<>() : failure("The policy was written while the database was locked.");
+        }));
+        QVERIFY(eventually([&] { return !page->draft().isSaving(); }));
+        QCOMPARE(store::loadPolicy(path)->hide, QStringList{"list_containers"});
+        QCOMPARE(store::policyHistory(app.database, path)->size(), 2U);
+        QCOMPARE(page->draft().changes().size(), 1);
+        QVERIFY(!isShown(window, "fileNotice"));
+        QVERIFY(!configOnDisk(app).settings.blocksAll &&
+                !configOnDisk(app).findGrant("demo", "Cursor")->isRevoked);
+
+        lock.release();
+        app.finishEdits();
+        QVERIFY(isShown(window, "blockAllBanner") && isShown(window, "removeGrant"));
+        QVERIFY(configOnDisk(app).settings.blocksAll &&
+                configOnDisk(app).findGrant("demo", "Cursor")->isRevoked);
+        QVERIFY(alerts.isEmpty());
+    }
+
+    void blockAllWaitsBehindNoOtherQueue() {
+        RunningApp app;
+        gui::MainWindow* window = app.launch();
+        const auto gate = std::make_shared<QSemaphore>();
+        using gui::Queue;
+        const std::array others{Queue::Store,    Queue::Keychain,  Queue::Reads,    Queue::Searches,
+                                Queue::CallList, Queue::CallChart, Queue::LogUpkeep};
+        const QSemaphoreReleaser opening(*gate, others.size());
+        const auto block = [gate](const store::Home& /*home*/) { return gate->tryAcquire(1, 2 * timeoutMs); };
+        for (const Queue queue : others) {
+            app.workspace.queues().run(queue, block, gui::Reply<bool>());
+        }
+        click(window, "blockAll");
+        QVERIFY(app.shows("All calls are blocked"));
+    }
+
+    void aClosedDialogStillCopiesItsToken() {
+        RunningApp app;
+        gui::MainWindow* window = launchWithAGrant(app);
+        HeldConfigLock lock(app.workspace.home());
+        click(window, "connectClient");
+        choose(window, "transport", "URL and token");
+        click(window, "copyConfig");
+        QVERIFY(!find(window, "copyConfig")->isEnabled());
+        const QPointer dialog = find(window, "connectDialog");
+        dialog->close();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+
+        lock.release();
+        app.finishEdits();
+        const QString token = QApplication::clipboard()->text().section("Bearer ", 1).section('"', 0, 0);
+        QVERIFY(store::authenticate(app.workspace.config(), "demo", token.toUtf8()) != nullptr);
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        QVERIFY(dialog.isNull());
+    }
+
+    void aClosedDialogOpensAgainToShowAFailure() {
+        RunningApp app;
+        gui::MainWindow* window = app.launch();
+        HeldConfigLock lock(app.workspace.home());
+        window->findChild<QAction*>("openSettings")->trigger();
+        click(window, "saveSettings");
+        find(window, "settingsDialog")->close();
+        app.scratch.write(app.workspace.home().configPath(), "{");
+
+        lock.release();
+        app.finishEdits();
+        VERIFY_CONTAINS(shownText(find(window, "settingsDialog")), "config.json");
+    }
+
+    void aQueuedApplySparesAnOutsideEdit() {
+        RunningApp app;
+        gui::MainWindow* window = launchWithAGrant(app);
+        gui::PolicyPage* page = window->showServer("demo");
+        const QByteArray theirs = "{\"version\": 1, \"default\": \"deny\"}";
+        HeldConfigLock lock(app.workspace.home());
+        // This command needs the lock, and so holds up the save that follows it.
+        app.workspace.policies().assign("demo", page->policyPath(), {});
+        hideTool(page, "list_containers");
+        click(window, "apply");
+        app.scratch.write(page->policyPath(), theirs);
+
+        lock.release();
+        app.finishEdits();
+        QCOMPARE(contentOf(page->policyPath()), theirs);
+        QVERIFY(page->hasDraft() && isShown(window, "overwriteFile"));
+    }
+
+    void quittingWaitsForAQueuedEdit() {
+        RunningApp app;
+        gui::MainWindow* window = app.launch();
+        const QSignalSpy finished(app.desktop.get(), &gui::Desktop::finished);
+        HeldConfigLock lock(app.workspace.home());
+        click(window, "blockAll");
+        emit app.desktop->tray().quitRequested();
+        QVERIFY(eventLoopTurns() && finished.isEmpty());
+
+        lock.release();
+        QVERIFY(eventually([&] { return finished.size() == 1; }));
+        QVERIFY(configOnDisk(app).settings.blocksAll);
+    }
+
+    void destroyingTheWorkspaceSavesWhatIsQueuedInOrder() {
+        const Scratch scratch;
+        const store::Home home = store::Home::at(scratch.home());
+        QStringList places;
+        {
+            gui::Workspace workspace(home);
+            const HeldConfigLock lock(home);
+            for (int number = 0; number < 20; ++number) {
+                places << scratch.path(QString::number(number));
+                workspace.settings().setClientPlace(places.last(), true, {});
+            }
+        }
+        QCOMPARE(store::readConfig(home)->settings.clientPlaces, places);
+    }
+
+    void tellsStoreAccessFromPlainValues() {
+        QCOMPARE(
+            storeAccessIn("store::Grant g; store::isObserving(g); store::Database d; store::editConfig(h);"),
+            (QStringList{"store::Database", "store::editConfig"}));
+    }
+
+    void onlyTheStateFolderUsesTheStore() {
+        QStringList found;
+        int fileCount = 0;
+        for (QDirIterator files(sourcePath("gui"), {"*.cpp", "*.h"}, QDir::Files,
+                                QDirIterator::Subdirectories);
+             files.hasNext(); ++fileCount) {
+            const QString path = files.next();
+            const QStringList uses = storeAccessIn(QString::fromUtf8(contentOf(path)));
+            if (!uses.isEmpty() && !path.startsWith(sourcePath("gui/state/"))) {
+                found << files.fileName() + ": " + uses.join(", ");
+            }
+        }
+        QVERIFY(fileCount > 0);
+        QVERIFY2(found.isEmpty(), qPrintable(found.join('\n')));
+    }
+};
+
+REGISTER_TEST(BackgroundWorkTest)
+
+#include "tests/support/registry.h"
+
+#include <QApplication>
+#include <QTest>
+#include <QTimer>
+
+#include "background_work_test.moc"
