@@ -2,10 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
-#include "gui/approvals/answer_buttons.h"
-#include "gui/approvals/countdown.h"
+#include "gui/approvals/answer_controls.h"
 #include "gui/state/workspace.h"
-#include "gui/widgets/elided_label.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/risk_badge.h"
 #include "gui/widgets/tab_order.h"
 

@@ -1,10 +1,9 @@
 #include "gui/approvals/waiting_banner.h"
 
 #include "core/base/text.h"
-#include "gui/approvals/answer_buttons.h"
-#include "gui/approvals/countdown.h"
+#include "gui/approvals/answer_controls.h"
 #include "gui/state/workspace.h"
-#include "gui/widgets/elided_label.h"
+#include "gui/widgets/controls.h"
 
 #include <QGridLayout>
 

@@ -4,7 +4,7 @@
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
-#include "gui/widgets/labelled_field.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/segmented_control.h"
 
 #include <QApplication>

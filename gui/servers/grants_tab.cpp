@@ -3,8 +3,7 @@
 #include "core/base/text.h"
 #include "gui/servers/connect_dialog.h"
 #include "gui/state/workspace.h"
-#include "gui/widgets/card_list.h"
-#include "gui/widgets/elided_label.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/prompts.h"
 
 #include <QBoxLayout>

@@ -7,7 +7,7 @@
 #include "gui/servers/source_form.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
-#include "gui/widgets/labelled_field.h"
+#include "gui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QLineEdit>

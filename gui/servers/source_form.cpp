@@ -5,10 +5,9 @@
 #include "core/mcp/remote/network.h"
 #include "core/mcp/remote/url_source.h"
 #include "core/mcp/upstream/command_line.h"
-#include "gui/servers/environment_text.h"
-#include "gui/servers/header_text.h"
+#include "gui/servers/source_text.h"
 #include "gui/widgets/banner.h"
-#include "gui/widgets/labelled_field.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/prompts.h"
 #include "gui/widgets/segmented_control.h"
 

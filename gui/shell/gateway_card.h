@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gui/widgets/sheet.h"
+
 #include <QFrame>
 
 class QLabel;
@@ -31,6 +33,14 @@ private:
     QLabel* m_detail;
     QLabel* m_sessions;
     QPushButton* m_toggle;
+};
+
+/// Moves the HTTP endpoint to another port, and stays open until one works.
+class PortDialog : public Sheet {
+    Q_OBJECT
+
+public:
+    PortDialog(GatewayController& gateway, QWidget* parent);
 };
 
 } // namespace toolsluice::gui

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QAbstractButton>
 #include <QFrame>
 #include <QMap>
 
@@ -8,8 +9,28 @@ class QVBoxLayout;
 namespace toolsluice::gui {
 
 class GatewayController;
-class NavButton;
 class Workspace;
+
+/// One row of the sidebar: a name, and a short status to its right.
+class NavButton : public QAbstractButton {
+    Q_OBJECT
+
+public:
+    NavButton(QString name, const QString& objectName, QWidget* parent = nullptr);
+
+    QString status() const { return m_status; }
+    void setStatus(const QString& status);
+    QSize sizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    /// The sidebar checks the row whose page is shown.
+    void nextCheckState() override {}
+
+private:
+    QString m_name;
+    QString m_status;
+};
 
 class Sidebar : public QFrame {
     Q_OBJECT

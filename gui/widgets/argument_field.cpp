@@ -3,7 +3,6 @@
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/elided_label.h"
 
 #include <QComboBox>
 #include <QLineEdit>

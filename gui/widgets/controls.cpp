@@ -2,10 +2,16 @@
 
 #include "core/base/text.h"
 
+#include <QBoxLayout>
+#include <QHelpEvent>
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QProgressBar>
+#include <QScrollArea>
 #include <QStyle>
+#include <QStylePainter>
+#include <QToolTip>
+#include <QVBoxLayout>
 
 namespace toolsluice::gui {
 
@@ -161,6 +167,82 @@ QString plainToolTip(const QString& text) {
 
 QString withoutMnemonics(QString text) {
     return text.replace('&', "&&");
+}
+
+ElidedLabel::ElidedLabel(TextStyle style, Qt::TextElideMode mode, QWidget* parent)
+    : QLabel(parent), m_mode(mode) {
+    setTextStyle(this, style);
+}
+
+QSize ElidedLabel::minimumSizeHint() const {
+    return {std::min(sizeHint().width(), 6 * fontMetrics().averageCharWidth()), sizeHint().height()};
+}
+
+bool ElidedLabel::event(QEvent* event) {
+    if (event->type() == QEvent::ToolTip && sizeHint().width() > width()) {
+        QToolTip::showText(static_cast<QHelpEvent*>(event)->globalPos(), plainToolTip(text()), this);
+        return true;
+    }
+    return QLabel::event(event);
+}
+
+void ElidedLabel::paintEvent(QPaintEvent* /*event*/) {
+    const QRect area = contentsRect();
+    const bool fits = fontMetrics().horizontalAdvance(text()) <= area.width();
+    QStylePainter(this).drawItemText(area, static_cast<int>(alignment()), palette(), isEnabled(),
+                                     fits ? text() : fontMetrics().elidedText(text(), m_mode, area.width()),
+                                     foregroundRole());
+}
+
+QLayout* labelledField(const QString& label, QWidget* field, const QString& hint, QWidget* beside) {
+    field->setAccessibleName(label);
+    field->setAccessibleDescription(hint);
+
+    auto* heading = new QHBoxLayout;
+    heading->setSpacing(8);
+    heading->addWidget(plainLabel(label, TextStyle::Strong));
+    heading->addWidget(plainLabel(hint, TextStyle::Caption), 1);
+
+    auto* row = new QHBoxLayout;
+    row->setSpacing(8);
+    row->addWidget(field, 1);
+    if (beside != nullptr) {
+        row->addWidget(beside);
+    }
+
+    auto* column = new QVBoxLayout;
+    column->setSpacing(4);
+    column->addLayout(heading);
+    column->addLayout(row);
+    return column;
+}
+
+QScrollArea* makeCardList(int margin) {
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(margin, margin, margin, margin);
+    column->setSpacing(8);
+    column->addStretch();
+
+    auto* list = new QScrollArea;
+    list->setWidget(content);
+    list->setWidgetResizable(true);
+    list->setFocusPolicy(Qt::NoFocus);
+    list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return list;
+}
+
+void setCards(QScrollArea* list, const QList<QWidget*>& cards) {
+    auto* column = static_cast<QVBoxLayout*>(list->widget()->layout());
+    while (QWidget* card = column->itemAt(0)->widget()) {
+        column->removeWidget(card);
+        card->hide();
+        card->deleteLater();
+    }
+    for (QWidget* card : cards) {
+        column->insertWidget(column->count() - 1, card);
+        card->show();
+    }
 }
 
 } // namespace toolsluice::gui

@@ -4,12 +4,16 @@
 
 #include <QFrame>
 #include <QLabel>
+#include <QList>
 #include <QPushButton>
+#include <QString>
 
+class QLayout;
 class QPlainTextEdit;
 class QProgressBar;
+class QScrollArea;
+class QWidget;
 
-// Small styled controls. Their looks are in resources/style/toolsluice.qss.
 namespace toolsluice::gui {
 
 enum class TextStyle {
@@ -79,5 +83,32 @@ QString plainToolTip(const QString& text);
 
 /// `text` for a menu, button or tab, where `&` would otherwise mark a shortcut.
 QString withoutMnemonics(QString text);
+
+/// One line of plain text that gives way with an ellipsis, and then shows the whole as a tooltip.
+class ElidedLabel : public QLabel {
+    Q_OBJECT
+
+public:
+    explicit ElidedLabel(TextStyle style, Qt::TextElideMode mode = Qt::ElideRight, QWidget* parent = nullptr);
+
+    QSize minimumSizeHint() const override;
+
+protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    Qt::TextElideMode m_mode;
+};
+
+/// `field` under its label, which also becomes its accessible name. `beside` stands to the field's right.
+QLayout* labelledField(const QString& label, QWidget* field, const QString& hint = {},
+                       QWidget* beside = nullptr);
+
+/// A column of cards that scrolls.
+QScrollArea* makeCardList(int margin = 18);
+
+/// Replaces the list's cards. Safe to call from a slot of one of them.
+void setCards(QScrollArea* list, const QList<QWidget*>& cards);
 
 } // namespace toolsluice::gui

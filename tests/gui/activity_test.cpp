@@ -4,7 +4,7 @@
 #include "core/store/state/approvals.h"
 #include "gui/pages/activity/call_chart.h"
 #include "gui/pages/activity/call_model.h"
-#include "gui/pages/activity/log_job_sheet.h"
+#include "gui/pages/activity/log_menu.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"
 #include "tests/support/registry.h"

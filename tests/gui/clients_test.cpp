@@ -1,7 +1,7 @@
 #include "core/json/json.h"
 #include "core/store/config/grants.h"
 #include "core/store/policies/policy_files.h"
-#include "gui/pages/clients/reach_model.h"
+#include "gui/pages/clients/reach_view.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"

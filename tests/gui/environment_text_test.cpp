@@ -1,4 +1,4 @@
-#include "gui/servers/environment_text.h"
+#include "gui/servers/source_text.h"
 #include "tests/support/registry.h"
 
 using namespace toolsluice;

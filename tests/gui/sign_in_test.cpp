@@ -1,4 +1,4 @@
-#include "gui/shell/nav_button.h"
+#include "gui/shell/sidebar.h"
 #include "gui/state/client_survey.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/keyboard_audit.h"

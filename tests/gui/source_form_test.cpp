@@ -1,6 +1,6 @@
-#include "gui/servers/header_text.h"
 #include "gui/servers/server_dialog.h"
 #include "gui/servers/source_form.h"
+#include "gui/servers/source_text.h"
 #include "tests/core/mcp/remote_fixture.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/scratch_workspace.h"

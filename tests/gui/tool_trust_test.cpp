@@ -1,5 +1,5 @@
 #include "core/store/config/servers.h"
-#include "gui/shell/nav_button.h"
+#include "gui/shell/sidebar.h"
 #include "gui/widgets/risk_badge.h"
 #include "tests/core/risk/sample_tools.h"
 #include "tests/gui/policy_bench.h"

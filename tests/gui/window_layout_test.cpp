@@ -1,4 +1,4 @@
-#include "gui/shell/layout_file.h"
+#include "gui/shell/layout_keeper.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"

@@ -1,7 +1,7 @@
 #include "gui/pages/activity/activity_page.h"
 
 #include "gui/approvals/waiting_banner.h"
-#include "gui/pages/activity/amendment_history.h"
+#include "gui/pages/activity/amendments.h"
 #include "gui/pages/activity/call_chart.h"
 #include "gui/pages/activity/call_detail.h"
 #include "gui/pages/activity/call_list.h"

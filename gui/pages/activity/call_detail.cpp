@@ -2,11 +2,11 @@
 
 #include "core/base/text.h"
 #include "gui/approvals/retry_offer.h"
+#include "gui/pages/activity/amendments.h"
 #include "gui/pages/activity/call_wording.h"
-#include "gui/pages/activity/next_time.h"
 #include "gui/pages/activity/wrapped_text.h"
 #include "gui/state/workspace.h"
-#include "gui/widgets/elided_label.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/empty_state.h"
 #include "gui/widgets/flow_layout.h"
 #include "gui/widgets/risk_badge.h"

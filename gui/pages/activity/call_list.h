@@ -2,9 +2,30 @@
 
 #include "gui/pages/activity/log_feed.h"
 
+#include <QCache>
+#include <QStaticText>
+#include <QStyledItemDelegate>
 #include <QTableView>
 
 namespace toolsluice::gui {
+
+/// Paints a cell of CallModel as one line, or two.
+class CallDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    static int rowHeight();
+    void paint(QPainter* painter, const QStyleOptionViewItem& option,
+               const QModelIndex& index) const override;
+
+private:
+    static constexpr int mostShapedLines = 500;
+
+    void paintLine(QPainter& painter, const QRect& area, const QString& text, const QFont& font) const;
+
+    /// Shaping text is most of the cost of a row, and most rows repeat the words of others.
+    mutable QCache<QString, QStaticText> m_shapedLines{mostShapedLines};
+};
 
 /// The list of calls. At the top it follows new ones, until they would push the selected call out of sight;
 /// anywhere else it holds still.

@@ -2,10 +2,17 @@
 
 #include "core/gateway/test_call.h"
 #include "gui/widgets/sheet.h"
+#include "gui/widgets/theme.h"
+
+#include <QFrame>
 
 #include <memory>
 
 class QComboBox;
+class QLabel;
+class QPlainTextEdit;
+class QProgressBar;
+class QPushButton;
 class QStackedWidget;
 
 namespace toolsluice::gui {
@@ -14,9 +21,32 @@ class ArgumentsForm;
 class ElidedLabel;
 class EmptyState;
 class RiskBadge;
-class TestCallResult;
 class ToolCatalog;
 class Workspace;
+
+/// What became of a test call: the decision, and what an agent would have read.
+class TestCallResult : public QFrame {
+    Q_OBJECT
+
+public:
+    explicit TestCallResult(QWidget* parent = nullptr);
+
+    void showWaiting();
+    void showStopped();
+    void showOutcome(const Result<gateway::TestCallOutcome>& outcome);
+
+signals:
+    void rowRequested(qint64 id);
+
+private:
+    void present(Tone tone, const QString& title, const QString& text, qint64 rowId);
+
+    QLabel* m_title;
+    QPushButton* m_showRow;
+    QProgressBar* m_busy;
+    QPlainTextEdit* m_text;
+    qint64 m_rowId = 0;
+};
 
 /// Sends one call through the real gateway to the real server. Show it with open(); it deletes itself.
 class TestCallDialog : public Sheet {

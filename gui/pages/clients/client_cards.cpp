@@ -2,8 +2,7 @@
 
 #include "core/base/text.h"
 #include "gui/state/workspace.h"
-#include "gui/widgets/card_list.h"
-#include "gui/widgets/elided_label.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
 #include "gui/widgets/prompts.h"
 

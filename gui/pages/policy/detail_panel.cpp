@@ -1,7 +1,7 @@
 #include "gui/pages/policy/detail_panel.h"
 
 #include "core/base/text.h"
-#include "gui/pages/policy/server_wide_settings.h"
+#include "gui/pages/policy/policy_defaults.h"
 #include "gui/pages/policy/tools/changes_dialog.h"
 #include "gui/pages/policy/tools/tool_facts.h"
 #include "gui/rules/rule_set_editor.h"
@@ -9,7 +9,7 @@
 #include "gui/rules/words.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
-#include "gui/widgets/elided_label.h"
+#include "gui/widgets/controls.h"
 
 #include <QTimer>
 #include <QVBoxLayout>

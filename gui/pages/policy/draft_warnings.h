@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/policy/lint/warnings.h"
+#include "gui/widgets/banner.h"
 
 #include <QObject>
 
@@ -35,6 +36,24 @@ private:
     std::vector<policy::Warning> m_warnings;
     bool m_isRunning = false;
     bool m_isOvertaken = false;
+};
+
+/// Under the tool list: the draft's first warning, and a menu that leads to each.
+class WarningNotice : public Banner {
+    Q_OBJECT
+
+public:
+    WarningNotice(const DraftWarnings& warnings, QWidget* parent);
+
+signals:
+    void chosen(const toolsluice::policy::Warning& warning);
+
+private:
+    void refresh();
+    void listWarnings();
+
+    const DraftWarnings& m_warnings;
+    QPushButton* m_list;
 };
 
 } // namespace toolsluice::gui

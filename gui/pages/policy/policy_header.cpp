@@ -6,7 +6,6 @@
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/elided_label.h"
 
 #include <QHBoxLayout>
 #include <QMenu>

@@ -1,23 +1,74 @@
 #include "gui/pages/policy/policy_page.h"
 
+#include "core/base/text.h"
+#include "core/store/config/config.h"
 #include "gui/pages/policy/draft_notices.h"
 #include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/history_view.h"
 #include "gui/pages/policy/json/json_view.h"
-#include "gui/pages/policy/page_tabs.h"
 #include "gui/pages/policy/policy_builder.h"
 #include "gui/pages/policy/policy_exchange.h"
 #include "gui/pages/policy/policy_header.h"
 #include "gui/pages/policy/policy_picker.h"
-#include "gui/pages/policy/policy_use.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
-#include "gui/widgets/elided_label.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/prompts.h"
+#include "gui/widgets/segmented_control.h"
 
 #include <QBoxLayout>
+#include <QCoreApplication>
+#include <QDir>
+#include <QHBoxLayout>
+#include <QLocale>
+#include <QString>
 
 namespace toolsluice::gui {
+
+namespace {
+
+/// Such as "policies/sandbox/default.json · used by Cursor and Claude Desktop".
+QString describePolicyUse(const store::Home& home, const store::Config& config, const QString& server,
+                          const QString& path) {
+    if (path.isEmpty()) {
+        return QCoreApplication::translate("PolicyUse", "No policy file yet");
+    }
+    const store::Server* entry = config.findKnownServer(server);
+    const QString serversPath = entry ? entry->policyPath.value_or(QString()) : QString();
+    QStringList users;
+    for (const store::Grant& grant : config.grantsOf(server)) {
+        if (!grant.isRevoked && grant.policyPath.value_or(serversPath) == path) {
+            users << QCoreApplication::translate("PolicyUse", "“%1”").arg(grant.label);
+        }
+    }
+    const bool isManaged = path.startsWith(home.policiesFolder() + '/');
+    const QString file =
+        QDir::toNativeSeparators(isManaged ? QDir(home.configFolder()).relativeFilePath(path) : path);
+    return visibleText(users.isEmpty()
+                           ? QCoreApplication::translate("PolicyUse", "%1 · no client uses it yet").arg(file)
+                           : QCoreApplication::translate("PolicyUse", "%1 · used by %2")
+                                 .arg(file, QLocale(QLocale::English).createSeparatedList(users)));
+}
+
+} // namespace
+
+PageTabs::PageTabs(QWidget* parent) : QStackedWidget(parent), m_strip(new QWidget(this)) {
+    (new QHBoxLayout(m_strip))->setContentsMargins(0, 0, 0, 0);
+}
+
+void PageTabs::addTab(const QString& label, QWidget* view) {
+    m_labels << label;
+    addWidget(view);
+    delete m_segments;
+    m_segments = new SegmentedControl(m_labels);
+    m_segments->setObjectName("tabs");
+    m_segments->setAccessibleName(tr("View"));
+    m_segments->setCurrentIndex(currentIndex());
+    m_strip->layout()->addWidget(m_segments);
+    m_segments->show();
+    connect(m_segments, &SegmentedControl::activated, this, &QStackedWidget::setCurrentIndex);
+    connect(this, &QStackedWidget::currentChanged, m_segments, &SegmentedControl::setCurrentIndex);
+}
 
 PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
     : QWidget(parent), m_server(std::move(server)), m_draft(new PolicyDraft(workspace, m_server, this)),

@@ -1,13 +1,14 @@
 #pragma once
 
+#include <QStackedWidget>
 #include <QWidget>
 
 #include <functional>
 
 class QAction;
 class QHBoxLayout;
-class QVBoxLayout;
 class QUndoStack;
+class QVBoxLayout;
 
 namespace toolsluice::policy {
 struct Policy;
@@ -18,11 +19,27 @@ namespace toolsluice::gui {
 class DraftNotices;
 class DraftWarnings;
 class JsonView;
-class PageTabs;
 class PolicyBuilder;
 class PolicyDraft;
 class PolicyExchange;
+class SegmentedControl;
 class Workspace;
+
+/// A stack of views, with a strip for choosing one that stands elsewhere on the page.
+class PageTabs : public QStackedWidget {
+    Q_OBJECT
+
+public:
+    explicit PageTabs(QWidget* parent = nullptr);
+
+    QWidget* strip() const { return m_strip; }
+    void addTab(const QString& label, QWidget* view);
+
+private:
+    QStringList m_labels;
+    QWidget* m_strip;
+    SegmentedControl* m_segments = nullptr;
+};
 
 /// The page for one server: its tools, their risk, and the policy being built for them.
 class PolicyPage : public QWidget {

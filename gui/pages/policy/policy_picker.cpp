@@ -4,7 +4,6 @@
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/labelled_field.h"
 #include "gui/widgets/prompts.h"
 #include "gui/widgets/sheet.h"
 

@@ -1,10 +1,10 @@
 #include "gui/pages/policy/json/json_editor.h"
 
 #include "core/base/text.h"
-#include "gui/pages/policy/json/json_highlighter.h"
 
 #include <QMimeData>
 #include <QPainter>
+#include <QRegularExpression>
 #include <QScopedValueRollback>
 #include <QTextBlock>
 
@@ -12,10 +12,47 @@ namespace toolsluice::gui {
 
 namespace {
 
+constexpr int insideBlockComment = 1;
+constexpr qsizetype longestColouredLine = 10'000;
+
 /// Colouring goes through the whole text at once, on the GUI thread.
 constexpr qsizetype longestColouredText = 400'000;
 
 } // namespace
+
+void JsonHighlighter::highlightBlock(const QString& text) {
+    static const QRegularExpression token(
+        R"(("(?:[^"\\]|\\.)*+"?)(\s*:)?|-?\b\d[\d.eE+-]*|\b(?:true|false|null)\b|//.*|/\*)");
+    setCurrentBlockState(0);
+    qsizetype at = previousBlockState() == insideBlockComment ? markBlockComment(text, 0, 0) : 0;
+    if (text.size() > longestColouredLine) {
+        return;
+    }
+    for (auto match = token.match(text, at); match.hasMatch(); match = token.match(text, at)) {
+        const qsizetype start = match.capturedStart();
+        at = match.capturedEnd();
+        if (text[start] == '"') {
+            const bool isKey = match.capturedLength(2) > 0;
+            mark(start, match.capturedEnd(1), isKey ? theme().blue.text : theme().green.text);
+        } else if (match.capturedView() == u"/*") {
+            at = markBlockComment(text, start, at);
+        } else {
+            mark(start, at, text[start] == '/' ? theme().muted : theme().orange.text);
+        }
+    }
+}
+
+qsizetype JsonHighlighter::markBlockComment(const QString& text, qsizetype start, qsizetype searchFrom) {
+    const qsizetype closing = text.indexOf("*/", searchFrom);
+    const qsizetype end = closing < 0 ? text.size() : closing + 2;
+    setCurrentBlockState(closing < 0 ? insideBlockComment : 0);
+    mark(start, end, theme().muted);
+    return end;
+}
+
+void JsonHighlighter::mark(qsizetype start, qsizetype end, const QColor& color) {
+    setFormat(static_cast<int>(start), static_cast<int>(end - start), color);
+}
 
 JsonEditor::JsonEditor() : m_highlighter(new JsonHighlighter(this)) {
     setObjectName("jsonText");

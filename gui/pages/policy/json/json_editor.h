@@ -4,10 +4,25 @@
 #include "gui/widgets/theme.h"
 
 #include <QPlainTextEdit>
+#include <QSyntaxHighlighter>
 
 namespace toolsluice::gui {
 
-class JsonHighlighter;
+/// Colours keys, strings, numbers, keywords and comments.
+class JsonHighlighter : public QSyntaxHighlighter {
+    Q_OBJECT
+
+public:
+    using QSyntaxHighlighter::QSyntaxHighlighter;
+
+protected:
+    void highlightBlock(const QString& text) override;
+
+private:
+    /// Returns where the comment ends, which may be past this line.
+    qsizetype markBlockComment(const QString& text, qsizetype start, qsizetype searchFrom);
+    void mark(qsizetype start, qsizetype end, const QColor& color);
+};
 
 /// A text box for a policy, which marks problems where they stand. It keeps no undo steps of its own.
 class JsonEditor : public QPlainTextEdit {

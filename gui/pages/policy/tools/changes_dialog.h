@@ -1,15 +1,36 @@
 #pragma once
 
+#include "core/risk/change.h"
 #include "core/store/tools/tool_changes.h"
 #include "gui/widgets/sheet.h"
+
+#include <QTextEdit>
 
 class QListWidget;
 
 namespace toolsluice::gui {
 
 class Banner;
-class DiffView;
 class ToolCatalog;
+
+/// The values that differ between two definitions, side by side. The words that went are struck out, and
+/// those that came are bold.
+class DiffView : public QTextEdit {
+    Q_OBJECT
+
+public:
+    explicit DiffView(QWidget* parent = nullptr);
+
+    void setDifferences(const std::vector<risk::Difference>& differences);
+
+protected:
+    void changeEvent(QEvent* event) override;
+
+private:
+    void fill();
+
+    std::vector<risk::Difference> m_differences;
+};
 
 /// The server's setting that withholds a tool on any change.
 QWidget* makeAnyChangeBox(ToolCatalog& catalog);

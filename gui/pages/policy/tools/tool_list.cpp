@@ -1,20 +1,221 @@
 #include "gui/pages/policy/tools/tool_list.h"
 
-#include "gui/pages/policy/tools/bulk_bar.h"
-#include "gui/pages/policy/tools/category_chip.h"
-#include "gui/pages/policy/tools/list_banners.h"
-#include "gui/pages/policy/tools/tool_filter.h"
+#include "core/policy/explain/describe.h"
+#include "gui/pages/policy/tools/changes_dialog.h"
 #include "gui/pages/policy/tools/tool_model.h"
 #include "gui/pages/policy/tools/tool_table.h"
+#include "gui/rules/budgets.h"
+#include "gui/rules/literals.h"
 #include "gui/rules/words.h"
+#include "gui/state/policy_draft.h"
+#include "gui/state/tool_catalog.h"
+#include "gui/widgets/banner.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
+#include "gui/widgets/prompts.h"
+#include "gui/widgets/risk_badge.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
+#include <QPainter>
 #include <QShortcut>
+#include <QVBoxLayout>
+
+#include <algorithm>
 
 namespace toolsluice::gui {
+
+namespace {
+
+/// Nothing for none, `one` for one, and else `many` with the count for its %1.
+QStringList countedSentence(qsizetype count, const QString& one, const QString& many) {
+    if (count == 0) {
+        return {};
+    }
+    return {count == 1 ? one : many.arg(count)};
+}
+
+void showNews(Banner& banner, const ToolCatalog& catalog) {
+    const store::ToolChanges& news = catalog.news();
+    const qsizetype withheld = std::ranges::count_if(news.changes, [&](const store::ToolChange& change) {
+        return catalog.reasonToWithhold(change).has_value();
+    });
+    const QStringList sentences =
+        countedSentence(withheld, Banner::tr("1 tool is withheld until you accept its change."),
+                        Banner::tr("%L1 tools are withheld until you accept their changes.")) +
+        countedSentence(std::ssize(news.changes) - withheld,
+                        Banner::tr("1 tool has changed and keeps working."),
+                        Banner::tr("%L1 tools have changed and keep working.")) +
+        countedSentence(news.newTools.size(), Banner::tr("1 tool is new."), Banner::tr("%L1 tools are new."));
+    if (sentences.isEmpty()) {
+        banner.hide();
+        return;
+    }
+    const Tone tone = news.changes.empty() ? Tone::Accent : Tone::Warning;
+    banner.showMessage(withheld > 0 ? Tone::Danger : tone, sentences.join(' '));
+}
+
+bool stopsEveryCall(const policy::RuleSet& checks) {
+    const auto hasNoConditions = [](const policy::Rule& rule) { return rule.conditions.empty(); };
+    return std::ranges::any_of(checks.rules(policy::RuleKind::DenyIf), hasNoConditions) ||
+           std::ranges::any_of(checks.rules(policy::RuleKind::AskIf), hasNoConditions);
+}
+
+std::optional<risk::Exposure> exposureUnder(const policy::Policy& policy, const ToolCatalog& catalog) {
+    if (stopsEveryCall(policy.allTools)) {
+        return std::nullopt;
+    }
+    const std::vector<policy::ToolSetting> settings = policy::settingsOf(policy, toolNamesOf(catalog));
+    std::vector<risk::ToolFlows> allowed;
+    for (std::size_t at = 0; at < settings.size(); ++at) {
+        const policy::ToolSetting& setting = settings[at];
+        const bool isOpenCustom = setting.state == policy::ToolState::Custom &&
+                                  !(setting.checks && stopsEveryCall(*setting.checks));
+        if (setting.state == policy::ToolState::Allow || isOpenCustom) {
+            allowed.push_back({catalog.tools()[at].tool.name, catalog.tools()[at].flows});
+        }
+    }
+    return risk::findExposure(allowed);
+}
+
+/// Counts the tools that are withheld, changed or new, and leads to their review.
+QWidget* makeNewsBanner(ToolCatalog& catalog, QWidget* parent) {
+    auto* banner = new Banner(parent);
+    banner->setObjectName("toolNews");
+    QPushButton* seen = banner->addButton(Banner::tr("Mark as seen"), "markNewSeen");
+    QPushButton* review = banner->addButton(Banner::tr("Review…"), "reviewChanges");
+    QObject::connect(seen, &QPushButton::clicked, banner,
+                     [&catalog] { catalog.accept({.newTools = catalog.news().newTools}); });
+    QObject::connect(review, &QPushButton::clicked, banner,
+                     [&catalog, parent] { (new ChangesDialog(catalog, std::nullopt, parent))->open(); });
+    const auto follow = [banner, seen, review, &catalog] {
+        seen->setVisible(catalog.news().changes.empty());
+        review->setVisible(!catalog.news().changes.empty());
+        showNews(*banner, catalog);
+    };
+    QObject::connect(&catalog, &ToolCatalog::toolsChanged, banner, follow);
+    follow();
+    return banner;
+}
+
+/// Warns when the tools that the draft lets through can together leak private data.
+QWidget* makeExposureBanner(const PolicyDraft& draft, const ToolCatalog& catalog, QWidget* parent) {
+    auto* banner = new Banner(parent);
+    banner->setObjectName("exposure");
+    QPushButton* explain =
+        banner->addButton(Banner::tr("Which tools?"), "explainExposure", ButtonStyle::Link);
+    QObject::connect(explain, &QPushButton::clicked, banner, [&draft, &catalog, parent] {
+        if (const auto exposure = exposureUnder(draft.policy(), catalog)) {
+            tell(parent, Banner::tr("A way for data to leak"), exposure->message());
+        }
+    });
+    const auto follow = [banner, &draft, &catalog] {
+        if (exposureUnder(draft.policy(), catalog)) {
+            banner->showMessage(Tone::Warning, Banner::tr("The allowed tools can read private data, take in "
+                                                          "untrusted content and send data out."));
+        } else {
+            banner->hide();
+        }
+    };
+    QObject::connect(&draft, &PolicyDraft::changed, banner, follow);
+    QObject::connect(&catalog, &ToolCatalog::toolsChanged, banner, follow);
+    follow();
+    return banner;
+}
+
+/// Room around the badge for its ring.
+constexpr QMargins chipRing(2, 2, 2, 2);
+
+} // namespace
+
+CategoryChip::CategoryChip(risk::Category category, QWidget* parent)
+    : QAbstractButton(parent), m_category(category) {
+    setObjectName("filter" + risk::nameOf(category));
+    setAccessibleName(tr("Show only %1 tools").arg(categoryLabel(category)));
+    setToolTip(accessibleName());
+    setCheckable(true);
+    setFocusPolicy(Qt::TabFocus);
+    setCursor(Qt::PointingHandCursor);
+}
+
+void CategoryChip::setCount(qsizetype count) {
+    setText(QString::number(count) + ' ' + categoryLabel(m_category));
+    setChecked(isChecked() && count > 0);
+    setVisible(count > 0);
+}
+
+QSize CategoryChip::sizeHint() const {
+    return badgeSize(text()).grownBy(chipRing);
+}
+
+void CategoryChip::paintEvent(QPaintEvent* /*event*/) {
+    QPainter painter(this);
+    paintBadge(painter, rect().marginsRemoved(chipRing), m_category, text());
+    if (isChecked() || hasFocus()) {
+        const QRectF ring = QRectF(rect()).adjusted(1.5, 1.5, -1.5, -1.5);
+        const QColor color = hasFocus() ? theme().focus() : theme().colors(toneOf(m_category)).text;
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(QPen(color, 1.6, isChecked() ? Qt::SolidLine : Qt::DotLine));
+        painter.drawRoundedRect(ring, ring.height() / 2, ring.height() / 2);
+    }
+}
+
+BulkBar::BulkBar(QWidget* parent) : QWidget(parent), m_count(plainLabel({}, TextStyle::Strong)) {
+    setObjectName("bulkBar");
+    QVBoxLayout* column = fillWithCard(this);
+    setTone(column->parentWidget(), Tone::Accent);
+    column->addLayout(makeStateLine());
+    column->addLayout(makeRateLine());
+    hide();
+}
+
+void BulkBar::setCount(qsizetype count) {
+    m_count->setText(tr("%1 tools selected").arg(count));
+    setVisible(count > 1);
+}
+
+FlowLayout* BulkBar::makeStateLine() {
+    using policy::ToolState;
+    auto* line = new FlowLayout;
+    m_count->setContentsMargins(0, 0, 6, 0);
+    line->addWidget(m_count);
+    for (const auto& [state, name] : {std::pair{ToolState::Allow, "bulkAllow"},
+                                      {ToolState::Ask, "bulkAsk"},
+                                      {ToolState::Deny, "bulkDeny"},
+                                      {ToolState::Hide, "bulkHide"}}) {
+        QPushButton* button = makeButton(policy::describe(state), name);
+        connect(button, &QPushButton::clicked, this, [this, chosen = state] { emit stateChosen(chosen); });
+        line->addWidget(button);
+    }
+    return line;
+}
+
+FlowLayout* BulkBar::makeRateLine() {
+    auto* max = new WordField("bulkMax", tr("Most calls for each tool"), showNumber(startingRate));
+    auto* window = new WordPicker("bulkWindow", tr("Window"));
+    for (const Duration length : namedWindows) {
+        window->addItem(policy::describeWindow(length));
+    }
+    QPushButton* set = makeButton(tr("Set limit"), "bulkSetRate");
+    QPushButton* remove = makeButton(tr("Remove limit"), "bulkRemoveRate", ButtonStyle::Link);
+    connect(max, &QLineEdit::textChanged, this, [max, set](const QString& text) {
+        set->setEnabled(readNumber(text).value_or(-1) >= 0);
+        setInvalid(max, !set->isEnabled());
+    });
+    connect(max, &QLineEdit::returnPressed, set, &QPushButton::click);
+    connect(set, &QPushButton::clicked, this, [this, max, window] {
+        emit rateChosen(
+            policy::Rate{readNumber(max->text()).value_or(0), namedWindows.at(window->currentIndex())});
+    });
+    connect(remove, &QPushButton::clicked, this, [this] { emit rateChosen(std::nullopt); });
+
+    auto* line = new FlowLayout;
+    for (QWidget* word :
+         QWidgetList{plainLabel(tr("Each at most")), max, plainLabel(tr("calls per")), window, set, remove}) {
+        line->addWidget(word);
+    }
+    return line;
+}
 
 ToolList::ToolList(PolicyDraft& draft, ToolCatalog& catalog, QWidget* parent)
     : QWidget(parent), m_edits(draft, catalog), m_model(new ToolModel(draft, catalog, this)),

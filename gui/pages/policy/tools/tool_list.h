@@ -1,18 +1,62 @@
 #pragma once
 
+#include "core/policy/model/edit.h"
+#include "core/risk/badge.h"
 #include "gui/pages/policy/tool_edits.h"
 
+#include <QAbstractButton>
 #include <QWidget>
 
+class QLabel;
 class QLineEdit;
 
 namespace toolsluice::gui {
 
-class BulkBar;
-class CategoryChip;
+class FlowLayout;
 class ToolFilter;
 class ToolModel;
 class ToolTable;
+
+/// A badge with a count, which switches a filter on and off.
+class CategoryChip : public QAbstractButton {
+    Q_OBJECT
+
+public:
+    explicit CategoryChip(risk::Category category, QWidget* parent = nullptr);
+
+    risk::Category category() const { return m_category; }
+    /// With none, the chip is off and hidden.
+    void setCount(qsizetype count);
+    QSize sizeHint() const override;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    risk::Category m_category;
+};
+
+/// Sets the state or the rate limit of several tools at once.
+class BulkBar : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit BulkBar(QWidget* parent = nullptr);
+
+    /// Shown for two or more.
+    void setCount(qsizetype count);
+
+signals:
+    void stateChosen(policy::ToolState state);
+    /// Nothing removes the limit.
+    void rateChosen(std::optional<policy::Rate> rate);
+
+private:
+    FlowLayout* makeStateLine();
+    FlowLayout* makeRateLine();
+
+    QLabel* m_count;
+};
 
 /// The tool table with its search, filters and bulk bar.
 class ToolList : public QWidget {

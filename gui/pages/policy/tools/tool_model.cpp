@@ -13,6 +13,20 @@ namespace toolsluice::gui {
 
 namespace {
 
+MarkLabel labelOfMark(ToolMark mark) {
+    switch (mark) {
+    case ToolMark::New:
+        return {MarkLabel::tr("New"), Tone::Accent};
+    case ToolMark::Changed:
+        return {MarkLabel::tr("Changed"), Tone::Warning};
+    case ToolMark::Withheld:
+        return {MarkLabel::tr("Withheld"), Tone::Danger};
+    case ToolMark::None:
+        break;
+    }
+    return {};
+}
+
 /// More than a row has room for.
 constexpr qsizetype longestRowText = 240;
 
@@ -48,6 +62,15 @@ QString detailOf(const ToolModel::Row& row) {
 }
 
 } // namespace
+
+MarkLabel markLabelOf(const CatalogTool& entry) {
+    MarkLabel label = labelOfMark(entry.mark);
+    if (!entry.warnings.empty()) {
+        label = {label.text + (label.text.isEmpty() ? "" : " · ") + MarkLabel::tr("▲ May be poisoned"),
+                 Tone::Danger};
+    }
+    return label;
+}
 
 ToolModel::ToolModel(const PolicyDraft& draft, const ToolCatalog& catalog, QObject* parent)
     : QAbstractTableModel(parent), m_draft(draft), m_catalog(catalog) {
@@ -173,6 +196,55 @@ QVariant ToolModel::headerData(int section, Qt::Orientation orientation, int rol
         return {};
     }
     return QStringList{tr("Tool"), tr("Risk"), tr("Rule")}.value(section);
+}
+
+int riskRank(std::optional<risk::Category> category) {
+    using risk::Category;
+    constexpr std::array rising{Category::Read,    Category::Other,     Category::Write,
+                                Category::Execute, Category::Financial, Category::Destructive};
+    return category ? static_cast<int>(std::ranges::find(rising, *category) - rising.begin()) : -1;
+}
+
+ToolFilter::ToolFilter(ToolModel& tools, QObject* parent) : QSortFilterProxyModel(parent), m_tools(tools) {
+    setDynamicSortFilter(false);
+    setSourceModel(&tools);
+}
+
+// invalidateFilter() would remove and insert each run of rows on its own, which is quadratic.
+
+void ToolFilter::setSearch(const QString& text) {
+    m_words = text.simplified().split(' ', Qt::SkipEmptyParts);
+    invalidate();
+}
+
+void ToolFilter::setCategories(std::set<risk::Category> categories) {
+    m_categories = std::move(categories);
+    invalidate();
+}
+
+bool ToolFilter::filterAcceptsRow(int sourceRow, const QModelIndex& /*sourceParent*/) const {
+    const ToolModel::Row& row = m_tools.rows().at(sourceRow);
+    if (!m_categories.empty() && !(row.category && m_categories.contains(*row.category))) {
+        return false;
+    }
+    return std::ranges::all_of(m_words, [&](const QString& word) {
+        return row.name.contains(word, Qt::CaseInsensitive) ||
+               row.description.contains(word, Qt::CaseInsensitive) ||
+               row.mark.text.contains(word, Qt::CaseInsensitive);
+    });
+}
+
+bool ToolFilter::lessThan(const QModelIndex& left, const QModelIndex& right) const {
+    const ToolModel::Row& one = m_tools.rows().at(left.row());
+    const ToolModel::Row& other = m_tools.rows().at(right.row());
+    switch (left.column()) {
+    case ToolModel::RiskColumn:
+        return riskRank(one.category) < riskRank(other.category);
+    case ToolModel::RuleColumn:
+        return one.setting.state < other.setting.state;
+    default:
+        return one.name.compare(other.name, Qt::CaseInsensitive) < 0;
+    }
 }
 
 } // namespace toolsluice::gui

@@ -2,14 +2,31 @@
 
 #include "core/policy/model/edit.h"
 #include "core/risk/badge.h"
-#include "gui/pages/policy/tools/tool_marks.h"
+#include "gui/widgets/theme.h"
 
 #include <QAbstractTableModel>
+#include <QCoreApplication>
+#include <QSortFilterProxyModel>
+
+#include <optional>
+#include <set>
 
 namespace toolsluice::gui {
 
 class PolicyDraft;
 class ToolCatalog;
+struct CatalogTool;
+
+/// What a tool's row says before anything else, such as "Withheld · ▲ May be poisoned".
+struct MarkLabel {
+    QString text;
+    Tone tone = Tone::Neutral;
+
+    Q_DECLARE_TR_FUNCTIONS(MarkLabel)
+};
+
+/// Its text is empty for most tools.
+MarkLabel markLabelOf(const CatalogTool& entry);
 
 /// A server's tools in its own order, then those that only the policy names.
 class ToolModel : public QAbstractTableModel {
@@ -61,6 +78,31 @@ private:
     const PolicyDraft& m_draft;
     const ToolCatalog& m_catalog;
     std::vector<Row> m_rows;
+};
+
+/// Higher for a riskier category. No two are equal, so that sorting keeps each together.
+int riskRank(std::optional<risk::Category> category);
+
+/// Searches, filters and sorts a ToolModel. An edit moves no row, so none jumps from under the pointer.
+class ToolFilter : public QSortFilterProxyModel {
+    Q_OBJECT
+
+public:
+    explicit ToolFilter(ToolModel& tools, QObject* parent = nullptr);
+
+    /// Each word must be in the name or the description.
+    void setSearch(const QString& text);
+    /// None lets every tool through.
+    void setCategories(std::set<risk::Category> categories);
+
+protected:
+    bool filterAcceptsRow(int sourceRow, const QModelIndex& sourceParent) const override;
+    bool lessThan(const QModelIndex& left, const QModelIndex& right) const override;
+
+private:
+    const ToolModel& m_tools;
+    QStringList m_words;
+    std::set<risk::Category> m_categories;
 };
 
 } // namespace toolsluice::gui

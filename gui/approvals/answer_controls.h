@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/base/clock.h"
 #include "core/link/held_call.h"
 
+#include <QLabel>
 #include <QTimer>
 #include <QWidget>
 
@@ -34,6 +36,27 @@ private:
     QMenu* m_longer = nullptr;
     QAction* m_always = nullptr;
     QTimer m_arming;
+};
+
+/// "Denied in 41 s without an answer". It ticks only while it is shown.
+class Countdown : public QLabel {
+    Q_OBJECT
+
+public:
+    explicit Countdown(Clock clock, QWidget* parent = nullptr);
+
+    void setDeadline(Instant deadline);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    void refresh();
+
+    Clock m_clock;
+    Instant m_deadline;
+    QTimer m_tick;
 };
 
 } // namespace toolsluice::gui

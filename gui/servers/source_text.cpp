@@ -1,4 +1,6 @@
-#include "gui/servers/environment_text.h"
+#include "gui/servers/source_text.h"
+
+#include "core/mcp/remote/url_source.h"
 
 #include <QCoreApplication>
 #include <QRegularExpression>
@@ -13,6 +15,23 @@ bool startsWithQuote(const QString& text) {
 
 bool isQuoted(const QString& text) {
     return text.size() >= 2 && startsWithQuote(text) && text.endsWith(text.front());
+}
+
+Result<> addHeaderLine(mcp::UrlSource& source, QString line) {
+    static const QRegularExpression option(R"(\A(?:-H|--header)\s+|\s+\\\z)");
+    static const QRegularExpression jsonMember(R"re(\A"([^"]*)"\s*:\s*"(.*)",?\z)re");
+    static const QRegularExpression variable(
+        R"(\A([A-Za-z-]+ )?\$(?|([A-Z_][A-Z0-9_]*)|\{([A-Za-z_]\w*)\})\z)");
+    line = withoutQuotes(line.remove(option).replace(jsonMember, R"(\1:\2)"));
+    if (!line.contains(':')) {
+        return failure(QCoreApplication::translate("Headers", "Write it as Name: value."));
+    }
+    const QString name = line.section(':', 0, 0).trimmed();
+    const QString value = line.section(':', 1).trimmed();
+    const QRegularExpressionMatch match = variable.match(value);
+    return match.hasMatch()
+               ? mcp::setHeaderFromEnvironment(source, name, match.captured(1) + match.captured(2))
+               : mcp::setHeader(source, name, value);
 }
 
 } // namespace
@@ -55,6 +74,33 @@ QString writeEnvironmentText(const QMap<QString, QString>& environment) {
         const bool needsQuotes = value != value.trimmed() || value.contains('\n') || startsWithQuote(value);
         const QString quote = !needsQuotes ? "" : value.contains('"') ? "'" : "\"";
         lines << entry.key() + '=' + quote + value + quote;
+    }
+    return lines.join('\n');
+}
+
+Result<mcp::UrlSource> withHeaderText(mcp::UrlSource source, const QString& text) {
+    const QStringList lines = text.split('\n');
+    for (qsizetype index = 0; index < lines.size(); ++index) {
+        const QString line = lines[index].trimmed();
+        if (line.isEmpty()) {
+            continue;
+        }
+        if (const Result<> added = addHeaderLine(source, line); !added) {
+            return failure(QCoreApplication::translate("Headers", "Line %1 of the headers: %2")
+                               .arg(QString::number(index + 1), added.error().message));
+        }
+    }
+    return source;
+}
+
+QString writeHeaderText(const mcp::UrlSource& source) {
+    QStringList lines;
+    for (const auto& [name, value] : source.headers.asKeyValueRange()) {
+        lines << name + ": " + value;
+    }
+    for (const auto& [name, schemeAndVariable] : source.headersFromEnvironment.asKeyValueRange()) {
+        const QString variable = schemeAndVariable.section(' ', -1);
+        lines << name + ": " + schemeAndVariable.chopped(variable.size()) + "${" + variable + '}';
     }
     return lines.join('\n');
 }

@@ -1,0 +1,100 @@
+#pragma once
+
+#include "gui/state/commands/policy_commands.h"
+#include "gui/widgets/banner.h"
+#include "gui/widgets/sheet.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QUndoStack;
+
+namespace toolsluice::gui {
+
+class Banner;
+class SegmentedControl;
+class Workspace;
+class WrappedText;
+
+/// The buttons that turn a logged call into a rule, or into a test case.
+class NextTime : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit NextTime(Workspace& workspace, QWidget* parent = nullptr);
+
+    /// `hasRuleChanged` as in CallReason.
+    void showRow(const store::LogRow& row, bool hasRuleChanged);
+
+signals:
+    void amended(const toolsluice::gui::Amendment& amendment);
+
+private:
+    void propose(policy::Verdict wanted);
+    void copyCase();
+
+    Workspace& m_workspace;
+    store::LogRow m_row;
+    bool m_hasRuleChanged = false;
+    /// By the verdict that each one asks for.
+    std::map<policy::Verdict, QPushButton*> m_buttons;
+    QPushButton* m_copy;
+    QLabel* m_note;
+};
+
+/// Shows, as sentences, the edit that gives calls like a logged one another verdict, and makes it on a click.
+class AmendDialog : public Sheet {
+    Q_OBJECT
+
+public:
+    /// `request.fullLimit` is the caller's to set; the dialog fills in the rest.
+    AmendDialog(Workspace& workspace, store::LogRow row, policy::AmendRequest request, QWidget* parent);
+
+signals:
+    void applied(const toolsluice::gui::Amendment& amendment);
+
+private:
+    static QString titleFor(policy::Verdict wanted);
+    void describeServer();
+    void plan();
+    void present(const Result<Amendment>& planned);
+    void apply();
+
+    Workspace& m_workspace;
+    store::LogRow m_row;
+    policy::AmendRequest m_request;
+    Amendment m_amendment;
+    SegmentedControl* m_breadth;
+    QFrame* m_card;
+    WrappedText* m_changes;
+    Banner* m_problem;
+    QLabel* m_effect = nullptr;
+    QPushButton* m_apply = nullptr;
+};
+
+/// Says what was last done to a policy from Activity, and takes it back.
+class AmendmentHistory : public Banner {
+    Q_OBJECT
+
+public:
+    explicit AmendmentHistory(Workspace& workspace, QWidget* parent = nullptr);
+
+    QUndoStack* undoStack() const { return m_stack; }
+    /// It has been applied already.
+    void record(const Amendment& amendment);
+
+signals:
+    void policyChanged();
+
+private:
+    class Step;
+
+    void report(Tone tone, const QString& text, bool offersUndo);
+
+    Workspace& m_workspace;
+    QUndoStack* m_stack;
+    QPushButton* m_undo;
+};
+
+} // namespace toolsluice::gui
