@@ -24,7 +24,7 @@ struct AlwaysEdit {
     policy::Policy after;
 };
 
-/// Made from the masked arguments, so that no secret is written into a policy.
+/// The edit is made from the masked arguments, so that no secret is written into a policy.
 Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const link::HeldCall& call) {
     const detect::MaskedArguments masked =
         detect::maskArguments(parseJson(call.arguments).value_or(Json::object()));
@@ -88,7 +88,7 @@ void offerToAllowAlways(Workspace& workspace, qint64 logRowId, QWidget* parent) 
         {{AnswerButtons::tr("Change policy and allow"), "confirmAlways", ButtonStyle::Primary, apply}});
 }
 
-/// Longer than a double click, and than it takes to see that something else is now under the pointer.
+/// This is longer than a double click, and long enough to notice that another call is under the pointer.
 constexpr std::chrono::milliseconds armingTime(800);
 
 } // namespace

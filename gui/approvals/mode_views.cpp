@@ -18,7 +18,7 @@ ModeBar::ModeBar(Workspace& workspace, QWidget* parent) : QWidget(parent), m_mod
 }
 
 void ModeBar::refresh() {
-    // One of their buttons may be what brought us here.
+    // The banners are deleted later, since one of their buttons may have caused this call.
     for (Banner* banner : std::exchange(m_banners, {})) {
         banner->hide();
         banner->deleteLater();

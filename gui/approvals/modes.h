@@ -15,7 +15,7 @@ struct Observation {
     QString server;
     QString grant;
     Instant end;
-    /// False once it has ended, until it is dismissed.
+    /// An observation that has ended stays listed, with this false, until it is dismissed.
     bool isOn = false;
 
     bool operator==(const Observation&) const = default;

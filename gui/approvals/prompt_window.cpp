@@ -25,7 +25,7 @@ constexpr qsizetype longestPromptReason = 240;
 /// A text box takes seconds to lay out a much longer line.
 constexpr qsizetype longestPromptLine = 2000;
 
-/// Parsed and written anew, so that no escape hides what a string says.
+/// The JSON is parsed and written again, so that no escape hides what a string says.
 QString readableArguments(const QByteArray& json) {
     const QByteArray pretty = parseJson(json).map(prettyJson).value_or(json);
     QStringList lines;
@@ -105,7 +105,7 @@ QLayout* PromptWindow::makeHeading() {
     pager->addWidget(makeTurner("‹", "previousPrompt", tr("Previous waiting call"), -1));
     pager->addWidget(m_place);
     pager->addWidget(makeTurner("›", "nextPrompt", tr("Next waiting call"), 1));
-    // So that nothing moves when a second call arrives.
+    // This keeps the layout still when a second call arrives.
     m_who->setMinimumHeight(m_pager->sizeHint().height());
 
     auto* heading = new QHBoxLayout;

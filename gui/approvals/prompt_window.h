@@ -24,7 +24,7 @@ class PromptWindow : public QWidget {
 public:
     explicit PromptWindow(Workspace& workspace);
 
-    /// For a user who asks to see that call, or the oldest if it is gone: this time with the focus.
+    /// Shows that call, or the oldest if it is gone. The window takes the focus, since the user asked for it.
     void review(qint64 logRowId);
 
 protected:
@@ -34,7 +34,7 @@ protected:
 private:
     QLayout* makeHeading();
     void appear();
-    /// Stays with the call that is shown for as long as that waits.
+    /// Keeps showing the same call for as long as it waits.
     void refresh();
     void turn(std::ptrdiff_t steps);
     void present(const link::HeldCall& call);

@@ -47,7 +47,7 @@ private:
     QPlainTextEdit* m_config;
     Banner* m_status;
     QPushButton* m_copy = nullptr;
-    /// By label. Only a token's hash is stored, so this is the one chance to see it.
+    /// The new tokens by label. Only a token's hash is stored, so this is the one chance to see it.
     QHash<QString, QString> m_issuedTokens;
 };
 

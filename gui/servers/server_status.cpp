@@ -53,10 +53,10 @@ ServerStatus::Summary ServerStatus::summary() const {
                 tr("%1 The next request tries again.").arg(status.cause), output};
     }
     if (status.state == State::Restarting || status.state == State::Failed) {
-        return {Tone::Danger, "▲", tr("Server failed"),
-                tr("%1 Put the cause right, then reconnect the client “%2”.")
-                    .arg(status.cause, status.session.grant),
-                output};
+        return {
+            Tone::Danger, "▲", tr("Server failed"),
+            tr("%1 Fix the cause, then reconnect the client “%2”.").arg(status.cause, status.session.grant),
+            output};
     }
     const QString earlierEnd = status.cause.isEmpty() ? QString() : ' ' + tr("Earlier: %1").arg(status.cause);
     if (liveCount == 0) {

@@ -161,7 +161,7 @@ SignInBar::SignInBar(Workspace& workspace, QString server, QWidget* parent)
         m_workspace.catalog(m_server).scan();
     });
     hide();
-    // Once it has its place in a page, or it would open as a window.
+    // The call is queued, since the bar would open as a window if it were shown before it has a parent.
     QMetaObject::invokeMethod(this, &SignInBar::refresh, Qt::QueuedConnection);
 }
 

@@ -42,7 +42,7 @@ private:
     Result<mcp::ServerSource> urlSource() const;
     void warnOfPlainHttp();
     void unpackSnippet();
-    /// From the command line, where it was typed or pasted, to its own field.
+    /// Moves a URL that was typed or pasted as a command line to the URL field.
     void moveAddress();
 
     SegmentedControl* m_kind;

@@ -101,7 +101,7 @@ void AlertBar::setAside() {
 void AlertBar::refresh() {
     if (const std::optional<Error>& problem = m_workspace.configProblem()) {
         m_configProblem->showMessage(
-            Tone::Danger, tr("%1\nCalls are denied until the file is mended.").arg(problem->message));
+            Tone::Danger, tr("%1\nCalls are denied until the file is fixed.").arg(problem->message));
     } else {
         m_configProblem->hide();
     }

@@ -19,7 +19,8 @@ class AlertBar : public QWidget {
 public:
     explicit AlertBar(Workspace& workspace, QWidget* parent = nullptr);
 
-    /// The server whose page is shown, or an empty name. What that page says itself is not repeated here.
+    /// Names the server whose page is shown, if any. An alert that the page shows itself is not repeated
+    /// here.
     void setShownServer(const QString& name);
 
 private:

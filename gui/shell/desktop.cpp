@@ -66,7 +66,7 @@ void Desktop::connectApprovals() {
 }
 
 void Desktop::closeWindow() {
-    m_window.settleDrafts([this] {
+    m_window.resolveDrafts([this] {
         if (Tray::isAvailable()) {
             m_window.hide();
             if (!std::exchange(m_hasBeenClosed, true)) {
@@ -96,7 +96,7 @@ void Desktop::quit() {
 }
 
 void Desktop::finish() {
-    m_window.settleDrafts([this] { m_workspace.whenSaved(this, [this] { emit finished(); }); });
+    m_window.resolveDrafts([this] { m_workspace.whenSaved(this, [this] { emit finished(); }); });
 }
 
 void Desktop::copyClientConfig(const QString& server, Tray::Transport transport) {

@@ -71,9 +71,9 @@ Result<> writeLayout(const store::Home& home, const SavedLayout& layout) {
 
 LayoutKeeper::LayoutKeeper(QWidget& window, store::Home home)
     : m_window(window), m_home(std::move(home)), m_layout(readLayout(m_home)), m_onDisk(m_layout) {
-    m_settle.setSingleShot(true);
-    m_settle.setInterval(std::chrono::seconds(1));
-    connect(&m_settle, &QTimer::timeout, this, &LayoutKeeper::save);
+    m_saveDelay.setSingleShot(true);
+    m_saveDelay.setInterval(std::chrono::seconds(1));
+    connect(&m_saveDelay, &QTimer::timeout, this, &LayoutKeeper::save);
     restoreGeometry();
     window.installEventFilter(this);
 }
@@ -96,7 +96,7 @@ void LayoutKeeper::restoreGeometry() {
 
 void LayoutKeeper::setPage(const QString& page) {
     m_layout.page = page;
-    m_settle.start();
+    m_saveDelay.start();
 }
 
 void LayoutKeeper::keepWidthsOf(QWidget& page) {
@@ -115,7 +115,7 @@ void LayoutKeeper::keepWidthsOf(QWidget& page) {
 void LayoutKeeper::keepPanes(QSplitter* splitter, const QString& key) {
     splitter->disconnect(this);
     if (QList<int> widths = m_layout.widths.value(key); widths.size() == splitter->count()) {
-        // Enlarged to act as shares, whatever size the page has until it is laid out.
+        // Sizes too large to fit act as proportions, whatever size the page has before it is laid out.
         std::ranges::for_each(widths, [](int& width) { width *= 10; });
         splitter->setSizes(widths);
     }
@@ -142,14 +142,14 @@ void LayoutKeeper::keepColumns(QHeaderView* header, const QString& key) {
 
 void LayoutKeeper::setWidths(const QString& key, const QList<int>& widths) {
     m_layout.widths[key] = widths;
-    m_settle.start();
+    m_saveDelay.start();
 }
 
 bool LayoutKeeper::eventFilter(QObject* /*watched*/, QEvent* event) {
     const QEvent::Type type = event->type();
     m_hasBeenShown = m_hasBeenShown || type == QEvent::Show;
     if (type == QEvent::Move || type == QEvent::Resize || type == QEvent::WindowStateChange) {
-        m_settle.start();
+        m_saveDelay.start();
     }
     return false;
 }

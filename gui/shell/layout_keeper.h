@@ -15,7 +15,7 @@ namespace toolsluice::gui {
 struct SavedLayout {
     /// From QWidget::saveGeometry().
     QByteArray geometry;
-    /// As Sidebar::currentPage() names it.
+    /// The value of Sidebar::currentPage().
     QString page;
     /// The widths of each splitter's panes and each table's columns.
     QMap<QString, QList<int>> widths;
@@ -23,7 +23,7 @@ struct SavedLayout {
     bool operator==(const SavedLayout&) const = default;
 };
 
-/// Beside the database, and apart from config.json, which every gateway follows.
+/// The layout is not kept in config.json, since every gateway reloads that file when it changes.
 QString layoutPath(const store::Home& home);
 /// Leaves out whatever is missing or malformed.
 SavedLayout readLayout(const store::Home& home);
@@ -60,7 +60,7 @@ private:
     SavedLayout m_layout;
     SavedLayout m_onDisk;
     bool m_hasBeenShown = false;
-    QTimer m_settle;
+    QTimer m_saveDelay;
 };
 
 } // namespace toolsluice::gui

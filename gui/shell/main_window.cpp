@@ -197,7 +197,7 @@ PolicyPage* MainWindow::makePolicyPage(const QString& server) {
 }
 
 void MainWindow::bringUp() {
-    // Or the window manager would place a window that comes back from the tray as a new one.
+    // Without this, the window manager treats a window that returns from the tray as new, and moves it.
     if (isHidden() && windowHandle() != nullptr && !isMaximized()) {
         windowHandle()->setGeometry(geometry());
     }
@@ -302,14 +302,14 @@ void MainWindow::changePort() {
     (new PortDialog(m_gateway, this))->open();
 }
 
-void MainWindow::settleDrafts(const std::function<void()>& proceed) {
+void MainWindow::resolveDrafts(const std::function<void()>& proceed) {
     const auto drafted = std::ranges::find_if(std::as_const(m_policyPages), &PolicyPage::hasDraft);
     if (drafted == m_policyPages.cend()) {
         proceed();
         return;
     }
     if (drafted.value()->draft().isSaving()) {
-        m_workspace.whenSaved(this, [this, proceed] { settleDrafts(proceed); });
+        m_workspace.whenSaved(this, [this, proceed] { resolveDrafts(proceed); });
         return;
     }
     const QPointer page = showServer(drafted.key());
@@ -317,13 +317,13 @@ void MainWindow::settleDrafts(const std::function<void()>& proceed) {
         if (page) {
             page->discard();
         }
-        settleDrafts(proceed);
+        resolveDrafts(proceed);
     };
     const auto apply = [this, page, proceed] {
         if (page) {
-            page->apply([this, proceed] { settleDrafts(proceed); });
+            page->apply([this, proceed] { resolveDrafts(proceed); });
         } else {
-            settleDrafts(proceed);
+            resolveDrafts(proceed);
         }
     };
     bringUp();

@@ -37,7 +37,7 @@ public:
     void changePort();
 
     /// Runs `proceed` at once if no policy has a draft, or else once the user has applied or discarded them.
-    void settleDrafts(const std::function<void()>& proceed);
+    void resolveDrafts(const std::function<void()>& proceed);
 
 signals:
     /// The window does not close by itself.

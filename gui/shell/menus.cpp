@@ -122,7 +122,7 @@ void Menus::addPageCommand(QMenu* menu, const QString& text, QKeySequence::Stand
 void Menus::addFieldCommand(QMenu* menu, const QString& text, QKeySequence::StandardKey key,
                             const char* slot) {
     const auto isOffered = [this, key, slot] {
-        if (key == QKeySequence::Paste && holdsNothing(QClipboard::Clipboard)) {
+        if (key == QKeySequence::Paste && isClipboardEmpty(QClipboard::Clipboard)) {
             return false;
         }
         return m_field && m_field->isVisible() &&

@@ -17,11 +17,11 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override {
         if (event->type() == QEvent::KeyPress) {
             return isTextBox(watched) && static_cast<QKeyEvent*>(event)->matches(QKeySequence::Paste) &&
-                   holdsNothing(QClipboard::Clipboard);
+                   isClipboardEmpty(QClipboard::Clipboard);
         }
         return event->type() == QEvent::MouseButtonRelease &&
                static_cast<QMouseEvent*>(event)->button() == Qt::MiddleButton &&
-               isTextBox(watched->parent()) && holdsNothing(QClipboard::Selection);
+               isTextBox(watched->parent()) && isClipboardEmpty(QClipboard::Selection);
     }
 
 private:
@@ -32,7 +32,7 @@ private:
 
 } // namespace
 
-bool holdsNothing(QClipboard::Mode clipboard) {
+bool isClipboardEmpty(QClipboard::Mode clipboard) {
     const QMimeData* data = QGuiApplication::clipboard()->mimeData(clipboard);
     return data == nullptr || data->formats().isEmpty();
 }

@@ -41,7 +41,7 @@ private:
     QSpinBox* m_megabytes = nullptr;
     QCheckBox* m_keysOnly = nullptr;
     Banner* m_problem;
-    /// Saving has moved the endpoint, and the outcome is not known or not good yet.
+    /// Saving has changed the port, and the endpoint is not yet listening on the new one.
     bool m_isMovingEndpoint = false;
 };
 

@@ -40,8 +40,8 @@ QString catalogStatus(const ToolCatalog& catalog) {
     case ToolCatalog::State::Failed:
         return Sidebar::tr("Failed");
     case ToolCatalog::State::Ready:
-        if (!catalog.news().changes.empty()) {
-            return Sidebar::tr("%L1 changed").arg(catalog.news().changes.size());
+        if (!catalog.unreviewed().changes.empty()) {
+            return Sidebar::tr("%L1 changed").arg(catalog.unreviewed().changes.size());
         }
         return catalog.tools().size() == 1 ? Sidebar::tr("1 tool")
                                            : Sidebar::tr("%L1 tools").arg(catalog.tools().size());

@@ -45,11 +45,11 @@ public:
     void markServer(const QString& name);
     void setHasDraft(const QString& server, bool hasDraft);
 
-    /// A name for the marked row that holds from one run to the next. Empty if none is marked.
+    /// Returns a name for the marked row that is the same after a restart. It is empty if no row is marked.
     QString currentPage() const;
-    /// As a click on that row, if there still is one.
+    /// Acts like a click on that row, if it still exists.
     void choosePage(const QString& page);
-    /// As a click on the row that is `steps` below the marked one, wrapping around.
+    /// Acts like a click on the row that is `steps` below the marked one, wrapping around.
     void turnPage(int steps);
 
 signals:

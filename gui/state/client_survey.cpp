@@ -19,7 +19,7 @@ QList<qint64> stampsOf(const QStringList& paths) {
     return stamps;
 }
 
-/// Without what no survey reads, such as modes, tokens, badges and policies.
+/// Leaves out what no survey reads, such as modes, tokens, badges and policies.
 store::Config surveyedPartOf(const store::Config& config) {
     store::Config part{.settings = {.clientPlaces = config.settings.clientPlaces,
                                     .protectedFiles = config.settings.protectedFiles}};
@@ -131,8 +131,8 @@ void ClientSurvey::refreshIfConfigMatters() {
 }
 
 void ClientSurvey::refresh() {
-    if (std::exchange(m_isLooking, true)) {
-        m_mustLookAgain = true;
+    if (std::exchange(m_isSurveying, true)) {
+        m_isStale = true;
         return;
     }
     m_watchedPaths.clear();
@@ -146,8 +146,8 @@ void ClientSurvey::refresh() {
         return clients::survey(where, config);
     };
     const auto finish = [this](const std::vector<clients::FoundFile>& files) {
-        m_isLooking = false;
-        if (std::exchange(m_mustLookAgain, false)) {
+        m_isSurveying = false;
+        if (std::exchange(m_isStale, false)) {
             refresh();
         }
         take(files);
@@ -156,7 +156,7 @@ void ClientSurvey::refresh() {
 }
 
 void ClientSurvey::take(std::vector<clients::FoundFile> files) {
-    // Some clients rewrite their file all day for reasons of their own.
+    // Some clients rewrite their file often without changing its servers.
     if (m_hasLoaded && files == m_files) {
         return;
     }

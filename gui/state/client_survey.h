@@ -75,7 +75,7 @@ public:
 
 signals:
     void changed();
-    /// Not for what the first look finds.
+    /// It is not emitted for the entries that the first survey finds.
     void unprotectedAppeared(const QString& client, const QString& server);
 
 private:
@@ -87,15 +87,15 @@ private:
     Workspace& m_workspace;
     platform::PathWatcher m_watcher;
     QStringList m_watchedPaths;
-    /// The size and time of each watched file, at the last look.
+    /// The size and time of each watched file at the last survey.
     QList<qint64> m_stamps;
-    /// The part of the config that the last look depended on.
+    /// The part of the config that the last survey depended on.
     store::Config m_surveyedConfig;
     std::vector<clients::FoundFile> m_files;
     QSet<QString> m_seenEntries;
     bool m_hasLoaded = false;
-    bool m_isLooking = false;
-    bool m_mustLookAgain = false;
+    bool m_isSurveying = false;
+    bool m_isStale = false;
 };
 
 } // namespace toolsluice::gui

@@ -22,7 +22,7 @@ public:
     State state() const { return m_state; }
     /// The port in use, or else the one in the settings.
     quint16 port() const;
-    /// While the state is Failed.
+    /// Valid while the state is Failed.
     const gateway::ListenError& failure() const { return m_failure; }
 
     /// Starts if the endpoint was running when the app last quit.
@@ -49,7 +49,7 @@ private:
     /// The port that the user chose last, until the config has it.
     std::optional<quint16> m_unsavedPort;
     gateway::ListenError m_failure;
-    /// Tells the outcome of the latest start from that of one since overtaken.
+    /// Counts the starts, so that the outcome of an earlier one is ignored.
     int m_attempt = 0;
     QThread m_thread;
     QObject m_worker;

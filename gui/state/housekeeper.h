@@ -26,7 +26,7 @@ private:
 
     Workspace& m_workspace;
     platform::PathWatcher m_watcher;
-    /// Used only on the store's thread.
+    /// Only the work on Queue::Store uses it.
     std::shared_ptr<store::PolicyAudit> m_audit = std::make_shared<store::PolicyAudit>();
 };
 

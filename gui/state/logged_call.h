@@ -19,7 +19,7 @@ struct ArgumentLine {
     bool isRedacted = false;
 };
 
-/// In the order sent.
+/// The lines are in the order in which the client sent the arguments.
 std::vector<ArgumentLine> argumentLines(const store::LogRow& row);
 
 /// One line for the list, the most telling argument first.
@@ -35,14 +35,14 @@ struct CallGroup {
     qint64 firstId = 0;
     Instant firstTime;
     int count = 1;
-    /// Of the arguments; safe to show.
+    /// A summary of the arguments that is safe to show.
     QString summary;
 
     bool isRepeatOf(const store::LogRow& row) const;
     void absorbOlder(const CallGroup& older);
 };
 
-/// Both are newest first.
+/// `rows` and the result are both newest first.
 std::vector<CallGroup> foldRepeats(std::vector<store::LogRow> rows);
 
 /// Why a logged call was blocked or let through, by the version of the policy that judged it.
@@ -50,7 +50,7 @@ struct CallReason {
     Q_DECLARE_TR_FUNCTIONS(CallReason)
 
 public:
-    /// May quote a stranger's text.
+    /// It may quote untrusted text.
     QString sentence;
     /// Where the builder should open; empty if no policy took part.
     QString pointer;

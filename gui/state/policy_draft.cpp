@@ -51,7 +51,7 @@ PolicyDraft::PolicyDraft(Workspace& workspace, QString server, QObject* parent)
 }
 
 std::optional<PolicyDraft::Fault> PolicyDraft::fault() const {
-    if (hasUnreadText()) {
+    if (hasInvalidText()) {
         return Fault{{}, *m_typed->error};
     }
     const policy::ReadResult reread = policy::readPolicy(policy::writePolicy(m_policy));
@@ -65,7 +65,7 @@ void PolicyDraft::edit(const QString& title, const std::function<void(policy::Po
                        const QObject* typedIn) {
     policy::Policy next = m_policy;
     change(next);
-    if (next != m_policy || hasUnreadText()) {
+    if (next != m_policy || hasInvalidText()) {
         m_undoStack->push(new Step(*this, title, std::move(next), typedIn && typedIn == m_lastTypedIn));
         m_lastTypedIn = typedIn;
     }
@@ -100,11 +100,11 @@ void PolicyDraft::updateStatus() {
     for (const policy::PolicyChange& change : policy::changesBetween(m_base, m_policy)) {
         m_changes << change.sentence;
     }
-    if (hasUnreadText()) {
+    if (hasInvalidText()) {
         m_changes << tr("JSON text that has errors");
     }
-    m_isBaseUnseen = m_isBaseUnseen && isModified();
-    if (m_fileState == FileState::Conflict && !m_isBaseUnseen) {
+    m_hasConflict = m_hasConflict && isModified();
+    if (m_fileState == FileState::Conflict && !m_hasConflict) {
         m_fileState = FileState::Good;
     }
     emit statusChanged();
@@ -182,9 +182,9 @@ void PolicyDraft::takeFile() {
 
 void PolicyDraft::takeVersion(policy::Policy version) {
     const bool hadEdits = isModified();
-    m_isBaseUnseen = hadEdits && (m_isBaseUnseen || version != m_base);
+    m_hasConflict = hadEdits && (m_hasConflict || version != m_base);
     m_base = std::move(version);
-    m_fileState = m_isBaseUnseen ? FileState::Conflict : FileState::Good;
+    m_fileState = m_hasConflict ? FileState::Conflict : FileState::Good;
     if (!hadEdits) {
         replace(tr("change made in the file"), m_base);
     }
@@ -233,9 +233,9 @@ void PolicyDraft::takeSaved(const policy::Policy& written, const Result<SavedPol
     m_isSaving = false;
     if (saved) {
         m_base = saved->normalised;
-        m_isBaseUnseen = false;
+        m_hasConflict = false;
         // Edits that were made during the write stay in the draft.
-        if (m_policy == written && !hasUnreadText()) {
+        if (m_policy == written && !hasInvalidText()) {
             show(m_base);
         }
     }

@@ -39,7 +39,7 @@ public:
     /// The draft as it was typed in the JSON view.
     struct TypedText {
         QString text;
-        /// Why it is no policy. policy() is then the last version that was one.
+        /// Why the text is not a valid policy. policy() then holds the last valid version.
         std::optional<QString> error;
     };
 
@@ -48,25 +48,26 @@ public:
     Workspace& workspace() const { return m_workspace; }
     const QString& serverName() const { return m_server; }
 
-    /// Always the same object.
+    /// The reference stays valid for as long as the draft lives.
     const policy::Policy& policy() const { return m_policy; }
     bool isModified() const { return !m_changes.isEmpty(); }
     /// A sentence for each difference from the file.
     const QStringList& changes() const { return m_changes; }
     std::optional<Fault> fault() const;
-    /// Nothing if the last edit was made any other way.
+    /// This is empty unless the last edit was typed in the JSON view.
     const std::optional<TypedText>& typedText() const { return m_typed; }
-    bool hasUnreadText() const { return m_typed && m_typed->error; }
+    bool hasInvalidText() const { return m_typed && m_typed->error; }
 
-    /// Registered or not; null once it has been removed. Valid until the config changes.
+    /// The server, registered or not, or null once it is removed. The pointer is valid until the config
+    /// changes.
     const store::Server* server() const;
     /// Empty if the server has no policy.
     QString path() const { return m_file ? m_file->path() : QString(); }
-    /// Of the policy that the server's grants follow unless they have their own; or empty.
+    /// The path of the policy for grants that have none of their own. It is empty if the server has none.
     QString serverPolicyPath() const;
     /// The server has no policy, and gets the recommended one once its tools are listed.
     bool awaitsRecommended() const;
-    /// Turns to another file, dropping the edits and the undo steps. Empty for the server's.
+    /// Opens another file, and drops the edits and the undo steps. An empty path opens the server's policy.
     void open(const QString& file);
     /// Keeps the edits.
     void rename(const QString& name, const Reply<Result<QString>>& reply);
@@ -79,7 +80,7 @@ public:
     void edit(const QString& title, const std::function<void(policy::Policy&)>& change,
               const QObject* typedIn = nullptr);
     void replace(const QString& title, const policy::Policy& policy);
-    /// Text that is no policy is kept too, and can be undone. Keystrokes in a row share a step.
+    /// Invalid text is kept too, and can be undone. Consecutive keystrokes share one undo step.
     void takeText(const QString& text, bool isKeystroke);
     /// Goes back to the file's version, as a step that can be undone.
     void discard();
@@ -96,7 +97,7 @@ public:
 signals:
     /// The policy has changed.
     void changed();
-    /// The changes, the path or the file's state may have.
+    /// changes(), path(), fileState() or isSaving() may have changed.
     void statusChanged();
 
 private:
@@ -119,7 +120,7 @@ private:
     /// The last version of the file that could be read.
     policy::Policy m_base;
     /// The edits were made to an earlier version than `m_base`.
-    bool m_isBaseUnseen = false;
+    bool m_hasConflict = false;
     QStringList m_changes;
     std::optional<store::FileWatch> m_file;
     FileState m_fileState = FileState::Missing;

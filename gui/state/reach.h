@@ -27,7 +27,7 @@ struct ToolReach {
     bool needsRule() const { return isUncovered && risk::severityOf(tool.category) >= risk::Severity::High; }
 };
 
-/// Those that need a rule first, then by risk. Reads the policy files.
+/// Sorts the tools that need a rule first, and then by risk. It reads the policy files.
 std::vector<ToolReach> listReach(const std::vector<ServerReach>& servers);
 
 } // namespace toolsluice::gui

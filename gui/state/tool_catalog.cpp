@@ -9,10 +9,10 @@ namespace toolsluice::gui {
 
 struct ToolCatalog::Contents {
     std::vector<CatalogTool> tools;
-    store::ToolChanges news;
+    store::ToolChanges unreviewed;
 };
 
-/// What the store's thread needs to build the contents.
+/// A copy of what the background work needs to build the contents.
 struct ToolCatalog::Reader {
     QString server;
     store::Config config;
@@ -32,12 +32,13 @@ struct ToolCatalog::Reader {
     }
 
     Contents read(store::Database& database, const std::vector<Tool>& tools) const {
-        Contents contents{.news = store::loadToolChanges(database, server).value_or(store::ToolChanges())};
+        Contents contents{.unreviewed =
+                              store::loadToolChanges(database, server).value_or(store::ToolChanges())};
         QHash<QString, ToolMark> marks;
-        for (const QString& name : std::as_const(contents.news.newTools)) {
+        for (const QString& name : std::as_const(contents.unreviewed.newTools)) {
             marks[name] = ToolMark::New;
         }
-        for (const store::ToolChange& change : contents.news.changes) {
+        for (const store::ToolChange& change : contents.unreviewed.changes) {
             marks[change.changed.name] =
                 store::reasonToWithhold(config, server, change) ? ToolMark::Withheld : ToolMark::Changed;
         }
@@ -162,9 +163,9 @@ std::optional<QString> ToolCatalog::reasonToWithhold(const store::ToolChange& ch
     return store::reasonToWithhold(m_workspace.config(), m_server, change);
 }
 
-void ToolCatalog::accept(const store::ToolChanges& news) {
-    editStore([server = m_server, news, now = m_workspace.now()](store::Database& database) {
-        return store::acceptToolChanges(database, server, news, now);
+void ToolCatalog::accept(const store::ToolChanges& changes) {
+    editStore([server = m_server, changes, now = m_workspace.now()](store::Database& database) {
+        return store::acceptToolChanges(database, server, changes, now);
     });
 }
 
@@ -221,11 +222,11 @@ void ToolCatalog::setState(State state) {
 }
 
 void ToolCatalog::setContents(Contents contents) {
-    if (contents.tools == m_tools && contents.news == m_news) {
+    if (contents.tools == m_tools && contents.unreviewed == m_unreviewed) {
         return;
     }
     m_tools = std::move(contents.tools);
-    m_news = std::move(contents.news);
+    m_unreviewed = std::move(contents.unreviewed);
     m_indexByName.clear();
     for (std::size_t index = 0; index < m_tools.size(); ++index) {
         m_indexByName.insert(m_tools[index].tool.name, index);

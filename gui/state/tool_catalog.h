@@ -16,7 +16,7 @@ enum class ToolMark { None, New, Changed, Withheld };
 
 struct CatalogTool {
     Tool tool;
-    /// With the badge that the user chose, if any.
+    /// This reflects the badge that the user chose, if any.
     risk::Assessment assessment;
     std::optional<risk::Category> chosenBadge;
     std::vector<risk::PoisonWarning> warnings;
@@ -28,7 +28,7 @@ struct CatalogTool {
     bool operator==(const CatalogTool&) const = default;
 };
 
-/// One server's tools with their badges: those last seen, until a scan brings new ones.
+/// One server's tools with their badges. It holds the stored list until a scan replaces it.
 class ToolCatalog : public QObject {
     Q_OBJECT
 
@@ -52,10 +52,11 @@ public:
     /// Null if there is none. Valid until toolsChanged().
     const CatalogTool* find(const QString& name) const;
     std::vector<policy::BadgedTool> badgedTools() const;
-    /// While the state is Failed.
+    /// Valid while the state is Failed.
     const mcp::DiscoveryFailure& failure() const { return m_failure; }
 
-    /// Starts the server in the background and lists its tools. That is its first contact, if it awaits one.
+    /// Starts the server in the background and lists its tools. A server that awaits the recommended policy
+    /// gets it.
     void scan();
     void cancelScan();
     /// Takes and stores the result of a discovery that ran elsewhere.
@@ -64,22 +65,22 @@ public:
     void reload();
 
     /// Changes and new tools that the user has yet to look at. Valid until toolsChanged().
-    const store::ToolChanges& news() const { return m_news; }
+    const store::ToolChanges& unreviewed() const { return m_unreviewed; }
     std::optional<QString> reasonToWithhold(const store::ToolChange& change) const;
     bool withholdsOnAnyChange() const { return m_withholdsOnAnyChange; }
 
     // These are saved at once, unlike a policy's draft. A failure raises an alert.
-    void accept(const store::ToolChanges& news);
+    void accept(const store::ToolChanges& changes);
     void dismiss(const store::ToolChange& change);
-    /// Nothing goes back to the classifier's badge.
+    /// With no category, the tool gets the classifier's badge again.
     void chooseBadge(const QString& tool, std::optional<risk::Category> category);
     void setWithholdsOnAnyChange(bool withholds);
 
 signals:
     void stateChanged();
-    /// Also their badges, their marks or the news.
+    /// The tools, their badges, their marks or the unreviewed changes have changed.
     void toolsChanged();
-    /// withholdsOnAnyChange() may have.
+    /// withholdsOnAnyChange() may have changed.
     void settingChanged();
 
 private:
@@ -90,7 +91,7 @@ private:
     void recommendIfDue(const std::vector<Tool>& tools);
     void setState(State state);
     void setContents(Contents contents);
-    /// Whether anything that bears on the tools is new.
+    /// Copies the server's badges and withholding setting from the config, and returns whether they changed.
     bool takeSettings();
     void editSettings(const std::function<void(store::Server&)>& change);
     void editStore(std::function<Result<>(store::Database&)> change);
@@ -101,7 +102,7 @@ private:
     State m_stateBeforeScan = State::Unknown;
     std::vector<CatalogTool> m_tools;
     QHash<QString, std::size_t> m_indexByName;
-    store::ToolChanges m_news;
+    store::ToolChanges m_unreviewed;
     risk::BadgeOverrides m_overrides;
     bool m_withholdsOnAnyChange = false;
     mcp::DiscoveryFailure m_failure;

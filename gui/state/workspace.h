@@ -53,7 +53,7 @@ public:
 
 signals:
     void configChanged();
-    /// Something that the user should put right. The window shows it.
+    /// Reports a problem that the user should fix. The window shows it.
     void alertRaised(const toolsluice::link::Alert& alert);
 
 private:

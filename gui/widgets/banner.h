@@ -13,7 +13,7 @@ class Banner : public QFrame {
 public:
     explicit Banner(QWidget* parent = nullptr);
 
-    /// `text` is shown as plain text, with invisible characters spelt out.
+    /// `text` is shown as plain text, with invisible characters escaped.
     void showMessage(Tone tone, const QString& text);
     QString text() const { return m_text->text(); }
     QPushButton* addButton(const QString& text, const QString& objectName,

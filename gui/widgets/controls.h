@@ -33,7 +33,7 @@ enum class TextStyle {
 /// Also makes the label show its text as it is, never as markup.
 void setTextStyle(QLabel* label, TextStyle style);
 
-/// A label that never reads its text as markup. Pass strangers' text through visibleText() as well.
+/// A label that never reads its text as markup. Pass untrusted text through visibleText() as well.
 QLabel* plainLabel(const QString& text = {}, TextStyle style = TextStyle::Body, QWidget* parent = nullptr);
 
 /// A plainLabel that wraps, can be selected, and does not widen its layout for a long word.
@@ -63,7 +63,7 @@ enum class Surface {
     Sidebar,
 };
 
-/// Has no layout yet.
+/// The new frame has no layout.
 QFrame* makeSurface(Surface surface, QWidget* parent = nullptr);
 
 /// A read-only box for output, JSON or a command.

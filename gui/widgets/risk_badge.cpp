@@ -63,7 +63,7 @@ Tone toneOf(risk::Category category) {
     case risk::Severity::Low:
         break;
     }
-    // Green would claim more than is known of an Other tool.
+    // An Other tool is not green, since it is not known to be safe.
     return category == risk::Category::Read ? Tone::Good : Tone::Neutral;
 }
 

@@ -67,7 +67,7 @@ void listInLayoutOrder(QWidget* widget, QWidgetList& all) {
     }
 }
 
-/// Lists, panes and flowing text; a text box has a border of its own.
+/// Lists, panes and flowing text need a focus ring. A text box has a border of its own.
 bool needsRing(const QWidget* widget) {
     return qobject_cast<const QAbstractScrollArea*>(widget) != nullptr &&
            qobject_cast<const QPlainTextEdit*>(widget) == nullptr;

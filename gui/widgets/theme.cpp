@@ -23,7 +23,8 @@ public:
 
     using QProxyStyle::polish;
 
-    /// Our palette hides the desktop's from every event, but Qt passes it here each time it may have changed.
+    /// Once the app sets a palette, no event carries the desktop's. Qt still passes it here whenever it may
+    /// have changed.
     void polish(QPalette& system) override {
         QProxyStyle::polish(system);
         const bool isDark = system.window().color().lightness() < system.windowText().color().lightness();

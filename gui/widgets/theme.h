@@ -7,7 +7,7 @@ namespace toolsluice::gui {
 
 enum class ColorScheme { Light, Dark };
 
-/// What a colour says. Text or a shape must say it too.
+/// The meaning of a colour. Text or a shape must convey it too.
 enum class Tone { Neutral, Accent, Good, Warning, Caution, Danger };
 
 /// `text` has AA contrast on `fill` and on every surface of the theme.

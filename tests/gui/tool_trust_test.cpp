@@ -114,7 +114,7 @@ private slots:
         VERIFY_CONTAINS(app.call("notes", "get_note"), "withheld");
         click(dialog, "acceptChange");
         click(page, "markNewSeen");
-        QVERIFY(eventually([&] { return !isShown(page, "toolNews"); }));
+        QVERIFY(eventually([&] { return !isShown(page, "toolChanges"); }));
         QCOMPARE(find<gui::NavButton>(window, "navServer:notes")->status(), "4 tools");
         VERIFY_CONTAINS(app.call("notes", "get_note"), "ran");
     }

@@ -213,13 +213,13 @@ void ActivityPage::load(std::optional<qint64> fromId) {
     m_clearPick->setVisible(range.has_value());
     if (range) {
         m_clearPick->setText(
-            tr("Only %1 ✕").arg(CallWording::stretch(range->since, range->until, m_workspace.now())));
+            tr("Only %1 ✕").arg(CallWording::timeRange(range->since, range->until, m_workspace.now())));
     }
     m_feed->load(filter(), fromId);
     m_overview->load(filter(), m_filters->span());
 }
 
-/// Lets go of the selection, which would hold the list still again.
+/// Clears the selection too, since it would stop the list from following new calls.
 void ActivityPage::showNewest() {
     m_list->selectCall(std::nullopt);
     m_detail->showNothing();

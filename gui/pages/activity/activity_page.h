@@ -30,7 +30,7 @@ public:
 
     /// Clears the filters and selects that log row.
     void showRow(qint64 id);
-    /// Of the policy changes made from this page.
+    /// The undo steps of the policy changes that were made from this page.
     QUndoStack* undoStack() const;
 
 signals:

@@ -210,7 +210,7 @@ private:
 
     AmendmentHistory& m_history;
     Amendment m_amendment;
-    /// Only until the first redo(), which pushing it on the stack calls.
+    /// The dialog has written the change already, so the redo() that push() calls must not.
     bool m_isApplied = true;
 };
 

@@ -81,7 +81,7 @@ public:
     explicit AmendmentHistory(Workspace& workspace, QWidget* parent = nullptr);
 
     QUndoStack* undoStack() const { return m_stack; }
-    /// It has been applied already.
+    /// Records an amendment that has been applied already.
     void record(const Amendment& amendment);
 
 signals:

@@ -14,7 +14,7 @@ namespace toolsluice::gui {
 namespace {
 
 constexpr int callChartHeight = 56;
-/// So that one call among thousands still shows.
+/// A bar is at least this high, so that one call among thousands still shows.
 constexpr int lowestBar = 3;
 constexpr qreal unpickedBarOpacity = 0.35;
 
@@ -57,7 +57,7 @@ QString CallChart::describeBar(int bar) const {
         return {};
     }
     const store::LogCounts& counts = m_histogram.bars.at(bar);
-    return tr("%1: %2").arg(CallWording::stretch(rangeOf(bar).since, rangeOf(bar).until, m_clock()),
+    return tr("%1: %2").arg(CallWording::timeRange(rangeOf(bar).since, rangeOf(bar).until, m_clock()),
                             CallWording::counts(counts.calls, counts.blocked));
 }
 

@@ -50,7 +50,7 @@ private:
     Clock m_clock;
     Histogram m_histogram;
     std::optional<TimeRange> m_picked;
-    /// Under the pointer, or reached with the arrow keys; else -1.
+    /// The bar under the pointer or reached with the arrow keys, or -1.
     int m_pointedBar = -1;
 };
 

@@ -66,8 +66,8 @@ QWidget* CallDetail::createContent() {
     m_column->addLayout(subject);
     m_column->addWidget(m_origin);
     m_column->addWidget(m_repeats);
-    m_circumstance = namedParagraph("detailCircumstance", TextStyle::Body);
-    m_column->addWidget(m_circumstance);
+    m_approvalNote = namedParagraph("detailApprovalNote", TextStyle::Body);
+    m_column->addWidget(m_approvalNote);
     m_retry = new RetryOffer(m_workspace);
     m_column->addWidget(m_retry);
 
@@ -157,8 +157,8 @@ void CallDetail::present(const ExplainedCall& call) {
     const store::LogRow& row = m_shown->row;
     m_result->setText(CallWording::result(row));
     setTone(m_result, CallWording::tone(row));
-    m_circumstance->setText(CallWording::circumstance(row));
-    m_circumstance->setVisible(!m_circumstance->text().isEmpty());
+    m_approvalNote->setText(CallWording::approvalNote(row));
+    m_approvalNote->setVisible(!m_approvalNote->text().isEmpty());
     m_tool->setText(CallWording::subject(row));
     QStringList origin{row.grant.isEmpty() ? row.server : row.grant + " → " + row.server,
                        CallWording::moment(row.time, m_workspace.now())};

@@ -56,7 +56,7 @@ private:
     RiskBadge* m_badge = nullptr;
     QLabel* m_origin = nullptr;
     QLabel* m_repeats = nullptr;
-    QLabel* m_circumstance = nullptr;
+    QLabel* m_approvalNote = nullptr;
     WrappedText* m_why = nullptr;
     QLabel* m_ruleChanged = nullptr;
     QPushButton* m_openRule = nullptr;

@@ -39,7 +39,7 @@ public:
     void selectCall(std::optional<qint64> id);
     /// Null while its row is not in the model.
     const CallGroup* selectedGroup() const;
-    /// Of the log, and not just of the rows read so far.
+    /// Whether the list is at the top of the whole log, and not just of the rows read so far.
     bool isAtTop() const;
 
 signals:

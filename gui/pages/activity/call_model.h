@@ -8,7 +8,7 @@
 
 namespace toolsluice::gui {
 
-/// An unbroken stretch of the log, newest first. LogFeed moves its two ends.
+/// A contiguous range of the log, newest first. LogFeed moves its two ends.
 class CallModel : public QAbstractTableModel {
     Q_OBJECT
 
@@ -26,7 +26,7 @@ public:
     const CallGroup& group(int row) const { return m_groups.at(row); }
     /// The row that holds this log row; -1 if there is none.
     int rowOf(qint64 id) const;
-    /// The log rows on show whose outcome is still to come.
+    /// Returns the ids of the listed rows whose outcome is not known yet.
     std::vector<qint64> pendingIds() const;
 
     void replace(std::vector<CallGroup> groups);

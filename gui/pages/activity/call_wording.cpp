@@ -38,7 +38,7 @@ Tone CallWording::tone(const store::LogRow& row) {
     return isOnlyObserved && !row.isBlocked() ? Tone::Accent : tone(row.isBlocked());
 }
 
-QString CallWording::circumstance(const store::LogRow& row) {
+QString CallWording::approvalNote(const store::LogRow& row) {
     const QStringList byApproval{{},
                                  tr("It is held until you answer."),
                                  tr("You approved it."),
@@ -150,7 +150,7 @@ QString CallWording::moment(Instant time, Instant now) {
     return (date.isEmpty() ? tr("today") : date) + ' ' + timeOfDay(time);
 }
 
-QString CallWording::stretch(Instant since, Instant until, Instant now) {
+QString CallWording::timeRange(Instant since, Instant until, Instant now) {
     return QString("%1 %2–%3")
         .arg(day(since, now), localTime(since).toString("HH:mm"), localTime(until).toString("HH:mm"))
         .trimmed();

@@ -19,8 +19,8 @@ public:
     /// Also "◔ Waiting", "✓ Approved", "◎ Observed" and "✕ Expired".
     static QString result(const store::LogRow& row);
     static Tone tone(const store::LogRow& row);
-    /// What a person or observe mode had to do with the call; or empty.
-    static QString circumstance(const store::LogRow& row);
+    /// Says what part a person or observe mode had in the call. It is empty if they had none.
+    static QString approvalNote(const store::LogRow& row);
 
     /// The tool, or else the method; safe to show.
     static QString subject(const store::LogRow& row);
@@ -40,7 +40,7 @@ public:
     /// "today 14:02:19"
     static QString moment(Instant time, Instant now);
     /// "3 Mar 14:00–14:30"
-    static QString stretch(Instant since, Instant until, Instant now);
+    static QString timeRange(Instant since, Instant until, Instant now);
 };
 
 } // namespace toolsluice::gui

@@ -17,7 +17,7 @@ namespace {
 
 constexpr std::array resultSegments{store::ResultFilter::All, store::ResultFilter::Blocked,
                                     store::ResultFilter::Waiting, store::ResultFilter::Allowed};
-constexpr int typingPauseMs = 150;
+constexpr int searchDelayMs = 150;
 constexpr qsizetype longestFilterName = 60;
 
 std::optional<QString> chosenName(const QComboBox* menu) {
@@ -77,13 +77,13 @@ FilterBar::FilterBar(QWidget* parent)
                             3 * fontMetrics().height());
     flow->addWidget(m_search);
 
-    m_typingPause.setSingleShot(true);
-    m_typingPause.setInterval(typingPauseMs);
-    connect(m_search, &QLineEdit::textChanged, &m_typingPause, qOverload<>(&QTimer::start));
-    connect(&m_typingPause, &QTimer::timeout, this, &FilterBar::changed);
+    m_searchDelay.setSingleShot(true);
+    m_searchDelay.setInterval(searchDelayMs);
+    connect(m_search, &QLineEdit::textChanged, &m_searchDelay, qOverload<>(&QTimer::start));
+    connect(&m_searchDelay, &QTimer::timeout, this, &FilterBar::changed);
     connect(m_search, &QLineEdit::returnPressed, this, [this] {
-        if (m_typingPause.isActive()) {
-            m_typingPause.stop();
+        if (m_searchDelay.isActive()) {
+            m_searchDelay.stop();
             emit changed();
         }
     });
@@ -134,7 +134,7 @@ void FilterBar::reset() {
         menu->setCurrentIndex(0);
     }
     m_search->clear();
-    m_typingPause.stop();
+    m_searchDelay.stop();
 }
 
 void FilterBar::focusSearch() {

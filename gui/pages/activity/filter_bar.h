@@ -20,7 +20,7 @@ public:
     explicit FilterBar(QWidget* parent = nullptr);
 
     store::LogFilter filter(Instant now) const;
-    /// Nothing for all time.
+    /// Returns nothing if "Any time" is chosen.
     std::optional<TimeSpan> span() const;
     /// Keeps what is chosen, even if the log no longer has it.
     void setNames(const store::LoggedNames& names);
@@ -30,7 +30,7 @@ public:
 
 signals:
     void changed();
-    /// Just before changed().
+    /// It is emitted just before changed().
     void spanChanged();
 
 private:
@@ -42,7 +42,7 @@ private:
     QComboBox* m_tool;
     QComboBox* m_time;
     QLineEdit* m_search;
-    QTimer m_typingPause;
+    QTimer m_searchDelay;
 };
 
 } // namespace toolsluice::gui

@@ -101,7 +101,7 @@ void LogFeed::take(CallPage page) {
     if (page.direction == PageDirection::Fresh || page.direction == PageDirection::Newer) {
         m_waitingIds = std::move(page.waitingIds);
     }
-    for (const store::LogRow& row : page.settled) {
+    for (const store::LogRow& row : page.updatedRows) {
         m_model.updateOutcome(row);
     }
     const qint64 newestRead = page.groups.empty() ? 0 : page.groups.front().latest.id;
@@ -132,7 +132,7 @@ void LogFeed::take(CallPage page) {
     trim();
 }
 
-/// Gives up the end that is farther from the rows on screen.
+/// Drops rows from the end that is farther from the rows on screen.
 void LogFeed::trim() {
     const int excess = m_model.rowCount() - maxRows;
     if (excess <= 0) {

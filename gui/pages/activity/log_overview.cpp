@@ -8,16 +8,16 @@ namespace toolsluice::gui {
 
 namespace {
 
-constexpr qint64 shortestRestMs = 250;
-constexpr qint64 restPerCountTime = 4;
+constexpr qint64 shortestBackoffMs = 250;
+constexpr qint64 backoffPerCountTime = 4;
 
 } // namespace
 
 LogOverview::LogOverview(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {
-    m_rest.setSingleShot(true);
+    m_backoff.setSingleShot(true);
     m_nextBar.setSingleShot(true);
     m_nextBar.setTimerType(Qt::PreciseTimer);
-    connect(&m_rest, &QTimer::timeout, this, &LogOverview::advance);
+    connect(&m_backoff, &QTimer::timeout, this, &LogOverview::advance);
     connect(&m_nextBar, &QTimer::timeout, this, &LogOverview::markStale);
     connect(&workspace.link(), &link::AppListener::logChanged, this, &LogOverview::markStale);
 }
@@ -27,7 +27,7 @@ void LogOverview::load(store::LogFilter filter, std::optional<TimeSpan> span) {
     m_filter = std::move(filter);
     m_filter.result = store::ResultFilter::All;
     m_spans = span ? std::vector{*span} : timeSpans();
-    m_isAwaited = true;
+    m_isUrgent = true;
     markStale();
 }
 
@@ -37,9 +37,9 @@ void LogOverview::forgetNames() {
 
 void LogOverview::setActive(bool isActive) {
     m_isActive = isActive;
-    m_rest.stop();
+    m_backoff.stop();
     m_nextBar.stop();
-    // Gateways prune the log without a word.
+    // Gateways prune the log without notifying the app.
     forgetNames();
     markStale();
 }
@@ -50,11 +50,11 @@ void LogOverview::markStale() {
 }
 
 void LogOverview::advance() {
-    if (!m_isActive || !m_isStale || m_isReading || (m_rest.isActive() && !m_isAwaited)) {
+    if (!m_isActive || !m_isStale || m_isReading || (m_backoff.isActive() && !m_isUrgent)) {
         return;
     }
     m_isStale = false;
-    m_isAwaited = false;
+    m_isUrgent = false;
     m_isReading = true;
     QElapsedTimer reading;
     reading.start();
@@ -71,7 +71,7 @@ void LogOverview::advance() {
         m_isReading = false;
         m_names = names;
         if (m_isActive) {
-            m_rest.start(int(std::max(shortestRestMs, reading.elapsed() * restPerCountTime)));
+            m_backoff.start(int(std::max(shortestBackoffMs, reading.elapsed() * backoffPerCountTime)));
         }
         emit namesListed(m_names);
         advance();

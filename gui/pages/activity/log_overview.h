@@ -16,9 +16,9 @@ class LogOverview : public QObject {
 public:
     LogOverview(Workspace& workspace, QObject* parent);
 
-    /// With no span, the shortest that holds a call. The filter's result and times are left aside.
+    /// With no span, it uses the shortest that has a call. The filter's result and times are ignored.
     void load(store::LogFilter filter, std::optional<TimeSpan> span);
-    /// For after rows were deleted: new names are noticed by themselves, but not those that have gone.
+    /// Call it after rows were deleted. New names are noticed without it, but names that have gone are not.
     void forgetNames();
     /// Nothing is counted while the chart is out of sight.
     void setActive(bool isActive);
@@ -38,12 +38,12 @@ private:
     store::LoggedNames m_names;
     store::LogFilter m_filter;
     std::vector<TimeSpan> m_spans = timeSpans();
-    QTimer m_rest;
+    QTimer m_backoff;
     QTimer m_nextBar;
     bool m_isActive = false;
     bool m_isReading = false;
     bool m_isStale = true;
-    bool m_isAwaited = false;
+    bool m_isUrgent = false;
     bool m_mayHaveLostNames = false;
 };
 

@@ -15,7 +15,7 @@ class WrappedText : public QTextEdit {
 public:
     WrappedText(const QString& objectName, const QString& accessibleName, QWidget* parent = nullptr);
 
-    /// A stranger's text, with its line breaks.
+    /// Shows untrusted text as plain text, and keeps its line breaks.
     void showText(const QString& text);
     /// Marks the argument that failed.
     void showArguments(const std::vector<ArgumentLine>& lines);
@@ -24,7 +24,7 @@ protected:
     void changeEvent(QEvent* event) override;
 
 private:
-    /// To colour them anew when the theme changes.
+    /// The arguments are kept to colour them again when the theme changes.
     std::optional<std::vector<ArgumentLine>> m_arguments;
 };
 

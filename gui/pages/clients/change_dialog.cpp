@@ -384,7 +384,7 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes) {
     m_cancel->setText(tr("Done"));
 
     m_cancel->setFocus();
-    // Until then, the least height is still that of the preview.
+    // Until the layout is activated, the minimum height is still that of the preview.
     body()->invalidate();
     layout()->activate();
     resize(width(), 260);

@@ -16,7 +16,7 @@ namespace toolsluice::gui {
 class Banner;
 class SignInPanel;
 
-/// The policy that a server will get. With neither part, the server's own, or else the recommended one.
+/// The policy that a server will get. If neither field is set, it keeps its own or gets the recommended one.
 struct PolicyChoice {
     std::optional<policy::Preset> preset;
     std::optional<QString> path;
@@ -75,7 +75,7 @@ private:
     FoundTools& m_tools;
     clients::Action m_action;
     std::vector<clients::FoundFile> m_files;
-    /// Those that git tracks, until the user chooses them.
+    /// Files that git tracks are skipped until the user chooses them.
     QSet<QString> m_skippedPaths;
     QScrollArea* m_cards;
     QList<ProtectionCard*> m_serverCards;

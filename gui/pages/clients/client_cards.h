@@ -6,7 +6,7 @@
 
 namespace toolsluice::gui {
 
-/// What the clients have, twice over: each server once with the clients that use it, and each client's file.
+/// Two lists of cards: the servers with the clients that use them, and the clients' config files.
 class ClientCards : public QWidget {
     Q_OBJECT
 

@@ -18,7 +18,7 @@ public:
     struct Listing {
         State state = State::Unknown;
         std::vector<policy::BadgedTool> badged;
-        /// Those of a scan made here; an added server's are in its catalog.
+        /// The tools from scan(). Those of an added server are in its catalog.
         std::vector<Tool> tools;
         mcp::DiscoveryFailure failure;
     };
@@ -27,7 +27,7 @@ public:
 
     Listing listingOf(const SharedServer& server);
     static bool canScan(const SharedServer& server);
-    /// Only once the user has agreed to it.
+    /// Starts the server, so call it only after the user has agreed.
     void scan(const SharedServer& server);
     void cancelScans();
 

@@ -18,7 +18,7 @@ namespace toolsluice::gui {
 
 namespace {
 
-/// What the cards alone do not say.
+/// Explains the tool's state where its rule cards alone do not.
 QString noteOn(const policy::Policy& policy, const QString& tool) {
     const policy::ToolSetting setting = policy::settingOf(policy, tool);
     if (setting.state == policy::ToolState::Hide) {

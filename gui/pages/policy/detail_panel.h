@@ -23,7 +23,7 @@ class DetailPanel : public QScrollArea {
 public:
     DetailPanel(PolicyDraft& draft, ToolCatalog& catalog, QWidget* parent = nullptr);
 
-    /// Nothing for all tools. `resolvePath` is for Try it.
+    /// With no tool, it shows what holds for all tools. Try it uses `resolvePath`.
     void showSubject(const std::optional<QString>& tool, const policy::PathResolver& resolvePath);
     void highlight(const policy::CheckAddress& address);
 

@@ -24,7 +24,7 @@ private:
     QPushButton* m_edit;
 };
 
-/// Says the same above a list that has rows, and is hidden while all is well.
+/// Shows the state of the scan above a list that has rows. It is hidden while the tools are ready.
 class DiscoveryBanner : public Banner {
     Q_OBJECT
 

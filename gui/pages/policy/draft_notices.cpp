@@ -72,7 +72,7 @@ void DraftNotices::showFileState() {
     case FileState::Unreadable:
         m_overwrite->setText(tr("Replace the file"));
         m_file->showMessage(Tone::Danger,
-                            tr("The policy file cannot be read. Mend it in an editor, or replace it "
+                            tr("The policy file cannot be read. Fix it in an editor, or replace it "
                                "with the policy below; a copy of it is kept.\n%1")
                                 .arg(shortened(m_draft.fileProblem(), longestNotice)));
         break;

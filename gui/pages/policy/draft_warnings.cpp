@@ -37,8 +37,8 @@ void DraftWarnings::takeTools() {
 }
 
 void DraftWarnings::review() {
-    m_isOvertaken = std::exchange(m_isRunning, true);
-    if (m_isOvertaken) {
+    m_isStale = std::exchange(m_isRunning, true);
+    if (m_isStale) {
         return;
     }
     platform::inBackground(
@@ -46,7 +46,7 @@ void DraftWarnings::review() {
         [reviewed = m_draft.policy(), tools = m_tools] { return policy::findWarnings(reviewed, *tools); },
         [this](std::vector<policy::Warning> warnings) {
             m_isRunning = false;
-            if (m_isOvertaken) {
+            if (m_isStale) {
                 review();
                 return;
             }

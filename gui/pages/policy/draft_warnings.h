@@ -19,7 +19,7 @@ class DraftWarnings : public QObject {
 public:
     DraftWarnings(const PolicyDraft& draft, const ToolCatalog& catalog, QObject* parent = nullptr);
 
-    /// For a moment after a change, those of the version before.
+    /// For a moment after a change, these are still the warnings of the previous version.
     const std::vector<policy::Warning>& all() const { return m_warnings; }
     bool isCurrent() const { return !m_isRunning; }
 
@@ -35,7 +35,7 @@ private:
     std::shared_ptr<const std::vector<policy::KnownTool>> m_tools;
     std::vector<policy::Warning> m_warnings;
     bool m_isRunning = false;
-    bool m_isOvertaken = false;
+    bool m_isStale = false;
 };
 
 /// Under the tool list: the draft's first warning, and a menu that leads to each.

@@ -58,7 +58,7 @@ PolicyBuilder::PolicyBuilder(PolicyDraft& draft, ToolCatalog& catalog, const Dra
     splitter->setHandleWidth(1);
     splitter->addWidget(left);
     splitter->addWidget(m_panelFrame);
-    // More than any window has, so that they act as shares.
+    // Sizes too large for any window act as proportions.
     splitter->setSizes({100 * (100 - panelPercent), 100 * panelPercent});
 
     auto* row = new QHBoxLayout(this);

@@ -24,7 +24,7 @@ public:
                   QWidget* parent = nullptr);
 
     std::optional<QString> currentTool() const;
-    /// Nothing for all tools.
+    /// With no name, it shows what holds for all tools.
     void showTool(const std::optional<QString>& name);
     /// `pointer` leads to a rule, or to a place inside one.
     void showRule(const QString& pointer);

@@ -27,7 +27,7 @@ QString policyFileFilter() {
     return PolicyExchange::tr("Policies (*.json);;All files (*)");
 }
 
-/// What lets more through comes first.
+/// The changes that loosen the policy come first.
 QString listOfChanges(std::vector<policy::PortableChange> changes) {
     std::stable_partition(changes.begin(), changes.end(), std::mem_fn(&policy::PortableChange::isLoosened));
     QStringList lines;
@@ -61,7 +61,7 @@ bool PolicyExchange::eventFilter(QObject* watched, QEvent* event) {
         return QObject::eventFilter(watched, event);
     }
     auto* drop = static_cast<QDropEvent*>(event);
-    // Never as a move, which would let the source delete what was dragged.
+    // A move would let the source delete what was dragged.
     drop->setDropAction(Qt::CopyAction);
     drop->setAccepted(drop->source() == nullptr &&
                       (drop->mimeData()->hasUrls() || drop->mimeData()->hasText()));

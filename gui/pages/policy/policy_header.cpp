@@ -88,7 +88,7 @@ void PolicyHeader::resizeEvent(QResizeEvent* event) {
     fitButtons();
 }
 
-/// What gives way is also in the More menu.
+/// A button that is hidden for lack of room is also in the More menu.
 void PolicyHeader::fitButtons() {
     QLayout* row = m_apply->parentWidget()->layout();
     const std::array optional{m_export, m_discard, m_recommended};

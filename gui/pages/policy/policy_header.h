@@ -20,7 +20,7 @@ public:
     PolicyHeader(const QString& server, PolicyDraft& draft, ToolCatalog& catalog,
                  const PolicyExchange& exchange, QWidget* parent = nullptr);
 
-    /// After the name, and what was added before.
+    /// Adds a control after the server's name and the controls added before.
     void addNavigation(QWidget* control);
 
 signals:

@@ -98,7 +98,7 @@ PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
     // The builder shows the last text that could be read, and an edit there would replace the rest.
     connect(m_tabs, &QStackedWidget::currentChanged, this, [this] {
         m_json->takeTyping();
-        if (m_tabs->currentWidget() == m_builder && m_draft->hasUnreadText()) {
+        if (m_tabs->currentWidget() == m_builder && m_draft->hasInvalidText()) {
             m_notices->report(Tone::Warning,
                               tr("The JSON has errors, so this is its last valid version. An edit "
                                  "here replaces that text; Undo brings it back."));
@@ -222,7 +222,7 @@ bool PolicyPage::hasDraft() const {
 bool PolicyPage::checkDraft() {
     m_json->takeTyping();
     const std::optional<PolicyDraft::Fault> fault = m_draft->fault();
-    if (m_draft->hasUnreadText()) {
+    if (m_draft->hasInvalidText()) {
         m_tabs->setCurrentWidget(m_json);
         m_notices->report(Tone::Danger,
                           tr("The JSON has errors, so nothing was written. %1").arg(fault->message));

@@ -51,23 +51,23 @@ public:
     QString server() const;
     /// The file of the policy that is shown. Empty if the server has none yet.
     QString policyPath() const;
-    /// The same object whichever policy is shown.
+    /// The draft is the same object whichever policy is shown.
     PolicyDraft& draft() const { return *m_draft; }
 
-    /// To the right of Builder, JSON and History.
+    /// Adds a tab to the right of Builder, JSON and History.
     void addTab(const QString& label, QWidget* view);
-    /// Under the defaults card. The widget shows and hides itself, and can follow draft().
+    /// Adds a widget under the defaults card. It shows and hides itself, and can follow draft().
     void addNotice(QWidget* notice);
-    /// Under the header, on every tab. The widget shows and hides itself.
+    /// Adds a widget under the header, on every tab. It shows and hides itself.
     void addBanner(QWidget* banner);
-    /// Before the footer's links.
+    /// Adds a control before the footer's links.
     void addFooterControl(QWidget* control);
 
     /// Shows the policy at `path`, or the server's for an empty one, and then runs `shown`. If another policy
     /// has a draft, the user is asked first, and may cancel.
     void showPolicy(const QString& path, const std::function<void()>& shown = {});
 
-    /// showPolicy(), then one undo step named `title`. The page says what happened, so show it.
+    /// Calls showPolicy(), then edits the draft as one undo step. The page reports the result, so show it.
     void editPolicy(const QString& path, const QString& title,
                     const std::function<void(policy::Policy&)>& change);
 
@@ -86,7 +86,7 @@ public:
     /// With no `path`, in the policy that is shown.
     void showRule(const QString& pointer, const QString& path = {});
     void showTool(const QString& name);
-    /// Of the selected tool.
+    /// Asks for a test call of the selected tool.
     void requestTestCall();
 
 signals:

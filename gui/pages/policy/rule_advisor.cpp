@@ -131,7 +131,7 @@ RuleAdvisor::RuleAdvisor(RuleSetEditor& editor, const PolicyDraft& draft, const 
 }
 
 void RuleAdvisor::showWarnings() {
-    // Those on the tool itself go under null.
+    // Warnings about the tool itself have a null key.
     QHash<const CheckCard*, QStringList> messages;
     for (const policy::Warning& warning : m_warnings.all()) {
         if (warning.tool == m_editor.subject().tool && warning.pointer != "/default") {

@@ -42,7 +42,7 @@ private:
     QProgressBar* m_bar;
     QLabel* m_text;
     QPushButton* m_reset;
-    /// Runs only while something is used, since that drains without any news.
+    /// Polls while part of the limit is used, since charges expire without a signal.
     QTimer m_drain;
 };
 

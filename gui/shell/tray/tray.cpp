@@ -45,7 +45,8 @@ QString trayMenuText(const QString& text) {
     return withoutMnemonics(shortened(visibleText(text), longestMenuText));
 }
 
-/// Some desktops read a notice as markup and others would show its escapes, so look-alikes stand in.
+/// Some desktops read a notice as markup and others would show escapes, so similar characters replace <, >
+/// and &.
 QString trayNoticeText(const QString& text) {
     return shortened(visibleText(text, LineBreaks::Keep), longestNoticeText)
         .replace(u'<', u'‹')
@@ -230,7 +231,7 @@ void Tray::refresh() {
     m_refill.start();
 }
 
-/// For the tooltip, which some desktops read as markup: so it names nobody.
+/// Some desktops read the tooltip as markup, so these lines hold no names.
 QStringList Tray::modeStatus() const {
     QStringList lines;
     if (m_modes.blocksAll()) {

@@ -22,7 +22,7 @@ class Workspace;
 class RecentBlocks {
 public:
     static constexpr std::size_t capacity = 5;
-    /// A client that keeps trying a tool raises no new notice until it has left off for this long.
+    /// A client that keeps trying a tool raises no new notice until it has stopped for this long.
     static constexpr auto loopPause = std::chrono::minutes(1);
     static constexpr auto gapBetweenNotices = std::chrono::seconds(10);
 
@@ -64,18 +64,18 @@ public:
     void markBlocksSeen();
     /// Shows both as plain text. A click on it asks for that log row, or with none for the window.
     void showNotice(const QString& title, const QString& text, qint64 logRowId = 0);
-    /// As showNotice(), for news that the user did not ask for: nothing if they have turned notices off.
+    /// Like showNotice(), for an event that the user did not ask about. It does nothing if notices are off.
     void announce(const QString& title, const QString& text, qint64 logRowId);
 
 signals:
     void openRequested();
     void quitRequested();
     void rowRequested(qint64 id);
-    /// The prompt of that held call.
+    /// The user wants to see the prompt of that held call.
     void reviewRequested(qint64 logRowId);
     void portChangeRequested();
     void clientConfigRequested(const QString& server, toolsluice::gui::Tray::Transport transport);
-    /// With the texts as they were handed to the desktop.
+    /// The texts are those that were handed to the desktop.
     void noticeShown(const QString& title, const QString& text);
 
 private:
@@ -103,7 +103,7 @@ private:
     GatewayController& m_gateway;
     Modes m_modes;
     RecentBlocks m_blocks;
-    /// Only to space their notices out as those of blocks are.
+    /// Limits the rate of notices for held calls, as m_blocks does for blocked ones.
     RecentBlocks m_holds;
     qint64 m_unseenBlocks = 0;
     qint64 m_noticeRowId = 0;

@@ -12,7 +12,7 @@ namespace toolsluice::gui {
 
 namespace {
 
-/// In rising order. An error here fails the read of the page too.
+/// The ids are in rising order. An error is ignored here, since it fails the read of the page too.
 std::vector<qint64> waitingRowIds(store::Database& database) {
     const auto rows = store::readLog(database, {.result = store::ResultFilter::Waiting},
                                      store::LogOrder::OldestFirst, LogCommands::pageRows)
@@ -33,7 +33,7 @@ Result<CallPage> readCallPage(store::Database& database, PageRequest request,
     for (const qint64 id : request.pendingIds) {
         const auto row = store::readLogRow(database, id).value_or(std::nullopt);
         if (row) {
-            page.settled.push_back(*row);
+            page.updatedRows.push_back(*row);
         }
     }
     if (page.direction == PageDirection::OutcomesOnly) {

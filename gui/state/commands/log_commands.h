@@ -11,7 +11,7 @@ namespace toolsluice::gui {
 
 class Workspace;
 
-/// A stretch of time that ends now, cut into a chart's bars.
+/// A period that ends now, cut into a chart's bars.
 struct TimeSpan {
     QString label;
     Duration barLength;
@@ -49,7 +49,7 @@ struct PageRequest {
 struct CallPage {
     PageDirection direction;
     std::vector<CallGroup> groups;
-    std::vector<store::LogRow> settled;
+    std::vector<store::LogRow> updatedRows;
     std::vector<qint64> waitingIds;
     bool mayHaveMore = false;
     /// The newest id of the whole log, before the page was read.

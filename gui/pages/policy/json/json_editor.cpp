@@ -61,7 +61,7 @@ JsonEditor::JsonEditor() : m_highlighter(new JsonHighlighter(this)) {
     setLineWrapMode(NoWrap);
     setTabChangesFocus(true);
     setUndoRedoEnabled(false);
-    // Colouring raises this too, so whoever listens compares the text.
+    // Highlighting emits textChanged() too, so the receiver compares the text.
     connect(this, &QPlainTextEdit::textChanged, this, [this] {
         if (!m_isShowing) {
             emit mayHaveBeenEdited();

@@ -19,7 +19,7 @@ namespace {
 constexpr int longestTextReadAtOnce = 60'000;
 constexpr std::size_t mostProblemsShown = 500;
 
-/// Spells invisible characters as JSON escapes, which mean the same.
+/// Writes invisible characters as JSON escapes, which mean the same.
 QString withInvisiblesEscaped(const QString& json) {
     QString shown;
     shown.reserve(json.size());

@@ -140,7 +140,7 @@ QWidget* makeAnyChangeBox(ToolCatalog& catalog) {
 
 ChangesDialog::ChangesDialog(ToolCatalog& catalog, const std::optional<QString>& tool, QWidget* parent)
     : Sheet(tr("Changed tools"), "changesDialog", parent, 860), m_catalog(catalog),
-      m_changes(catalog.news().changes), m_list(new QListWidget),
+      m_changes(catalog.unreviewed().changes), m_list(new QListWidget),
       m_name(new ElidedLabel(TextStyle::CodeTitle)), m_verdict(new Banner(this)), m_diff(new DiffView) {
     m_list->setObjectName("changedTools");
     m_list->setAccessibleName(tr("Changed tools"));
@@ -165,9 +165,9 @@ ChangesDialog::ChangesDialog(ToolCatalog& catalog, const std::optional<QString>&
     m_dismiss = addButton(tr("Dismiss"), "dismissChange");
     m_acceptRoutine = addButton({}, "acceptRoutine");
     QPushButton* acceptOne = addButton(tr("Accept this change"), "acceptChange", ButtonStyle::Primary);
-    connect(m_dismiss, &QPushButton::clicked, this, [this] { settleCurrent(false); });
+    connect(m_dismiss, &QPushButton::clicked, this, [this] { resolveCurrent(false); });
     connect(m_acceptRoutine, &QPushButton::clicked, this, &ChangesDialog::acceptRoutine);
-    connect(acceptOne, &QPushButton::clicked, this, [this] { settleCurrent(true); });
+    connect(acceptOne, &QPushButton::clicked, this, [this] { resolveCurrent(true); });
     connect(m_list, &QListWidget::currentRowChanged, this, &ChangesDialog::showChange);
     connect(&catalog, &ToolCatalog::settingChanged, this, [this] { listChanges(m_list->currentRow()); });
 
@@ -178,7 +178,7 @@ ChangesDialog::ChangesDialog(ToolCatalog& catalog, const std::optional<QString>&
     listChanges(named == m_changes.end() ? 0 : static_cast<int>(named - m_changes.begin()));
 }
 
-/// Whatever the server's setting, which would otherwise make its user accept each tool on its own.
+/// This ignores "withhold on any change", or the user would have to accept each tool separately.
 bool ChangesDialog::isRoutine(const store::ToolChange& change) const {
     const CatalogTool* entry = m_catalog.find(change.changed.name);
     return !risk::reasonToWithhold(change.assessment,
@@ -228,7 +228,7 @@ void ChangesDialog::showChange() {
     m_diff->setDifferences(risk::differencesBetween(change.accepted, change.changed));
 }
 
-void ChangesDialog::settleCurrent(bool accepts) {
+void ChangesDialog::resolveCurrent(bool accepts) {
     const int row = m_list->currentRow();
     if (row < 0) {
         return;

@@ -47,7 +47,7 @@ public:
 private:
     void listChanges(int current);
     void showChange();
-    void settleCurrent(bool accepts);
+    void resolveCurrent(bool accepts);
     void acceptRoutine();
     bool isRoutine(const store::ToolChange& change) const;
 

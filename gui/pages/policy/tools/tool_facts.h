@@ -29,7 +29,7 @@ private:
     void showGuide(policy::AttackPattern pattern);
     void useRecommended();
     void followDraft();
-    /// For dialogs, which must outlive this page: it is rebuilt whenever the tools change.
+    /// Dialogs need another parent, since this widget is rebuilt whenever the tools change.
     QWidget* dialogParent() const;
 
     PolicyDraft& m_draft;

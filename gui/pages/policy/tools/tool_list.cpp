@@ -27,7 +27,7 @@ namespace toolsluice::gui {
 
 namespace {
 
-/// Nothing for none, `one` for one, and else `many` with the count for its %1.
+/// Returns no sentence for 0, `one` for 1, and otherwise `many` with the count in place of %1.
 QStringList countedSentence(qsizetype count, const QString& one, const QString& many) {
     if (count == 0) {
         return {};
@@ -35,23 +35,25 @@ QStringList countedSentence(qsizetype count, const QString& one, const QString& 
     return {count == 1 ? one : many.arg(count)};
 }
 
-void showNews(Banner& banner, const ToolCatalog& catalog) {
-    const store::ToolChanges& news = catalog.news();
-    const qsizetype withheld = std::ranges::count_if(news.changes, [&](const store::ToolChange& change) {
-        return catalog.reasonToWithhold(change).has_value();
-    });
+void showChangeCounts(Banner& banner, const ToolCatalog& catalog) {
+    const store::ToolChanges& unreviewed = catalog.unreviewed();
+    const qsizetype withheld =
+        std::ranges::count_if(unreviewed.changes, [&](const store::ToolChange& change) {
+            return catalog.reasonToWithhold(change).has_value();
+        });
     const QStringList sentences =
         countedSentence(withheld, Banner::tr("1 tool is withheld until you accept its change."),
                         Banner::tr("%L1 tools are withheld until you accept their changes.")) +
-        countedSentence(std::ssize(news.changes) - withheld,
+        countedSentence(std::ssize(unreviewed.changes) - withheld,
                         Banner::tr("1 tool has changed and keeps working."),
                         Banner::tr("%L1 tools have changed and keep working.")) +
-        countedSentence(news.newTools.size(), Banner::tr("1 tool is new."), Banner::tr("%L1 tools are new."));
+        countedSentence(unreviewed.newTools.size(), Banner::tr("1 tool is new."),
+                        Banner::tr("%L1 tools are new."));
     if (sentences.isEmpty()) {
         banner.hide();
         return;
     }
-    const Tone tone = news.changes.empty() ? Tone::Accent : Tone::Warning;
+    const Tone tone = unreviewed.changes.empty() ? Tone::Accent : Tone::Warning;
     banner.showMessage(withheld > 0 ? Tone::Danger : tone, sentences.join(' '));
 }
 
@@ -79,19 +81,19 @@ std::optional<risk::Exposure> exposureUnder(const policy::Policy& policy, const 
 }
 
 /// Counts the tools that are withheld, changed or new, and leads to their review.
-QWidget* makeNewsBanner(ToolCatalog& catalog, QWidget* parent) {
+QWidget* makeChangesBanner(ToolCatalog& catalog, QWidget* parent) {
     auto* banner = new Banner(parent);
-    banner->setObjectName("toolNews");
+    banner->setObjectName("toolChanges");
     QPushButton* seen = banner->addButton(Banner::tr("Mark as seen"), "markNewSeen");
     QPushButton* review = banner->addButton(Banner::tr("Review…"), "reviewChanges");
     QObject::connect(seen, &QPushButton::clicked, banner,
-                     [&catalog] { catalog.accept({.newTools = catalog.news().newTools}); });
+                     [&catalog] { catalog.accept({.newTools = catalog.unreviewed().newTools}); });
     QObject::connect(review, &QPushButton::clicked, banner,
                      [&catalog, parent] { (new ChangesDialog(catalog, std::nullopt, parent))->open(); });
     const auto follow = [banner, seen, review, &catalog] {
-        seen->setVisible(catalog.news().changes.empty());
-        review->setVisible(!catalog.news().changes.empty());
-        showNews(*banner, catalog);
+        seen->setVisible(catalog.unreviewed().changes.empty());
+        review->setVisible(!catalog.unreviewed().changes.empty());
+        showChangeCounts(*banner, catalog);
     };
     QObject::connect(&catalog, &ToolCatalog::toolsChanged, banner, follow);
     follow();
@@ -224,7 +226,7 @@ ToolList::ToolList(PolicyDraft& draft, ToolCatalog& catalog, QWidget* parent)
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(8);
-    column->addWidget(makeNewsBanner(catalog, this));
+    column->addWidget(makeChangesBanner(catalog, this));
     column->addLayout(makeFilterRow());
     // The table takes all the room that it has rows for.
     column->addWidget(m_table, 10'000);

@@ -25,7 +25,7 @@ public:
     explicit CategoryChip(risk::Category category, QWidget* parent = nullptr);
 
     risk::Category category() const { return m_category; }
-    /// With none, the chip is off and hidden.
+    /// With a count of 0, the chip is unchecked and hidden.
     void setCount(qsizetype count);
     QSize sizeHint() const override;
 
@@ -43,12 +43,12 @@ class BulkBar : public QWidget {
 public:
     explicit BulkBar(QWidget* parent = nullptr);
 
-    /// Shown for two or more.
+    /// The bar is shown for two or more tools.
     void setCount(qsizetype count);
 
 signals:
     void stateChosen(policy::ToolState state);
-    /// Nothing removes the limit.
+    /// An empty `rate` removes the limit.
     void rateChosen(std::optional<policy::Rate> rate);
 
 private:
@@ -68,7 +68,7 @@ public:
     bool isEmpty() const;
     /// The tool last selected. It stays so while a filter hides it.
     const std::optional<QString>& currentTool() const { return m_current; }
-    /// Selects the tool, lifting any filter that hides it. Nothing clears the selection.
+    /// Selects the tool, and clears any filter that hides it. With no name, it clears the selection.
     void setCurrentTool(const std::optional<QString>& name);
 
 signals:

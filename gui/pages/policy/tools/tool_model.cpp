@@ -27,7 +27,7 @@ MarkLabel labelOfMark(ToolMark mark) {
     return {};
 }
 
-/// More than a row has room for.
+/// This is more than a row has room for.
 constexpr qsizetype longestRowText = 240;
 
 /// The limits, then each rule as its sentence.
@@ -94,7 +94,7 @@ void ToolModel::takeCatalog() {
 }
 
 void ToolModel::takePolicy() {
-    // First, since the old settings point into the old policy.
+    // This comes first, since the old settings point into the old policy.
     readSettings();
     const QStringList wanted = namesOnlyInPolicy();
     QSet<QString> shown;

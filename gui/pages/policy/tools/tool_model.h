@@ -35,7 +35,7 @@ class ToolModel : public QAbstractTableModel {
 public:
     enum Column { NameColumn, RiskColumn, RuleColumn, ColumnCount };
     enum Role {
-        /// As the server spells it; the display role is made safe to show.
+        /// The name exactly as the server gave it. The display role is made safe to show.
         NameRole = Qt::UserRole,
         /// The rules and limits in words, then the start of the description.
         DetailRole,
