@@ -2,7 +2,8 @@
 add_compile_options($<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:GNU,Clang,AppleClang>>:-Og>)
 add_precompiled_header(gui_pch USES Qt6::Widgets HEADERS ${gui_headers})
 
-# Each folder may use only those above it. No page uses another; the shell joins them.
+# A folder may use only the folders that it names, and what they use. No folder under pages/ uses another;
+# the shell joins them. Only state/ reads or writes the store.
 add_folder(widgets PCH gui_pch USES core_policy Qt6::Widgets Qt6::Svg)
 add_folder(state PCH gui_pch USES core_clients core_fronts Qt6::Widgets)
 add_folder(rules PCH gui_pch USES gui_widgets)

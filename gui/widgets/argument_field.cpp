@@ -138,38 +138,6 @@ QString ArgumentField::text() const {
     return m_line ? m_line->text() : m_area->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
 }
 
-void ArgumentField::setText(const QString& text) {
-    if (m_choice) {
-        m_choice->setCurrentIndex(std::max(0, m_choice->findData(text)));
-    } else if (m_line) {
-        m_line->setText(text);
-    } else {
-        m_area->setPlainText(text);
-    }
-}
-
-QString ArgumentField::textFor(const Json& shown) const {
-    if (m_kind == Kind::Lines && shown.is_array()) {
-        QStringList lines;
-        for (const Json& item : shown) {
-            lines.append(bareText(item));
-        }
-        return lines.join('\n');
-    }
-    const bool isJson = m_kind == Kind::Choice || m_kind == Kind::JsonText;
-    return isJson ? toQString(compactJson(shown)) : bareText(shown);
-}
-
-bool ArgumentField::setValue(const Json& newValue) {
-    setText(textFor(newValue));
-    const auto held = value();
-    if (held && *held && ***held == newValue) {
-        return true;
-    }
-    clear();
-    return false;
-}
-
 Result<std::optional<SharedJson>> ArgumentField::value() const {
     const QString typed = text();
     if ((m_kind == Kind::Text ? typed : typed.trimmed()).isEmpty()) {

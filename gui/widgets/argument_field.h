@@ -25,9 +25,6 @@ public:
 
     /// Nothing if the field is empty.
     Result<std::optional<SharedJson>> value() const;
-    /// False, leaving the field empty, if the editor cannot hold exactly that value.
-    bool setValue(const Json& newValue);
-    void clear() { setText({}); }
 
 signals:
     void changed();
@@ -39,8 +36,6 @@ private:
     QWidget* createEditor();
     QString placeholder() const;
     QString text() const;
-    void setText(const QString& text);
-    QString textFor(const Json& shown) const;
     Result<Json> parse(const QString& text) const;
     Result<Json> parseNumber(const QString& text) const;
     QString rangeWarning(const Json& number) const;

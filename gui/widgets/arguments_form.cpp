@@ -38,17 +38,6 @@ const Json* valueAtPath(const Json& root, const QStringList& path) {
     return value;
 }
 
-/// Also removes the objects that this leaves empty.
-void eraseAtPath(Json& object, const QStringList& path) {
-    const std::string key = path.first().toStdString();
-    if (path.size() > 1) {
-        eraseAtPath(object[key], path.mid(1));
-    }
-    if (path.size() == 1 || object[key].empty()) {
-        object.erase(key);
-    }
-}
-
 /// False if both give a value for the same place.
 bool mergeArguments(Json& target, const Json& added) {
     if (!target.is_object() || !added.is_object()) {
@@ -136,23 +125,6 @@ ArgumentField* ArgumentsForm::addField(const Argument& argument, const Argument*
 void ArgumentsForm::showOtherArguments(bool isShown) {
     m_fields.back()->parentWidget()->setVisible(isShown);
     m_addOther->setVisible(!isShown);
-}
-
-void ArgumentsForm::setArguments(const Json& arguments) {
-    {
-        const QSignalBlocker oneSignal(this);
-        Json rest = arguments.is_object() ? arguments : Json::object();
-        for (ArgumentField* field : m_fields) {
-            const QStringList& path = field->argument().path;
-            const Json* value = path.isEmpty() ? nullptr : valueAtPath(rest, path);
-            field->clear();
-            if (value && field->setValue(*value)) {
-                eraseAtPath(rest, path);
-            }
-        }
-        showOtherArguments(!rest.empty() && m_fields.back()->setValue(rest));
-    }
-    emit changed();
 }
 
 Result<SharedJson> ArgumentsForm::arguments() const {

@@ -25,9 +25,6 @@ public:
     /// Replaces the fields with empty ones.
     void setSchema(const Json& inputSchema);
 
-    /// Fills the fields. Values that fit no field are kept, under "Other arguments".
-    void setArguments(const Json& arguments);
-
     /// An object without the fields left empty, or the first field's error. A required field may be left
     /// empty and a range may be passed, since a policy has to be tried on such calls too.
     Result<SharedJson> arguments() const;

@@ -75,25 +75,6 @@ private slots:
         VERIFY_CONTAINS(form.arguments().error().message, name);
     }
 
-    void losesNoValueThatItIsGiven_data() {
-        QTest::addColumn<QByteArray>("given");
-        QTest::newRow("fitting") << QByteArray("{'path':'a','tags':['x'],'edits':[{'old':1}],'any':'z'}");
-        QTest::newRow("unknown") << QByteArray("{'options':{'depth':1,'more':2},'extra':null}");
-        QTest::newRow("unfitting") << QByteArray(
-            "{'path':'','count':'1','mode':3,'tags':['a\\nb'],'any':'7'}");
-        QTest::newRow("empty") << QByteArray("{'tags':[],'options':{}}");
-    }
-
-    void losesNoValueThatItIsGiven() {
-        QFETCH(QByteArray, given);
-        gui::ArgumentsForm form;
-        showForm(form);
-        typeInto(&form, "argument:count", "5");
-        form.setArguments(quoted(given));
-        VERIFY_OK(form.arguments());
-        QCOMPARE(**form.arguments(), quoted(given));
-    }
-
     void aNewSchemaLeavesNothingBehind() {
         gui::ArgumentsForm form;
         showForm(form);

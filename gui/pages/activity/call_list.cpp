@@ -21,6 +21,12 @@ struct CellPen {
     QColor color;
 };
 
+void paintCallLine(QPainter& painter, const QRect& area, const QString& text, const QFont& font) {
+    painter.setFont(font);
+    painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
+                     painter.fontMetrics().elidedText(text, Qt::ElideMiddle, area.width()));
+}
+
 CellPen firstLinePen(const QModelIndex& index) {
     const auto tone = static_cast<Tone>(index.data(CallModel::ToneRole).toInt());
     const bool standsOut = tone == Tone::Danger || tone == Tone::Warning;
@@ -40,20 +46,6 @@ CellPen firstLinePen(const QModelIndex& index) {
 
 int CallDelegate::rowHeight() {
     return 2 * (QFontMetrics(QFont()).height() + callRowPadding);
-}
-
-void CallDelegate::paintLine(QPainter& painter, const QRect& area, const QString& text,
-                             const QFont& font) const {
-    const QString key = font.key() + '|' + QString::number(area.width()) + '|' + text;
-    const QFontMetrics metrics(font);
-    QStaticText* line = m_shapedLines.object(key);
-    if (line == nullptr) {
-        line = new QStaticText(metrics.elidedText(text, Qt::ElideMiddle, area.width()));
-        line->setTextFormat(Qt::PlainText);
-        m_shapedLines.insert(key, line);
-    }
-    painter.setFont(font);
-    painter.drawStaticText(area.left(), area.top() + (area.height() - metrics.height()) / 2, *line);
 }
 
 void CallDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -76,11 +68,11 @@ void CallDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (!second.isEmpty()) {
         area.setHeight(area.height() / 2);
         painter->setPen(theme().muted);
-        paintLine(*painter, area.translated(0, area.height() + 1), second, smallFont());
+        paintCallLine(*painter, area.translated(0, area.height() + 1), second, smallFont());
     }
     const CellPen pen = firstLinePen(index);
     painter->setPen(pen.color);
-    paintLine(*painter, area, index.data().toString(), pen.font);
+    paintCallLine(*painter, area, index.data().toString(), pen.font);
     painter->restore();
 }
 

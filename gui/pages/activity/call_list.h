@@ -2,8 +2,6 @@
 
 #include "gui/pages/activity/log_feed.h"
 
-#include <QCache>
-#include <QStaticText>
 #include <QStyledItemDelegate>
 #include <QTableView>
 
@@ -17,14 +15,6 @@ public:
     static int rowHeight();
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override;
-
-private:
-    static constexpr int mostShapedLines = 500;
-
-    void paintLine(QPainter& painter, const QRect& area, const QString& text, const QFont& font) const;
-
-    /// Shaping text is most of the cost of a row, and most rows repeat the words of others.
-    mutable QCache<QString, QStaticText> m_shapedLines{mostShapedLines};
 };
 
 /// The list of calls. At the top it follows new ones, until they would push the selected call out of sight;
