@@ -2,7 +2,7 @@
 
 #include "gui/approvals/prompt_window.h"
 #include "gui/shell/main_window.h"
-#include "gui/shell/tray/tray.h"
+#include "gui/shell/tray.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/housekeeper.h"
 

@@ -1,4 +1,4 @@
-#include "gui/pages/activity/wrapped_text.h"
+#include "gui/pages/activity/detail/wrapped_text.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/widgets/theme.h"
 #include "tests/gui/support/contrast.h"

@@ -1,5 +1,5 @@
 #include "core/store/log/log_query.h"
-#include "gui/shell/tray/tray.h"
+#include "gui/shell/tray.h"
 #include "gui/state/gateway_controller.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"

@@ -1,11 +1,11 @@
 #include "gui/pages/activity/activity_page.h"
 
 #include "gui/approvals/waiting_banner.h"
-#include "gui/pages/activity/amendments.h"
 #include "gui/pages/activity/call_chart.h"
-#include "gui/pages/activity/call_detail.h"
 #include "gui/pages/activity/call_list.h"
 #include "gui/pages/activity/call_wording.h"
+#include "gui/pages/activity/detail/amendments.h"
+#include "gui/pages/activity/detail/call_detail.h"
 #include "gui/pages/activity/filter_bar.h"
 #include "gui/pages/activity/log_menu.h"
 #include "gui/pages/activity/log_overview.h"

@@ -5,7 +5,7 @@
 #include "core/policy/format/portable.h"
 #include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
-#include "gui/pages/policy/tool_edits.h"
+#include "gui/pages/policy/tools/tool_edits.h"
 #include "gui/state/policy_draft.h"
 #include "gui/widgets/prompts.h"
 #include "gui/widgets/sheet.h"

@@ -2,11 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/store/config/config.h"
+#include "gui/pages/policy/builder/policy_builder.h"
 #include "gui/pages/policy/draft_notices.h"
 #include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/history_view.h"
 #include "gui/pages/policy/json/json_view.h"
-#include "gui/pages/policy/policy_builder.h"
 #include "gui/pages/policy/policy_exchange.h"
 #include "gui/pages/policy/policy_header.h"
 #include "gui/pages/policy/policy_picker.h"

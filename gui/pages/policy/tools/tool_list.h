@@ -2,7 +2,7 @@
 
 #include "core/policy/model/edit.h"
 #include "core/risk/badge.h"
-#include "gui/pages/policy/tool_edits.h"
+#include "gui/pages/policy/tools/tool_edits.h"
 
 #include <QAbstractButton>
 #include <QWidget>

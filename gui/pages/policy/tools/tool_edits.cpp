@@ -1,4 +1,4 @@
-#include "gui/pages/policy/tool_edits.h"
+#include "gui/pages/policy/tools/tool_edits.h"
 
 #include "core/policy/explain/describe.h"
 #include "gui/rules/budgets.h"

@@ -1,4 +1,4 @@
-#include "gui/pages/policy/discovery_views.h"
+#include "gui/pages/policy/builder/discovery_views.h"
 
 #include "core/base/text.h"
 #include "gui/state/tool_catalog.h"

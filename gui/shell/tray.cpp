@@ -1,4 +1,4 @@
-#include "gui/shell/tray/tray.h"
+#include "gui/shell/tray.h"
 
 #include "core/base/text.h"
 #include "core/platform/autostart.h"

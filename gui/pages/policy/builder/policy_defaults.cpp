@@ -1,4 +1,4 @@
-#include "gui/pages/policy/policy_defaults.h"
+#include "gui/pages/policy/builder/policy_defaults.h"
 
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"

@@ -1,4 +1,4 @@
-#include "gui/pages/policy/rule_advisor.h"
+#include "gui/pages/policy/builder/rule_advisor.h"
 
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"

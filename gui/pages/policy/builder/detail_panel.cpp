@@ -1,7 +1,7 @@
-#include "gui/pages/policy/detail_panel.h"
+#include "gui/pages/policy/builder/detail_panel.h"
 
 #include "core/base/text.h"
-#include "gui/pages/policy/policy_defaults.h"
+#include "gui/pages/policy/builder/policy_defaults.h"
 #include "gui/pages/policy/tools/changes_dialog.h"
 #include "gui/pages/policy/tools/tool_facts.h"
 #include "gui/rules/rule_set_editor.h"

@@ -1,10 +1,10 @@
-#include "gui/pages/activity/call_detail.h"
+#include "gui/pages/activity/detail/call_detail.h"
 
 #include "core/base/text.h"
 #include "gui/approvals/retry_offer.h"
-#include "gui/pages/activity/amendments.h"
 #include "gui/pages/activity/call_wording.h"
-#include "gui/pages/activity/wrapped_text.h"
+#include "gui/pages/activity/detail/amendments.h"
+#include "gui/pages/activity/detail/wrapped_text.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/empty_state.h"

@@ -1,4 +1,4 @@
-#include "gui/pages/activity/wrapped_text.h"
+#include "gui/pages/activity/detail/wrapped_text.h"
 
 #include "core/base/text.h"
 #include "gui/widgets/theme.h"
