@@ -102,7 +102,8 @@ void SettingsDialog::confirmAndSave() {
         save();
         return;
     }
-    const auto confirm = [this](const std::optional<Instant>& oldestCall) {
+    const auto confirm = [this](const Result<std::optional<Instant>>& read) {
+        const std::optional<Instant> oldestCall = read.value_or(std::nullopt);
         if (!oldestCall || !wouldDeleteCalls(*oldestCall)) {
             save();
             return;

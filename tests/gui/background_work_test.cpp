@@ -31,6 +31,28 @@ private:
     QFile m_file;
 };
 
+/// Keeps these queues busy until it is opened or destroyed.
+class QueueGate {
+public:
+    QueueGate(gui::Workspace& workspace, const std::vector<gui::Queue>& queues) {
+        const auto wait = [permit = m_permit](const store::Home& /*home*/) {
+            permit->acquire();
+            permit->release();
+            return true;
+        };
+        for (const gui::Queue queue : queues) {
+            workspace.queues().run(queue, wait, gui::Reply<bool>());
+        }
+    }
+    ~QueueGate() { open(); }
+    Q_DISABLE_COPY_MOVE(QueueGate)
+
+    void open() { m_permit->release(); }
+
+private:
+    std::shared_ptr<QSemaphore> m_permit = std::make_shared<QSemaphore>();
+};
+
 } // namespace
 
 class BackgroundWorkTest : public QObject {
@@ -86,11 +108,15 @@ private slots:
         gui::PolicyPage* page = window->showServer("demo");
         const QString path = page->policyPath();
         const QByteArray original = contentOf(path);
+        const store::Config before = configOnDisk(app);
         app.finishEdits();
         const QSignalSpy alerts(&app.workspace, &gui::Workspace::alertRaised);
 
-        HeldConfigLock lock(app.workspace.home());
-        VERIFY_OK(app.database.write([&]() -> Result<> {
+        // The gate keeps the commands' own timeouts from running while the test clicks.
+        QueueGate gate(app.workspace, {gui::Queue::Config, gui::Queue::Store});
+        bool hasWaited = false;
+        const auto clickThroughEdits = [&]() -> Result<> {
+            const HeldConfigLock lock(app.workspace.home());
             hideTool(page, "list_containers");
             click(window, "apply");
             hideTool(page, "exit_container");
@@ -99,38 +125,32 @@ private slots:
             choose(window, "tabs", "Grants");
             chooseFromMenu(window, "grantMore", "Revoke…");
             click(window, "revoke");
-            const bool hasWaited =
-                eventLoopTurns() && contentOf(path) == original && !find(window, "apply")->isEnabled();
-            return hasWaited ? Result<>() : failure("The policy was written while the database was locked.");
-        }));
-        QVERIFY(eventually([&] { return !page->draft().isSaving(); }));
+            hasWaited = eventLoopTurns() && !find(window, "apply")->isEnabled();
+            gate.open();
+            hasWaited =
+                hasWaited && eventLoopTurns() && contentOf(path) == original && configOnDisk(app) == before;
+            return {};
+        };
+        VERIFY_OK(app.database.write(clickThroughEdits));
+        QVERIFY(hasWaited);
+
+        app.finishEdits();
         QCOMPARE(store::loadPolicy(path)->hide, QStringList{"list_containers"});
         QCOMPARE(store::policyHistory(app.database, path)->size(), 2U);
         QCOMPARE(page->draft().changes().size(), 1);
         QVERIFY(!isShown(window, "fileNotice"));
-        QVERIFY(!configOnDisk(app).settings.blocksAll &&
-                !configOnDisk(app).findGrant("demo", "Cursor")->isRevoked);
-
-        lock.release();
-        app.finishEdits();
         QVERIFY(isShown(window, "blockAllBanner") && isShown(window, "removeGrant"));
-        QVERIFY(configOnDisk(app).settings.blocksAll &&
-                configOnDisk(app).findGrant("demo", "Cursor")->isRevoked);
+        const store::Config after = configOnDisk(app);
+        QVERIFY(after.settings.blocksAll && after.findGrant("demo", "Cursor")->isRevoked);
         QVERIFY(alerts.isEmpty());
     }
 
     void blockAllWaitsBehindNoOtherQueue() {
         RunningApp app;
         gui::MainWindow* window = app.launch();
-        const auto gate = std::make_shared<QSemaphore>();
         using gui::Queue;
-        const std::array others{Queue::Store,    Queue::Keychain,  Queue::Reads,    Queue::Searches,
-                                Queue::CallList, Queue::CallChart, Queue::LogUpkeep};
-        const QSemaphoreReleaser opening(*gate, others.size());
-        const auto block = [gate](const store::Home& /*home*/) { return gate->tryAcquire(1, 2 * timeoutMs); };
-        for (const Queue queue : others) {
-            app.workspace.queues().run(queue, block, gui::Reply<bool>());
-        }
+        const QueueGate gate(app.workspace, {Queue::Store, Queue::Keychain, Queue::Reads, Queue::Searches,
+                                             Queue::CallList, Queue::CallChart, Queue::LogUpkeep});
         click(window, "blockAll");
         QVERIFY(app.shows("All calls are blocked"));
     }
@@ -174,14 +194,12 @@ private slots:
         gui::MainWindow* window = launchWithAGrant(app);
         gui::PolicyPage* page = window->showServer("demo");
         const QByteArray theirs = "{\"version\": 1, \"default\": \"deny\"}";
-        HeldConfigLock lock(app.workspace.home());
-        // This command needs the lock, and so holds up the save that follows it.
-        app.workspace.policies().assign("demo", page->policyPath(), {});
+        QueueGate gate(app.workspace, {gui::Queue::Store});
         hideTool(page, "list_containers");
         click(window, "apply");
         app.scratch.write(page->policyPath(), theirs);
 
-        lock.release();
+        gate.open();
         app.finishEdits();
         QCOMPARE(contentOf(page->policyPath()), theirs);
         QVERIFY(page->hasDraft() && isShown(window, "overwriteFile"));

@@ -5,6 +5,8 @@
 #include "core/tool/tool.h"
 #include "gui/state/commands/work_queues.h"
 
+#include <QCoreApplication>
+
 namespace toolsluice::gui {
 
 class Workspace;

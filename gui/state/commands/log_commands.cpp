@@ -141,12 +141,13 @@ void LogCommands::explain(qint64 id, const Reply<Result<ExplainedCall>>& reply) 
     m_workspace.queues().run(Queue::Reads, work, reply);
 }
 
-void LogCommands::readOldestTime(const Reply<std::optional<Instant>>& reply) {
+void LogCommands::readOldestTime(const Reply<Result<std::optional<Instant>>>& reply) {
     const auto work = [](store::Database& database) {
-        const auto rows = store::readLog(database, {}, store::LogOrder::OldestFirst, 1);
-        return rows && !rows->empty() ? std::optional(rows->front().time) : std::nullopt;
+        return store::readLog(database, {}, store::LogOrder::OldestFirst, 1).map([](const auto& rows) {
+            return rows.empty() ? std::nullopt : std::optional(rows.front().time);
+        });
     };
-    m_workspace.queues().run(Queue::Reads, work, reply);
+    m_workspace.queues().edit(Queue::Reads, work, reply);
 }
 
 void LogCommands::readLastUses(const QString& server, const QStringList& labels,

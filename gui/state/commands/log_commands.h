@@ -80,8 +80,8 @@ public:
     /// Answers with nothing if the row is gone or cannot be read.
     void readRow(qint64 id, const Reply<std::optional<store::LogRow>>& reply);
     void explain(qint64 id, const Reply<Result<ExplainedCall>>& reply);
-    /// Answers with nothing if the log is empty or cannot be read.
-    void readOldestTime(const Reply<std::optional<Instant>>& reply);
+    /// Answers with nothing if the log is empty. A save waits for this answer, so it counts as an edit.
+    void readOldestTime(const Reply<Result<std::optional<Instant>>>& reply);
     /// By label, the time of each grant's last call if it has one. A grant is left out after an error.
     using LastUses = QHash<QString, std::optional<Instant>>;
     void readLastUses(const QString& server, const QStringList& labels, const Reply<LastUses>& reply);
