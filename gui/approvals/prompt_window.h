@@ -6,7 +6,6 @@
 
 class QLabel;
 class QPlainTextEdit;
-class QPushButton;
 
 namespace toolsluice::gui {
 

@@ -1,6 +1,5 @@
 #include "gui/approvals/retry_offer.h"
 
-#include "core/store/state/approvals.h"
 #include "gui/state/workspace.h"
 
 namespace toolsluice::gui {

@@ -3,7 +3,6 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/policy/format/portable.h"
-#include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
 #include "gui/pages/policy/tools/tool_edits.h"
 #include "gui/state/policy_draft.h"
