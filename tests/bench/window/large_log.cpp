@@ -1,4 +1,5 @@
 #include "gui/pages/activity/call_chart.h"
+#include "gui/pages/activity/log_overview.h"
 #include "tests/bench/window/open_app.h"
 #include "tests/gui/support/driving.h"
 
