@@ -5,8 +5,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/json/json.h"
+#include "core/json/jsonc.h"
 #include "core/mcp/client/discovery.h"
-#include "core/policy/format/scanner.h"
 #include "core/store/tools/tool_changes.h"
 #include "core/store/tools/tool_snapshots.h"
 
@@ -51,7 +51,7 @@ Result<std::vector<Json>> pagesIn(const QString& text) {
         if (std::vector<Json> pages = pagesInCapture(text); !pages.empty()) {
             return pages;
         }
-        if (const policy::ScannedText scanned = policy::scanText(text); !scanned.syntaxError) {
+        if (const jsonc::ScannedText scanned = jsonc::scanText(text); !scanned.syntaxError) {
             document = parseSavedJson(scanned.json);
         }
     }

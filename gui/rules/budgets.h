@@ -5,8 +5,6 @@
 
 namespace toolsluice::gui {
 
-using policy::namedWindows;
-
 /// Calls per minute in a limit that has just been added.
 constexpr double startingRate = 10;
 

@@ -113,12 +113,12 @@ void LimitCard::addAmountWords(FlowLayout* flow) {
 
 void LimitCard::addWindowWords(FlowLayout* flow) {
     auto* picker = new WordPicker("window", tr("Window"));
-    for (const Duration window : namedWindows) {
+    for (const Duration window : policy::namedWindows) {
         picker->addItem(policy::describeWindow(window));
     }
     picker->addItem(tr("span of"));
-    const auto named = std::ranges::find(namedWindows, m_limit.window);
-    picker->setCurrentIndex(static_cast<int>(named - namedWindows.begin()));
+    const auto named = std::ranges::find(policy::namedWindows, m_limit.window);
+    picker->setCurrentIndex(static_cast<int>(named - policy::namedWindows.begin()));
 
     auto* custom = new QWidget;
     auto* words = new FlowLayout(custom);
@@ -130,11 +130,11 @@ void LimitCard::addWindowWords(FlowLayout* flow) {
     flow->addWidget(plainLabel(tr("per")));
     flow->addWidget(picker);
     flow->addWidget(custom);
-    custom->setVisible(named == namedWindows.end());
+    custom->setVisible(named == policy::namedWindows.end());
     connect(picker, &QComboBox::activated, this, [this, custom](std::size_t index) {
-        custom->setVisible(index == namedWindows.size());
-        if (index < namedWindows.size()) {
-            m_limit.window = namedWindows.at(index);
+        custom->setVisible(index == policy::namedWindows.size());
+        if (index < policy::namedWindows.size()) {
+            m_limit.window = policy::namedWindows.at(index);
             custom->findChild<QLineEdit*>()->setText(showNumber(secondsIn(m_limit.window)));
             emitEdited(nullptr);
         }

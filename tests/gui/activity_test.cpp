@@ -105,7 +105,7 @@ private slots:
         activity.show();
         activity.page.showRow(id);
         QVERIFY(shows(activity, "No answer has been logged yet") && lists(activity, {"slow"}));
-        VERIFY_OK(store::recordOutcome(activity.app.database, id, store::Outcome::Succeeded, 42ms));
+        VERIFY_OK(store::recordOutcomes(activity.app.database, {{id, store::Outcome::Succeeded, 42ms}}));
         activity.announce();
         QVERIFY(shows(activity, "The server answered in 42 ms."));
         QVERIFY(eventually(
@@ -209,9 +209,8 @@ private slots:
             return store::logCall(activity.app.database, call, decision, systemTime(), approval).value();
         };
         store::Database& database = activity.app.database;
-        VERIFY_OK(store::recordOutcome(
-            database, record("write_file", policy::Verdict::Allow, store::Approval::Approved),
-            store::Outcome::Succeeded, 12ms));
+        const qint64 written = record("write_file", policy::Verdict::Allow, store::Approval::Approved);
+        VERIFY_OK(store::recordOutcomes(database, {{written, store::Outcome::Succeeded, 12ms}}));
         const qint64 expired = record("delete_file", policy::Verdict::Ask, store::Approval::Expired);
         VERIFY_OK(store::offerRetry(database, expired, "digest", systemTime()));
         record("move_file", policy::Verdict::Ask, store::Approval::Waiting);

@@ -88,7 +88,7 @@ private slots:
         click(bench.page, "discard");
         bench.page->undoStack()->undo();
         QVERIFY(bench.page->apply());
-        QCOMPARE(policy::rateOf(bench.onDisk(), "write_file"), policy::Rate{250});
+        QCOMPARE(rateOf(bench.onDisk(), "write_file"), policy::Rate{250});
     }
 
     void searchesFiltersAndSorts() {
@@ -123,7 +123,7 @@ private slots:
         click(bench.page, "bulkSetRate");
         click(bench.page, "apply");
         for (const char* tool : {"read_file", "write_file"}) {
-            QCOMPARE(policy::rateOf(bench.onDisk(), tool), (policy::Rate{5, std::chrono::hours(1)}));
+            QCOMPARE(rateOf(bench.onDisk(), tool), (policy::Rate{5, std::chrono::hours(1)}));
         }
         QCOMPARE(bench.onDisk().tools.size(), 2U);
     }
@@ -268,4 +268,6 @@ private slots:
 };
 
 REGISTER_TEST(PolicyPageTest)
+#include "tests/support/rate_of.h"
+
 #include "policy_page_test.moc"

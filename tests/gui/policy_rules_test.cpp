@@ -82,7 +82,7 @@ private slots:
         VERIFY_CONTAINS(find<QLabel>(bench.page, "verdictReason")->text(), "ls, git status");
         screenshot(bench.page, "policy-rules");
         click(bench.page, "apply");
-        QCOMPARE(policy::rateOf(bench.onDisk(), "sandbox.exec"), policy::Rate{10});
+        QCOMPARE(rateOf(bench.onDisk(), "sandbox.exec"), policy::Rate{10});
         QCOMPARE(bench.enforced("sandbox.exec", {{"command", "rm x"}}), "deny");
         verifyTenInAMinute(bench);
     }
@@ -227,4 +227,6 @@ private slots:
 };
 
 REGISTER_TEST(PolicyRulesTest)
+#include "tests/support/rate_of.h"
+
 #include "policy_rules_test.moc"

@@ -198,7 +198,7 @@ private slots:
         bench.finishEdits();
         bench.page->showPolicy(bench.scratch.write("other.json", closedPolicy));
         bench.clickState("write_file", ToolState::Custom);
-        QCOMPARE(policy::rateOf(bench.page->draft().policy(), "write_file"), policy::Rate{10});
+        QCOMPARE(rateOf(bench.page->draft().policy(), "write_file"), policy::Rate{10});
     }
 
     void keepsApplyWholeInANarrowHeader() {
@@ -251,4 +251,6 @@ private slots:
 };
 
 REGISTER_TEST(PolicyTabsTest)
+#include "tests/support/rate_of.h"
+
 #include "policy_tabs_test.moc"

@@ -165,7 +165,7 @@ private slots:
         click(find(bench.page, "attackGuide"), "cancel");
         QVERIFY(bench.page->apply());
         policy::Policy applied = bench.onDisk();
-        QCOMPARE(policy::rateOf(applied, "sandbox.exec").value().max, 10);
+        QCOMPARE(rateOf(applied, "sandbox.exec").value().max, 10);
         QCOMPARE(policy::editChecks(applied, "sandbox.exec").rules(policy::RuleKind::DenyIf).size(), 1U);
     }
 
@@ -224,5 +224,7 @@ private slots:
 REGISTER_TEST(ToolTrustTest)
 
 } // namespace toolsluice::test
+
+#include "tests/support/rate_of.h"
 
 #include "tool_trust_test.moc"

@@ -26,7 +26,8 @@ constexpr std::chrono::milliseconds settledStreamTimeout(2000);
 
 Posts::Posts(HttpClient& client, RemoteSession& session)
     : m_client(client), m_session(session),
-      m_queue([this] { return passage(); }, [this](ClientMessage message) { dispatch(std::move(message)); }) {
+      m_queue([this] { return sendable(); },
+              [this](ClientMessage message) { dispatch(std::move(message)); }) {
     connect(&m_queue, &SendQueue::emptied, this, &Posts::queueEmptied);
     connect(&session, &RemoteSession::received, this,
             [this](const SseEvent& event) { handleEvent(std::nullopt, event); });
@@ -52,11 +53,11 @@ void Posts::close() {
     m_posts.clear();
 }
 
-SendQueue::Passage Posts::passage() const {
+SendQueue::Sendable Posts::sendable() const {
     if (m_handshake || m_session.transport() == Transport::TryingOldSse) {
-        return SendQueue::Passage::OnlyResponses;
+        return SendQueue::Sendable::OnlyResponses;
     }
-    return m_posts.size() < maxOpenPosts ? SendQueue::Passage::All : SendQueue::Passage::AllButRequests;
+    return m_posts.size() < maxOpenPosts ? SendQueue::Sendable::All : SendQueue::Sendable::AllButRequests;
 }
 
 void Posts::dispatch(ClientMessage message) {

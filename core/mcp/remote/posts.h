@@ -53,7 +53,7 @@ private:
         ToolLister lister;
     };
 
-    SendQueue::Passage passage() const;
+    SendQueue::Sendable sendable() const;
     void dispatch(ClientMessage message);
     bool cancelsByClosing(const ClientMessage& cancellation);
     Key add(Post post);

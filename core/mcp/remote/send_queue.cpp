@@ -4,8 +4,8 @@
 
 namespace toolsluice::mcp {
 
-SendQueue::SendQueue(std::function<Passage()> passage, std::function<void(ClientMessage)> send)
-    : m_passage(std::move(passage)), m_send(std::move(send)) {
+SendQueue::SendQueue(std::function<Sendable()> sendable, std::function<void(ClientMessage)> send)
+    : m_sendable(std::move(sendable)), m_send(std::move(send)) {
     m_timeout.setSingleShot(true);
     connect(&m_timeout, &QTimer::timeout, this, [this] {
         m_skipWaitUpTo = m_pushed;
@@ -89,13 +89,13 @@ void SendQueue::advance() {
 }
 
 std::optional<SendQueue::Entry> SendQueue::takeNext() {
-    const Passage passage = m_passage();
+    const Sendable sendable = m_sendable();
     const auto other = std::ranges::find_if(m_others, [&](const Entry& entry) {
-        return passage != Passage::OnlyResponses || entry.message.kind == MessageKind::Response;
+        return sendable != Sendable::OnlyResponses || entry.message.kind == MessageKind::Response;
     });
     const bool hasOther = other != m_others.end();
     std::optional<Entry> next;
-    if (passage == Passage::All && !m_requests.empty() &&
+    if (sendable == Sendable::All && !m_requests.empty() &&
         (!hasOther || m_requests.front().position < other->position)) {
         next = std::move(m_requests.front());
         m_requests.pop_front();

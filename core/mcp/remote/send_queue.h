@@ -16,13 +16,13 @@ class SendQueue : public QObject {
 
 public:
     /// Which messages may leave. Those that may are not held up by those that may not.
-    enum class Passage { All, AllButRequests, OnlyResponses };
+    enum class Sendable { All, AllButRequests, OnlyResponses };
 
     /// Names the POST that the queue is waiting on.
     using Ticket = quint64;
 
     /// `send` is never called from within a method of the queue.
-    SendQueue(std::function<Passage()> passage, std::function<void(ClientMessage)> send);
+    SendQueue(std::function<Sendable()> sendable, std::function<void(ClientMessage)> send);
 
     void push(ClientMessage message);
     /// False if no such request is waiting.
@@ -49,7 +49,7 @@ private:
     void advance();
     std::optional<Entry> takeNext();
 
-    std::function<Passage()> m_passage;
+    std::function<Sendable()> m_sendable;
     std::function<void(ClientMessage)> m_send;
     std::deque<Entry> m_requests;
     std::deque<Entry> m_others;

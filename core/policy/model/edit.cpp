@@ -173,15 +173,6 @@ Limit rateLimit(const QString& tool, Rate rate) {
     return {.counter = rateCounterOf(tool), .window = rate.window, .max = rate.max, .scope = Scope::Grant};
 }
 
-std::optional<Rate> rateOf(const Policy& policy, const QString& tool) {
-    const RuleSet* checks = checksAt(policy, tool);
-    if (!checks) {
-        return std::nullopt;
-    }
-    const auto limit = std::ranges::find_if(checks->limits, isRateLimitOf(tool));
-    return limit == checks->limits.end() ? std::nullopt : std::optional(Rate{limit->max, limit->window});
-}
-
 void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate,
              const QStringList& knownTools) {
     if (!rate) {

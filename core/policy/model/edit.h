@@ -42,7 +42,6 @@ struct Rate {
 QString rateCounterOf(const QString& tool);
 /// The limit with that counter and scope `grant`.
 Limit rateLimit(const QString& tool, Rate rate);
-std::optional<Rate> rateOf(const Policy& policy, const QString& tool);
 /// Sets or removes that limit. Setting it lets a denied or hidden tool be called, at that rate.
 void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate,
              const QStringList& knownTools = {});

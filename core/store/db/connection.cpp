@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/platform/diagnostics.h"
-#include "core/store/db/corruption.h"
 
 #include <QDeadlineTimer>
 #include <QFile>
@@ -15,6 +14,10 @@
 namespace toolsluice::store {
 
 namespace {
+
+constexpr QLatin1String corruptionCause(
+    "it is corrupt. Set it aside in the app, or move it away, to start a new one with an empty log and all "
+    "limits unused");
 
 QString sqliteCause(int code, sqlite3* database) {
     switch (code) {

@@ -4,11 +4,6 @@
 
 namespace toolsluice::store {
 
-/// What an error of the kind CorruptStore tells the user.
-constexpr QLatin1String corruptionCause(
-    "it is corrupt. Set it aside in the app, or move it away, to start a new one with an empty log and all "
-    "limits unused");
-
 /// This check is quick, but misses damage deeper in the file.
 bool failsToOpenAsCorrupt(Database& database);
 

@@ -86,10 +86,6 @@ Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends) {
     });
 }
 
-Result<> recordOutcome(Database& database, qint64 id, Outcome outcome, Duration duration) {
-    return recordOutcomes(database, {{id, outcome, duration}});
-}
-
 Result<> refundCall(Database& database, qint64 id) {
     return database.write([&] {
         return refundCharges(database, id).and_then([&] {

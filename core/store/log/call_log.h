@@ -59,7 +59,6 @@ struct CallEnd {
 
 /// In order, and in one transaction.
 Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends);
-Result<> recordOutcome(Database& database, qint64 id, Outcome outcome, Duration duration);
 
 /// For an allowed call that never left us: gives its charges back and marks it Outcome::NotSent.
 Result<> refundCall(Database& database, qint64 id);

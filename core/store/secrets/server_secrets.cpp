@@ -1,5 +1,6 @@
 #include "core/store/secrets/server_secrets.h"
 
+#include "core/detect/secrets.h"
 #include "core/mcp/oauth/metadata.h"
 #include "core/store/secrets/secret_store.h"
 #include "core/store/secrets/sign_in.h"

@@ -1,11 +1,8 @@
 #pragma once
 
-#include "core/detect/secrets.h"
 #include "core/store/config/config.h"
 
 namespace toolsluice::store {
-
-using detect::looksSecret;
 
 /// Moves header values and secret-looking variables to the secret store, and runs `save` with references in
 /// their place. If anything fails, they are taken out of the store again.

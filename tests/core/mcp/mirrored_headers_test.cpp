@@ -10,20 +10,22 @@ namespace toolsluice::test {
 namespace {
 
 /// Apostrophes stand for quotes, and @ for the annotation's key.
-QByteArray spelt(QByteArray text) {
+QByteArray withDoubleQuotes(QByteArray text) {
     return requoted(text.replace('@', "'x-mcp-header'"));
 }
 
 QByteArray listWith(const QByteArray& properties) {
     return mcp::resultReply(
-        mcp::RequestId(1), spelt("{'tools':[{'name':'t','inputSchema':{'properties':" + properties + "}}]}"));
+        mcp::RequestId(1),
+        withDoubleQuotes("{'tools':[{'name':'t','inputSchema':{'properties':" + properties + "}}]}"));
 }
 
 /// The headers after the version and the method, as "name=value|...".
 QByteArray headersOfCall(const mcp::MirroredHeaders& mirrored, const QByteArray& params,
                          const mcp::HttpHeaders& clientsHeaders = {}) {
-    mcp::ClientMessage call =
-        mcp::parseClientMessage(mcp::requestMessage(mcp::RequestId(1), "tools/call", spelt(params))).value();
+    mcp::ClientMessage call = mcp::parseClientMessage(mcp::requestMessage(mcp::RequestId(1), "tools/call",
+                                                                          withDoubleQuotes(params)))
+                                  .value();
     call.paramHeaders = clientsHeaders;
     QByteArrayList headers;
     for (const auto& [name, value] : mirrored.headersFor(call, mcp::modernVersion)) {
@@ -42,7 +44,7 @@ private slots:
         QTest::addColumn<QByteArray>("schema");
         QTest::addColumn<QString>("problem");
         const auto row = [](const QByteArray& schema, const QString& problem) {
-            QTest::newRow(schema.constData()) << spelt(schema) << problem;
+            QTest::newRow(schema.constData()) << withDoubleQuotes(schema) << problem;
         };
         const QByteArray marked = "{'type':'string',@:'A'}";
         row("{'properties':{'a':{'properties':{'b':" + marked + "}}}}", {});

@@ -132,4 +132,6 @@ REGISTER_TEST(EditTest)
 
 } // namespace toolsluice::test
 
+#include "tests/support/rate_of.h"
+
 #include "edit_test.moc"

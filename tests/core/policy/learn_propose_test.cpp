@@ -33,7 +33,7 @@ private slots:
                                   ->conditions.front()
                                   .value),
                  requoted("['/srv/app','/opt/data']"));
-        QCOMPARE(policy::rateOf(proposal.policy, "read").value().max, 30);
+        QCOMPARE(rateOf(proposal.policy, "read").value().max, 30);
         QCOMPARE(verdict("get", "{'url': 'http://example.com/b'}"), Verdict::Allow);
         QCOMPARE(verdict("get", "{'url': 'https://example.org/'}"), Verdict::Deny);
         QCOMPARE(verdict("run", "{'command': 'ls /'}"), Verdict::Allow);
@@ -92,5 +92,7 @@ private slots:
 REGISTER_TEST(LearnProposeTest)
 
 } // namespace toolsluice::test
+
+#include "tests/support/rate_of.h"
 
 #include "learn_propose_test.moc"

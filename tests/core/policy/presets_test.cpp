@@ -27,7 +27,7 @@ class PresetsTest : public QObject {
         const QStringList states{"allow", "ask", "deny", "hide", "custom"};
         QStringList outline;
         for (const BadgedTool& tool : oneOfEach()) {
-            const auto rate = policy::rateOf(made, tool.name);
+            const auto rate = rateOf(made, tool.name);
             outline.append(rate ? QString::number(rate->max)
                                 : states[static_cast<int>(policy::settingOf(made, tool.name).state)]);
         }
@@ -106,5 +106,7 @@ private slots:
 REGISTER_TEST(PresetsTest)
 
 } // namespace toolsluice::test
+
+#include "tests/support/rate_of.h"
 
 #include "presets_test.moc"

@@ -24,7 +24,7 @@ private slots:
         call.policyVersion = 4;
         const policy::Policy policy = payPolicy(R"("max":5,"increment_from":"args.n","on_deny":"Too much.")");
         const qint64 id = store.record(policy, call, R"({"n":1})").id;
-        VERIFY_OK(recordOutcome(store.database, id, Outcome::ToolError, 1500us));
+        VERIFY_OK(recordOutcomes(store.database, {{id, Outcome::ToolError, 1500us}}));
         const LogRow expected{.id = id,
                               .time = store.time.now(),
                               .server = "bank",

@@ -37,11 +37,11 @@ private slots:
     void tellsSecretsByNameOrValue() {
         for (const char* name :
              {"GITHUB_TOKEN", "apiKey", "STRIPE_KEY", "DB_PASS", "PGPASSWORD", "SENTRY_DSN"}) {
-            QVERIFY2(store::looksSecret(name, "x"), name);
+            QVERIFY2(detect::looksSecret(name, "x"), name);
         }
-        QVERIFY(store::looksSecret("DATABASE_URL", "postgres://me:made-up@db/notes"));
+        QVERIFY(detect::looksSecret("DATABASE_URL", "postgres://me:made-up@db/notes"));
         for (const char* name : {"PATH", "PWD", "KEYBOARD", "AUTHOR", "DATABASE_URL"}) {
-            QVERIFY2(!store::looksSecret(name, "/srv/notes"), name);
+            QVERIFY2(!detect::looksSecret(name, "/srv/notes"), name);
         }
     }
 
@@ -101,4 +101,6 @@ private slots:
 };
 
 REGISTER_TEST(SecretsTest)
+#include "core/detect/secrets.h"
+
 #include "secrets_test.moc"

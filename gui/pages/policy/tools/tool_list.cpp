@@ -195,7 +195,7 @@ FlowLayout* BulkBar::makeStateLine() {
 FlowLayout* BulkBar::makeRateLine() {
     auto* max = new WordField("bulkMax", tr("Most calls for each tool"), showNumber(startingRate));
     auto* window = new WordPicker("bulkWindow", tr("Window"));
-    for (const Duration length : namedWindows) {
+    for (const Duration length : policy::namedWindows) {
         window->addItem(policy::describeWindow(length));
     }
     QPushButton* set = makeButton(tr("Set limit"), "bulkSetRate");
@@ -206,8 +206,8 @@ FlowLayout* BulkBar::makeRateLine() {
     });
     connect(max, &QLineEdit::returnPressed, set, &QPushButton::click);
     connect(set, &QPushButton::clicked, this, [this, max, window] {
-        emit rateChosen(
-            policy::Rate{readNumber(max->text()).value_or(0), namedWindows.at(window->currentIndex())});
+        emit rateChosen(policy::Rate{readNumber(max->text()).value_or(0),
+                                     policy::namedWindows.at(window->currentIndex())});
     });
     connect(remove, &QPushButton::clicked, this, [this] { emit rateChosen(std::nullopt); });
 
