@@ -87,7 +87,7 @@ void ToolWatch::takePage(const QByteArray& request, const QByteArray& response) 
         return;
     }
     m_hasClientListed = true;
-    const bool isReviewed = review(*tools, store::Listing::Fresh);
+    const bool isReviewed = review(*tools, store::Freshness::Fresh);
     const auto cursor = mcp::stringAt(request, {"params", "cursor"});
     if (!isReviewed || (cursor && cursor != decodeJsonString(m_clientPages.cursor()))) {
         return;
@@ -105,7 +105,7 @@ void ToolWatch::takeList(const Result<std::vector<Tool>>& tools) {
     // "No such method", which reads as an empty list, may only mean that the client skipped the handshake.
     if (!tools || tools->empty()) {
         takeStoredList();
-    } else if (review(*tools, store::Listing::Fresh)) {
+    } else if (review(*tools, store::Freshness::Fresh)) {
         saveList(*tools);
     }
     if (m_hasClientListed && m_withheld != before) {
@@ -121,7 +121,7 @@ void ToolWatch::takeStoredList() {
             return m_listedNames.contains(tool.name) || m_changes.contains(tool.name);
         });
     }
-    m_isListSettled = !snapshot || review(snapshot->tools, store::Listing::Repeated);
+    m_isListSettled = !snapshot || review(snapshot->tools, store::Freshness::Repeated);
 }
 
 void ToolWatch::invalidateList() {
@@ -131,8 +131,8 @@ void ToolWatch::invalidateList() {
     m_clientPages = {};
 }
 
-bool ToolWatch::review(const std::vector<Tool>& tools, store::Listing listing) {
-    const auto found = store::reviewTools(m_context.database(), m_server, tools, m_context.now(), listing);
+bool ToolWatch::review(const std::vector<Tool>& tools, store::Freshness freshness) {
+    const auto found = store::reviewTools(m_context.database(), m_server, tools, m_context.now(), freshness);
     if (!found) {
         m_isListSettled = false;
         for (const Tool& tool : tools) {
@@ -144,7 +144,7 @@ bool ToolWatch::review(const std::vector<Tool>& tools, store::Listing listing) {
     for (const Tool& tool : tools) {
         m_unchecked.remove(tool.name);
         m_changes.remove(tool.name);
-        if (listing == store::Listing::Fresh) {
+        if (freshness == store::Freshness::Fresh) {
             m_listedNames << tool.name;
         }
     }
@@ -177,7 +177,7 @@ void ToolWatch::recheckWithheld() {
                 changed.push_back(change.changed);
             }
         }
-        review(changed, store::Listing::Repeated);
+        review(changed, store::Freshness::Repeated);
     }
     if (m_withheld != before) {
         emit withheldChanged();

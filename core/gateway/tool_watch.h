@@ -43,7 +43,7 @@ private:
     void takeServerEnd();
     void takeStoredList();
     /// False if the tools could not be checked.
-    bool review(const std::vector<Tool>& tools, store::Listing listing);
+    bool review(const std::vector<Tool>& tools, store::Freshness freshness);
     void saveList(const std::vector<Tool>& tools);
     void recheckWithheld();
     void decideWithheld();

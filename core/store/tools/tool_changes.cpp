@@ -26,10 +26,10 @@ struct StoredFingerprints {
     bool isChange(const ListedTool& seen) const {
         return !isFirstSeen(seen) && !accepted.contains(seen.tool->name, seen.fingerprint);
     }
-    bool isUnrecordedChange(const ListedTool& seen, Listing listing) const {
+    bool isUnrecordedChange(const ListedTool& seen, Freshness freshness) const {
         return isChange(seen) &&
-               (listing == Listing::Fresh ? !waiting.contains(seen.tool->name, seen.fingerprint)
-                                          : !waiting.contains(seen.tool->name));
+               (freshness == Freshness::Fresh ? !waiting.contains(seen.tool->name, seen.fingerprint)
+                                              : !waiting.contains(seen.tool->name));
     }
 };
 
@@ -95,7 +95,7 @@ Result<> deleteWaiting(Database& database, const QString& server, const ListedTo
 }
 
 Result<> recordListedTools(Database& database, const QString& server, const std::vector<ListedTool>& listed,
-                           const StoredFingerprints& stored, Instant now, Listing listing) {
+                           const StoredFingerprints& stored, Instant now, Freshness freshness) {
     const auto snapshot = database.integer("SELECT 1 FROM tool_snapshots WHERE server = ?", {server});
     if (!snapshot) {
         return failure(snapshot.error());
@@ -104,7 +104,7 @@ Result<> recordListedTools(Database& database, const QString& server, const std:
     for (const ListedTool& seen : listed) {
         if (recorded && stored.isFirstSeen(seen)) {
             recorded = insertAccepted(database, server, seen, now, snapshot->has_value());
-        } else if (recorded && stored.isUnrecordedChange(seen, listing)) {
+        } else if (recorded && stored.isUnrecordedChange(seen, freshness)) {
             recorded = insertWaiting(database, server, seen);
         }
     }
@@ -118,7 +118,7 @@ Result<> writeAndStamp(Database& database, const std::function<Result<>()>& work
 } // namespace
 
 Result<ToolReview> reviewTools(Database& database, const QString& server, const std::vector<Tool>& tools,
-                               Instant now, Listing listing) {
+                               Instant now, Freshness freshness) {
     std::vector<ListedTool> listed;
     listed.reserve(tools.size());
     for (const Tool& tool : tools) {
@@ -129,14 +129,14 @@ Result<ToolReview> reviewTools(Database& database, const QString& server, const 
         return failure(read.error());
     }
     const auto isUnrecorded = [&](const ListedTool& seen) {
-        return stored.isFirstSeen(seen) || stored.isUnrecordedChange(seen, listing);
+        return stored.isFirstSeen(seen) || stored.isUnrecordedChange(seen, freshness);
     };
     Result<> remembered;
     if (std::ranges::any_of(listed, isUnrecorded)) {
         // Read again under the lock: another process may have seen these tools first.
         remembered = writeAndStamp(database, [&] {
             return readFingerprints(database, server, stored).and_then([&] {
-                return recordListedTools(database, server, listed, stored, now, listing);
+                return recordListedTools(database, server, listed, stored, now, freshness);
             });
         });
     }

@@ -18,7 +18,7 @@ struct ToolChange {
     bool operator==(const ToolChange&) const = default;
 };
 
-enum class Listing {
+enum class Freshness {
     /// The server has just listed the tools.
     Fresh,
     /// They were listed earlier, so they do not displace a change that waits.
@@ -35,7 +35,7 @@ struct ToolReview {
 /// Compares `tools`, which may be part of a list, with the accepted definitions, and remembers them. A tool's
 /// first definition is accepted. Known definitions cost no write, and only changed ones are classified.
 Result<ToolReview> reviewTools(Database& database, const QString& server, const std::vector<Tool>& tools,
-                               Instant now, Listing listing = Listing::Fresh);
+                               Instant now, Freshness listing = Freshness::Fresh);
 
 /// What the user has yet to look at.
 struct ToolChanges {
