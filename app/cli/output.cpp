@@ -1,7 +1,7 @@
 #include "app/cli/output.h"
 
 #include "core/base/text.h"
-#include "core/platform/error_output.h"
+#include "core/platform/standard_streams.h"
 
 #include <cstdio>
 
@@ -30,7 +30,7 @@ void printText(const QString& line) {
 void printDiagnostic(const QString& message) {
     const QByteArray line = ("toolsluice: " + visibleText(message, LineBreaks::Keep)).toUtf8();
     if (dropsUnreadDiagnostics) {
-        platform::ErrorOutput().offer(line + '\n');
+        platform::offerToStderr(line + '\n');
     } else {
         writeLineTo(stderr, line);
     }

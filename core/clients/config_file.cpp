@@ -2,7 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/platform/private_folder.h"
+#include "core/platform/file_system.h"
 
 #include <QCryptographicHash>
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "core/clients/survey.h"
 
 #include "core/clients/config_file.h"
-#include "core/mcp/upstream/relative_paths.h"
+#include "core/mcp/upstream/source.h"
 #include "core/platform/paths.h"
 #include "core/store/config/servers.h"
 

@@ -1,7 +1,7 @@
 #include "core/platform/diagnostics.h"
 
 #include "core/base/text.h"
-#include "core/platform/error_output.h"
+#include "core/platform/standard_streams.h"
 
 #include <QTime>
 
@@ -26,7 +26,7 @@ namespace {
 /// Qt's own handler would wait for ever on a full pipe, or write to the journal instead.
 void printLogMessage(QtMsgType /*type*/, const QMessageLogContext& context, const QString& message) {
     const QString time = QTime::currentTime().toString("HH:mm:ss.zzz");
-    ErrorOutput().offer(QString("%1 %2: %3\n").arg(time, context.category, visibleText(message)).toUtf8());
+    offerToStderr(QString("%1 %2: %3\n").arg(time, context.category, visibleText(message)).toUtf8());
 }
 
 /// It allocates nothing, since memory may be what ran out.
@@ -36,7 +36,7 @@ void printLogMessage(QtMsgType /*type*/, const QMessageLogContext& context, cons
                                      "toolsluice: Stopped by an unexpected error: %.200s.\n", cause);
     std::replace_if(
         line.begin(), line.begin() + length - 1, [](char c) { return c < ' ' || c > '~'; }, '?');
-    ErrorOutput().offer({line.data(), length});
+    offerToStderr({line.data(), length});
     std::_Exit(2);
 }
 

@@ -17,6 +17,10 @@ bool isTerminal(StandardStream stream);
 /// Sleeps. Returns false at once when nobody reads stdout any more, as after `| head`.
 bool pauseWhileOutputIsRead(std::chrono::milliseconds pause);
 
+/// Writes text that may be lost to stderr, which many clients never read. It waits briefly for a slow reader,
+/// and not at all for one that has stalled. What finds no room is dropped. Any thread may call it.
+void offerToStderr(QByteArrayView bytes);
+
 /// This process's stdin and stdout on the event loop, be they pipes, sockets, files or terminals.
 /// Reading starts with the event loop. Make at most one.
 class StandardStreams : public QObject {

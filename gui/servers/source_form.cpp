@@ -1,10 +1,10 @@
 #include "gui/servers/source_form.h"
 
 #include "core/clients/snippet.h"
-#include "core/mcp/demo/demo_source.h"
 #include "core/mcp/remote/network.h"
 #include "core/mcp/remote/url_source.h"
 #include "core/mcp/upstream/command_line.h"
+#include "core/mcp/upstream/source.h"
 #include "gui/servers/source_text.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/controls.h"

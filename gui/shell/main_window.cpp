@@ -1,6 +1,6 @@
 #include "gui/shell/main_window.h"
 
-#include "core/mcp/demo/demo_source.h"
+#include "core/mcp/upstream/source.h"
 #include "gui/approvals/mode_views.h"
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/activity/test_call_dialog.h"

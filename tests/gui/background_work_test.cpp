@@ -1,4 +1,4 @@
-#include "core/platform/file_lock.h"
+#include "core/platform/file_system.h"
 #include "core/store/config/grants.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/state/policy_draft.h"

@@ -2,7 +2,7 @@
 #include "app/cli/source.h"
 #include "core/base/text.h"
 #include "core/mcp/client/discovery.h"
-#include "core/mcp/upstream/relative_paths.h"
+#include "core/mcp/upstream/source.h"
 #include "core/store/config/server_setup.h"
 #include "core/store/config/servers.h"
 #include "core/store/policies/policy_files.h"

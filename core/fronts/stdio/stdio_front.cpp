@@ -25,7 +25,7 @@ StdioFront::StdioFront(Context& context, const SessionOptions& options) : m_sess
     connect(&m_session, &Session::messageForClient, this, &StdioFront::write);
     connect(&m_session, &Session::serverCaughtUp, this, &StdioFront::balance);
     connect(&m_session, &Session::serverStderr, this,
-            [this](const QByteArray& bytes) { m_errorOutput.offer(bytes); });
+            [](const QByteArray& bytes) { platform::offerToStderr(bytes); });
     connect(&m_session, &Session::serverEnded, this, &StdioFront::handleServerEnd);
     connect(&m_session, &Session::ended, this, [this] {
         m_hasSessionEnded = true;

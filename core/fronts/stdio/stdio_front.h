@@ -2,7 +2,6 @@
 
 #include "core/gateway/session.h"
 #include "core/mcp/wire/line_framer.h"
-#include "core/platform/error_output.h"
 #include "core/platform/standard_streams.h"
 
 namespace toolsluice::gateway {
@@ -33,7 +32,6 @@ private:
 
     Session m_session;
     platform::StandardStreams m_streams;
-    platform::ErrorOutput m_errorOutput;
     mcp::LineFramer m_framer{mcp::maxClientMessageBytes};
     /// Runs once stdin has ended, and starts again whenever anything is written.
     QTimer m_timeout;

@@ -3,6 +3,11 @@
 #include "core/base/text.h"
 #include "core/detect/secrets.h"
 #include "core/mcp/upstream/command_line.h"
+#include "core/platform/paths.h"
+
+#include <QDir>
+
+#include <algorithm>
 
 namespace toolsluice::mcp {
 
@@ -13,6 +18,20 @@ QString displayText(const ServerSource& source) {
     }
     const QString url = std::get<UrlSource>(source).url.toString(QUrl::FullyEncoded);
     return visibleText(detect::withoutPossibleSecrets({url}).first());
+}
+
+CommandSource demoSource() {
+    return {.program = platform::pathOf(platform::OwnProgram::Commands), .arguments = {"demo-server"}};
+}
+
+bool namesRelativePath(const CommandSource& command) {
+    const auto isRelativePath = [&](const QString& word) {
+        const QString path = word.startsWith('-') ? word.section('=', 1) : word;
+        return !path.isEmpty() && QDir::isRelativePath(path) &&
+               (path.startsWith('.') || (!command.folder.isEmpty() && QDir(command.folder).exists(path)));
+    };
+    return (command.program.contains('/') && QDir::isRelativePath(command.program)) ||
+           std::ranges::any_of(command.arguments, isRelativePath);
 }
 
 } // namespace toolsluice::mcp

@@ -57,4 +57,11 @@ using ServerSource = std::variant<CommandSource, UrlSource>;
 /// parts of a URL that may be credentials.
 QString displayText(const ServerSource& source);
 
+/// `toolsluice demo-server`, by the path of the `toolsluice` beside the running program.
+CommandSource demoSource();
+
+/// Whether the command would mean another file in another folder: its program is a relative path, or an
+/// argument is one that starts with a dot or exists in the command's `folder`, if it has one.
+bool namesRelativePath(const CommandSource& command);
+
 } // namespace toolsluice::mcp

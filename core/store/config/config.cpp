@@ -1,7 +1,7 @@
 #include "core/store/config/config.h"
 
 #include "core/base/files.h"
-#include "core/platform/file_lock.h"
+#include "core/platform/file_system.h"
 #include "core/store/config/config_format.h"
 
 #include <QFile>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
-#include "core/platform/file_status.h"
+#include "core/platform/file_system.h"
 
 #include <QByteArray>
 

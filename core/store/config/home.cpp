@@ -1,7 +1,7 @@
 #include "core/store/config/home.h"
 
+#include "core/platform/file_system.h"
 #include "core/platform/paths.h"
-#include "core/platform/private_folder.h"
 
 #include <QDir>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/platform/file_status.h"
+#include "core/platform/file_system.h"
 #include "core/store/db/database.h"
 
 #include <unordered_map>

@@ -2,7 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/platform/private_folder.h"
+#include "core/platform/file_system.h"
 #include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
 #include "core/policy/presets/recommend.h"

@@ -1,7 +1,7 @@
 #include "core/store/secrets/secret_store.h"
 
 #include "core/base/files.h"
-#include "core/platform/private_folder.h"
+#include "core/platform/file_system.h"
 #include "core/store/secrets/keychain.h"
 
 #include <QFile>

@@ -3,8 +3,7 @@
 #include "core/base/files.h"
 #include "core/json/json.h"
 #include "core/mcp/oauth/metadata.h"
-#include "core/platform/file_lock.h"
-#include "core/platform/private_folder.h"
+#include "core/platform/file_system.h"
 #include "core/store/secrets/secret_store.h"
 
 #include <QCryptographicHash>

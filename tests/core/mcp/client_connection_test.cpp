@@ -1,6 +1,6 @@
 #include "core/json/json.h"
 #include "core/mcp/client/client_connection.h"
-#include "core/mcp/demo/demo_source.h"
+#include "core/mcp/upstream/source.h"
 #include "core/mcp/wire/json_text.h"
 #include "tests/core/mcp/fixture_servers.h"
 #include "tests/support/registry.h"

@@ -1,8 +1,13 @@
 #pragma once
 
 #include "core/base/clock.h"
+#include "core/base/result.h"
 
 #include <QByteArray>
+
+#include <chrono>
+
+class QFile;
 
 namespace toolsluice::platform {
 
@@ -30,5 +35,16 @@ struct FileStatus {
 
 /// One system call, which follows links. `nativePath` comes from QFile::encodeName().
 FileStatus fileStatus(const QByteArray& nativePath);
+
+/// Opens `file` and waits to be the one holder of its lock, which lasts until it closes.
+/// Not QLockFile: the system frees this lock when its holder is killed.
+Result<> lockExclusively(QFile& file, std::chrono::seconds timeout = std::chrono::seconds(20));
+
+/// Makes `path` and its missing parents, for their owner alone.
+Result<> makePrivateFolder(const QString& path);
+
+/// The QLocalServer name that belongs to `folder`, which must exist. If that path is too long for a socket,
+/// this makes a folder elsewhere, and fails if another user owns it.
+Result<QString> localSocketFor(const QString& folder);
 
 } // namespace toolsluice::platform

@@ -1,9 +1,12 @@
-#include "core/platform/private_folder.h"
+#include "core/platform/file_system.h"
 
 #include <QCryptographicHash>
+#include <QDeadlineTimer>
 #include <QFile>
 #include <QFileInfo>
+#include <QThread>
 
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +15,11 @@
 namespace toolsluice::platform {
 
 namespace {
+
+Instant instantOf(const timespec& time) {
+    return Instant(std::chrono::seconds(time.tv_sec) +
+                   std::chrono::duration_cast<Duration>(std::chrono::nanoseconds(time.tv_nsec)));
+}
 
 /// The shortest sun_path holds 104 bytes, and QLocalServer first binds in a subfolder of its own.
 constexpr qsizetype maxSocketPathBytes = 90;
@@ -26,6 +34,43 @@ Result<> checkOnlyOurs(const QString& folder) {
 }
 
 } // namespace
+
+FileStatus fileStatus(const QByteArray& nativePath) {
+    struct stat status {};
+    if (::stat(nativePath.constData(), &status) != 0) {
+        return {.kind = errno == ENOENT ? FileStatus::Kind::Missing : FileStatus::Kind::Unreachable};
+    }
+    if (S_ISFIFO(status.st_mode)) {
+        return {.kind = FileStatus::Kind::Pipe};
+    }
+#ifdef Q_OS_MACOS
+    const timespec& modified = status.st_mtimespec;
+    const timespec& changed = status.st_ctimespec;
+#else
+    const timespec& modified = status.st_mtim;
+    const timespec& changed = status.st_ctim;
+#endif
+    return {.kind = FileStatus::Kind::Present,
+            .identity = {static_cast<quint64>(status.st_dev), static_cast<quint64>(status.st_ino)},
+            .size = status.st_size,
+            .modified = instantOf(modified),
+            .changed = instantOf(changed)};
+}
+
+Result<> lockExclusively(QFile& file, std::chrono::seconds timeout) {
+    if (!file.open(QIODevice::ReadWrite, QFile::ReadOwner | QFile::WriteOwner)) {
+        return failure(QString("Cannot write %1: %2.").arg(file.fileName(), file.errorString()));
+    }
+    const QDeadlineTimer deadline(timeout);
+    while (::flock(file.handle(), LOCK_EX | LOCK_NB) != 0) {
+        if ((errno != EWOULDBLOCK && errno != EINTR) || deadline.hasExpired()) {
+            const QString cause = errno == EWOULDBLOCK ? "another process holds it" : qt_error_string(errno);
+            return failure(QString("Cannot lock %1: %2.").arg(file.fileName(), cause));
+        }
+        QThread::msleep(2);
+    }
+    return {};
+}
 
 Result<> makePrivateFolder(const QString& path) {
     const QFileInfo folder(path);
