@@ -35,7 +35,7 @@ struct ToolReview {
 /// Compares `tools`, which may be part of a list, with the accepted definitions, and remembers them. A tool's
 /// first definition is accepted. Known definitions cost no write, and only changed ones are classified.
 Result<ToolReview> reviewTools(Database& database, const QString& server, const std::vector<Tool>& tools,
-                               Instant now, Freshness listing = Freshness::Fresh);
+                               Instant now, Freshness freshness = Freshness::Fresh);
 
 /// What the user has yet to look at.
 struct ToolChanges {
