@@ -96,7 +96,15 @@ void Desktop::quit() {
 }
 
 void Desktop::finish() {
-    m_window.resolveDrafts([this] { m_workspace.whenSaved(this, [this] { emit finished(); }); });
+    // If an edit fails meanwhile, such as "Block all calls", the app stays open to say so.
+    const auto end = [this, failedBefore = m_workspace.failedEdits()] {
+        if (m_workspace.failedEdits() == failedBefore) {
+            emit finished();
+        } else {
+            m_window.bringUp();
+        }
+    };
+    m_window.resolveDrafts([this, end] { m_workspace.whenSaved(this, end); });
 }
 
 void Desktop::copyClientConfig(const QString& server, Tray::Transport transport) {

@@ -40,6 +40,8 @@ public:
     SettingsCommands& settings() { return m_settings; }
     /// Runs `proceed` as soon as no edit is waiting to be saved, unless `receiver` is gone by then.
     void whenSaved(QObject* receiver, const std::function<void()>& proceed);
+    /// How many edits have failed so far.
+    int failedEdits() const { return m_queues.failedEdits(); }
     /// Only for the code in gui/state. Pages use the commands.
     WorkQueues& queues() { return m_queues; }
 

@@ -219,6 +219,25 @@ private slots:
         QVERIFY(configOnDisk(app).settings.blocksAll);
     }
 
+    void quittingIsCalledOffWhenAQueuedEditFails() {
+        RunningApp app;
+        gui::MainWindow* window = app.launch();
+        app.finishEdits();
+        const QSignalSpy finished(app.desktop.get(), &gui::Desktop::finished);
+        QueueGate gate(app.workspace, {gui::Queue::Config});
+        click(window, "blockAll");
+        window->hide();
+        emit app.desktop->tray().quitRequested();
+        app.scratch.write(app.workspace.home().configPath(), "{");
+
+        gate.open();
+        app.finishEdits();
+        QVERIFY(finished.isEmpty());
+        QVERIFY(window->isVisible() && isShown(window, "alert"));
+        emit app.desktop->tray().quitRequested();
+        QVERIFY(eventually([&] { return finished.size() == 1; }));
+    }
+
     void destroyingTheWorkspaceSavesWhatIsQueuedInOrder() {
         const Scratch scratch;
         const store::Home home = store::Home::at(scratch.home());

@@ -77,6 +77,7 @@ public:
     void edit(Queue queue, Work work, Reply<Result<Value>> reply = {}) {
         ++m_unsavedEdits;
         start(queue, std::move(work), [this, reply = std::move(reply)](const Result<Value>& result) {
+            m_failedEdits += result ? 0 : 1;
             emit edited();
             answer(reply, result);
             if (--m_unsavedEdits == 0) {
@@ -96,6 +97,7 @@ public:
     }
 
     bool isSaving() const { return m_unsavedEdits > 0; }
+    int failedEdits() const { return m_failedEdits; }
 
 signals:
     void edited();
@@ -127,6 +129,7 @@ private:
     store::Home m_home;
     std::map<Queue, Worker> m_workers;
     int m_unsavedEdits = 0;
+    int m_failedEdits = 0;
 };
 
 } // namespace toolsluice::gui
