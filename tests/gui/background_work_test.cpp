@@ -149,8 +149,9 @@ private slots:
         RunningApp app;
         gui::MainWindow* window = app.launch();
         using gui::Queue;
-        const QueueGate gate(app.workspace, {Queue::Store, Queue::Keychain, Queue::Reads, Queue::Searches,
-                                             Queue::CallList, Queue::CallChart, Queue::LogUpkeep});
+        const QueueGate gate(app.workspace,
+                             {Queue::Store, Queue::Keychain, Queue::Removals, Queue::Reads, Queue::Searches,
+                              Queue::CallList, Queue::CallChart, Queue::LogUpkeep});
         click(window, "blockAll");
         QVERIFY(app.shows("All calls are blocked"));
     }
@@ -236,6 +237,14 @@ private slots:
         QVERIFY(window->isVisible() && isShown(window, "alert"));
         emit app.desktop->tray().quitRequested();
         QVERIFY(eventually([&] { return finished.size() == 1; }));
+    }
+
+    void removingAServerWaitsBehindNoKeychainPrompt() {
+        RunningApp app;
+        app.addDemo();
+        const QueueGate gate(app.workspace, {gui::Queue::Keychain, gui::Queue::Store});
+        app.workspace.servers().remove("demo", {});
+        QVERIFY(eventually([&] { return app.workspace.config().servers.empty(); }));
     }
 
     void destroyingTheWorkspaceSavesWhatIsQueuedInOrder() {

@@ -67,7 +67,7 @@ void ServerCommands::remove(const QString& name, const Reply<>& reply) {
     const auto work = [name, &queues = m_workspace.queues()](store::Database& database) {
         return reportWarnings(queues, store::removeServerAndTools(database, name));
     };
-    m_workspace.queues().edit(Queue::Keychain, work, reply);
+    m_workspace.queues().edit(Queue::Removals, work, reply);
 }
 
 std::optional<QString> ServerCommands::secretsNotice(const QString& name) const {

@@ -44,6 +44,8 @@ enum class Queue {
     Store,
     /// Edits that may wait for the user to unlock the keychain.
     Keychain,
+    /// Removing a server, which cuts off its clients and so must not wait behind a keychain prompt.
+    Removals,
     /// Quick reads.
     Reads,
     /// Reads that may go through the whole log.
