@@ -215,7 +215,6 @@ void PolicyDraft::overwrite(const Reply<Result<SavedPolicy>>& reply) {
 }
 
 void PolicyDraft::write(bool overwrites, const Reply<Result<SavedPolicy>>& reply) {
-
     PolicySave save{.server = m_server, .path = path(), .policy = m_policy, .overwrites = overwrites};
     if (m_fileState == FileState::Good || m_fileState == FileState::Conflict) {
         save.previous = *m_file->content();

@@ -247,6 +247,31 @@ private slots:
         QVERIFY(eventually([&] { return app.workspace.config().servers.empty(); }));
     }
 
+    void aQueuedApplySparesAPolicyThatAppears_data() {
+        QTest::addColumn<bool>("hasPath");
+        QTest::newRow("the file comes back") << true;
+        QTest::newRow("the server is given one") << false;
+    }
+
+    void aQueuedApplySparesAPolicyThatAppears() {
+        QFETCH(bool, hasPath);
+        RunningApp app;
+        app.addDemo();
+        const QString path = app.workspace.config().findServer("demo")->policyPath.value();
+        const QByteArray theirs = contentOf(path);
+        policy::Policy draft;
+        draft.hide << "list_containers";
+
+        // The draft saw no policy when Apply was pressed.
+        std::optional<Result<gui::SavedPolicy>> saved;
+        app.workspace.policies().save({.server = "demo", .path = hasPath ? path : QString(), .policy = draft},
+                                      {this, [&](const auto& result) { saved = result; }});
+        app.finishEdits();
+        QVERIFY(!saved.value());
+        VERIFY_CONTAINS(saved->error().message, "has been changed since");
+        QCOMPARE(contentOf(path), theirs);
+    }
+
     void destroyingTheWorkspaceSavesWhatIsQueuedInOrder() {
         const Scratch scratch;
         const store::Home home = store::Home::at(scratch.home());

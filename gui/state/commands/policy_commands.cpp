@@ -28,13 +28,13 @@ Result<QString> copyAside(const QString& path) {
     return copy;
 }
 
+tl::unexpected<Error> changedSince(const QString& path) {
+    return failure(PolicyCommands::tr("%1 has been changed since, so it was left as it is.").arg(path));
+}
+
 Result<> checkUnchanged(const QString& path, const QByteArray& expected) {
-    return readFile(path, policy::maxPolicyBytes).and_then([&](const QByteArray& bytes) -> Result<> {
-        if (bytes != expected) {
-            return failure(
-                PolicyCommands::tr("%1 has been changed since, so it was left as it is.").arg(path));
-        }
-        return {};
+    return readFile(path, policy::maxPolicyBytes).and_then([&](const QByteArray& bytes) {
+        return bytes == expected ? Result<>() : changedSince(path);
     });
 }
 
@@ -43,14 +43,21 @@ Result<QString> prepareToWrite(const PolicySave& save) {
     if (save.overwrites) {
         return copyAside(save.path);
     }
-    return save.previous ? checkUnchanged(save.path, *save.previous).map([] { return QString(); })
-                         : QString();
+    if (save.previous) {
+        return checkUnchanged(save.path, *save.previous).map([] { return QString(); });
+    }
+    return QFile::exists(save.path) ? changedSince(save.path) : Result<QString>();
 }
 
 /// Returns the path that was written.
 Result<QString> writeDraft(const store::Home& home, const PolicySave& save) {
-    return save.path.isEmpty() ? store::ensureServerPolicy(home, save.server, save.policy)
-                               : store::savePolicy(save.path, save.policy).map([&] { return save.path; });
+    if (!save.path.isEmpty()) {
+        return store::savePolicy(save.path, save.policy).map([&] { return save.path; });
+    }
+    // Nothing is written if the server was given a policy while the save waited.
+    return store::ensureServerPolicy(home, save.server, save.policy).and_then([&](const QString& path) {
+        return checkUnchanged(path, policy::writePolicy(save.policy)).map([&] { return path; });
+    });
 }
 
 Result<Amendment> planAmendmentOf(const store::LogRow& row, const policy::AmendRequest& request) {
