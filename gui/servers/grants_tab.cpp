@@ -56,6 +56,8 @@ GrantsTab::GrantsTab(Workspace& workspace, GatewayController& gateway, QString s
 }
 
 void GrantsTab::showEvent(QShowEvent* /*event*/) {
+    // The log may have been cleared meanwhile.
+    m_lastUses.clear();
     refill();
 }
 
@@ -64,7 +66,7 @@ void GrantsTab::refill() {
         return;
     }
     const auto policies = m_workspace.policies().list(m_server);
-    m_lastUses.clear();
+    m_useLabels.clear();
     QList<QWidget*> cards;
     for (const store::Grant& grant : m_workspace.config().grantsOf(m_server)) {
         cards << makeCard(grant, policies);
@@ -84,27 +86,32 @@ void GrantsTab::showLastUses() {
         return;
     }
     m_areLastUsesStale = false;
-    const auto show = [this](const LogCommands::LastUses& times) {
+    const auto show = [this](const LastUses& uses) {
         m_isReadingLastUses = false;
-        for (auto use = m_lastUses.begin(); use != m_lastUses.end(); ++use) {
-            use.value()->setText(times.contains(use.key()) ? lastUseText(times[use.key()]) : QString());
+        m_lastUses = uses;
+        for (const auto& [grant, label] : m_useLabels.asKeyValueRange()) {
+            label->setText(uses[grant].readUpTo ? lastUseText(uses[grant].time) : QString());
         }
         if (m_areLastUsesStale) {
             showLastUses();
         }
     };
-    m_workspace.log().readLastUses(m_server, m_lastUses.keys(), {this, show});
+    LastUses known;
+    for (const QString& grant : m_useLabels.keys()) {
+        known[grant] = m_lastUses.value(grant);
+    }
+    m_workspace.log().readLastUses(m_server, known, {this, show});
 }
 
 QWidget* GrantsTab::makeCard(const store::Grant& grant, const std::vector<store::NamedPolicy>& policies) {
     const QString label = grant.label;
     auto* name = new ElidedLabel(TextStyle::Strong);
     name->setText(visibleText(label));
-    m_lastUses[label] = plainLabel({}, TextStyle::Caption);
+    m_useLabels[label] = plainLabel({}, TextStyle::Caption);
     auto* facts = new QHBoxLayout;
     facts->setSpacing(12);
     facts->addWidget(accessLabel(grant));
-    facts->addWidget(m_lastUses[label], 1);
+    facts->addWidget(m_useLabels[label], 1);
     auto* text = new QVBoxLayout;
     text->setSpacing(3);
     text->addWidget(name);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/store/policies/policy_files.h"
-#include "gui/state/commands/work_queues.h"
+#include "gui/state/commands/log_commands.h"
 
 #include <QWidget>
 
@@ -42,7 +42,8 @@ private:
     GatewayController& m_gateway;
     QString m_server;
     QScrollArea* m_cards;
-    QHash<QString, QLabel*> m_lastUses;
+    QHash<QString, QLabel*> m_useLabels;
+    LastUses m_lastUses;
     bool m_isReadingLastUses = false;
     bool m_areLastUsesStale = false;
 };

@@ -272,6 +272,25 @@ private slots:
         QCOMPARE(contentOf(path), theirs);
     }
 
+    void lastUsesAreReadOnlyFromNewerRows() {
+        RunningApp app;
+        app.addDemo();
+        const auto read = [&](const gui::LastUses& known) {
+            std::optional<gui::LastUses> uses;
+            app.workspace.log().readLastUses("demo", known, {this, [&](const auto& each) { uses = each; }});
+            return eventually([&] { return uses.has_value(); }) ? *uses : gui::LastUses();
+        };
+        app.call("demo", "list_containers", "{}", "Cursor");
+        gui::LastUses uses = read({{"Cursor", {}}, {"Codex", {}}});
+        QVERIFY(uses["Cursor"].time && !uses["Codex"].time && uses["Codex"].readUpTo);
+
+        uses["Cursor"].time = Instant();
+        app.call("demo", "list_containers", "{}", "Codex");
+        uses = read(uses);
+        QVERIFY(uses["Cursor"].time == Instant());
+        QVERIFY(uses["Codex"].time);
+    }
+
     void destroyingTheWorkspaceSavesWhatIsQueuedInOrder() {
         const Scratch scratch;
         const store::Home home = store::Home::at(scratch.home());

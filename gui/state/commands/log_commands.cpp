@@ -150,14 +150,16 @@ void LogCommands::readOldestTime(const Reply<Result<std::optional<Instant>>>& re
     m_workspace.queues().edit(Queue::Reads, work, reply);
 }
 
-void LogCommands::readLastUses(const QString& server, const QStringList& labels,
-                               const Reply<LastUses>& reply) {
+void LogCommands::readLastUses(const QString& server, const LastUses& known, const Reply<LastUses>& reply) {
     const auto work = [=](store::Database& database) {
-        LastUses uses;
-        for (const QString& label : labels) {
-            if (const auto rows = store::readLog(database, {.server = server, .grant = label},
-                                                 store::LogOrder::NewestFirst, 1)) {
-                uses[label] = rows->empty() ? std::nullopt : std::optional(rows->front().time);
+        LastUses uses = known;
+        const Result<qint64> newestId = store::newestLogId(database);
+        for (auto [label, use] : uses.asKeyValueRange()) {
+            const auto rows =
+                store::readLog(database, {.server = server, .grant = label, .afterId = use.readUpTo},
+                               store::LogOrder::NewestFirst, 1);
+            if (rows && newestId) {
+                use = {rows->empty() ? use.time : rows->front().time, *newestId};
             }
         }
         return uses;

@@ -61,6 +61,16 @@ struct ExplainedCall {
     CallReason reason;
 };
 
+struct LastUse {
+    /// Empty if the grant has no call in the log.
+    std::optional<Instant> time;
+    /// The log's newest id when it was read. Empty until it has been read.
+    std::optional<qint64> readUpTo;
+};
+
+/// By the grants' labels.
+using LastUses = QMap<QString, LastUse>;
+
 /// The call log, and the database that holds it.
 class LogCommands {
     Q_DECLARE_TR_FUNCTIONS(LogCommands)
@@ -82,9 +92,8 @@ public:
     void explain(qint64 id, const Reply<Result<ExplainedCall>>& reply);
     /// Answers with nothing if the log is empty. A save waits for this answer, so it counts as an edit.
     void readOldestTime(const Reply<Result<std::optional<Instant>>>& reply);
-    /// By label, the time of each grant's last call if it has one. A grant is left out after an error.
-    using LastUses = QHash<QString, std::optional<Instant>>;
-    void readLastUses(const QString& server, const QStringList& labels, const Reply<LastUses>& reply);
+    /// Brings `known` up to date. It reads only newer rows, since an unused grant costs a whole scan.
+    void readLastUses(const QString& server, const LastUses& known, const Reply<LastUses>& reply);
 
     void replay(const QString& server, const QString& path, const policy::Policy& draft,
                 const Reply<Result<store::LogReplay>>& reply);
