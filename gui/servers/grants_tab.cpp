@@ -172,14 +172,14 @@ ConnectDialog* GrantsTab::openConnectDialog(const QString& label) {
 }
 
 void GrantsTab::confirmRevoking(const QString& label) {
-    ask(window(), tr("Revoke the access of %1?").arg(label),
+    ask(this, tr("Revoke the access of %1?").arg(label),
         tr("Its next call to %1 is refused, over stdio and HTTP alike.").arg(m_server),
         {{tr("Revoke"), "revoke", ButtonStyle::Danger,
           [this, label] { m_workspace.grants().revoke(m_server, label, reportingFailure()); }}});
 }
 
 void GrantsTab::confirmRemoving(const QString& label) {
-    ask(window(), tr("Remove the revoked grant of %1?").arg(label),
+    ask(this, tr("Remove the revoked grant of %1?").arg(label),
         tr("Its token stays useless. A stdio client that uses this name gets access again."),
         {{tr("Remove"), "remove", ButtonStyle::Danger,
           [this, label] { m_workspace.grants().remove(m_server, label, reportingFailure()); }}});

@@ -19,6 +19,7 @@ struct Choice {
 };
 
 /// A dialog named "question" with Cancel, which Escape picks, and then `choices`. Enter picks none of them.
+/// It closes with `parent`, so pass the object that the choices use.
 void ask(QWidget* parent, const QString& title, const QString& text, const std::vector<Choice>& choices);
 
 /// A dialog named "message" with a Close button.

@@ -291,6 +291,20 @@ private slots:
         QVERIFY(uses["Codex"].time);
     }
 
+    void aQuestionClosesWithThePageThatAskedIt() {
+        RunningApp app;
+        gui::MainWindow* window = launchWithAGrant(app);
+        window->showServer("demo");
+        choose(window, "tabs", "Grants");
+        chooseFromMenu(window, "grantMore", "Revoke…");
+        const QPointer question = find(window, "question");
+
+        QCOMPARE(app.scratch.run({"server", "remove", "demo"}).exitCode, 0);
+        app.workspace.reloadConfig();
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        QVERIFY(question.isNull());
+    }
+
     void destroyingTheWorkspaceSavesWhatIsQueuedInOrder() {
         const Scratch scratch;
         const store::Home home = store::Home::at(scratch.home());

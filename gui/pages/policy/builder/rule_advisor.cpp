@@ -65,7 +65,7 @@ void LimitMeter::confirmReset() {
             meter->reset();
         }
     };
-    ask(window(), tr("Reset this limit?"),
+    ask(this, tr("Reset this limit?"),
         tr("%1\n\nEvery client gets its whole allowance back at once. This cannot be undone.")
             .arg(policy::describe(m_limit)),
         {{tr("Reset"), "confirmReset", ButtonStyle::Danger, resetIfShown}});
