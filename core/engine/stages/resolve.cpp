@@ -2,6 +2,7 @@
 #include "core/policy/presets/recommend.h"
 #include "core/store/config/grants.h"
 #include "core/store/config/modes.h"
+#include "core/store/policies/policy_watch.h"
 
 // The stages that find out what a call is judged by.
 
@@ -11,7 +12,9 @@ namespace {
 
 void readPolicyFile(EngineState& state, const QString& path, Snapshot& snapshot) {
     state.policySource = PolicySource::File;
-    if (const QString former = std::exchange(state.policyPath, path); !former.isEmpty() && former != path) {
+    const QString former = std::exchange(state.policyPath, path);
+    // The former file's alert stands while other clients still use it.
+    if (!former.isEmpty() && former != path && !store::policiesInUse(*snapshot.config).contains(former)) {
         snapshot.alerts.push_back({former});
     }
     snapshot.policyPath = path;

@@ -153,6 +153,28 @@ private slots:
         QVERIFY(!engine.judge(call).isAllowed());
     }
 
+    void clearsABrokenPolicysAlertOnlyOnceNoClientUsesIt() {
+        const ScriptedHome home;
+        const QString other = home.scratch().write("other.json", contentOf(home.policyPath()));
+        home.setPolicy("{");
+        VERIFY_OK(store::ensureGrant(home.home(), "scripted", testedGrant));
+        engine::Storage storage(home.home(), systemTime);
+        engine::Engine moved(storage, {.server = "scripted", .grant = testedGrant});
+        engine::Engine left(storage, {.server = "scripted", .grant = "default"});
+        const auto mentionsIt = [&](engine::Engine& engine) {
+            return std::ranges::count(engine.snapshot().alerts, home.policyPath(),
+                                      &engine::AlertUpdate::subject) > 0;
+        };
+        QVERIFY(mentionsIt(moved) && mentionsIt(left));
+
+        VERIFY_OK(store::setGrantPolicy(home.home(), "scripted", testedGrant, other));
+        QVERIFY(!mentionsIt(moved));
+        VERIFY_OK(store::updateServer(home.home(), "scripted",
+                                      [&](store::Server& server) { server.policyPath = other; }));
+        QVERIFY(mentionsIt(left));
+        QVERIFY(!mentionsIt(left));
+    }
+
     void judgesOneCallByOneReadingOfTheConfig() {
         const ScriptedHome home;
         // The engine reads the clock between its stages, and each reading changes the config.
