@@ -91,7 +91,7 @@ Hold holdFor(const Case& current) {
             .policyVersion = current.row.policyVersion};
 }
 
-/// `next` is what the stages before the transaction came to.
+/// `next` is the result of the stages before the transaction.
 Judgement record(Case& current, const Result<Next>& next) {
     Judgement& judgement = current.judgement;
     const Result<> written = next.and_then([&](Next each) { return commit(current, each); });
@@ -206,9 +206,9 @@ Review Engine::review(const Judgement& allowed, CallResult result) {
         // At once, since the client's next call may need the charges that it gives back.
         const Result<> refunded = store::refundCall(m_state.storage.database(), allowed.logRowId);
         review.alerts.push_back(alertAfterLogWrite(refunded, m_state.access.server));
-    } else {
+    } else if (result.outcome) {
         const Duration duration = std::max(Duration::zero(), m_state.storage.now() - allowed.time);
-        review.end = store::CallEnd{allowed.logRowId, result.outcome, duration};
+        review.end = store::CallEnd{allowed.logRowId, *result.outcome, duration};
     }
     return review;
 }

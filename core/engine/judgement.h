@@ -85,7 +85,8 @@ struct Judgement {
 struct CallResult {
     /// The server's answer; empty if there is none.
     QByteArray content;
-    store::Outcome outcome = store::Outcome::Succeeded;
+    /// Empty for content that does not end the call, such as a task's status or a result fetched again.
+    std::optional<store::Outcome> outcome;
 };
 
 struct Review {

@@ -89,10 +89,10 @@ Result<Step> JudgeFilter::onRequest(OpenRequest& request) {
 
 ResponseStep JudgeFilter::onResponse(OpenRequest& request, mcp::ServerMessage& response) {
     if (request.purpose == Purpose::TaskResult) {
-        endTask(request.message.target.value_or(QString()), outcomeOfResponse(response), response);
+        reviewTask(request.message.target.value_or(QString()), outcomeOfResponse(response), response);
     } else if (request.purpose == Purpose::TaskStatus) {
-        endTask(request.message.target.value_or(QString()), outcomeOfTask(response.bytes, "result"),
-                response);
+        reviewTask(request.message.target.value_or(QString()), outcomeOfTask(response.bytes, "result"),
+                   response);
     }
     if (!request.judgement) {
         return ResponseStep::Continue;
@@ -114,9 +114,9 @@ ResponseStep JudgeFilter::onResponse(OpenRequest& request, mcp::ServerMessage& r
 }
 
 void JudgeFilter::onNotification(mcp::ServerMessage& notification) {
-    if (!m_tasks.isEmpty() && notification.method.startsWith(u"notifications/tasks")) {
-        endTask(mcp::stringAt(notification.bytes, {"params", "taskId"}).value_or(QString()),
-                outcomeOfTask(notification.bytes, "params"), notification);
+    if (notification.method.startsWith(u"notifications/tasks")) {
+        reviewTask(mcp::stringAt(notification.bytes, {"params", "taskId"}).value_or(QString()),
+                   outcomeOfTask(notification.bytes, "params"), notification);
     }
 }
 
@@ -181,18 +181,19 @@ void JudgeFilter::answer(const mcp::RequestId& id, link::HoldEnd end) {
     }
 }
 
-QByteArray JudgeFilter::review(const engine::Judgement& judgement, store::Outcome outcome,
+QByteArray JudgeFilter::review(const engine::Judgement& judgement, std::optional<store::Outcome> outcome,
                                QByteArray content) {
     const engine::Review reviewed = state().engine.review(judgement, {std::move(content), outcome});
     state().context.publish(reviewed);
     return reviewed.content;
 }
 
-void JudgeFilter::endTask(const QString& taskId, std::optional<store::Outcome> outcome,
-                          mcp::ServerMessage& message) {
-    if (outcome && m_tasks.contains(taskId)) {
-        message.bytes = review(m_tasks.take(taskId), *outcome, message.bytes);
-    }
+void JudgeFilter::reviewTask(const QString& taskId, std::optional<store::Outcome> outcome,
+                             mcp::ServerMessage& message) {
+    // Content can come before a task ends and after, and the engine sees that too.
+    const bool endsCall = outcome && m_tasks.contains(taskId);
+    message.bytes = endsCall ? review(m_tasks.take(taskId), outcome, message.bytes)
+                             : review(m_tasks.value(taskId), std::nullopt, message.bytes);
 }
 
 } // namespace toolsluice::gateway

@@ -30,8 +30,10 @@ private:
     void endHold(OpenRequest& request, link::HoldEnd end);
     void answer(const mcp::RequestId& id, link::HoldEnd end);
     /// Returns what the client may see of `content`.
-    QByteArray review(const engine::Judgement& judgement, store::Outcome outcome, QByteArray content = {});
-    void endTask(const QString& taskId, std::optional<store::Outcome> outcome, mcp::ServerMessage& message);
+    QByteArray review(const engine::Judgement& judgement, std::optional<store::Outcome> outcome,
+                      QByteArray content = {});
+    void reviewTask(const QString& taskId, std::optional<store::Outcome> outcome,
+                    mcp::ServerMessage& message);
 
     HeldCalls m_held;
     RetryTickets m_tickets;

@@ -151,6 +151,10 @@ private slots:
         QCOMPARE(review.end->outcome, store::Outcome::ToolError);
         QVERIFY(review.end->duration == std::chrono::seconds(2));
         QVERIFY(!engine.judge(call).isAllowed());
+
+        const engine::Review again = engine.review(second, {.content = "{}"});
+        QCOMPARE(again.content, "{}");
+        QVERIFY(!again.end);
     }
 
     void clearsABrokenPolicysAlertOnlyOnceNoClientUsesIt() {
