@@ -1,3 +1,4 @@
+#include "core/base/text.h"
 #include "core/platform/diagnostics.h"
 #include "core/store/secrets/keychain.h"
 
@@ -46,7 +47,7 @@ KeychainExit perform(const QString& action, const QString& id) {
     }
     if (action == "write") {
         QKeychain::WritePasswordJob job(service);
-        job.setTextData(QString::fromStdString(std::string(std::istreambuf_iterator<char>(std::cin), {})));
+        job.setTextData(toQString(std::string(std::istreambuf_iterator<char>(std::cin), {})));
         return perform(job, id);
     }
     if (action == "remove") {

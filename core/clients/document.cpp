@@ -1,5 +1,6 @@
 #include "core/clients/document.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 
 #include <QRegularExpression>
@@ -25,7 +26,7 @@ Span extentOf(const Node& node) {
 } // namespace
 
 QString stringLiteral(const QString& text) {
-    return QString::fromUtf8(compactJson(Json(text)));
+    return toQString(compactJson(Json(text)));
 }
 
 QString arrayLiteral(const QStringList& literals) {

@@ -71,8 +71,7 @@ Result<Outline> outlineToml(const QString& text) {
     } catch (const toml::parse_error& error) {
         return failure(QString("Line %1, column %2: %3.")
                            .arg(QString::number(error.source().begin.line),
-                                QString::number(error.source().begin.column),
-                                QString::fromUtf8(error.what())));
+                                QString::number(error.source().begin.column), toQString(error.what())));
     }
 }
 

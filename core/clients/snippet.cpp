@@ -14,7 +14,7 @@ namespace {
 QString tomlValueOf(const Json& value) {
     QStringList parts;
     for (const auto& member : value.items()) {
-        const QString literal = QString::fromUtf8(compactJson(member.value()));
+        const QString literal = toQString(compactJson(member.value()));
         parts << (value.is_object() ? toQString(member.key()) + " = " + literal : literal);
     }
     return value.is_object()  ? "{ " + parts.join(", ") + " }"
@@ -27,7 +27,7 @@ QString snippetOf(const Client& client, const QString& server, const Json& entry
     if (client.syntax == Syntax::Json) {
         Json snippet;
         snippet[table.toStdString()][server.toStdString()] = entry;
-        return QString::fromUtf8(prettyJson(snippet));
+        return toQString(prettyJson(snippet));
     }
     QStringList lines{QString("[%1.%2]").arg(table, server.contains('.') ? stringLiteral(server) : server)};
     for (const auto& member : entry.items()) {

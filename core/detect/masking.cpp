@@ -126,7 +126,7 @@ private:
     void noteSecrets(const Json& value, int depth) {
         if (!value.is_structured()) {
             m_masked.secrets << (value.is_string() ? comparedText(value, maxValueLength)
-                                                   : QString::fromUtf8(compactJson(value)));
+                                                   : toQString(compactJson(value)));
             return;
         }
         for (auto item = value.begin();

@@ -18,7 +18,8 @@ namespace {
 /// Linux takes no longer path, but a server may tidy one before it uses it.
 constexpr qsizetype longestPath = 4096;
 
-void addBothSpellings(QSet<QString>& paths, const QString& path) {
+/// Adds the path as it is written, and the file that its links lead to.
+void addWithTarget(QSet<QString>& paths, const QString& path) {
     paths << platform::comparablePath(QDir::cleanPath(path))
           << platform::comparablePath(resolveLocalPath(path).value_or(path));
 }
@@ -62,15 +63,15 @@ OwnFiles::OwnFiles(const store::Home& home, const store::Config& config,
                    const std::optional<QString>& chosenPolicy, QStringList startingFolders)
     : m_startingFolders(std::move(startingFolders)) {
     for (const QString& path : store::policiesInUse(config).keys() + config.settings.protectedFiles) {
-        addBothSpellings(m_files, path);
+        addWithTarget(m_files, path);
     }
     if (chosenPolicy) {
-        addBothSpellings(m_files, store::absolutePath(*chosenPolicy));
+        addWithTarget(m_files, store::absolutePath(*chosenPolicy));
     }
     // The config may itself be a link into a folder of dotfiles.
-    addBothSpellings(m_files, home.configPath());
-    addBothSpellings(m_folders, home.configFolder());
-    addBothSpellings(m_folders, home.dataFolder());
+    addWithTarget(m_files, home.configPath());
+    addWithTarget(m_folders, home.configFolder());
+    addWithTarget(m_folders, home.dataFolder());
 }
 
 std::optional<QString> OwnFiles::findIn(const Json& arguments) const {
@@ -109,10 +110,10 @@ bool OwnFiles::isNamedBy(const QString& text) const {
 /// ordinary text cheap, and harmless even to a server that works inside the home.
 bool OwnFiles::isReachedFrom(const QString& folder, const QString& relativePath) const {
     const QString clean = QDir::cleanPath(relativePath);
-    const auto startsWell = [&](const QString& path) {
+    const auto firstSegmentExists = [&](const QString& path) {
         return QFileInfo::exists(folder + '/' + path.left(path.indexOf('/')));
     };
-    if (startsWell(relativePath) || (clean != relativePath && startsWell(clean))) {
+    if (firstSegmentExists(relativePath) || (clean != relativePath && firstSegmentExists(clean))) {
         return isReachedBy(folder + '/' + relativePath);
     }
     return m_files.contains(platform::comparablePath(folder + '/' + clean));
@@ -120,12 +121,13 @@ bool OwnFiles::isReachedFrom(const QString& folder, const QString& relativePath)
 
 /// Some servers leave `..` to the system, and others take it out first.
 bool OwnFiles::isReachedBy(const QString& absolutePath) const {
-    const auto leadsToOne = [this](const QString& path) {
+    const auto resolvesToOwnFile = [this](const QString& path) {
         const auto resolved = resolveLocalPath(path);
         return resolved && holds(*resolved);
     };
     const QString clean = QDir::cleanPath(absolutePath);
-    return holds(clean) || leadsToOne(absolutePath) || (clean != absolutePath && leadsToOne(clean));
+    return holds(clean) || resolvesToOwnFile(absolutePath) ||
+           (clean != absolutePath && resolvesToOwnFile(clean));
 }
 
 bool OwnFiles::holds(const QString& cleanPath) const {

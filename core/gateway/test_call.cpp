@@ -1,5 +1,6 @@
 #include "core/gateway/test_call.h"
 
+#include "core/base/text.h"
 #include "core/gateway/session.h"
 #include "core/json/json.h"
 #include "core/mcp/client/client_connection.h"
@@ -36,7 +37,7 @@ public:
     qint64 bytesToSend() const override { return 0; }
     void setReadingPaused(bool isPaused) override { m_session.setClientBehind(isPaused); }
     void stop() override { m_session.close(); }
-    QString recentStderr() const override { return QString::fromUtf8(m_stderr).trimmed(); }
+    QString recentStderr() const override { return toQString(m_stderr).trimmed(); }
 
 private:
     Session m_session;
@@ -57,7 +58,7 @@ QString readableText(const Json& result) {
     const Json* content = findMember(result, "content");
     if (content == nullptr || !content->is_array() || content->empty()) {
         const Json* structured = findMember(result, "structuredContent");
-        return QString::fromUtf8(prettyJson(structured != nullptr ? *structured : result));
+        return toQString(prettyJson(structured != nullptr ? *structured : result));
     }
     QStringList parts;
     for (const Json& item : *content) {

@@ -64,7 +64,7 @@ public:
     bool parse_error(std::size_t /*offset*/, const std::string& /*token*/,
                      const Json::exception& error) override {
         // The library's text starts with its own id and may end by quoting the input, secrets included.
-        const QString reason = QString::fromUtf8(error.what()).section("] ", 1).section("; last read", 0, 0);
+        const QString reason = toQString(error.what()).section("] ", 1).section("; last read", 0, 0);
         return refuse(reason.left(200));
     }
 

@@ -1,5 +1,6 @@
 #include "core/link/notices.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 
 #include <array>
@@ -75,7 +76,7 @@ struct NoticeEncoder {
                 {"grant", call.grant},
                 {"tool", call.tool},
                 {"category", risk::nameOf(call.category)},
-                {"arguments", QString::fromUtf8(call.arguments)},
+                {"arguments", toQString(call.arguments)},
                 {"rule", call.rule},
                 {"reason", call.reason},
                 {"policy", call.policyPath},
@@ -106,7 +107,7 @@ struct NoticeEncoder {
         notice["kind"] = "server";
         notice["state"] = nameOf(status.state);
         notice["cause"] = status.cause;
-        notice["stderr"] = QString::fromUtf8(status.recentStderr);
+        notice["stderr"] = toQString(status.recentStderr);
         return notice;
     }
 

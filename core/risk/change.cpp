@@ -88,7 +88,7 @@ std::optional<QString> shownValue(const Json* value, const Json* other) {
         return std::nullopt;
     }
     const bool isBare = value->is_string() && (other == nullptr || other->is_string());
-    const QString text = isBare ? value->get<QString>() : QString::fromUtf8(compactJson(*value));
+    const QString text = isBare ? value->get<QString>() : toQString(compactJson(*value));
     return visibleText(withBlanksCounted(text), LineBreaks::Keep);
 }
 

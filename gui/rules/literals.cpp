@@ -22,7 +22,7 @@ Json readLiteral(const QString& text, Notation notation) {
 
 QString showLiteral(const Json& value, Notation notation) {
     if (!value.is_string()) {
-        return QString::fromUtf8(compactJson(value));
+        return toQString(compactJson(value));
     }
     auto text = value.get<QString>();
     if (notation == Notation::Verbatim) {

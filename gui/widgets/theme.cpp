@@ -1,5 +1,7 @@
 #include "gui/widgets/theme.h"
 
+#include "core/base/text.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QFontDatabase>
@@ -131,7 +133,7 @@ QString styleSheetOf(const Theme& colors) {
         named[tone.key() + "Border"] = tone->border;
     }
     QFile file(":/style/toolsluice.qss");
-    QString sheet = file.open(QFile::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    QString sheet = file.open(QFile::ReadOnly) ? toQString(file.readAll()) : QString();
     for (auto color = named.begin(); color != named.end(); ++color) {
         sheet.replace('{' + color.key() + '}', color->name());
     }

@@ -115,7 +115,7 @@ private:
         process.setProcessChannelMode(QProcess::MergedChannels);
         process.start(source.program, source.arguments);
         const bool hasFinished = process.waitForFinished(static_cast<int>(tourTimeout.count()));
-        printIndented(QString::fromUtf8(process.readAll()));
+        printIndented(toQString(process.readAll()));
         if (!hasFinished || process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0) {
             return failure(QString("The tour stopped because `toolsluice %1` failed.").arg(command));
         }
@@ -139,7 +139,7 @@ private:
 
     /// Makes the call until it is blocked, `mostTimes` at most.
     static Result<> showCall(TourClient& client, const QString& tool, const Json& arguments, int mostTimes) {
-        printText(QString("\n   > %1 %2").arg(tool, QString::fromUtf8(compactJson(arguments))));
+        printText(QString("\n   > %1 %2").arg(tool, toQString(compactJson(arguments))));
         int allowedCount = 0;
         TourClient::Answer last;
         while (allowedCount < mostTimes && !last.isBlocked) {

@@ -1,5 +1,6 @@
 #include "core/fronts/http/modern_headers.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/replies.h"
 
@@ -9,10 +10,10 @@ namespace toolsluice::gateway::streamable {
 namespace {
 
 mcp::Refusal headerMismatch(const mcp::ClientMessage& message, const QByteArray& header) {
-    return refusalOf(message,
-                     QString("The %1 header is missing, malformed or differs from the body.")
-                         .arg(QString::fromUtf8(header)),
-                     mcp::ErrorCode::HeaderMismatch);
+    return refusalOf(
+        message,
+        QString("The %1 header is missing, malformed or differs from the body.").arg(toQString(header)),
+        mcp::ErrorCode::HeaderMismatch);
 }
 
 /// The UTF-8 that a header carries, plainly or as =?base64?...?=. Empty if it is missing or malformed.

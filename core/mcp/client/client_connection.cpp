@@ -63,7 +63,7 @@ ClientConnection::Reply readReply(const QString& method, const ServerMessage& re
                            *response.errorCode);
     }
     // Through QString, so that bad UTF-8 becomes U+FFFD as it does in other clients.
-    const QByteArray text = QString::fromUtf8(valueAt(response.bytes, {"result"}).value_or("")).toUtf8();
+    const QByteArray text = toQString(valueAt(response.bytes, {"result"}).value_or("")).toUtf8();
     auto result = parseJson(text, {.maxDepth = maxResultDepth, .duplicateKeys = DuplicateKeys::KeepLast});
     if (!result) {
         return failedReply(

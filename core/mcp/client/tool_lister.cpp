@@ -1,5 +1,6 @@
 #include "core/mcp/client/tool_lister.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/json/json_scanner.h"
 #include "core/mcp/wire/json_text.h"
@@ -66,7 +67,7 @@ Result<Tool> toolInEntry(QByteArrayView entry) {
     const auto deep =
         parseJson(entry, {.maxDepth = maxResultDepth, .duplicateKeys = DuplicateKeys::KeepLast});
     const QByteArray text = deep ? compactJson(*deep) : entry.toByteArray();
-    return readTool(Json{{"name", *name}, {"description", QString::fromUtf8(text)}});
+    return readTool(Json{{"name", *name}, {"description", toQString(text)}});
 }
 
 std::optional<std::vector<Tool>> toolsInResponse(const QByteArray& response) {

@@ -1,5 +1,6 @@
 #include "core/platform/program_search.h"
 
+#include "core/base/text.h"
 #include "core/platform/diagnostics.h"
 
 #include <QDir>
@@ -24,7 +25,7 @@ QString nvmFolder(const QString& root) {
 
     QFile alias(root + "/alias/default");
     const QVersionNumber wanted =
-        alias.open(QIODevice::ReadOnly) ? versionOf(QString::fromUtf8(alias.readLine(64))) : QVersionNumber();
+        alias.open(QIODevice::ReadOnly) ? versionOf(toQString(alias.readLine(64))) : QVersionNumber();
     const auto match =
         std::ranges::find_if(names, [&](const QString& name) { return wanted.isPrefixOf(versionOf(name)); });
     return names.isEmpty() ? QString()

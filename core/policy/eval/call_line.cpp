@@ -1,5 +1,6 @@
 #include "core/policy/eval/call_line.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/format/field.h"
 
@@ -17,7 +18,7 @@ Field unlessNull(const Field& line, const char* key) {
 }
 
 std::optional<QString> readLabel(const Field& field) {
-    return field && field.value()->is_number_integer() ? QString::fromUtf8(compactJson(*field.value()))
+    return field && field.value()->is_number_integer() ? toQString(compactJson(*field.value()))
                                                        : field.text();
 }
 

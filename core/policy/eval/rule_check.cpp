@@ -1,5 +1,6 @@
 #include "core/policy/eval/rule_check.h"
 
+#include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/explain/messages.h"
 
@@ -26,7 +27,7 @@ Cost costOf(const Limit& limit, const Arguments& arguments) {
         return cost;
     }
     arguments.visit(*limit.incrementFrom, [&](const PathMatch& match) {
-        cost.argument = QString::fromUtf8(match.pointer.data(), std::ssize(match.pointer));
+        cost.argument = toQString(match.pointer);
         if (match.problem) {
             cost.problem = match.problem;
         } else if (match.isRedacted) {
@@ -106,7 +107,7 @@ Finding RuleCheck::judgeCondition(std::size_t index, const Arguments& arguments,
         const int change = rank(outcome.truth) - rank(finding.outcome.truth);
         if (m_isRequirement ? change < 0 : change > 0) {
             finding.outcome = std::move(outcome);
-            finding.argument = QString::fromUtf8(match.pointer.data(), std::ssize(match.pointer));
+            finding.argument = toQString(match.pointer);
         }
     });
     return finding;

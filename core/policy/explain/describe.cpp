@@ -17,7 +17,7 @@ QString valueWords(const Json& value) {
         return numberText(value);
     }
     const bool isBare = value.is_string() && !value.get<QString>().trimmed().isEmpty();
-    return shortened(isBare ? value.get<QString>() : QString::fromUtf8(compactJson(value)), 200);
+    return shortened(isBare ? value.get<QString>() : toQString(compactJson(value)), 200);
 }
 
 QString operandWords(const Condition& condition) {

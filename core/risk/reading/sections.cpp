@@ -1,5 +1,7 @@
 #include "core/risk/reading/sections.h"
 
+#include "core/base/text.h"
+
 #include <QFile>
 
 namespace toolsluice::risk {
@@ -22,7 +24,7 @@ QString embeddedText(const QString& name) {
     if (!file.open(QIODevice::ReadOnly)) {
         qFatal("This build lacks resources/risk/%s", qPrintable(name));
     }
-    return QString::fromUtf8(file.readAll());
+    return toQString(file.readAll());
 }
 
 } // namespace toolsluice::risk

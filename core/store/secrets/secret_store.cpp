@@ -1,6 +1,7 @@
 #include "core/store/secrets/secret_store.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/platform/file_system.h"
 #include "core/store/secrets/keychain.h"
 
@@ -50,7 +51,7 @@ Result<mcp::SecretReference> saveSecret(const Home& home, const QString& value,
 }
 
 Result<QString> readSecret(const Home& home, const mcp::SecretReference& reference) {
-    const auto decode = [](const QByteArray& bytes) { return QString::fromUtf8(bytes); };
+    const auto decode = [](const QByteArray& bytes) { return toQString(bytes); };
     if (reference.place == mcp::SecretPlace::File) {
         return readFile(secretPath(home, reference.id), maxSecretBytes).map(decode);
     }
