@@ -47,7 +47,7 @@ KeychainExit perform(const QString& action, const QString& id) {
     }
     if (action == "write") {
         QKeychain::WritePasswordJob job(service);
-        job.setTextData(toQString(std::string(std::istreambuf_iterator<char>(std::cin), {})));
+        job.setTextData(toolsluice::toQString(std::string(std::istreambuf_iterator<char>(std::cin), {})));
         return perform(job, id);
     }
     if (action == "remove") {

@@ -1,6 +1,7 @@
 #include "core/policy/format/writer.h"
 #include "core/policy/presets/recommend.h"
 #include "tests/gui/policy_bench.h"
+#include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
 #include <QAbstractItemModelTester>
@@ -268,6 +269,5 @@ private slots:
 };
 
 REGISTER_TEST(PolicyPageTest)
-#include "tests/support/rate_of.h"
 
 #include "policy_page_test.moc"

@@ -2,6 +2,7 @@
 #include "gui/rules/literals.h"
 #include "gui/rules/rule_set_editor.h"
 #include "tests/gui/policy_bench.h"
+#include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
 #include <QComboBox>
@@ -227,6 +228,5 @@ private slots:
 };
 
 REGISTER_TEST(PolicyRulesTest)
-#include "tests/support/rate_of.h"
 
 #include "policy_rules_test.moc"

@@ -3,6 +3,7 @@
 #include "gui/pages/policy/json/json_editor.h"
 #include "gui/state/policy_draft.h"
 #include "tests/gui/policy_bench.h"
+#include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
 #include <QClipboard>
@@ -251,6 +252,5 @@ private slots:
 };
 
 REGISTER_TEST(PolicyTabsTest)
-#include "tests/support/rate_of.h"
 
 #include "policy_tabs_test.moc"

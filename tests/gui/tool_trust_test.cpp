@@ -4,6 +4,7 @@
 #include "tests/core/risk/sample_tools.h"
 #include "tests/gui/policy_bench.h"
 #include "tests/gui/support/running_app.h"
+#include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
 #include <QCheckBox>
@@ -224,7 +225,5 @@ private slots:
 REGISTER_TEST(ToolTrustTest)
 
 } // namespace toolsluice::test
-
-#include "tests/support/rate_of.h"
 
 #include "tool_trust_test.moc"

@@ -2,6 +2,7 @@
 #include "core/policy/format/portable.h"
 #include "core/policy/format/writer.h"
 #include "tests/core/policy/policy_text.h"
+#include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
 namespace toolsluice::test {
@@ -131,7 +132,5 @@ private slots:
 REGISTER_TEST(EditTest)
 
 } // namespace toolsluice::test
-
-#include "tests/support/rate_of.h"
 
 #include "edit_test.moc"

@@ -4,6 +4,7 @@
 #include "core/policy/model/edit.h"
 #include "tests/core/policy/policy_text.h"
 #include "tests/support/random_policy.h"
+#include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
 namespace toolsluice::test {
@@ -92,7 +93,5 @@ private slots:
 REGISTER_TEST(LearnProposeTest)
 
 } // namespace toolsluice::test
-
-#include "tests/support/rate_of.h"
 
 #include "learn_propose_test.moc"

@@ -3,6 +3,7 @@
 #include "core/policy/presets/guide.h"
 #include "core/policy/presets/merge.h"
 #include "core/policy/presets/recommend.h"
+#include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
 namespace toolsluice::test {
@@ -106,7 +107,5 @@ private slots:
 REGISTER_TEST(PresetsTest)
 
 } // namespace toolsluice::test
-
-#include "tests/support/rate_of.h"
 
 #include "presets_test.moc"

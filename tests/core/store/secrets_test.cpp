@@ -1,3 +1,4 @@
+#include "core/detect/secrets.h"
 #include "core/mcp/client/discovery.h"
 #include "core/mcp/upstream/stored_secrets.h"
 #include "core/store/config/servers.h"
@@ -101,6 +102,5 @@ private slots:
 };
 
 REGISTER_TEST(SecretsTest)
-#include "core/detect/secrets.h"
 
 #include "secrets_test.moc"
