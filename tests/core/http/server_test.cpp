@@ -3,6 +3,8 @@
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
 
+#include <QTimer>
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
