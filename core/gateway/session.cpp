@@ -44,6 +44,7 @@ Session::Session(Context& context, const SessionOptions& options, QObject* paren
     context.app().addSession(m_state.identity);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a broken invariant throws, which ends the process.
 Session::~Session() {
     for (OpenRequest& request : m_state.open.takeWhere([](const OpenRequest&) { return true; })) {
         const bool isUnsent = m_state.server.withdrawUnsent(request.message.id);

@@ -27,7 +27,7 @@ public:
 
     /// Starts the server. Destroying the session ends it at once; close() gives it time.
     Session(Context& context, const SessionOptions& options, QObject* parent = nullptr);
-    ~Session() override;
+    ~Session() override; // NOLINT(bugprone-exception-escape)
 
     /// As in the log. Not a secret.
     QString id() const { return m_state.identity.id; }
