@@ -1,10 +1,9 @@
 #include "core/gateway/context.h"
 
 #include "core/base/text.h"
+#include "core/platform/diagnostics.h"
 
 namespace toolsluice::gateway {
-
-Q_LOGGING_CATEGORY(gatewayLog, "toolsluice.gateway", QtInfoMsg)
 
 namespace {
 

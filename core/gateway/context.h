@@ -5,15 +5,12 @@
 #include "core/platform/path_watcher.h"
 #include "core/store/log/log_upkeep.h"
 
-#include <QLoggingCategory>
 #include <QObject>
 #include <QTimer>
 
 #include <set>
 
 namespace toolsluice::gateway {
-
-Q_DECLARE_LOGGING_CATEGORY(gatewayLog)
 
 /// Runs `action` after `delay`, unless `owner` is gone by then.
 using Timer = std::function<void(Duration delay, QObject* owner, std::function<void()> action)>;

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/gateway/context.h"
 #include "core/mcp/wire/json_text.h"
+#include "core/platform/diagnostics.h"
 
 namespace toolsluice::gateway {
 

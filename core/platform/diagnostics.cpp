@@ -13,6 +13,7 @@
 
 namespace toolsluice {
 
+Q_LOGGING_CATEGORY(gatewayLog, "toolsluice.gateway", QtInfoMsg)
 Q_LOGGING_CATEGORY(processLog, "toolsluice.process", QtInfoMsg)
 Q_LOGGING_CATEGORY(remoteLog, "toolsluice.remote", QtInfoMsg)
 Q_LOGGING_CATEGORY(oauthLog, "toolsluice.oauth", QtInfoMsg)

@@ -5,6 +5,7 @@
 namespace toolsluice {
 
 // Print with qCDebug. Never print a header's value, a variable's value, a token, an argument or a body.
+Q_DECLARE_LOGGING_CATEGORY(gatewayLog)
 Q_DECLARE_LOGGING_CATEGORY(processLog)
 Q_DECLARE_LOGGING_CATEGORY(remoteLog)
 Q_DECLARE_LOGGING_CATEGORY(oauthLog)

@@ -45,6 +45,7 @@ private slots:
         VERIFY_CONTAINS(lines, "Looking for sh in");
         VERIFY_CONTAINS(lines, "with 3 arguments");
         VERIFY_CONTAINS(lines, "exited with status 7");
+        VERIFY_CONTAINS(lines, "Trying again with MCP 2026-07-28");
         QVERIFY2(!lines.contains(planted), qPrintable(lines));
     }
 

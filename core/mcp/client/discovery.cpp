@@ -4,6 +4,7 @@
 #include "core/json/json.h"
 #include "core/mcp/client/tool_lister.h"
 #include "core/mcp/wire/json_text.h"
+#include "core/platform/diagnostics.h"
 
 #include <QEventLoop>
 
@@ -77,6 +78,7 @@ void Discovery::handleUnopened(Era era, const RequestFailure& failure) {
         if (!saysItIsModern) {
             m_legacyFailure = DiscoveryFailure{failure.message, m_connection->upstream().recentStderr()};
         }
+        qCDebug(gatewayLog).noquote() << "The handshake failed. Trying again with MCP" << modernVersion;
         connectIn(Era::Modern);
     });
 }

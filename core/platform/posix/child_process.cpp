@@ -124,7 +124,8 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
     m_process.start(program->path, launch.arguments);
     m_group = m_process.processId();
     qCDebug(processLog).noquote() << "Starting" << program->path << "as process" << m_group << "with"
-                                  << launch.arguments.size() << "arguments, in"
+                                  << launch.arguments.size()
+                                  << (launch.arguments.size() == 1 ? "argument, in" : "arguments, in")
                                   << QDir(launch.folder).absolutePath();
     return {};
 }

@@ -90,7 +90,7 @@ Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironme
     }
     // A whole command line may have been given as the program, so only its first word is printed.
     qCDebug(processLog).noquote() << "Looking for" << program.section(QRegularExpression("[\\s=]"), 0, 0)
-                                  << "in the" << pathFolders.size() << "folders of PATH, then in"
+                                  << "in PATH (" + pathFolders.join(", ") + "), then in"
                                   << commonFolders.join(", ");
     for (const QString& candidate : folders) {
         const QFileInfo file(base.absoluteFilePath(candidate + '/' + program));
