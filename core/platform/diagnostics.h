@@ -4,7 +4,7 @@
 
 namespace toolsluice {
 
-// Print with qCDebug. Never print a header's value, a variable's value, a token, an argument or a body.
+// Print with qCDebug. Never print a header's value, a token, an argument, a body or any variable but PATH.
 Q_DECLARE_LOGGING_CATEGORY(gatewayLog)
 Q_DECLARE_LOGGING_CATEGORY(processLog)
 Q_DECLARE_LOGGING_CATEGORY(remoteLog)

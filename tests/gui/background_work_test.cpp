@@ -235,6 +235,7 @@ private slots:
         app.finishEdits();
         QVERIFY(finished.isEmpty());
         QVERIFY(window->isVisible() && isShown(window, "alert"));
+        screenshot(window, "quit-called-off");
         emit app.desktop->tray().quitRequested();
         QVERIFY(eventually([&] { return finished.size() == 1; }));
     }

@@ -90,6 +90,7 @@ private slots:
         QVERIFY(bench.comesToShow("“default” has used 2 of 2"));
         screenshot(bench.page, "policy-limit-use");
         click(bench.page, "resetLimit");
+        screenshot(find(bench.page, "question"), "policy-limit-reset");
         click(find(bench.page, "question"), "cancel");
         QCOMPARE(bench.enforced("write_file", Json::object()), "deny");
         click(bench.page, "resetLimit");

@@ -51,11 +51,10 @@ Result<mcp::SecretReference> saveSecret(const Home& home, const QString& value,
 }
 
 Result<QString> readSecret(const Home& home, const mcp::SecretReference& reference) {
-    const auto decode = [](const QByteArray& bytes) { return toQString(bytes); };
     if (reference.place == mcp::SecretPlace::File) {
-        return readFile(secretPath(home, reference.id), maxSecretBytes).map(decode);
+        return readFile(secretPath(home, reference.id), maxSecretBytes).map(toQString);
     }
-    return askKeychain(home, "read", reference.id).map(decode).map_error([](const KeychainFailure& cause) {
+    return askKeychain(home, "read", reference.id).map(toQString).map_error([](const KeychainFailure& cause) {
         return Error{QString("Cannot read a secret from the system keychain: %1.").arg(cause.message)};
     });
 }

@@ -2,6 +2,7 @@
 #include "core/mcp/client/discovery.h"
 #include "core/mcp/upstream/stored_secrets.h"
 #include "core/store/config/servers.h"
+#include "core/store/secrets/secret_store.h"
 #include "core/store/secrets/server_secrets.h"
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
@@ -44,6 +45,13 @@ private slots:
         for (const char* name : {"PATH", "PWD", "KEYBOARD", "AUTHOR", "DATABASE_URL"}) {
             QVERIFY2(!detect::looksSecret(name, "/srv/notes"), name);
         }
+    }
+
+    void aSecretInAFileKeepsALeadingByteOrderMark() {
+        const Rig rig;
+        const QString secret = QChar(0xFEFF) + QString("made-up");
+        const auto reference = store::saveSecret(rig.home, secret, mcp::SecretPlace::File);
+        QCOMPARE(store::readSecret(rig.home, reference.value()).value(), secret);
     }
 
     void keepsASecretOutOfTheConfigAndGivesItToTheServer() {

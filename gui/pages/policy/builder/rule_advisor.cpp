@@ -59,16 +59,10 @@ void LimitMeter::refresh() {
 }
 
 void LimitMeter::confirmReset() {
-    // The card is rebuilt if the policy file changes meanwhile.
-    const auto resetIfShown = [meter = QPointer(this)] {
-        if (meter) {
-            meter->reset();
-        }
-    };
     ask(this, tr("Reset this limit?"),
         tr("%1\n\nEvery client gets its whole allowance back at once. This cannot be undone.")
             .arg(policy::describe(m_limit)),
-        {{tr("Reset"), "confirmReset", ButtonStyle::Danger, resetIfShown}});
+        {{tr("Reset"), "confirmReset", ButtonStyle::Danger, [this] { reset(); }}});
 }
 
 void LimitMeter::reset() {
