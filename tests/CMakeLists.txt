@@ -40,8 +40,8 @@ function(add_test_executable executable)
 endfunction()
 
 add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_clients core_fronts
-    FOLDERS core/base core/json core/tool core/platform core/detect core/risk core/policy core/http core/mcp
-        core/store core/clients core/link core/engine core/gateway core/fronts app)
+    FOLDERS core/base core/json core/tool core/platform core/detect core/risk core/effects core/policy
+        core/http core/mcp core/store core/clients core/link core/engine core/gateway core/fronts app)
 
 add_precompiled_header(gui_tests_pch USES Qt6::Network Qt6::Test Qt6::Widgets HEADERS ${gui_headers} <QSignalSpy> <QTest>)
 add_test_executable(gui-tests MAIN gui_tests_main.cpp PCH gui_tests_pch USES gui_shell FOLDERS gui)
