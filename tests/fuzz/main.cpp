@@ -11,11 +11,9 @@ namespace {
 using Target = void (*)(const QByteArray&);
 
 Target chosenTarget() {
-    const QMap<QByteArray, Target> targets{{"policy", fuzzPolicy},
-                                           {"message", fuzzMessage},
-                                           {"http", fuzzHttp},
-                                           {"sse", fuzzSse},
-                                           {"client-config", fuzzClientConfig}};
+    const QMap<QByteArray, Target> targets{{"policy", fuzzPolicy}, {"message", fuzzMessage},
+                                           {"http", fuzzHttp},     {"sse", fuzzSse},
+                                           {"sql", fuzzSql},       {"client-config", fuzzClientConfig}};
     const Target target = targets.value(qgetenv("TOOLSLUICE_FUZZ_TARGET"));
     if (target == nullptr) {
         qFatal("Set TOOLSLUICE_FUZZ_TARGET to one of: %s", targets.keys().join(' ').constData());

@@ -13,6 +13,10 @@ enum class SqlKind { Select, Insert, Update, Delete, Create, Alter, Drop, Other 
 inline constexpr std::array sqlKinds{SqlKind::Select, SqlKind::Insert, SqlKind::Update, SqlKind::Delete,
                                      SqlKind::Create, SqlKind::Alter,  SqlKind::Drop,   SqlKind::Other};
 
+/// Longer text, and round brackets that are nested deeper, are unclear.
+inline constexpr qsizetype maxSqlLength = 1'000'000;
+inline constexpr qsizetype maxSqlDepth = 200;
+
 /// "select", as a policy writes it.
 QString nameOf(SqlKind kind);
 
