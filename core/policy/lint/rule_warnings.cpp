@@ -1,7 +1,7 @@
 #include "core/policy/lint/rule_warnings.h"
 
 #include "core/base/text.h"
-#include "core/effects/roles.h"
+#include "core/effects/definition_roles.h"
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/model/edit.h"

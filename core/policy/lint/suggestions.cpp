@@ -1,6 +1,6 @@
 #include "core/policy/lint/suggestions.h"
 
-#include "core/effects/roles.h"
+#include "core/effects/definition_roles.h"
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/model/names.h"

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QStringList>
+
+#include <functional>
+#include <optional>
+
+namespace toolsluice::effects {
+
+/// Returns where an absolute path really leads, following symlinks and `..` as the system would. The end of
+/// the path need not exist. Returns nothing if it cannot tell.
+using PathResolver = std::function<std::optional<QString>(const QString& absolutePath)>;
+
+/// Returns at most `maxCount` of the names in a folder, and none if it is no folder.
+using FolderLister = std::function<QStringList(const QString& absolutePath, qsizetype maxCount)>;
+
+/// Where a call is made. Paths mean nothing without it.
+struct Environment {
+    /// What `~` stands for. Empty if it is not known.
+    QString home;
+    /// What `${project}` stands for. Empty if it is not known; see projectIn().
+    QString project;
+    /// The folders from which the server may read a relative path.
+    QStringList bases;
+    /// The server's files are on another machine.
+    bool isRemote = false;
+    /// Both are empty where the disk is not to be read.
+    PathResolver resolvePath;
+    FolderLister listFolder;
+};
+
+/// The project of a client that started in `folder`. Clients with no project start in "/" or the home folder,
+/// so for those it is empty.
+QString projectIn(const QString& folder, const QString& home);
+
+/// The same environment for a client that started in `folder`, which becomes a base too.
+Environment startedIn(Environment environment, const QString& folder);
+
+/// Whether `text` is "~" or "${project}", or starts with one of them and a slash.
+bool startsWithPlaceholder(QStringView text);
+/// Puts the folder in the place of such a start. Returns nothing for a project that is not known; an unknown
+/// home stays "~".
+std::optional<QString> expandPlaceholder(const QString& text, const Environment& environment);
+
+/// Resolves `.`, `..` and doubled and final slashes without reading the disk.
+QString lexicalPath(QStringView path);
+/// The lexical path in NFC, so that both Unicode forms of a name compare equal.
+QString normalPath(QStringView path);
+/// Whether `path` is `folder` or below it. Both must be lexical paths.
+bool isWithin(QStringView path, QStringView folder);
+
+} // namespace toolsluice::effects

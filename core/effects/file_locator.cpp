@@ -1,0 +1,166 @@
+#include "core/effects/file_locator.h"
+
+#include "core/detect/glob.h"
+
+#include <QRegularExpression>
+#include <QUrl>
+
+#include <algorithm>
+
+namespace toolsluice::effects {
+
+namespace {
+
+/// As in Linux.
+constexpr qsizetype maxPathLength = 4096;
+constexpr qsizetype maxGlobNames = 20'000;
+
+void markUnclear(Effect& effect, const char* why) {
+    if (!effect.isUnclear()) {
+        effect.unclear = why;
+    }
+}
+
+bool startsInAnotherHome(const QString& text) {
+    static const QRegularExpression otherUser(R"(\A~[A-Za-z_+-][\w-]*+(?:/|\z))");
+    return text.startsWith('~') && text.contains(otherUser);
+}
+
+} // namespace
+
+QString readAsUrlPath(const QString& text) {
+    const auto* end = std::ranges::find_if(text, [](QChar each) { return each == '?' || each == '#'; });
+    QString path(text.begin(), end - text.begin());
+    return lexicalPath(QUrl::fromPercentEncoding(path.replace('\\', '/').toUtf8()));
+}
+
+FileLocator::FileLocator(const Environment& environment, QStringList bases)
+    : m_environment(environment), m_bases(std::move(bases)), m_namesLeft(maxGlobNames) {}
+
+void FileLocator::locate(Effect& effect) {
+    FileDetail& file = effect.file;
+    if (const qsizetype end = effect.text.indexOf(QChar::Null); end >= 0) {
+        effect.text.truncate(end);
+        markUnclear(effect, "it holds a NUL character");
+    }
+    if (effect.text.size() > maxPathLength && lexicalPath(effect.text).size() > maxPathLength) {
+        markUnclear(effect, "it is over 4,096 characters long");
+        return;
+    }
+    file.isElsewhere = file.isElsewhere || m_environment.isRemote;
+    if (file.isElsewhere) {
+        const QString text = file.isGlob ? detect::unescapedGlob(effect.text) : effect.text;
+        file.paths = QStringList{normalPath(text), normalPath(readAsUrlPath(text))};
+        file.paths.removeDuplicates();
+        return;
+    }
+    if (startsInAnotherHome(effect.text)) {
+        markUnclear(effect, "it may start in another user's home folder");
+    }
+    for (const QString& start : startsOf(effect)) {
+        const std::optional<QStringList> names = file.isGlob ? expand(start) : QStringList{start};
+        if (!names) {
+            markUnclear(effect, "its pattern cannot be expanded within 20,000 names");
+        }
+        for (const QString& name : names.value_or(QStringList{detect::unescapedGlob(start)})) {
+            if (!addWithTargets(name, file.paths)) {
+                markUnclear(effect, "its symbolic links cannot be followed");
+            }
+        }
+    }
+    file.paths.removeDuplicates();
+    if (file.reach == Reach::BelowIfNew) {
+        const auto isInUse = [this](const QString& path) { return isFolderInUse(path); };
+        file.reach = std::ranges::all_of(file.paths, isInUse) ? Reach::Itself : Reach::Below;
+    }
+}
+
+/// The text from the home folder, or from each base.
+QStringList FileLocator::startsOf(const Effect& effect) const {
+    const QString& text = effect.text;
+    const auto from = [&](const QString& folder, const QString& rest) {
+        return (effect.file.isGlob ? detect::escapedGlob(folder) : folder) + '/' + rest;
+    };
+    if (text == u"~" || text.startsWith(u"~/")) {
+        return {m_environment.home.isEmpty() ? text : from(m_environment.home, text.mid(2))};
+    }
+    if (text.startsWith('/') || m_bases.isEmpty()) {
+        return {text};
+    }
+    QStringList starts;
+    for (const QString& base : m_bases) {
+        starts << from(base, text);
+    }
+    return starts;
+}
+
+/// Like a shell, it leaves a pattern that matches nothing as it is.
+std::optional<QStringList> FileLocator::expand(const QString& pattern) {
+    const QStringList asWritten{detect::unescapedGlob(pattern)};
+    if (!m_environment.listFolder || !pattern.startsWith('/')) {
+        return asWritten;
+    }
+    std::optional<QStringList> found = QStringList{QString()};
+    for (const QStringView segment : QStringView(pattern).split('/', Qt::SkipEmptyParts)) {
+        found = matchesIn(*found, segment);
+        if (!found || found->isEmpty()) {
+            return found ? std::optional(asWritten) : std::nullopt;
+        }
+    }
+    return found;
+}
+
+std::optional<QStringList> FileLocator::matchesIn(const QStringList& folders, QStringView segment) {
+    const QString plain = detect::unescapedGlob(segment);
+    const bool isPattern = detect::hasWildcard(segment);
+    const auto glob = isPattern ? detect::Glob::compile(detect::regexOfGlob(segment)) : std::nullopt;
+    if (isPattern && !glob) {
+        return std::nullopt;
+    }
+    QStringList found;
+    for (const QString& folder : folders) {
+        const QStringList names =
+            isPattern ? m_environment.listFolder(folder + '/', m_namesLeft) : QStringList{plain};
+        m_namesLeft -= std::max<qsizetype>(names.size(), 1);
+        if (m_namesLeft <= 0) {
+            m_namesLeft = 0;
+            return std::nullopt;
+        }
+        for (const QString& name : names) {
+            const bool isHidden = name.startsWith('.') && !plain.startsWith('.');
+            if (!isPattern || (!isHidden && glob->matches(name.toStdString()))) {
+                found << folder + '/' + name;
+            }
+        }
+    }
+    return found;
+}
+
+/// Returns false if the links cannot be followed.
+bool FileLocator::addWithTargets(const QString& path, QStringList& paths) const {
+    paths << normalPath(path);
+    if (!m_environment.resolvePath || !path.startsWith('/')) {
+        return true;
+    }
+    const auto addTarget = [&](const QString& reading) {
+        const std::optional<QString> target = m_environment.resolvePath(reading);
+        if (target) {
+            paths << normalPath(*target);
+        }
+        return target.has_value();
+    };
+    // Some servers drop `..` before they follow links; the system does it the other way round.
+    const bool isFollowed = addTarget(lexicalPath(path));
+    return path.contains(u"/..") ? addTarget(path) && isFollowed : isFollowed;
+}
+
+/// Nothing can be moved onto a folder that holds something. Without a disk, only a few are known to.
+bool FileLocator::isFolderInUse(const QString& path) const {
+    if (m_environment.listFolder) {
+        return !m_environment.listFolder(path, 1).isEmpty();
+    }
+    return std::ranges::any_of(m_bases + QStringList{m_environment.home, ".", "~"},
+                               [&](const QString& known) { return isWithin(known, path); });
+}
+
+} // namespace toolsluice::effects

@@ -1,0 +1,311 @@
+#include "core/effects/values.h"
+
+#include "core/base/text.h"
+#include "core/effects/commands/command_line.h"
+#include "core/effects/file_locator.h"
+#include "core/effects/hosts.h"
+
+#include <QRegularExpression>
+#include <QUrl>
+
+#include <algorithm>
+
+namespace toolsluice::effects {
+
+namespace {
+
+/// Of a branch, a repository or a list of recipients.
+constexpr qsizetype maxNamesLength = 65'536;
+
+void appendEffects(Effects& effects, Effects more) {
+    std::ranges::move(more, std::back_inserter(effects));
+}
+
+Effects asPossible(Effects effects) {
+    for (Effect& effect : effects) {
+        effect.isPossible = true;
+    }
+    return effects;
+}
+
+/// Without the white space and quotes that some servers strip.
+QString stripped(QStringView text) {
+    const auto isPadding = [](QChar each) {
+        return each.isSpace() || each == QChar::ByteOrderMark || each == '"' || each == '\'';
+    };
+    while (!text.isEmpty() && isPadding(text.front())) {
+        text = text.sliced(1);
+    }
+    while (!text.isEmpty() && isPadding(text.back())) {
+        text.chop(1);
+    }
+    return text.toString();
+}
+
+Effects filesNamed(QStringList readings, EffectKind kind) {
+    readings.removeDuplicates();
+    Effects files;
+    for (const QString& reading : readings) {
+        files.push_back({.kind = kind, .text = reading});
+    }
+    return files;
+}
+
+/// A server may parse the URL, or only cut off its scheme.
+Effects readFileUrl(const QString& url, EffectKind kind) {
+    static const QRegularExpression start(R"(\Afile:(?://(?:localhost(?=/))?)?)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression end(R"([\t\r\n]|[?#].*+)",
+                                        QRegularExpression::DotMatchesEverythingOption);
+    const QString rest = QString(url).remove(start);
+    const QString decoded = QUrl::fromPercentEncoding(rest.toUtf8());
+    QString parsed = QString(rest).remove(end).replace('\\', '/');
+    // What follows "file://" is a host, and after "file:" alone the path starts at the root.
+    if (!parsed.startsWith('/')) {
+        parsed = '/' + (url.mid(5, 2) == u"//" ? parsed.section('/', 1) : parsed);
+    }
+    return filesNamed({QUrl::fromPercentEncoding(parsed.toUtf8()), decoded}, kind);
+}
+
+Effects readPath(const QString& text, EffectKind kind) {
+    const QString bare = stripped(text);
+    const bool isWebUrl = startsLikeWebUrl(bare);
+    if (isWebUrl || isFileUrl(bare)) {
+        Effects effects = isWebUrl ? readHosts(bare) : readFileUrl(bare, kind);
+        // A server that knows no URLs would take it for a relative path.
+        if (text.contains(u"/..")) {
+            effects.push_back({.kind = kind, .text = text});
+        }
+        return effects;
+    }
+    QStringList readings{text, bare};
+    for (const QStringView home : {u"$HOME/", u"${HOME}/"}) {
+        if (bare.startsWith(home)) {
+            readings << "~/" + bare.sliced(home.size());
+        }
+    }
+    return filesNamed(readings, kind);
+}
+
+Effects readUrl(const QString& text, EffectKind fileKind) {
+    const QString url = stripped(text);
+    if (isFileUrl(url)) {
+        return readFileUrl(url, fileKind);
+    }
+    // Many tools that take a URL take a path too.
+    const bool isHomePath = url.startsWith(u"~/");
+    Effects effects = isHomePath ? Effects() : readHosts(url);
+    if (!url.isEmpty() && !url.contains(u"://") && (effects.empty() || url.startsWith('.'))) {
+        appendEffects(effects, asPossible(filesNamed({url}, fileKind)));
+    }
+    return effects;
+}
+
+Effects readIfUrl(const QString& text, EffectKind fileKind) {
+    const QStringView start = QStringView(text).trimmed();
+    if (!startsLikeWebUrl(start) && !start.startsWith(u"file:/", Qt::CaseInsensitive)) {
+        return {};
+    }
+    const bool isWhole = std::ranges::none_of(start, [](QChar each) { return each.isSpace(); });
+    Effects effects = readUrl(text, fileKind);
+    // Prose can start with a URL, and a URL can hold a space.
+    return isWhole ? effects : asPossible(std::move(effects));
+}
+
+Effects readStatements(const QString& text) {
+    const detect::SqlReading reading = detect::readSql(text);
+    Effects effects;
+    for (const detect::SqlStatement& statement : reading.statements) {
+        for (const detect::SqlKind kind : statement.kinds) {
+            effects.push_back({.kind = EffectKind::Sql, .text = statement.text, .sqlKind = kind});
+        }
+    }
+    if (!reading.unclear.isEmpty()) {
+        effects.push_back({.kind = EffectKind::Sql, .text = text, .unclear = reading.unclear});
+    }
+    return effects;
+}
+
+/// A name such as "fix/../main" or "main#1" is another branch once it is part of a URL.
+Effects readBranch(const QString& text) {
+    const QString name = text.trimmed();
+    QStringList names{shortBranchName(name), shortBranchName(readAsUrlPath(name))};
+    names.removeDuplicates();
+    Effects branches;
+    for (const QString& each : name.isEmpty() ? QStringList() : names) {
+        branches.push_back({.kind = EffectKind::Branch,
+                            .text = each,
+                            .unclear = each == u"HEAD" ? "it may be any branch" : ""});
+    }
+    return branches;
+}
+
+/// Every address in "Name <a@b>" counts, since mail programs differ on which one they use.
+Effects readRecipient(const QString& text) {
+    static const QRegularExpression separators(R"([\s<>"():]++)");
+    static const QRegularExpression bracketed(R"(<([^<>@]++)>)");
+    static const QRegularExpression plainEnd(R"(\A[>"\s]*+(?:\([^()]*+\))?\z)");
+    QStringList names = text.split(separators).filter("@");
+    const bool hasOddEnd =
+        !names.isEmpty() &&
+        !text.sliced(text.lastIndexOf(names.last()) + names.last().size()).contains(plainEnd);
+    if (const QRegularExpressionMatch match = bracketed.match(text); match.hasMatch()) {
+        names << match.captured(1).trimmed();
+    }
+    names.removeDuplicates();
+    Effects recipients;
+    for (const QString& name : names.isEmpty() ? QStringList{text} : names) {
+        const bool isOdd = hasOddEnd || name.count('@') > 1;
+        recipients.push_back({.kind = EffectKind::Recipient,
+                              .text = name,
+                              .unclear = isOdd ? "it is not one plain address" : ""});
+    }
+    return recipients;
+}
+
+Effects readRecipients(const QString& text) {
+    // A quoted name may hold a comma.
+    static const QRegularExpression quotedName(R"("[^"@<>]*+"(?=\s*+<))");
+    static const QRegularExpression separators(R"([,;\r\n])");
+    Effects recipients;
+    for (const QString& each : QString(text).remove(quotedName).split(separators)) {
+        if (!each.trimmed().isEmpty()) {
+            appendEffects(recipients, readRecipient(each.trimmed()));
+        }
+    }
+    return recipients;
+}
+
+Effect repositoryNamed(QString name) {
+    static const QRegularExpression plain(R"(\A(?:(?!\.\.?(?:/|\z))[\w.-]++(?:/|\z))++\z)");
+    const bool isPlain = name.contains(plain);
+    name = isPlain ? lexicalPath(name) : readAsUrlPath(name);
+    name.chop(name.endsWith(u".git", Qt::CaseInsensitive) ? 4 : 0);
+    return {.kind = EffectKind::Repo, .text = name, .unclear = isPlain ? "" : "it is not a plain name"};
+}
+
+} // namespace
+
+std::optional<EffectKind> kindOfEffects(Role role) {
+    constexpr std::array<std::optional<EffectKind>, allRoles.size()> kinds{
+        EffectKind::Read,   EffectKind::Write,     EffectKind::Read, EffectKind::Command,
+        EffectKind::Sql,    EffectKind::Host,      EffectKind::Repo, std::nullopt,
+        EffectKind::Branch, EffectKind::Recipient, std::nullopt};
+    return kinds.at(static_cast<std::size_t>(role));
+}
+
+bool isFileUrl(QStringView text) {
+    return text.startsWith(u"file:", Qt::CaseInsensitive);
+}
+
+QString shortBranchName(const QString& name) {
+    for (const QStringView prefix : {u"refs/heads/", u"heads/"}) {
+        if (name.startsWith(prefix)) {
+            return name.sliced(prefix.size());
+        }
+    }
+    return name;
+}
+
+Effects readText(std::optional<Role> role, const QString& text, EffectKind fileKind) {
+    if (!role) {
+        return readIfUrl(text, fileKind);
+    }
+    const bool isName = role == Role::Repo || role == Role::Branch || role == Role::Recipient;
+    if (isName && text.size() > maxNamesLength) {
+        return {{.kind = *kindOfEffects(*role),
+                 .text = shortened(text, 80),
+                 .unclear = "it is over 65,536 characters long"}};
+    }
+    switch (*role) {
+    case Role::Read:
+    case Role::Write:
+        return readPath(text, *kindOfEffects(*role));
+    case Role::Cwd:
+        return text.isEmpty() ? Effects() : readPath(text, EffectKind::Read);
+    case Role::Command:
+        return normalised(readCommandLine(text));
+    case Role::Sql:
+        return readStatements(text);
+    case Role::Url:
+        return readUrl(text, fileKind);
+    case Role::Repo:
+        return readRepository({}, text);
+    case Role::Branch:
+        return readBranch(text);
+    case Role::Recipient:
+        return readRecipients(text);
+    case Role::Owner:
+    case Role::None:
+        break;
+    }
+    return {};
+}
+
+Effects readRepository(const QString& owner, const QString& name) {
+    static const QRegularExpression server(R"(\A(?:[a-z+]++://[^/]*+/|git@[^:/]++:))",
+                                           QRegularExpression::CaseInsensitiveOption);
+    const QString text = name.trimmed();
+    if (text.isEmpty()) {
+        return {};
+    }
+    Effects effects = startsLikeWebUrl(text) ? readHosts(text) : Effects();
+    if (owner.isEmpty() || text.contains('/')) {
+        effects.push_back(repositoryNamed(QString(text).remove(server)));
+    }
+    if (!owner.isEmpty()) {
+        // A server may join the two into a URL, where further segments name a place in the repository.
+        const QString joined = owner.trimmed() + '/' + text;
+        Effect repository = repositoryNamed(joined);
+        if (joined.count('/') > 1) {
+            repository.text = repository.text.section('/', 0, 1);
+            repository.unclear = "its owner or its name holds a slash";
+        }
+        effects.push_back(repository);
+    }
+    return effects;
+}
+
+Effects readSearch(const QString& query) {
+    static const QRegularExpression qualifier(R"((?<![\w-])(repo|org|user|owner):"?([^\s"()]++))",
+                                              QRegularExpression::CaseInsensitiveOption);
+    Effects repositories;
+    Effects owners;
+    for (const QRegularExpressionMatch& match : qualifier.globalMatch(query)) {
+        for (const QString& name : match.captured(2).split(',', Qt::SkipEmptyParts)) {
+            if (match.captured(1).toLower() != u"repo") {
+                owners.push_back({.kind = EffectKind::Repo, .text = name + "/*"});
+            } else if (name.contains('/')) {
+                repositories.push_back(repositoryNamed(name));
+            }
+        }
+    }
+    // Beside a repository, an owner widens the search. Alone, "user:" means something else to most servers.
+    if (!repositories.empty()) {
+        appendEffects(repositories, std::move(owners));
+    }
+    return repositories;
+}
+
+Effects normalised(Effects ofCommand) {
+    Effects effects;
+    effects.reserve(ofCommand.size());
+    for (Effect& effect : ofCommand) {
+        if (effect.kind == EffectKind::Branch) {
+            effect.text = shortBranchName(effect.text);
+        }
+        Effects hosts = effect.kind == EffectKind::Host ? readHosts(effect.text) : Effects();
+        for (Effect& host : hosts) {
+            host.isPossible = effect.isPossible;
+            host.unclear = effect.isUnclear() ? effect.unclear : host.unclear;
+        }
+        if (!hosts.empty()) {
+            appendEffects(effects, std::move(hosts));
+        } else if (effect.kind != EffectKind::Host || effect.isUnclear()) {
+            effects.push_back(std::move(effect));
+        }
+    }
+    return effects;
+}
+
+} // namespace toolsluice::effects
