@@ -1,7 +1,9 @@
 #include "app/cli/policy_input.h"
 
+#include "app/cli/output.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/store/policies/layer_files.h"
 
 #include <QFile>
 
@@ -52,6 +54,16 @@ Result<ExitCode> withPolicy(const QString& path, const Result<QByteArray>& bytes
         return ExitCode::Finding;
     }
     return use(*read);
+}
+
+Result<ExitCode> withSharedLayers(const QString& path, const policy::Policy& policy,
+                                  const std::function<Result<ExitCode>(const policy::Layers&)>& use) {
+    const auto shared = store::sharedLayersOf(store::absolutePath(path), policy);
+    if (!shared) {
+        printDiagnostic(shared.error().message);
+        return ExitCode::Finding;
+    }
+    return use(policy::Layers(policy::CompiledPolicy(policy), *shared));
 }
 
 } // namespace toolsluice::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "core/policy/eval/layers.h"
 #include "core/policy/format/reader.h"
 
 namespace toolsluice::cli {
@@ -18,5 +19,10 @@ Result<ExitCode> withPolicy(const QString& path,
 /// The same, for a caller that has read `path` itself.
 Result<ExitCode> withPolicy(const QString& path, const Result<QByteArray>& bytes,
                             const std::function<Result<ExitCode>(const policy::ReadPolicy&)>& use);
+
+/// Runs `use` on `policy`, read from `path`, with the files that it extends. One that cannot be read is a
+/// finding. For stdin, they are relative to the working folder.
+Result<ExitCode> withSharedLayers(const QString& path, const policy::Policy& policy,
+                                  const std::function<Result<ExitCode>(const policy::Layers&)>& use);
 
 } // namespace toolsluice::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/effects/environment.h"
 #include "core/json/json_fwd.h"
 #include "core/store/tools/tool_changes.h"
 #include "core/tool/tool.h"
@@ -21,10 +22,8 @@ struct Access {
     std::optional<QString> policyPath;
     /// Whether `session` limits count for this session alone, and not for its grant.
     bool hasOwnLimits = true;
-    /// Whether the server sees this machine's files, so that symlinks can be followed.
-    bool isServerLocal = false;
-    /// See startingFoldersOf().
-    QStringList startingFolders;
+    /// See environmentOf().
+    effects::Environment environment;
 };
 
 enum class CallKind { Tool, Resource, Prompt };

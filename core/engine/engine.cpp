@@ -1,6 +1,6 @@
 #include "core/engine/engine.h"
 
-#include "core/engine/path_resolver.h"
+#include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/store/state/ledger.h"
@@ -13,19 +13,20 @@ namespace toolsluice::engine {
 namespace {
 
 /// The path of a call, from top to bottom. Whatever they decide is then recorded.
-constexpr std::array<Stage, 8> stages{
-    resolve,               // one snapshot of the config, the grant and the policy
+constexpr std::array<Stage, 9> stages{
+    resolve,               // one snapshot of the config, the grant and the layers
+    readEffects,           // the files, commands, SQL, hosts and recipients that the call names
     guardBlockAll,         // "Block all calls"
     guardOwnFiles,         // paths to policies, clients' configs and our own folders
     identifyPolicyAndTool, // the policy's version, and the badge that observe mode needs
-    applyRules,            // rules and limits; the transaction starts here
+    applyRules,            // rules, guardrails and limits of every layer; the transaction starts here
     withholdChangedTool,   // a definition that the user has not accepted
     observe,               // observe mode lifts the policy, but asks before the riskiest tools
     applyConsent,          // what a person has allowed already
 };
 
 /// From this stage on, no other gateway can change a total or use up an approval.
-constexpr std::size_t firstStageInTransaction = 4;
+constexpr std::size_t firstStageInTransaction = 5;
 static_assert(stages.at(firstStageInTransaction) == applyRules);
 
 Result<Next> runStages(std::span<const Stage> list, Case& current) {
@@ -43,7 +44,8 @@ Result<Next> runStagesInTransaction(Case& current, Instant now) {
         .caller = {.grant = access.grant, .session = access.hasOwnLimits ? access.session : QString()},
         .now = now,
         .totals = current.call.credit.wasCharged ? nullptr : &totals,
-        .resolvePath = access.isServerLocal ? resolveLocalPath : policy::PathResolver()};
+        .environment = access.environment,
+        .effects = &current.effects};
     Result<Next> next = Next::Repeat;
     while (next == Next::Repeat) {
         next = runStages(std::span(stages).subspan(firstStageInTransaction), current);
@@ -72,21 +74,39 @@ Result<> commit(Case& current, Next next) {
     });
 }
 
+/// A rule of a guardrail says less than its message, which names the effect.
+QString reasonToAsk(const policy::Layers& layers, const policy::Decision& decision) {
+    const std::optional<policy::LayerRule> rule =
+        decision.effect ? std::nullopt : layers.findRule(decision.rule);
+    return (rule ? policy::describePointer(rule->layer->policy.policy(), rule->pointer) : std::nullopt)
+        .value_or(decision.message);
+}
+
 Hold holdFor(const Case& current) {
+    constexpr qsizetype maxEffectLength = 4096;
+    const bool isToolCall = current.call.kind == CallKind::Tool;
     const Snapshot& snapshot = current.snapshot;
     const policy::Decision& decision = current.judgement.decision;
     EngineState& state = current.state;
+    std::optional<effects::EffectSummary> effect = decision.effect;
+    if (effect) {
+        effect->text = shortened(effect->text, maxEffectLength);
+    }
     return {.prompt = {.logRowId = current.judgement.logRowId,
                        .server = state.access.server,
                        .grant = state.access.grant,
-                       .tool = current.call.tool,
-                       .category = state.badges.of(current.call, *snapshot.config, state.storage.database()),
+                       .tool = isToolCall ? current.call.tool : current.call.method,
+                       .category = isToolCall ? state.badges.of(current.call, *snapshot.config,
+                                                                state.storage.database())
+                                              : risk::Category::Read,
                        .arguments = current.call.argumentsText,
                        .rule = decision.rule,
-                       .reason = policy::describePointer(snapshot.policy->policy(), decision.rule)
-                                     .value_or(decision.message),
+                       .reason = reasonToAsk(*snapshot.layers, decision),
                        .policyPath = current.row.policyPath,
-                       .deadline = state.storage.now() + snapshot.config->settings.approvalTime},
+                       .deadline = state.storage.now() + snapshot.config->settings.approvalTime,
+                       .effect = effect,
+                       .project = state.access.environment.project,
+                       .isToolCall = isToolCall},
             .question = allowanceFor(current).question,
             .policyVersion = current.row.policyVersion};
 }
@@ -229,7 +249,8 @@ Case Engine::openCase(const Call& call, qint64 heldRowId) {
                     .method = call.method,
                     .tool = call.tool,
                     .arguments = call.arguments->is_null() ? nullptr : &*call.arguments,
-                    .heldRowId = heldRowId}};
+                    .heldRowId = heldRowId,
+                    .project = access.environment.project}};
 }
 
 AlertUpdate alertAfterLogWrite(const Result<>& written, const QString& server) {

@@ -2,7 +2,7 @@
 
 #include "core/engine/call.h"
 #include "core/link/notices.h"
-#include "core/policy/eval/evaluate.h"
+#include "core/policy/eval/layers.h"
 #include "core/store/config/config.h"
 #include "core/store/log/call_log.h"
 
@@ -47,9 +47,11 @@ struct Snapshot {
     /// Null if it cannot be read.
     std::shared_ptr<const store::Config> config;
     /// The error is the denial that every call gets.
-    tl::expected<policy::CompiledPolicy, policy::Decision> policy = tl::unexpected(policy::Decision());
-    /// Empty if no file applies.
+    tl::expected<policy::Layers, policy::Decision> layers = tl::unexpected(policy::Decision());
+    /// The server's or grant's own policy. Empty if no file applies.
     QString policyPath;
+    /// The files of the other layers, as far as they were read.
+    QStringList layerPaths;
     /// Set while the grant is in observe mode.
     std::optional<Instant> observesUntil;
     std::vector<AlertUpdate> alerts;

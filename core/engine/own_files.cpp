@@ -1,7 +1,8 @@
 #include "core/engine/own_files.h"
 
 #include "core/base/text.h"
-#include "core/engine/path_resolver.h"
+#include "core/effects/commands/command_entry.h"
+#include "core/engine/local_environment.h"
 #include "core/json/json.h"
 #include "core/platform/paths.h"
 #include "core/store/policies/policy_watch.h"
@@ -18,10 +19,27 @@ namespace {
 /// Linux takes no longer path, but a server may tidy one before it uses it.
 constexpr qsizetype longestPath = 4096;
 
+QString comparable(const QString& path) {
+    return platform::comparablePath(path.normalized(QString::NormalizationForm_C));
+}
+
 /// Adds the path as it is written, and the file that its links lead to.
 void addWithTarget(QSet<QString>& paths, const QString& path) {
-    paths << platform::comparablePath(QDir::cleanPath(path))
-          << platform::comparablePath(resolveLocalPath(path).value_or(path));
+    paths << comparable(QDir::cleanPath(path)) << comparable(resolveLocalPath(path).value_or(path));
+}
+
+bool changesOwnSettings(const effects::Command& command) {
+    static const std::vector<effects::CommandEntry> entries = [] {
+        std::vector<effects::CommandEntry> parsed;
+        for (const char* words : {"server add", "server edit", "server remove", "server accept", "grant add",
+                                  "grant revoke", "clients protect", "clients restore"}) {
+            parsed.push_back(effects::CommandEntry::parse(QString("toolsluice ") + words).value());
+        }
+        return parsed;
+    }();
+    return std::ranges::any_of(entries, [&](const effects::CommandEntry& entry) {
+        return entry.restricts(command) == effects::Match::Yes;
+    });
 }
 
 /// What a server might make of `text`, if it took it for a path.
@@ -42,31 +60,14 @@ QString parsePath(const QString& text) {
 
 } // namespace
 
-QStringList startingFoldersOf(const mcp::ServerSource& source) {
-    const auto* command = std::get_if<mcp::CommandSource>(&source);
-    if (command == nullptr) {
-        return {};
-    }
-    const QString working =
-        command->folder.isEmpty() ? QDir::currentPath() : store::absolutePath(command->folder);
-    QStringList folders{working};
-    for (const QString& argument : command->arguments) {
-        if (const QString path = store::absolutePath(argument, working); QFileInfo(path).isDir()) {
-            folders << path;
-        }
-    }
-    folders.removeDuplicates();
-    return folders;
-}
-
-OwnFiles::OwnFiles(const store::Home& home, const store::Config& config,
-                   const std::optional<QString>& chosenPolicy, QStringList startingFolders)
+OwnFiles::OwnFiles(const store::Home& home, const store::Config& config, const QStringList& otherPolicies,
+                   QStringList startingFolders)
     : m_startingFolders(std::move(startingFolders)) {
     for (const QString& path : store::policiesInUse(config).keys() + config.settings.protectedFiles) {
         addWithTarget(m_files, path);
     }
-    if (chosenPolicy) {
-        addWithTarget(m_files, store::absolutePath(*chosenPolicy));
+    for (const QString& path : otherPolicies) {
+        addWithTarget(m_files, store::absolutePath(path));
     }
     // The config may itself be a link into a folder of dotfiles.
     addWithTarget(m_files, home.configPath());
@@ -93,6 +94,30 @@ std::optional<QString> OwnFiles::findIn(const Json& arguments) const {
     return std::nullopt;
 }
 
+const effects::Effect* OwnFiles::findAmong(const effects::Effects& effects) const {
+    const auto found = std::ranges::find_if(effects, [this](const effects::Effect& effect) {
+        if (effect.command) {
+            return changesOwnSettings(*effect.command);
+        }
+        return std::ranges::any_of(effect.file.paths,
+                                   [&](const QString& path) { return isTouchedBy(effect, path); });
+    });
+    return found == effects.end() ? nullptr : &*found;
+}
+
+bool OwnFiles::isTouchedBy(const effects::Effect& effect, const QString& path) const {
+    // A server at a URL may run on this machine all the same.
+    const QString compared = comparable(path.startsWith('~') ? QDir::homePath() + path.sliced(1) : path);
+    const bool isWrite = effect.kind == effects::EffectKind::Write;
+    // `wc -l *` must go on working in a folder that holds a policy.
+    if (isInOwnFolder(compared) || (m_files.contains(compared) && (isWrite || !effect.file.isGlob))) {
+        return true;
+    }
+    const auto isBelow = [&](const QString& own) { return effects::isWithin(own, compared); };
+    return isWrite && effect.file.reach == effects::Reach::Below && compared.startsWith('/') &&
+           (std::ranges::any_of(m_files, isBelow) || std::ranges::any_of(m_folders, isBelow));
+}
+
 bool OwnFiles::isNamedBy(const QString& text) const {
     const QString path = parsePath(text);
     if (path.size() > longestPath && QDir::cleanPath(path).size() > longestPath) {
@@ -116,7 +141,7 @@ bool OwnFiles::isReachedFrom(const QString& folder, const QString& relativePath)
     if (firstSegmentExists(relativePath) || (clean != relativePath && firstSegmentExists(clean))) {
         return isReachedBy(folder + '/' + relativePath);
     }
-    return m_files.contains(platform::comparablePath(folder + '/' + clean));
+    return m_files.contains(comparable(folder + '/' + clean));
 }
 
 /// Some servers leave `..` to the system, and others take it out first.
@@ -131,10 +156,13 @@ bool OwnFiles::isReachedBy(const QString& absolutePath) const {
 }
 
 bool OwnFiles::holds(const QString& cleanPath) const {
-    const QString path = platform::comparablePath(cleanPath);
-    return m_files.contains(path) || std::ranges::any_of(m_folders, [&](const QString& folder) {
-               return path.startsWith(folder) && (path.size() == folder.size() || path[folder.size()] == '/');
-           });
+    const QString path = comparable(cleanPath);
+    return m_files.contains(path) || isInOwnFolder(path);
+}
+
+bool OwnFiles::isInOwnFolder(const QString& comparablePath) const {
+    return std::ranges::any_of(
+        m_folders, [&](const QString& folder) { return effects::isWithin(comparablePath, folder); });
 }
 
 } // namespace toolsluice::engine

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/effects/effect.h"
 #include "core/json/json_fwd.h"
 #include "core/store/config/config.h"
 
@@ -7,26 +8,27 @@
 
 namespace toolsluice::engine {
 
-/// The folders from which a server may read a relative path: its working folder, and those on its command
-/// line. None for a server that is reached by URL.
-QStringList startingFoldersOf(const mcp::ServerSource& source);
-
 /// The files through which an agent could loosen its own limits: policies in use, protected clients' configs
 /// and everything in the home.
 class OwnFiles {
 public:
-    /// `chosenPolicy` is from --policy.
-    OwnFiles(const store::Home& home, const store::Config& config, const std::optional<QString>& chosenPolicy,
+    /// `otherPolicies` are those that the config does not name: layers, and one from --policy.
+    OwnFiles(const store::Home& home, const store::Config& config, const QStringList& otherPolicies,
              QStringList startingFolders);
 
     /// A JSON Pointer to the first string or key in `arguments` that is a path to one of them.
     std::optional<QString> findIn(const Json& arguments) const;
+    /// The first effect that touches one of them, moves or deletes a folder above one, or has `toolsluice`
+    /// change them. Null if there is none.
+    const effects::Effect* findAmong(const effects::Effects& effects) const;
 
 private:
     bool isNamedBy(const QString& text) const;
     bool isReachedFrom(const QString& folder, const QString& relativePath) const;
     bool isReachedBy(const QString& absolutePath) const;
+    bool isTouchedBy(const effects::Effect& effect, const QString& path) const;
     bool holds(const QString& cleanPath) const;
+    bool isInOwnFolder(const QString& comparablePath) const;
 
     /// Each both as it is written and with its symlinks followed.
     QSet<QString> m_files;

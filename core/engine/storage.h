@@ -2,6 +2,7 @@
 
 #include "core/store/config/config.h"
 #include "core/store/db/database.h"
+#include "core/store/policies/layer_files.h"
 #include "core/store/policies/policy_files.h"
 
 #include <map>
@@ -22,6 +23,10 @@ public:
     /// One for each file, so that its last good version outlives any session.
     store::LivePolicy& policyAt(const QString& path) {
         return m_policies.try_emplace(path, path).first->second;
+    }
+    /// Reads through policyAt().
+    store::PolicyReader policyReader() {
+        return [this](const QString& path) { return policyAt(path).current(); };
     }
 
 private:

@@ -31,7 +31,9 @@ Context::Context(const store::Home& home, Clock clock)
     m_outcomeTimer.setSingleShot(true);
     m_outcomeTimer.setInterval(outcomeGatheringTime);
     connect(&m_outcomeTimer, &QTimer::timeout, this, &Context::flushOutcomes);
-    m_watcher.add(home.configPath());
+    for (const QString& path : store::managedPolicyPaths() << home.configPath() << home.machinePolicyPath()) {
+        m_watcher.add(path);
+    }
     connect(&m_watcher, &platform::PathWatcher::mayHaveChanged, this, &Context::filesChanged);
 }
 
@@ -43,11 +45,13 @@ Context::~Context() {
 
 void Context::watch(const engine::Snapshot& snapshot) {
     updateAlerts(snapshot.alerts);
-    if (!snapshot.policyPath.isEmpty() && !m_watchedPolicies.contains(snapshot.policyPath)) {
-        m_watchedPolicies.insert(snapshot.policyPath);
-        m_watcher.add(snapshot.policyPath);
-        // The file may have been edited since the snapshot read it.
-        QTimer::singleShot(0, this, &Context::filesChanged);
+    for (const QString& path : snapshot.layerPaths + QStringList{snapshot.policyPath}) {
+        if (!path.isEmpty() && !m_watchedPolicies.contains(path)) {
+            m_watchedPolicies.insert(path);
+            m_watcher.add(path);
+            // The file may have been edited since the snapshot read it.
+            QTimer::singleShot(0, this, &Context::filesChanged);
+        }
     }
     if (const auto time = snapshot.observesUntil; time && m_watchedTimes.insert(*time).second) {
         callLater(*time - now(), this, [this, time] {

@@ -1,8 +1,25 @@
 #include "core/gateway/session_state.h"
 
 #include "core/base/random.h"
+#include "core/engine/local_environment.h"
+
+#include <QDir>
 
 namespace toolsluice::gateway {
+
+namespace {
+
+/// Only over stdio has the client started this process, and so chosen its folder.
+effects::Environment environmentFor(const SessionOptions& options) {
+    const QString folder = QDir::currentPath();
+    effects::Environment environment = engine::environmentOf(options.source, folder);
+    if (options.front == link::Front::Stdio) {
+        environment.project = effects::projectIn(folder, QDir::home().canonicalPath());
+    }
+    return environment;
+}
+
+} // namespace
 
 SessionState::SessionState(Context& shared, const SessionOptions& options)
     : context(shared), identity{.id = QString::fromLatin1(randomBytes(8).toHex()),
@@ -14,8 +31,7 @@ SessionState::SessionState(Context& shared, const SessionOptions& options)
                       .session = identity.id,
                       .policyPath = options.policyPath,
                       .hasOwnLimits = options.hasOwnLimits,
-                      .isServerLocal = std::holds_alternative<mcp::CommandSource>(options.source),
-                      .startingFolders = engine::startingFoldersOf(options.source)}),
+                      .environment = environmentFor(options)}),
       server(options.source, shared.clock()), tools(shared, options.server, server, options.listingTimeout) {}
 
 engine::Snapshot SessionState::snapshot() {
@@ -24,12 +40,12 @@ engine::Snapshot SessionState::snapshot() {
     return current;
 }
 
-policy::CompiledPolicy SessionState::listedPolicy() {
+policy::Layers SessionState::listedPolicy() {
     static const policy::CompiledPolicy hidesAll(policy::Policy{
         .hide = {"*"}, .resources = policy::Permission::Deny, .prompts = policy::Permission::Deny});
-    static const policy::CompiledPolicy hidesNothing(policy::Policy{.unlisted = policy::Permission::Allow});
     const engine::Snapshot current = snapshot();
-    return current.observesUntil ? hidesNothing : current.policy.value_or(hidesAll);
+    return current.observesUntil ? current.layers->onlyManaged()
+                                 : current.layers.value_or(policy::Layers(hidesAll));
 }
 
 } // namespace toolsluice::gateway

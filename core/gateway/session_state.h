@@ -35,8 +35,8 @@ struct SessionState {
 
     engine::Snapshot snapshot();
     /// The policy by which lists are filtered. While all calls are denied it hides everything, and in observe
-    /// mode nothing.
-    policy::CompiledPolicy listedPolicy();
+    /// mode only what the organisation's layer does.
+    policy::Layers listedPolicy();
 
     Context& context;
     link::LiveSession identity;
@@ -45,7 +45,7 @@ struct SessionState {
     ToolWatch tools;
     OpenRequests open;
     /// The last listedPolicy() that the client knows of.
-    policy::CompiledPolicy announcedPolicy;
+    policy::Layers announcedPolicy;
     /// False once the session is closing. Later requests fail, and start no server.
     bool takesRequests = true;
 };

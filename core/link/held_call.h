@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/clock.h"
+#include "core/effects/effect.h"
 #include "core/risk/badge.h"
 
 #include <QByteArray>
@@ -17,6 +18,7 @@ struct HeldCall {
     qint64 logRowId = 0;
     QString server;
     QString grant;
+    /// The method instead, if this is no tool call.
     QString tool;
     risk::Category category = risk::Category::Other;
     /// JSON, whole and unmasked: never write it to a file.
@@ -27,6 +29,11 @@ struct HeldCall {
     QString reason;
     QString policyPath;
     Instant deadline;
+    /// The effect that a guardrail asks about. Its text is untrusted too.
+    std::optional<effects::EffectSummary> effect;
+    /// What `${project}` stands for, or empty.
+    QString project;
+    bool isToolCall = true;
 
     bool operator==(const HeldCall&) const = default;
 };

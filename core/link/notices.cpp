@@ -80,7 +80,11 @@ struct NoticeEncoder {
                 {"rule", call.rule},
                 {"reason", call.reason},
                 {"policy", call.policyPath},
-                {"deadline", call.deadline.time_since_epoch().count()}};
+                {"deadline", call.deadline.time_since_epoch().count()},
+                {"effect_kind", call.effect ? nameOf(call.effect->kind) : QString()},
+                {"effect", call.effect ? call.effect->text : QString()},
+                {"project", call.project},
+                {"is_tool_call", call.isToolCall}};
     }
 
     Json operator()(const Alert& alert) const {
@@ -121,6 +125,8 @@ struct NoticeEncoder {
 };
 
 HeldCall heldCallIn(const Json& notice) {
+    const std::optional<effects::EffectKind> effectKind =
+        effects::parseEffectKind(textIn(notice, "effect_kind"));
     return {.logRowId = integerIn(notice, "row"),
             .server = textIn(notice, "server"),
             .grant = textIn(notice, "grant"),
@@ -130,7 +136,12 @@ HeldCall heldCallIn(const Json& notice) {
             .rule = textIn(notice, "rule"),
             .reason = textIn(notice, "reason"),
             .policyPath = textIn(notice, "policy"),
-            .deadline = Instant(Duration(integerIn(notice, "deadline")))};
+            .deadline = Instant(Duration(integerIn(notice, "deadline"))),
+            .effect = effectKind
+                          ? std::optional(effects::EffectSummary{*effectKind, textIn(notice, "effect")})
+                          : std::nullopt,
+            .project = textIn(notice, "project"),
+            .isToolCall = boolMember(notice, "is_tool_call").value_or(true)};
 }
 
 SessionList sessionListIn(const Json& notice) {

@@ -37,6 +37,10 @@ QString defaultDataFolder() {
 #endif
 }
 
+QString managedPolicyPath() {
+    return QStringLiteral("/etc/toolsluice/policy.json");
+}
+
 QString pathOf(OwnProgram program) {
     const char* name = program == OwnProgram::Commands  ? "/toolsluice"
                        : program == OwnProgram::Desktop ? "/toolsluice-desktop"

@@ -17,6 +17,9 @@ QString appConfigFolderOf(const QProcessEnvironment& environment);
 QString defaultConfigFolder();
 QString defaultDataFolder();
 
+/// Where an organisation puts the policy that holds for every user of this computer.
+QString managedPolicyPath();
+
 enum class OwnProgram { Commands, Desktop, Keychain };
 
 /// Our programs are installed side by side.

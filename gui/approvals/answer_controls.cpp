@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/detect/masking.h"
-#include "core/engine/path_resolver.h"
+#include "core/engine/local_environment.h"
 #include "core/json/json.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/learn/amend.h"
@@ -32,9 +32,8 @@ Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const link::HeldCa
                                 .arguments = SharedJson(parseJson(masked.json).value_or(Json::object())),
                                 .redacted = masked.redacted};
     const store::Server* server = workspace.config().findKnownServer(call.server);
-    const bool isRemote = server != nullptr && server->isRemote();
-    const policy::AmendRequest request{.resolvePath =
-                                           isRemote ? policy::PathResolver() : engine::resolveLocalPath};
+    const policy::AmendRequest request{
+        .environment = engine::environmentOf(server ? server->source : mcp::ServerSource())};
     return PolicyCommands::load(call.policyPath).and_then([&](const policy::Policy& before) {
         return policy::amend(before, line, request).map([&](const policy::Policy& after) {
             return AlwaysEdit{call.policyPath, before, after};

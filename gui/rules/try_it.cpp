@@ -10,8 +10,8 @@
 
 namespace toolsluice::gui {
 
-TryIt::TryIt(const Tool& tool, policy::PathResolver resolvePath, QWidget* parent)
-    : QWidget(parent), m_tool(tool.name), m_resolvePath(std::move(resolvePath)), m_form(new ArgumentsForm),
+TryIt::TryIt(const Tool& tool, effects::Environment environment, QWidget* parent)
+    : QWidget(parent), m_tool(tool.name), m_environment(std::move(environment)), m_form(new ArgumentsForm),
       m_verdict(paragraph({}, TextStyle::Strong)), m_reason(paragraph({}, TextStyle::Caption)) {
     setObjectName("tryIt");
     m_verdict->setObjectName("verdict");
@@ -43,7 +43,7 @@ void TryIt::decide() {
     // Limits are judged as if nothing had been used, which still catches one call that is too large.
     const policy::MemoryTotals unused;
     const policy::Decision decision =
-        m_policy.evaluate(m_tool, &**arguments, {.totals = &unused, .resolvePath = m_resolvePath});
+        m_policy.evaluate(m_tool, &**arguments, {.totals = &unused, .environment = m_environment});
     const QString rule = policy::describePointer(m_policy.policy(), decision.rule).value_or(decision.rule);
     if (decision.verdict == policy::Verdict::Allow) {
         showOutcome(Tone::Good, tr("✓ Allowed"), {});

@@ -17,7 +17,7 @@ class TryIt : public QWidget {
     Q_OBJECT
 
 public:
-    TryIt(const Tool& tool, policy::PathResolver resolvePath, QWidget* parent = nullptr);
+    TryIt(const Tool& tool, effects::Environment environment, QWidget* parent = nullptr);
 
     void setPolicy(const policy::Policy& policy);
 
@@ -26,7 +26,7 @@ private:
     void showOutcome(Tone tone, const QString& verdict, const QString& reason);
 
     QString m_tool;
-    policy::PathResolver m_resolvePath;
+    effects::Environment m_environment;
     policy::CompiledPolicy m_policy;
     ArgumentsForm* m_form;
     QLabel* m_verdict;

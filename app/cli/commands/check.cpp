@@ -3,6 +3,9 @@
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/eval/call_line.h"
+#include "core/store/config/home.h"
+
+#include <QDir>
 
 namespace toolsluice::cli {
 
@@ -40,7 +43,7 @@ void noteMissingTool(QStringView line, const QString& place) {
     }
 }
 
-Result<ExitCode> checkCalls(const policy::Policy& policy, const QString& path) {
+Result<ExitCode> checkCalls(const policy::Layers& layers, const QString& path) {
     const Result<QString> text = readCallsText(path);
     if (!text) {
         return failure(text.error());
@@ -48,7 +51,7 @@ Result<ExitCode> checkCalls(const policy::Policy& policy, const QString& path) {
     if (QStringView(*text).trimmed().isEmpty()) {
         printDiagnostic(path + " is empty, so no call was checked.");
     }
-    policy::DryRun dryRun(policy);
+    policy::DryRun dryRun(layers, {.home = QDir::homePath()});
     ExitCode exitCode = ExitCode::Success;
     qsizetype lineNumber = 0;
     for (const QStringView line : QStringView(*text).split('\n')) {
@@ -57,10 +60,13 @@ Result<ExitCode> checkCalls(const policy::Policy& policy, const QString& path) {
         if (!read) {
             return failure(place + read.error().message);
         }
-        const std::optional<policy::CallLine>& call = *read;
+        std::optional<policy::CallLine> call = *read;
         if (!call) {
             noteMissingTool(line, place);
             continue;
+        }
+        if (!call->cwd.isEmpty()) {
+            call->cwd = store::absolutePath(call->cwd);
         }
         const policy::Decision decision = dryRun.judge(*call);
         printCheckedDecision(decision);
@@ -81,7 +87,9 @@ Result<ExitCode> runCheck(const Invocation& invocation) {
         return failure("Only one of POLICY and CALLS can come from standard input.");
     }
     return withPolicy(invocation.operands.first(), [&](const policy::ReadPolicy& read) {
-        return checkCalls(read.policy, invocation.operands.last());
+        return withSharedLayers(invocation.operands.first(), read.policy, [&](const policy::Layers& layers) {
+            return checkCalls(layers, invocation.operands.last());
+        });
     });
 }
 
@@ -89,11 +97,14 @@ const CommandRegistration checkCommand([] {
     return Command{.name = "check",
                    .usage = "POLICY CALLS",
                    .summary = "Judge a file of calls against a policy, offline",
-                   .details = "CALLS is JSON Lines, or - for stdin. Only \"tool\" is required:\n"
-                              R"(  {"tool": "run", "arguments": {}, "at": 0, "grant": "a", "session": "1",)"
-                              R"( "expect": "deny", "rule": "/default"})"
-                              "\nThe output of 'toolsluice log --json --server NAME' is valid input.\n"
-                              "Prints one decision for each call. Exits 1 if an expectation fails.",
+                   .details =
+                       "CALLS is JSON Lines, or - for stdin. Only \"tool\" is required:\n"
+                       R"(  {"tool": "run", "arguments": {}, "at": 0, "grant": "a", "session": "1",)"
+                       "\n"
+                       R"(   "cwd": "/srv/app", "expect": "deny", "rule": "/default"})"
+                       "\nThe output of 'toolsluice log --json --server NAME' is valid input.\n"
+                       "It follows \"extends\", but reads no symbolic link, machine.json or managed policy.\n"
+                       "Prints one decision for each call. Exits 1 if an expectation fails.",
                    .operands = {"POLICY", "CALLS"},
                    .run = runCheck};
 });

@@ -43,9 +43,12 @@ Result<> checkAccess(gateway::Context& context, const gateway::SessionOptions& o
                            "and pass it with --policy.";
     if (const auto path = store::policyPathFor(**config, options.server, options.grant, options.policyPath)) {
         const auto policy = context.policyAt(*path).current();
-        return policy ? Result<>()
-                      : failure(QString("%1\nCorrect that policy, or choose another with --policy.")
-                                    .arg(policy.error().message));
+        if (!policy) {
+            return failure(policy.error().message +
+                           "\nCorrect that policy, or choose another with --policy.");
+        }
+        return store::layersAround(context.home(), *path, *policy, context.policyReader())
+            .map([](const policy::Layers&) {});
     }
     const store::Server* server = (*config)->findServer(options.server);
     if (server == nullptr || !server->recommendsOnFirstContact) {

@@ -5,7 +5,7 @@
 #include "core/mcp/upstream/source.h"
 #include "core/store/config/server_setup.h"
 #include "core/store/config/servers.h"
-#include "core/store/policies/policy_files.h"
+#include "core/store/policies/layer_files.h"
 #include "core/store/secrets/server_secrets.h"
 #include "core/store/secrets/sign_in.h"
 
@@ -62,8 +62,8 @@ Result<QString> addWithRecommendedPolicy(const store::Home& home, store::Server 
 }
 
 Result<QString> addWithOwnPolicy(const store::Home& home, const store::Server& server) {
-    return store::loadPolicy(*server.policyPath)
-        .and_then([&](const policy::Policy&) { return store::addServer(home, server); })
+    return store::checkPolicyFile(*server.policyPath)
+        .and_then([&] { return store::addServer(home, server); })
         .map([&] {
             return QString("Added '%1' with the policy %2").arg(server.name, visibleText(*server.policyPath));
         });

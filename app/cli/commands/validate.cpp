@@ -35,15 +35,17 @@ Result<ExitCode> runValidate(const Invocation& invocation) {
     const Result<QByteArray> bytes = readInput(path, policy::maxPolicyBytes);
     return withPolicy(path, bytes, [&](const policy::ReadPolicy& read) {
         printDiagnostics(path, "note", read.notes);
-        return toolsToValidateAgainst(invocation).map([&](const std::vector<policy::KnownTool>& tools) {
-            const std::vector<policy::Warning> warnings = policy::findWarnings(read.policy, tools);
-            const QString text = decodeTextFile(*bytes).value_or(QString());
-            printDiagnostics(path, "warning", policy::locateWarnings(warnings, read.policy, text));
-            const QString tally =
-                QString(", with %1 warning%2").arg(warnings.size()).arg(warnings.size() == 1 ? "" : "s");
-            printText(visibleText(path) + " is a valid policy" + (warnings.empty() ? QString() : tally) +
-                      '.');
-            return ExitCode::Success;
+        return withSharedLayers(path, read.policy, [&](const policy::Layers&) {
+            return toolsToValidateAgainst(invocation).map([&](const std::vector<policy::KnownTool>& tools) {
+                const std::vector<policy::Warning> warnings = policy::findWarnings(read.policy, tools);
+                const QString text = decodeTextFile(*bytes).value_or(QString());
+                printDiagnostics(path, "warning", policy::locateWarnings(warnings, read.policy, text));
+                const QString tally =
+                    QString(", with %1 warning%2").arg(warnings.size()).arg(warnings.size() == 1 ? "" : "s");
+                printText(visibleText(path) + " is a valid policy" + (warnings.empty() ? QString() : tally) +
+                          '.');
+                return ExitCode::Success;
+            });
         });
     });
 }

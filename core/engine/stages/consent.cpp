@@ -9,13 +9,23 @@ namespace toolsluice::engine {
 namespace {
 
 /// A rule by what it says, so that an edit which reorders rules never makes one pass for another.
-Json fingerprintOfRule(const policy::Policy& policy, const QString& pointer) {
+Json fingerprintOfRule(const policy::Layers& layers, const QString& name) {
+    const std::optional<policy::LayerRule> found = layers.findRule(name);
+    if (!found) {
+        return name;
+    }
+    const policy::Policy& policy = found->layer->policy.policy();
+    const QString& pointer = found->pointer;
+    const auto guardrail = policy::guardrailAddressOf(pointer);
+    if (const auto entry = guardrail ? policy::findEntry(policy.guardrails, *guardrail) : std::nullopt) {
+        return Json::array({name.section('/', 0, -2), *entry});
+    }
     const auto address = policy::addressOf(pointer);
     const policy::Rule* rule = address ? policy::findRule(policy, *address) : nullptr;
     if (rule == nullptr) {
-        return pointer;
+        return name;
     }
-    Json fingerprint = Json::array({pointer.section('/', 0, -2)});
+    Json fingerprint = Json::array({name.section('/', 0, -2)});
     for (const policy::Condition& condition : rule->conditions) {
         fingerprint.push_back(
             Json::array({Json(condition.path.segments), static_cast<int>(condition.op), *condition.value}));
@@ -26,7 +36,7 @@ Json fingerprintOfRule(const policy::Policy& policy, const QString& pointer) {
 } // namespace
 
 store::Allowance allowanceFor(const Case& current) {
-    const Json rule = fingerprintOfRule(current.snapshot.policy->policy(), current.judgement.decision.rule);
+    const Json rule = fingerprintOfRule(*current.snapshot.layers, current.judgement.decision.rule);
     return {.server = current.state.access.server,
             .grant = current.state.access.grant,
             .tool = current.call.tool,
@@ -41,7 +51,8 @@ Result<Next> applyConsent(Case& current) {
     Judgement& judgement = current.judgement;
     if (judgement.decision.verdict != policy::Verdict::Ask) {
         if (judgement.decision.rule.isEmpty() && !judgement.unenforcedVerdict) {
-            judgement.decision.rule = current.answeredRule;
+            judgement.decision.rule = current.answered.rule;
+            judgement.decision.effect = current.answered.effect;
         }
         return Next::Continue;
     }
@@ -58,7 +69,7 @@ Result<Next> applyConsent(Case& current) {
         judgement.approval = store::Approval::Waiting;
         return Next::Continue;
     }
-    current.answeredRule = judgement.decision.rule;
+    current.answered = judgement.decision;
     judgement.approval = current.isApproved() ? store::Approval::Approved : store::Approval::ApprovedEarlier;
     return Next::Repeat;
 }

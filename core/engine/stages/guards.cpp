@@ -1,8 +1,35 @@
+#include "core/effects/call_reader.h"
 #include "core/engine/stages/stage.h"
+#include "core/store/policies/policy_watch.h"
 
 // The denials that no policy, approval or observe mode lifts.
 
 namespace toolsluice::engine {
+
+namespace {
+
+/// Other servers' policies may extend new files at any time. They are looked at again only for a call that
+/// has effects, since that costs a stat() for each.
+const OwnFiles& ownFilesFor(Case& current, bool hasEffects) {
+    EngineState& state = current.state;
+    const auto& config = current.snapshot.config;
+    const bool isNewConfig = std::exchange(state.configOfOwnFiles, config) != config;
+    const auto isGuarded = [&](const QString& path) { return state.layersOfOwnFiles.contains(path); };
+    if (isNewConfig || hasEffects || !std::ranges::all_of(current.snapshot.layerPaths, isGuarded)) {
+        const QStringList policies = store::policiesInUse(*config).keys() << current.snapshot.policyPath;
+        const QStringList layers =
+            store::layerPathsAround(state.storage.home(), policies, state.storage.policyReader());
+        if (std::exchange(state.layersOfOwnFiles, layers) != layers || isNewConfig) {
+            const std::optional<QString>& chosen = state.access.policyPath;
+            state.ownFiles.emplace(state.storage.home(), *config,
+                                   chosen ? layers + QStringList{*chosen} : layers,
+                                   state.access.environment.bases);
+        }
+    }
+    return *state.ownFiles;
+}
+
+} // namespace
 
 Result<Next> guardBlockAll(Case& current) {
     if (!current.snapshot.config->settings.blocksAll) {
@@ -14,21 +41,31 @@ Result<Next> guardBlockAll(Case& current) {
 }
 
 Result<Next> guardOwnFiles(Case& current) {
-    EngineState& state = current.state;
-    const auto& config = current.snapshot.config;
-    if (std::exchange(state.configOfOwnFiles, config) != config) {
-        state.ownFiles.emplace(state.storage.home(), *config, state.access.policyPath,
-                               state.access.startingFolders);
-    }
-    const std::optional<QString> argument = state.ownFiles->findIn(*current.call.arguments);
-    if (!argument) {
-        return Next::Continue;
-    }
+    const Call& call = current.call;
+    // A role that the policy assigns may add to what the guard sees, and hides nothing from it.
+    const bool hasRoles = !current.snapshot.layers->own().rolesOf(call.tool).empty();
+    const effects::Effects byName =
+        hasRoles ? effects::readEffects(call.tool, &*call.arguments, {}, current.state.access.environment)
+                 : effects::Effects();
+    const OwnFiles& ownFiles = ownFilesFor(current, !current.effects.empty() || !byName.empty());
     policy::Decision denial = denialBy(
         builtin::ownFiles, "An argument is a path to a policy, a client's config or Toolsluice's own "
                            "folder, which no call may touch. Ask the user to do this themselves.");
-    denial.argument = *argument;
-    return stopWith(current, denial);
+    if (const std::optional<QString> argument = ownFiles.findIn(*call.arguments)) {
+        denial.argument = *argument;
+        return stopWith(current, denial);
+    }
+    for (const effects::Effects* effects : {&std::as_const(current.effects), &byName}) {
+        if (const effects::Effect* effect = ownFiles.findAmong(*effects)) {
+            denial.message =
+                "This call would touch a policy, a client's config or Toolsluice's own folder, or move or "
+                "delete a folder that holds one. No call may. Ask the user to do this themselves.";
+            denial.argument = effect->argument;
+            denial.effect = {effect->kind, effect->text};
+            return stopWith(current, denial);
+        }
+    }
+    return Next::Continue;
 }
 
 Result<Next> withholdChangedTool(Case& current) {

@@ -1,3 +1,4 @@
+#include "core/effects/call_reader.h"
 #include "core/engine/stages/stage.h"
 #include "core/policy/presets/recommend.h"
 #include "core/store/config/grants.h"
@@ -10,21 +11,51 @@ namespace toolsluice::engine {
 
 namespace {
 
+/// Reads the layers around `own`. One alert stands for all of them.
+void readLayers(EngineState& state, const policy::CompiledPolicy& own, Snapshot& snapshot) {
+    const QString& server = state.access.server;
+    Result<> stale;
+    const auto read = [&](const QString& path) {
+        store::LivePolicy& file = state.storage.policyAt(path);
+        Result<policy::CompiledPolicy> policy = file.current();
+        snapshot.layerPaths << path;
+        if (policy && file.problem()) {
+            stale = failure(*file.problem());
+        }
+        return policy;
+    };
+    Result<policy::Layers> layers = store::layersAround(state.storage.home(), snapshot.policyPath, own, read);
+    link::Alert alert{link::AlertKind::BrokenPolicy, server,
+                      layers
+                          ? QStringLiteral("The last good version of a policy stays in force.")
+                          : QStringLiteral("All calls are denied until every policy in force can be read.")};
+    snapshot.alerts.push_back(alertAfter(layers ? stale : failure(layers.error()),
+                                         "layers of " + snapshot.policyPath, std::move(alert)));
+    if (layers) {
+        snapshot.layers = std::move(*layers);
+    } else {
+        snapshot.layers = tl::unexpected(denialBy(
+            builtin::noPolicy,
+            "A policy that applies to this server cannot be read. Ask the user to check it in Toolsluice."));
+    }
+}
+
 void readPolicyFile(EngineState& state, const QString& path, Snapshot& snapshot) {
     state.policySource = PolicySource::File;
     const QString former = std::exchange(state.policyPath, path);
     // The former file's alert stands while other clients still use it.
     if (!former.isEmpty() && former != path && !store::policiesInUse(*snapshot.config).contains(former)) {
         snapshot.alerts.push_back({former});
+        snapshot.alerts.push_back({"layers of " + former});
     }
     snapshot.policyPath = path;
     store::LivePolicy& file = state.storage.policyAt(path);
     link::Alert alert{link::AlertKind::BrokenPolicy, state.access.server,
                       QStringLiteral("The last good version of the policy stays in force.")};
-    if (auto policy = file.current()) {
-        snapshot.policy = std::move(*policy);
+    if (const auto policy = file.current()) {
+        readLayers(state, *policy, snapshot);
     } else {
-        snapshot.policy = tl::unexpected(
+        snapshot.layers = tl::unexpected(
             denialBy(builtin::noPolicy,
                      "This server's policy cannot be read. Ask the user to check it in Toolsluice."));
         alert.message = "All calls are denied until the policy can be read.";
@@ -41,7 +72,7 @@ Snapshot takeSnapshot(EngineState& state) {
     const auto config = state.storage.config().current();
     if (!config) {
         return {
-            .policy = tl::unexpected(denialBy(builtin::storeFailure, "Toolsluice cannot read its settings. " +
+            .layers = tl::unexpected(denialBy(builtin::storeFailure, "Toolsluice cannot read its settings. " +
                                                                          config.error().message)),
             .alerts = {alertAfter(failure(config.error()), configSubject,
                                   {link::AlertKind::BrokenConfig, access.server, "All calls are denied."})}};
@@ -49,19 +80,19 @@ Snapshot takeSnapshot(EngineState& state) {
     Snapshot snapshot{.config = *config, .alerts = {{configSubject}}};
     const store::Grant* grant = snapshot.config->findGrant(access.server, access.grant);
     if (grant != nullptr && grant->isRevoked) {
-        snapshot.policy = tl::unexpected(
+        snapshot.layers = tl::unexpected(
             denialBy(builtin::revokedGrant, "This client's access to the server was revoked."));
     } else if (const auto path =
                    store::policyPathFor(**config, access.server, access.grant, access.policyPath)) {
         readPolicyFile(state, *path, snapshot);
     } else if (state.policySource == PolicySource::StandIn) {
         static const policy::CompiledPolicy standIn(policy::recommendedPolicy({}));
-        snapshot.policy = standIn;
+        readLayers(state, standIn, snapshot);
     } else {
-        snapshot.policy = tl::unexpected(denialBy(
+        snapshot.layers = tl::unexpected(denialBy(
             builtin::noPolicy, "This server has no policy. Ask the user to give it one in Toolsluice."));
     }
-    if (snapshot.policy && grant != nullptr && store::isObserving(*grant, state.storage.now())) {
+    if (snapshot.layers && grant != nullptr && store::isObserving(*grant, state.storage.now())) {
         snapshot.observesUntil = grant->observesUntil;
     }
     return snapshot;
@@ -69,8 +100,20 @@ Snapshot takeSnapshot(EngineState& state) {
 
 Result<Next> resolve(Case& current) {
     current.snapshot = takeSnapshot(current.state);
-    const auto& policy = current.snapshot.policy;
-    return policy ? Next::Continue : stopWith(current, policy.error());
+    const auto& layers = current.snapshot.layers;
+    return layers ? Next::Continue : stopWith(current, layers.error());
+}
+
+Result<Next> readEffects(Case& current) {
+    const Call& call = current.call;
+    const effects::Environment& environment = current.state.access.environment;
+    if (call.kind == CallKind::Tool) {
+        const effects::ToolRoles& roles = current.snapshot.layers->own().rolesOf(call.tool);
+        current.effects = effects::readEffects(call.tool, &*call.arguments, roles, environment);
+    } else if (call.kind == CallKind::Resource) {
+        current.effects = effects::readResourceEffects(*call.arguments, environment);
+    }
+    return Next::Continue;
 }
 
 /// Both may use the database at length, so they are found before the transaction.

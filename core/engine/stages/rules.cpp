@@ -1,26 +1,20 @@
 #include "core/engine/stages/stage.h"
 
-// The stages that apply the policy, or in observe mode only note what it would do.
+// The stages that apply the policy, or in observe mode only note what it would do. The organisation's
+// layer is never lifted.
 
 namespace toolsluice::engine {
 
 namespace {
 
-policy::Decision decide(const policy::CompiledPolicy& policy, const Call& call,
+policy::Decision decide(const policy::Layers& layers, const Call& call,
                         const policy::EvaluationContext& context) {
-    const policy::Decision allowed{.verdict = policy::Verdict::Allow};
-    switch (call.kind) {
-    case CallKind::Tool:
-        return policy.evaluate(call.tool, &*call.arguments, context);
-    case CallKind::Resource:
-        return policy.allowsResources()
-                   ? allowed
-                   : denialBy("/resources", "This server's resources are not available.");
-    case CallKind::Prompt:
-        return policy.allowsPrompts() ? allowed
-                                      : denialBy("/prompts", "This server's prompts are not available.");
+    if (call.kind == CallKind::Tool) {
+        return layers.evaluate(call.tool, &*call.arguments, context);
     }
-    return {};
+    const policy::Fetch fetch =
+        call.kind == CallKind::Resource ? policy::Fetch::Resource : policy::Fetch::Prompt;
+    return layers.evaluateFetch(fetch, *call.arguments, context);
 }
 
 } // namespace
@@ -29,7 +23,7 @@ Result<Next> applyRules(Case& current) {
     policy::EvaluationContext context = current.context;
     // In observe mode an approval answers only that mode's own question, and the log shows what rules ask.
     context.isApproved = context.isApproved && !current.snapshot.observesUntil;
-    current.judgement.decision = decide(*current.snapshot.policy, current.call, context);
+    current.judgement.decision = decide(*current.snapshot.layers, current.call, context);
     return Next::Continue;
 }
 
@@ -38,6 +32,11 @@ Result<Next> observe(Case& current) {
         return Next::Continue;
     }
     policy::Decision& decision = current.judgement.decision;
+    policy::Decision managed = decide(current.snapshot.layers->onlyManaged(), current.call, current.context);
+    if (managed.verdict != policy::Verdict::Allow) {
+        decision = std::move(managed);
+        return Next::Continue;
+    }
     const auto& badge = current.observedBadge;
     const bool isRisky = badge == risk::Category::Destructive || badge == risk::Category::Financial;
     if (isRisky && !current.context.isApproved &&
@@ -48,7 +47,7 @@ Result<Next> observe(Case& current) {
                         QString("%1 tools need approval even in observe mode").arg(risk::nameOf(*badge))};
     } else {
         current.judgement.unenforcedVerdict = std::exchange(decision.verdict, policy::Verdict::Allow);
-        decision.charges.clear();
+        decision.charges = std::move(managed.charges);
     }
     return Next::Continue;
 }

@@ -26,9 +26,10 @@ struct EngineState {
     PolicySource policySource = PolicySource::None;
     /// The file of the last snapshot that had one.
     QString policyPath;
-    /// Made anew for each version of the config.
+    /// Made anew for each version of the config, and when the layers are other files.
     std::optional<OwnFiles> ownFiles;
     std::shared_ptr<const store::Config> configOfOwnFiles;
+    QStringList layersOfOwnFiles;
 };
 
 /// One call on its way through the stages.
@@ -38,12 +39,14 @@ struct Case {
     /// What is logged of the call itself.
     store::Call row;
     Snapshot snapshot;
+    /// By the server's own roles.
+    effects::Effects effects;
     /// The tool's badge, while the grant is in observe mode.
     std::optional<risk::Category> observedBadge;
     /// The time, the totals and the approvals that the rules see.
     policy::EvaluationContext context;
-    /// The last rule that asked and had been answered already.
-    QString answeredRule;
+    /// The last question that had been answered already.
+    policy::Decision answered;
     /// A denial until a stage says otherwise.
     Judgement judgement;
 
@@ -68,6 +71,7 @@ inline Next stopWith(Case& current, policy::Decision decision) {
 }
 
 Result<Next> resolve(Case& current);
+Result<Next> readEffects(Case& current);
 Result<Next> guardBlockAll(Case& current);
 Result<Next> guardOwnFiles(Case& current);
 Result<Next> identifyPolicyAndTool(Case& current);
@@ -76,7 +80,7 @@ Result<Next> withholdChangedTool(Case& current);
 Result<Next> observe(Case& current);
 Result<Next> applyConsent(Case& current);
 
-/// Reads the config once, and the policy file that it names.
+/// Reads the config once, the policy file that it names, and the other layers.
 Snapshot takeSnapshot(EngineState& state);
 
 /// What "Allow for 10 minutes" stores when the case's decision is put to a person.

@@ -10,13 +10,16 @@ namespace {
 
 constexpr qsizetype maxTrackedTasks = 10'000;
 
-engine::Call fetchIn(const mcp::ClientMessage& request, engine::CallKind kind) {
+engine::Call fetchIn(const mcp::ClientMessage& request, Purpose purpose) {
     Json params = request.params->is_object() ? *request.params : Json::object();
     // A later round carries what the user typed for the server, and the server's own state.
     for (const char* key : {"_meta", "inputResponses", "requestState"}) {
         params.erase(key);
     }
-    return {.kind = kind, .method = request.method, .arguments = SharedJson(std::move(params))};
+    return {.kind = purpose == Purpose::PromptFetch ? engine::CallKind::Prompt : engine::CallKind::Resource,
+            .method = request.method,
+            .arguments = SharedJson(params),
+            .argumentsText = compactJson(params)};
 }
 
 QString nameIn(const engine::Call& call) {
@@ -63,14 +66,12 @@ JudgeFilter::JudgeFilter(SessionState& state) : Filter(state), m_held(state.cont
 
 Result<Step> JudgeFilter::onRequest(OpenRequest& request) {
     const mcp::ClientMessage& message = request.message;
-    if (request.purpose == Purpose::ResourceAccess) {
-        judge(request, fetchIn(message, engine::CallKind::Resource));
-    } else if (request.purpose == Purpose::PromptFetch) {
-        judge(request, fetchIn(message, engine::CallKind::Prompt));
-    } else if (request.purpose != Purpose::ToolCall) {
+    if (request.purpose != Purpose::ToolCall && request.purpose != Purpose::ResourceAccess &&
+        request.purpose != Purpose::PromptFetch) {
         return Step();
-    } else if (request.state != RequestState::AwaitingApproval) {
-        judgeToolCall(request);
+    }
+    if (request.state != RequestState::AwaitingApproval) {
+        judge(request);
     }
     const engine::Judgement& judgement = request.judgement.value();
     if (judgement.hold) {
@@ -141,15 +142,16 @@ void JudgeFilter::failTasks() {
     }
 }
 
-void JudgeFilter::judge(OpenRequest& request, const engine::Call& call) {
+void JudgeFilter::judge(OpenRequest& request) {
+    engine::CallCredit credit;
+    if (request.purpose == Purpose::ToolCall) {
+        const RetryTickets::Round round = m_tickets.redeem(request.message, state().context.now());
+        request.round = round.number;
+        credit = round.credit;
+    }
+    const engine::Call call = callIn(request, credit);
     request.judgement = state().engine.judge(call);
     state().context.publish(state().identity, nameIn(call), *request.judgement);
-}
-
-void JudgeFilter::judgeToolCall(OpenRequest& request) {
-    const RetryTickets::Round round = m_tickets.redeem(request.message, state().context.now());
-    request.round = round.number;
-    judge(request, toolCallIn(request, round.credit));
     if (const auto hold = request.judgement->hold) {
         if (const auto obstacle = m_held.hold(request.message.id, hold->prompt)) {
             endHold(request, *obstacle);
@@ -157,7 +159,10 @@ void JudgeFilter::judgeToolCall(OpenRequest& request) {
     }
 }
 
-engine::Call JudgeFilter::toolCallIn(const OpenRequest& request, engine::CallCredit credit) const {
+engine::Call JudgeFilter::callIn(const OpenRequest& request, engine::CallCredit credit) const {
+    if (request.purpose != Purpose::ToolCall) {
+        return fetchIn(request.message, request.purpose);
+    }
     const mcp::ToolCall& call = request.message.call.value();
     return {.tool = call.name,
             .arguments = call.arguments,
@@ -169,7 +174,7 @@ engine::Call JudgeFilter::toolCallIn(const OpenRequest& request, engine::CallCre
 void JudgeFilter::endHold(OpenRequest& request, link::HoldEnd end) {
     engine::Judgement& judgement = request.judgement.value();
     m_held.withdraw(judgement.logRowId);
-    const engine::Call call = toolCallIn(request, judgement.credit);
+    const engine::Call call = callIn(request, judgement.credit);
     judgement = state().engine.endHold(call, judgement, end);
     state().context.publish(state().identity, nameIn(call), judgement);
 }

@@ -24,9 +24,8 @@ public:
     void failTasks();
 
 private:
-    void judge(OpenRequest& request, const engine::Call& call);
-    void judgeToolCall(OpenRequest& request);
-    engine::Call toolCallIn(const OpenRequest& request, engine::CallCredit credit) const;
+    void judge(OpenRequest& request);
+    engine::Call callIn(const OpenRequest& request, engine::CallCredit credit) const;
     void endHold(OpenRequest& request, link::HoldEnd end);
     void answer(const mcp::RequestId& id, link::HoldEnd end);
     /// Returns what the client may see of `content`.

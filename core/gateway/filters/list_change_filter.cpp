@@ -38,9 +38,9 @@ void ListChangeFilter::onNotification(mcp::ServerMessage& notification) {
 }
 
 void ListChangeFilter::announceIfPolicyChanged() {
-    const policy::CompiledPolicy current = state().listedPolicy();
-    const policy::CompiledPolicy before = std::exchange(state().announcedPolicy, current);
-    if (&current.policy() != &before.policy() && current.policy() != before.policy()) {
+    const policy::Layers current = state().listedPolicy();
+    const policy::Layers before = std::exchange(state().announcedPolicy, current);
+    if (current != before) {
         announce();
     }
 }

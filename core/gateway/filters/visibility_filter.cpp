@@ -25,7 +25,7 @@ Step emptyListUnless(bool isAllowed, const mcp::ClientMessage& request, std::str
 }
 
 /// Completions would list the resources, or the prompts' arguments, that the policy withholds.
-Step filterCompletion(const policy::CompiledPolicy& policy, const mcp::ClientMessage& request) {
+Step filterCompletion(const policy::Layers& policy, const mcp::ClientMessage& request) {
     const auto type = mcp::stringAt(request.bytes, {"params", "ref", "type"});
     if ((policy.allowsPrompts() || type == "ref/resource") &&
         (policy.allowsResources() || type == "ref/prompt")) {
@@ -79,7 +79,7 @@ ResponseStep VisibilityFilter::onResponse(OpenRequest& request, mcp::ServerMessa
 }
 
 VisibleToolPage visibleToolPage(const mcp::ClientMessage& request, const QByteArray& response,
-                                const policy::CompiledPolicy& policy, const QSet<QString>& withheld) {
+                                const policy::Layers& policy, const QSet<QString>& withheld) {
     VisibleToolPage page{.response = response};
     if (policy.hidesAnyTool() || !withheld.isEmpty()) {
         const auto filtered = mcp::filterToolList(response, [&](const QString& name) {

@@ -22,6 +22,6 @@ struct VisibleToolPage {
 /// `response` without the tools that `policy` hides or that are `withheld`, and marked as not to be cached.
 /// An error if they cannot be taken out.
 VisibleToolPage visibleToolPage(const mcp::ClientMessage& request, const QByteArray& response,
-                                const policy::CompiledPolicy& policy, const QSet<QString>& withheld);
+                                const policy::Layers& policy, const QSet<QString>& withheld);
 
 } // namespace toolsluice::gateway

@@ -93,7 +93,8 @@ Result<std::optional<CallLine>> readCallLine(QStringView text) {
                   .caller = {readLabel(unlessNull(line, "grant")).value_or("default"),
                              readLabel(unlessNull(line, "session")).value_or(QString())},
                   .redacted = readRedacted(unlessNull(line, "redacted")),
-                  .expectation = readExpectation(line)};
+                  .expectation = readExpectation(line),
+                  .cwd = stringMember(*json, "cwd").value_or(QString())};
     if (!diagnostics.errors.empty()) {
         return failure(diagnostics.errors.front().text());
     }
@@ -102,9 +103,12 @@ Result<std::optional<CallLine>> readCallLine(QStringView text) {
 
 Decision DryRun::judge(const CallLine& call) {
     m_now = std::max(m_now, call.at.value_or(m_now));
-    Decision decision = m_policy.evaluate(
-        call.tool, call.argumentsOrNull(),
-        {.caller = call.caller, .now = m_now, .totals = &m_totals, .redacted = call.redacted});
+    Decision decision = m_layers.evaluate(call.tool, call.argumentsOrNull(),
+                                          {.caller = call.caller,
+                                           .now = m_now,
+                                           .totals = &m_totals,
+                                           .environment = effects::startedIn(m_environment, call.cwd),
+                                           .redacted = call.redacted});
     m_totals.charge(decision.charges, m_now);
     return decision;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/eval/evaluate.h"
+#include "core/policy/eval/layers.h"
 
 namespace toolsluice::policy {
 
@@ -22,6 +22,8 @@ struct CallLine {
     Caller caller;
     QStringList redacted;
     std::optional<Expectation> expectation;
+    /// The folder in which the client started, which is the project and a base of relative paths; or empty.
+    QString cwd;
 
     const Json* argumentsOrNull() const { return arguments ? &**arguments : nullptr; }
 };
@@ -32,12 +34,16 @@ Result<std::optional<CallLine>> readCallLine(QStringView text);
 /// Judges calls one after another, with totals in memory and a clock that never runs backwards.
 class DryRun {
 public:
-    explicit DryRun(Policy policy) : m_policy(std::move(policy)) {}
+    explicit DryRun(Policy policy, effects::Environment environment = {})
+        : DryRun(Layers(CompiledPolicy(std::move(policy))), std::move(environment)) {}
+    DryRun(Layers layers, effects::Environment environment)
+        : m_layers(std::move(layers)), m_environment(std::move(environment)) {}
 
     Decision judge(const CallLine& call);
 
 private:
-    CompiledPolicy m_policy;
+    Layers m_layers;
+    effects::Environment m_environment;
     MemoryTotals m_totals;
     Instant m_now;
 };

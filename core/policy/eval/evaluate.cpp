@@ -1,5 +1,7 @@
 #include "core/policy/eval/evaluate.h"
 
+#include "core/effects/call_reader.h"
+#include "core/policy/eval/guardrail_findings.h"
 #include "core/policy/eval/rule_check.h"
 #include "core/policy/explain/messages.h"
 
@@ -29,21 +31,34 @@ CompiledChecks compileChecks(const std::optional<QString>& tool, const RuleSet& 
     return compiled;
 }
 
-/// Evaluates the rules and limits for one call of a tool that is neither hidden nor denied by default.
+bool looksForSecretsAnywhere(const Rule& rule) {
+    return !rule.conditions.empty() && std::ranges::all_of(rule.conditions, [](const Condition& condition) {
+        return condition.op == Operator::HasSecret && condition.path.segments == QStringList{"**"};
+    });
+}
+
+enum class Checked { Everything, OnlySecrets };
+
+/// Evaluates the rules, guardrails and limits for one call that is neither hidden nor denied by default.
 class Evaluation {
 public:
     Evaluation(std::vector<const CompiledChecks*> checks, const Json* arguments,
-               const EvaluationContext& context)
-        : m_checks(std::move(checks)), m_arguments(arguments, context.redacted), m_context(context) {}
+               const EvaluationContext& context, Checked checked = Checked::Everything)
+        : m_checks(std::move(checks)), m_arguments(arguments, context.redacted), m_context(context),
+          m_checked(checked) {}
 
-    Decision decide() {
+    Decision decide(const GuardrailFindings& guardrails) {
         if (auto denial = firstViolation({RuleKind::Require, RuleKind::DenyIf})) {
             return *denial;
+        }
+        if (guardrails.denial) {
+            return *guardrails.denial;
         }
         Decision limits = judgeLimits();
         if (limits.verdict == Verdict::Deny) {
             return limits;
         }
+        m_undecided = m_undecided ? m_undecided : guardrails.undecided;
         // A redacted value leaves the decision open, unless another check settles it the same way.
         if (m_undecided || limits.verdict == Verdict::Unknown) {
             return m_undecided.value_or(limits);
@@ -51,6 +66,9 @@ public:
         if (!m_context.isApproved) {
             if (auto hold = firstViolation({RuleKind::AskUnless, RuleKind::AskIf})) {
                 return *hold;
+            }
+            if (guardrails.question) {
+                return *guardrails.question;
             }
         }
         return m_undecided.value_or(limits);
@@ -71,11 +89,13 @@ private:
     std::optional<Decision> firstViolation(RuleKind kind, const CompiledChecks& checks) {
         const std::vector<RuleCheck>& rules = checks.rulesByKind.at(static_cast<std::size_t>(kind));
         for (std::size_t i = 0; i < rules.size(); ++i) {
-            const std::optional<Finding> finding = rules[i].violation(m_arguments, m_context.resolvePath);
+            const bool applies = m_checked == Checked::Everything || looksForSecretsAnywhere(rules[i].rule());
+            const auto finding =
+                applies ? rules[i].violation(m_arguments, m_context.environment) : std::nullopt;
             if (!finding) {
                 continue;
             }
-            const QString pointer = pointerTo({checks.tool, kind, i});
+            const QString pointer = m_context.layerPrefix + pointerTo({checks.tool, kind, i});
             if (asksPerson(kind) && m_context.approvedRules.contains(pointer)) {
                 continue;
             }
@@ -94,7 +114,7 @@ private:
     }
 
     Decision judgeLimits() const {
-        if (!m_context.totals) {
+        if (!m_context.totals || m_checked == Checked::OnlySecrets) {
             return {.verdict = Verdict::Allow};
         }
         std::vector<AddressedLimit> limits;
@@ -107,6 +127,7 @@ private:
     std::vector<const CompiledChecks*> m_checks;
     Arguments m_arguments;
     const EvaluationContext& m_context;
+    Checked m_checked;
     std::optional<Decision> m_undecided;
 };
 
@@ -118,6 +139,8 @@ struct CompiledPolicy::Parts {
     QSet<QString> hidden;
     CompiledChecks allTools;
     std::unordered_map<QString, CompiledChecks> tools;
+    /// Only the active ones.
+    std::vector<GuardrailCheck> guardrails;
 };
 
 QString nameOf(Verdict verdict) {
@@ -132,6 +155,11 @@ CompiledPolicy::CompiledPolicy(Policy policy) {
     parts->allTools = compileChecks(std::nullopt, parts->policy.allTools);
     for (const ToolEntry& entry : parts->policy.tools) {
         parts->tools.emplace(entry.name, compileChecks(entry.name, entry.checks));
+    }
+    for (const GuardrailKind kind : guardrailKinds) {
+        if (parts->policy.guardrails[kind].isActive()) {
+            parts->guardrails.emplace_back(kind, parts->policy.guardrails[kind]);
+        }
     }
     m_parts = std::move(parts);
 }
@@ -156,19 +184,50 @@ bool CompiledPolicy::allowsPrompts() const {
     return policy().prompts == Permission::Allow;
 }
 
+bool CompiledPolicy::hasGuardrails() const {
+    return !m_parts->guardrails.empty();
+}
+
 Decision CompiledPolicy::evaluate(const QString& tool, const Json* arguments,
                                   const EvaluationContext& context) const {
     if (isHidden(tool)) {
-        return {Verdict::Deny, "/hide", hiddenMessage(tool)};
+        return {Verdict::Deny, context.layerPrefix + "/hide", hiddenMessage(tool)};
     }
     std::vector<const CompiledChecks*> checks;
     if (const auto entry = m_parts->tools.find(tool); entry != m_parts->tools.end()) {
         checks.push_back(&entry->second);
     } else if (policy().unlisted == Permission::Deny) {
-        return {Verdict::Deny, "/default", unlistedMessage(tool)};
+        return {Verdict::Deny, context.layerPrefix + "/default", unlistedMessage(tool)};
     }
     checks.push_back(&m_parts->allTools);
-    return Evaluation(std::move(checks), arguments, context).decide();
+    const effects::Effects read = hasGuardrails() && context.effects == nullptr
+                                      ? effects::readEffects(tool, arguments, policy().rolesOf(tool),
+                                                             context.environment, context.redacted)
+                                      : effects::Effects();
+    return Evaluation(std::move(checks), arguments, context)
+        .decide(checkGuardrails(m_parts->guardrails, policy().guardrails,
+                                context.effects != nullptr ? *context.effects : read, context));
+}
+
+Decision CompiledPolicy::evaluateFetch(Fetch fetch, const Json& parameters,
+                                       const EvaluationContext& context) const {
+    const bool isResource = fetch == Fetch::Resource;
+    if (isResource ? !allowsResources() : !allowsPrompts()) {
+        const QString key = isResource ? "resources" : "prompts";
+        return {Verdict::Deny, context.layerPrefix + '/' + key,
+                QString("This server's %1 are not available.").arg(key)};
+    }
+    const effects::Effects read = isResource && hasGuardrails()
+                                      ? effects::readResourceEffects(parameters, context.environment)
+                                      : effects::Effects();
+    return Evaluation({&m_parts->allTools}, &parameters, context, Checked::OnlySecrets)
+        .decide(checkGuardrails(m_parts->guardrails, policy().guardrails, read, context));
+}
+
+Decision CompiledPolicy::evaluateEffects(const effects::Effects& effects,
+                                         const EvaluationContext& context) const {
+    return Evaluation({}, nullptr, context)
+        .decide(checkGuardrails(m_parts->guardrails, policy().guardrails, effects, context));
 }
 
 } // namespace toolsluice::policy

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/effects/environment.h"
 #include "core/policy/eval/totals.h"
 #include "core/policy/model/policy.h"
 
@@ -18,7 +19,7 @@ QString nameOf(Verdict verdict);
 
 struct Decision {
     Verdict verdict = Verdict::Deny;
-    /// A JSON Pointer into the normalised policy; empty on Allow.
+    /// A JSON Pointer into the normalised policy, after its layer's prefix; empty on Allow.
     QString rule;
     /// For the agent; empty on Allow.
     QString message;
@@ -28,11 +29,12 @@ struct Decision {
     std::vector<Charge> charges;
     /// When a full limit will have room for this call.
     std::optional<Instant> retryAt;
+    /// The effect that decided, if one did. It is untrusted text of any length.
+    std::optional<effects::EffectSummary> effect;
 };
 
-/// Returns where an absolute path really leads, following symlinks and `..` as the system would. The end of
-/// the path need not exist. Returns nothing if it cannot tell.
-using PathResolver = std::function<std::optional<QString>(const QString& absolutePath)>;
+/// A request other than a tool call that a policy judges.
+enum class Fetch { Resource, Prompt };
 
 /// Everything besides the call itself that a decision depends on.
 struct EvaluationContext {
@@ -40,14 +42,17 @@ struct EvaluationContext {
     Instant now;
     /// Null skips the limits: none is checked and nothing is charged.
     const Totals* totals = nullptr;
-    /// Empty for a server on another machine.
-    PathResolver resolvePath;
+    effects::Environment environment;
     /// A person has approved this call, so no ask rule holds it.
     bool isApproved = false;
-    /// The ask rules at these pointers were approved earlier, and do not hold the call.
+    /// The ask rules with these names were approved earlier, and do not hold the call.
     QSet<QString> approvedRules;
     /// JSON Pointers into the arguments, to values that were masked or cut.
     QStringList redacted;
+    /// The call's effects, if they have been read already.
+    const effects::Effects* effects = nullptr;
+    /// Goes before the names of the policy's rules and counters. See Layer.
+    QString layerPrefix;
 };
 
 /// A policy made ready to judge calls. Immutable, cheap to copy and safe to share between threads.
@@ -61,9 +66,14 @@ public:
     bool hidesAnyTool() const;
     bool allowsResources() const;
     bool allowsPrompts() const;
+    bool hasGuardrails() const;
 
     /// Changes nothing: the caller makes the charges. `arguments` is null if the call has none.
     Decision evaluate(const QString& tool, const Json* arguments, const EvaluationContext& context) const;
+    /// Of the rules, only those of `all_tools` that look for a secret anywhere apply to a fetch.
+    Decision evaluateFetch(Fetch fetch, const Json& parameters, const EvaluationContext& context) const;
+    /// What the guardrails alone say.
+    Decision evaluateEffects(const effects::Effects& effects, const EvaluationContext& context) const;
 
 private:
     struct Parts;

@@ -90,7 +90,7 @@ int RuleCheck::rank(Truth truth) const {
 }
 
 Finding RuleCheck::judgeCondition(std::size_t index, const Arguments& arguments,
-                                  const PathResolver& resolve) const {
+                                  const effects::Environment& environment) const {
     const Condition& condition = m_rule->conditions[index];
     const Result<Predicate>& predicate = m_predicates[index];
     if (!predicate) {
@@ -102,7 +102,7 @@ Finding RuleCheck::judgeCondition(std::size_t index, const Arguments& arguments,
         // Redaction hides what a value is, not that it is there.
         if (!match.problem &&
             (!match.isRedacted || specOf(condition.op).argument == ArgumentKind::Presence)) {
-            outcome = predicate->test(match.value, resolve);
+            outcome = predicate->test(match.value, environment);
         }
         const int change = rank(outcome.truth) - rank(finding.outcome.truth);
         if (m_isRequirement ? change < 0 : change > 0) {
@@ -113,10 +113,11 @@ Finding RuleCheck::judgeCondition(std::size_t index, const Arguments& arguments,
     return finding;
 }
 
-std::optional<Finding> RuleCheck::violation(const Arguments& arguments, const PathResolver& resolve) const {
+std::optional<Finding> RuleCheck::violation(const Arguments& arguments,
+                                            const effects::Environment& environment) const {
     Finding worst{clearly(true), {}, nullptr};
     for (std::size_t i = 0; i < m_predicates.size() && worst.outcome.truth != Truth::False; ++i) {
-        Finding finding = judgeCondition(i, arguments, resolve);
+        Finding finding = judgeCondition(i, arguments, environment);
         if (i == 0 || rank(finding.outcome.truth) < rank(worst.outcome.truth)) {
             worst = std::move(finding);
         }
@@ -129,11 +130,16 @@ std::optional<Finding> RuleCheck::violation(const Arguments& arguments, const Pa
 
 Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments& arguments,
                      const EvaluationContext& context) {
+    const auto keyOf = [&](const Limit& limit) {
+        TotalKey key = totalKey(limit, context.caller);
+        key.counter.prepend(context.layerPrefix);
+        return key;
+    };
     std::vector<Cost> costs;
     std::map<TotalKey, Amount> highest;
     for (const AddressedLimit& each : limits) {
         costs.push_back(costOf(*each.limit, arguments));
-        Amount& shared = highest[totalKey(*each.limit, context.caller)];
+        Amount& shared = highest[keyOf(*each.limit)];
         shared = std::max(shared, costs.back().amount);
     }
 
@@ -141,7 +147,7 @@ Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments&
     for (std::size_t i = 0; i < limits.size(); ++i) {
         const Limit& limit = *limits[i].limit;
         const Cost& cost = costs[i];
-        const TotalKey key = totalKey(limit, context.caller);
+        const TotalKey key = keyOf(limit);
         std::optional<Decision> stop;
         if (!cost.problem) {
             stop = denialIfOverLimit(limit, {key, highest[key]}, context);
@@ -153,7 +159,7 @@ Decision checkLimits(const std::vector<AddressedLimit>& limits, const Arguments&
         if (!stop) {
             continue;
         }
-        stop->rule = pointerTo(limits[i].address);
+        stop->rule = context.layerPrefix + pointerTo(limits[i].address);
         stop->argument = cost.argument;
         if (stop->verdict == Verdict::Deny) {
             return *stop;

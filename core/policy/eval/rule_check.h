@@ -23,10 +23,12 @@ public:
     const Rule& rule() const { return *m_rule; }
 
     /// Returns nothing if the rule lets the call pass.
-    std::optional<Finding> violation(const Arguments& arguments, const PathResolver& resolve) const;
+    std::optional<Finding> violation(const Arguments& arguments,
+                                     const effects::Environment& environment) const;
 
 private:
-    Finding judgeCondition(std::size_t index, const Arguments& arguments, const PathResolver& resolve) const;
+    Finding judgeCondition(std::size_t index, const Arguments& arguments,
+                           const effects::Environment& environment) const;
     int rank(Truth truth) const;
 
     bool m_isRequirement;

@@ -15,6 +15,15 @@ struct Diagnostics {
 
 enum class LetterCase { Any, Exact };
 
+template <typename Enum, std::size_t Count>
+QStringList namesOf(const std::array<Enum, Count>& values) {
+    QStringList names;
+    for (const Enum value : values) {
+        names << nameOf(value);
+    }
+    return names;
+}
+
 /// A place in the document being read, which may be empty. Asked for a type that it does not hold, it records
 /// an error and returns nothing, so that reading goes on; an empty one returns nothing without an error.
 class Field {
@@ -45,6 +54,13 @@ public:
     std::optional<double> number() const;
     /// The index of the word among `words`.
     std::optional<std::size_t> oneOf(const QStringList& words, LetterCase letterCase = LetterCase::Any) const;
+    /// The one of `values` that the word names.
+    template <typename Enum, std::size_t Count>
+    std::optional<Enum> oneOf(const std::array<Enum, Count>& values,
+                              LetterCase letterCase = LetterCase::Any) const {
+        const std::optional<std::size_t> index = oneOf(namesOf(values), letterCase);
+        return index ? std::optional(values.at(*index)) : std::nullopt;
+    }
 
 private:
     Field child(const Json* value, const QString& key) const;

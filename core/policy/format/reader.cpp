@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/format/field.h"
+#include "core/policy/format/guardrail_format.h"
 #include "core/policy/model/amount.h"
 #include "core/policy/model/edit.h"
 #include "core/policy/model/names.h"
@@ -18,19 +19,8 @@ namespace toolsluice::policy {
 
 namespace {
 
-template <typename Enum, std::size_t Count>
-std::optional<Enum> readEnum(const Field& field, const std::array<Enum, Count>& values,
-                             LetterCase letterCase = LetterCase::Any) {
-    QStringList words;
-    for (const Enum value : values) {
-        words << nameOf(value);
-    }
-    const std::optional<std::size_t> index = field.oneOf(words, letterCase);
-    return index ? std::optional(values.at(*index)) : std::nullopt;
-}
-
 Permission readPermission(const Field& field, LetterCase letterCase) {
-    return readEnum(field, std::array{Permission::Allow, Permission::Deny}, letterCase)
+    return field.oneOf(std::array{Permission::Allow, Permission::Deny}, letterCase)
         .value_or(Permission::Allow);
 }
 
@@ -52,7 +42,7 @@ Condition readCondition(const Field& field) {
         return {};
     }
     const std::optional<ArgumentPath> path = readPath(field.required("path"));
-    const std::optional<Operator> op = readEnum(field.required("op"), allOperators);
+    const std::optional<Operator> op = field.required("op").oneOf(allOperators);
     const Field operand = field.required("value");
     if (!op || !operand) {
         return {};
@@ -135,7 +125,7 @@ Limit readLimit(const Field& field) {
     limit.counter = name.value_or(QString());
     limit.window = readWindow(field.required("window"));
     limit.max = readMaximum(field.required("max"));
-    limit.scope = readEnum(field.optional("scope"), allScopes).value_or(Scope::Grant);
+    limit.scope = field.optional("scope").oneOf(allScopes).value_or(Scope::Grant);
     readCost(field, limit);
     limit.onDeny = field.optional("on_deny").text();
     return limit;
@@ -226,7 +216,7 @@ void checkVersion(const Field& field) {
 Policy readDocument(const Field& root) {
     Policy policy;
     if (!root.isObjectOf({"version", "$schema", "description", "default", "hide", "resources", "prompts",
-                          "all_tools", "tools"})) {
+                          "all_tools", "tools", "extends", "guardrails", "roles"})) {
         return policy;
     }
     checkVersion(root.required("version"));
@@ -242,6 +232,7 @@ Policy readDocument(const Field& root) {
     }
     root.optional("tools").forEachMember(
         [&](const QString& name, const Field& field) { policy.tools.push_back(readToolEntry(name, field)); });
+    readGuardrailKeys(root, policy);
     return policy;
 }
 

@@ -1,6 +1,7 @@
 #include "core/policy/format/writer.h"
 
 #include "core/json/json.h"
+#include "core/policy/format/guardrail_format.h"
 #include "core/policy/model/values.h"
 #include "core/policy/operators/operator.h"
 
@@ -82,7 +83,8 @@ bool usesExtensions(const Condition& condition) {
 }
 
 bool usesExtensions(const Policy& policy) {
-    return policy.resources == Permission::Deny || policy.prompts == Permission::Deny ||
+    return !policy.extends.isEmpty() || !policy.guardrails.isEmpty() || !policy.roles.empty() ||
+           policy.resources == Permission::Deny || policy.prompts == Permission::Deny ||
            policy.allTools.ruleCount() > 0 || checksUseExtensions(policy.allTools) ||
            std::ranges::any_of(policy.tools, checksUseExtensions, &ToolEntry::checks);
 }
@@ -102,6 +104,7 @@ QByteArray writePolicy(const Policy& policy) {
     if (policy.prompts == Permission::Deny) {
         document["prompts"] = "deny";
     }
+    writeGuardrailKeys(policy, document);
     if (!policy.allTools.isEmpty()) {
         document["all_tools"] = checksJson(policy.allTools);
     }

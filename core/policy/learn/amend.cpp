@@ -17,9 +17,9 @@ namespace {
 
 using Loosened = Result<std::optional<Rule>>;
 
-Outcome outcomeFor(const Condition& condition, const Json& value, const PathResolver& resolve) {
+Outcome outcomeFor(const Condition& condition, const Json& value, const effects::Environment& environment) {
     const Result<Predicate> predicate = Predicate::compile(condition);
-    return predicate ? predicate->test(&value, resolve) : unclear("cannot be checked");
+    return predicate ? predicate->test(&value, environment) : unclear("cannot be checked");
 }
 
 tl::unexpected<Error> tooWide(const Condition& condition, const QString& advice) {
@@ -29,7 +29,7 @@ tl::unexpected<Error> tooWide(const Condition& condition, const QString& advice)
 }
 
 Loosened loosenedRequirement(Rule rule, std::size_t cause, const CallLine& call,
-                             const PathResolver& resolve) {
+                             const effects::Environment& environment) {
     Condition& condition = rule.conditions.at(cause);
     const Result<Json> values = valuesAt(call, condition.path);
     if (!values) {
@@ -42,13 +42,13 @@ Loosened loosenedRequirement(Rule rule, std::size_t cause, const CallLine& call,
     }
     const Condition original = condition;
     for (const Json& value : *values) {
-        const Outcome outcome = outcomeFor(condition, value, resolve);
+        const Outcome outcome = outcomeFor(condition, value, environment);
         if (outcome.truth == Truth::True) {
             continue;
         }
         const auto widen = specOf(condition.op).widen;
         const std::optional<Condition> wider = widen ? widen(condition, value) : std::nullopt;
-        if (!wider || outcomeFor(*wider, value, resolve).truth != Truth::True) {
+        if (!wider || outcomeFor(*wider, value, environment).truth != Truth::True) {
             return tooWide(original, outcome.advice);
         }
         condition = *wider;
@@ -73,15 +73,16 @@ std::optional<int> exceptionRank(const Condition& condition) {
 }
 
 /// Changes the condition itself where its operator allows, and else adds "and it is not this value".
-Rule withException(Rule rule, std::size_t index, const Json& values, const PathResolver& resolve) {
+Rule withException(Rule rule, std::size_t index, const Json& values,
+                   const effects::Environment& environment) {
     Condition changed = rule.conditions.at(index);
     for (const Json& value : values) {
-        if (outcomeFor(changed, value, resolve).truth == Truth::False) {
+        if (outcomeFor(changed, value, environment).truth == Truth::False) {
             continue;
         }
         const auto narrow = specOf(changed.op).narrow;
         const std::optional<Condition> narrower = narrow ? narrow(changed, value) : std::nullopt;
-        if (!narrower || outcomeFor(*narrower, value, resolve).truth != Truth::False) {
+        if (!narrower || outcomeFor(*narrower, value, environment).truth != Truth::False) {
             rule.conditions.push_back({changed.path, Operator::NotIn, SharedJson(values)});
             return rule;
         }
@@ -91,7 +92,8 @@ Rule withException(Rule rule, std::size_t index, const Json& values, const PathR
     return rule;
 }
 
-Loosened loosenedBlockingRule(const Rule& rule, const CallLine& call, const PathResolver& resolve) {
+Loosened loosenedBlockingRule(const Rule& rule, const CallLine& call,
+                              const effects::Environment& environment) {
     std::optional<std::pair<int, std::size_t>> best;
     for (std::size_t i = 0; i < rule.conditions.size(); ++i) {
         const Condition& condition = rule.conditions[i];
@@ -101,7 +103,7 @@ Loosened loosenedBlockingRule(const Rule& rule, const CallLine& call, const Path
         }
         std::optional<int> rank = exceptionRank(condition);
         const auto isUnclear = [&](const Json& value) {
-            return outcomeFor(condition, value, resolve).truth == Truth::Unclear;
+            return outcomeFor(condition, value, environment).truth == Truth::Unclear;
         };
         // A value of the wrong type is not the single case that the condition names.
         if (!rank && std::any_of(values->begin(), values->end(), isUnclear)) {
@@ -115,7 +117,7 @@ Loosened loosenedBlockingRule(const Rule& rule, const CallLine& call, const Path
         return std::optional<Rule>();
     }
     return valuesAt(call, rule.conditions[best->second].path).map([&](const Json& values) {
-        return std::optional(withException(rule, best->second, values, resolve));
+        return std::optional(withException(rule, best->second, values, environment));
     });
 }
 
@@ -123,9 +125,9 @@ Loosened loosenedBlockingRule(const Rule& rule, const CallLine& call, const Path
 /// of the condition that decided. Returns nothing if the whole rule has to go. Fails if only a far wider rule
 /// would do.
 Loosened loosened(RuleKind kind, const Rule& rule, std::size_t cause, const CallLine& call,
-                  const PathResolver& resolve) {
-    return isRequirement(kind) ? loosenedRequirement(rule, cause, call, resolve)
-                               : loosenedBlockingRule(rule, call, resolve);
+                  const effects::Environment& environment) {
+    return isRequirement(kind) ? loosenedRequirement(rule, cause, call, environment)
+                               : loosenedBlockingRule(rule, call, environment);
 }
 
 constexpr int maxAmendingSteps = 200;
@@ -179,7 +181,7 @@ private:
         return CompiledPolicy(policy).evaluate(m_call.tool, m_call.argumentsOrNull(),
                                                {.caller = m_call.caller,
                                                 .totals = &m_totals,
-                                                .resolvePath = m_request.resolvePath,
+                                                .environment = m_request.environment,
                                                 .isApproved = isApproved,
                                                 .redacted = m_call.redacted});
     }
@@ -275,9 +277,9 @@ private:
     Result<std::optional<Rule>> loosen(RuleKind kind, const Rule& rule) const {
         const std::optional<Finding> finding =
             RuleCheck(kind, rule)
-                .violation(Arguments(m_call.argumentsOrNull(), m_call.redacted), m_request.resolvePath);
+                .violation(Arguments(m_call.argumentsOrNull(), m_call.redacted), m_request.environment);
         const auto cause = finding && finding->condition ? finding->condition - rule.conditions.data() : 0;
-        return loosened(kind, rule, static_cast<std::size_t>(cause), m_call, m_request.resolvePath);
+        return loosened(kind, rule, static_cast<std::size_t>(cause), m_call, m_request.environment);
     }
 
     /// Copies a rule for all tools to each tool, so that it can be changed for one of them.

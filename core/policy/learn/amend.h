@@ -14,7 +14,7 @@ struct AmendRequest {
     QString fullLimit;
     /// See setState().
     QStringList knownTools;
-    PathResolver resolvePath;
+    effects::Environment environment;
 };
 
 /// The policy with the narrowest edit after which `call` gets the wanted verdict; unchanged if it already

@@ -1,12 +1,15 @@
 #pragma once
 
 #include "core/base/clock.h"
+#include "core/effects/roles.h"
 #include "core/json/json_fwd.h"
+#include "core/policy/model/guardrail.h"
 #include "core/policy/operators/table.h"
 
 #include <QStringList>
 
 #include <array>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -113,6 +116,17 @@ struct Policy {
     RuleSet allTools;
     /// In the order read.
     std::vector<ToolEntry> tools;
+    /// Other policy files, as written. Each is a layer of its own.
+    QStringList extends;
+    Guardrails guardrails;
+    /// By tool name. None is empty.
+    std::map<QString, effects::ToolRoles> roles;
+
+    const effects::ToolRoles& rolesOf(const QString& tool) const {
+        static const effects::ToolRoles none;
+        const auto found = roles.find(tool);
+        return found == roles.end() ? none : found->second;
+    }
 
     bool operator==(const Policy&) const = default;
 };

@@ -14,7 +14,7 @@ bool isUpperBound(Operator op) {
 }
 
 Result<ValueTest> compileBound(const Condition& condition) {
-    return [op = condition.op, bound = condition.value](const Json& value, const PathResolver&) {
+    return [op = condition.op, bound = condition.value](const Json& value, const effects::Environment&) {
         const std::partial_ordering order = compareNumbers(value, *bound);
         return clearly(std::is_eq(order) ? op == Operator::Lte || op == Operator::Gte
                                          : std::is_lt(order) == isUpperBound(op));

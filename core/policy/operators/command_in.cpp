@@ -35,7 +35,7 @@ Outcome testCommandIn(const QString& command, const QStringList& prefixes) {
 
 Result<ValueTest> compileCommandIn(const Condition& condition) {
     return normalisedItems(*condition.value, normaliseCommand).map([](const QStringList& items) -> ValueTest {
-        return [items](const Json& value, const PathResolver&) {
+        return [items](const Json& value, const effects::Environment&) {
             return testCommandIn(value.get<QString>(), items);
         };
     });

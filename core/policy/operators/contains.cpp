@@ -19,7 +19,7 @@ Outcome testContains(const Json& value, const Json& operand) {
 }
 
 Result<ValueTest> compileContains(const Condition& condition) {
-    return [operand = condition.value](const Json& value, const PathResolver&) {
+    return [operand = condition.value](const Json& value, const effects::Environment&) {
         return testContains(value, *operand);
     };
 }

@@ -37,9 +37,8 @@ Outcome testExcluded(const Json& value, const Json& list) {
 
 Result<ValueTest> compileEquality(const Condition& condition) {
     const auto test = specOf(condition.op).listing == Listing::Exceptions ? testExcluded : testIncluded;
-    return [test, list = SharedJson(listedValues(condition))](const Json& value, const PathResolver&) {
-        return test(value, *list);
-    };
+    return [test, list = SharedJson(listedValues(condition))](
+               const Json& value, const effects::Environment&) { return test(value, *list); };
 }
 
 std::optional<Samples> samplesOfList(const Json& list) {

@@ -5,7 +5,7 @@ namespace toolsluice::policy {
 namespace {
 
 Result<ValueTest> compileExists(const Condition& condition) {
-    return [wanted = condition.value->get<bool>()](const Json& value, const PathResolver&) {
+    return [wanted = condition.value->get<bool>()](const Json& value, const effects::Environment&) {
         return clearly(value.is_null() != wanted);
     };
 }

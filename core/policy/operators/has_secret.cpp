@@ -6,7 +6,7 @@ namespace toolsluice::policy {
 namespace {
 
 Result<ValueTest> compileHasSecret(const Condition& condition) {
-    return [wanted = condition.value->get<bool>()](const Json& value, const PathResolver&) {
+    return [wanted = condition.value->get<bool>()](const Json& value, const effects::Environment&) {
         return clearly(detect::holdsSecret(value.get_ref<const std::string&>()) == wanted);
     };
 }

@@ -65,9 +65,9 @@ Result<Predicate> Predicate::compile(const Condition& condition) {
     return spec.compile(condition).map([&](const ValueTest& test) { return Predicate(spec.argument, test); });
 }
 
-Outcome Predicate::test(const Json* value, const PathResolver& resolve) const {
+Outcome Predicate::test(const Json* value, const effects::Environment& environment) const {
     if (m_argument == ArgumentKind::Presence && !value) {
-        return m_test(Json(), resolve);
+        return m_test(Json(), environment);
     }
     const bool takesNull = m_argument == ArgumentKind::Any || m_argument == ArgumentKind::Presence;
     if (!value || (value->is_null() && !takesNull)) {
@@ -79,7 +79,7 @@ Outcome Predicate::test(const Json* value, const PathResolver& resolve) const {
     if ((m_argument == ArgumentKind::Text || m_argument == ArgumentKind::FreeText) && !value->is_string()) {
         return unclear("must be a string");
     }
-    return m_test(*value, resolve);
+    return m_test(*value, environment);
 }
 
 Truth membership(const Json& value, const Json& list) {

@@ -72,7 +72,7 @@ struct Samples {
     bool isComplete = false;
 };
 
-using ValueTest = std::function<Outcome(const Json& value, const PathResolver& resolve)>;
+using ValueTest = std::function<Outcome(const Json& value, const effects::Environment& environment)>;
 
 /// Everything that is particular to one operator. The functions after `compile` are optional.
 struct OperatorSpec {
@@ -123,7 +123,7 @@ public:
     static Result<Predicate> compile(const Condition& condition);
 
     /// `value` is null if there is nothing at the path.
-    Outcome test(const Json* value, const PathResolver& resolve) const;
+    Outcome test(const Json* value, const effects::Environment& environment) const;
 
 private:
     Predicate(ArgumentKind argument, ValueTest test) : m_argument(argument), m_test(std::move(test)) {}

@@ -15,7 +15,7 @@ Result<ValueTest> compileRegex(const Condition& condition) {
     if (!pattern->ok()) {
         return failure("The pattern is not valid RE2: " + shortened(toQString(pattern->error()), 120));
     }
-    return [pattern](const Json& value, const PathResolver&) {
+    return [pattern](const Json& value, const effects::Environment&) {
         return clearly(RE2::PartialMatch(value.get_ref<const std::string&>(), *pattern));
     };
 }

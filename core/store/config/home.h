@@ -20,6 +20,8 @@ public:
     QString dataFolder() const { return m_dataFolder; }
     QString configPath() const { return m_configFolder + "/config.json"; }
     QString policiesFolder() const { return m_configFolder + "/policies"; }
+    /// The policy for every server. It need not exist.
+    QString machinePolicyPath() const { return m_configFolder + "/machine.json"; }
     QString databasePath() const { return m_dataFolder + "/store.db"; }
 
     /// Where the app listens, also when the home's own path is too long for a socket.

@@ -81,10 +81,17 @@ QStringList logIndexes() {
     return {"CREATE INDEX calls_by_time ON calls (time, decision, approval)"};
 }
 
+/// A column with a default rewrites no row, and older gateways leave it empty.
+QStringList effectColumns() {
+    return {"ALTER TABLE calls ADD COLUMN effect_kind TEXT NOT NULL DEFAULT ''",
+            "ALTER TABLE calls ADD COLUMN effect TEXT NOT NULL DEFAULT ''",
+            "ALTER TABLE calls ADD COLUMN project TEXT NOT NULL DEFAULT ''"};
+}
+
 } // namespace
 
 const std::vector<QStringList>& migrations() {
-    static const std::vector<QStringList> all{firstSchema(), logIndexes()};
+    static const std::vector<QStringList> all{firstSchema(), logIndexes(), effectColumns()};
     return all;
 }
 

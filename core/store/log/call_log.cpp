@@ -24,20 +24,28 @@ CallRow::CallRow(const Call& call) : m_call(call) {
                 call.policyPath,
                 call.policyVersion,
                 toQString(masked.json),
-                toQString(compactJson(Json(masked.redacted)))};
+                toQString(compactJson(Json(masked.redacted))),
+                call.project};
 }
 
 Result<qint64> CallRow::write(Database& database, const policy::Decision& decision, Instant now,
                               Approval approval, std::optional<policy::Verdict> unenforcedVerdict) const {
     const bool isAllowed = decision.verdict == policy::Verdict::Allow;
+    // An effect is a part of the arguments, and its message quotes it.
+    const bool hidesEffect = decision.effect && m_call.storesKeysOnly;
+    const QString message =
+        hidesEffect ? QString("A guardrail applied to one of the arguments.") : decision.message;
+    const QString effect = decision.effect && !hidesEffect ? decision.effect->text : QString();
     const QVariantList decided{
         policy::nameOf(decision.verdict),
         static_cast<int>(isAllowed || approval == Approval::Waiting ? Outcome::Pending : Outcome::NotSent),
         static_cast<int>(approval),
         unenforcedVerdict ? policy::nameOf(*unenforcedVerdict) : QString(),
         decision.rule,
-        detect::maskedText(decision.message, maxLoggedMessageLength, m_secrets),
-        detect::maskedText(decision.argument, maxLoggedMessageLength)};
+        detect::maskedText(message, maxLoggedMessageLength, m_secrets),
+        detect::maskedText(decision.argument, maxLoggedMessageLength),
+        decision.effect ? nameOf(decision.effect->kind) : QString(),
+        detect::maskedText(effect, maxLoggedMessageLength, m_secrets)};
     Result<qint64> id = insertOrRewrite(database, decided, now);
     if (!id || !isAllowed) {
         return id;
@@ -49,7 +57,8 @@ Result<qint64> CallRow::insertOrRewrite(Database& database, const QVariantList& 
     if (m_call.heldRowId != 0) {
         const auto rewritten = database.integer(
             "UPDATE calls SET decision = ?, outcome = ?, approval = ?, unenforced = nullif(?, ''), rule = ?, "
-            "message = ?, failed_argument = ?, policy_path = ?, policy_version = ? WHERE id = ? RETURNING id",
+            "message = ?, failed_argument = ?, effect_kind = ?, effect = ?, "
+            "policy_path = ?, policy_version = ? WHERE id = ? RETURNING id",
             decided + QVariantList{m_call.policyPath, m_call.policyVersion, m_call.heldRowId});
         // The log may have been cleared while the call waited. Its row is then added anew.
         if (!rewritten || *rewritten) {
@@ -58,9 +67,9 @@ Result<qint64> CallRow::insertOrRewrite(Database& database, const QVariantList& 
     }
     static const QString sql =
         "INSERT INTO calls (server, grant_label, session, method, tool, policy_path, "
-        "policy_version, arguments, redacted, "
-        "decision, outcome, approval, unenforced, rule, message, failed_argument, time) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?)";
+        "policy_version, arguments, redacted, project, "
+        "decision, outcome, approval, unenforced, rule, message, failed_argument, effect_kind, effect, time) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?)";
     return database.insert(sql, m_values + decided + QVariantList{storedTime(now)});
 }
 

@@ -24,6 +24,8 @@ struct Call {
     qint64 heldRowId = 0;
     /// Settings::storesKeysOnly.
     bool storesKeysOnly = false;
+    /// What `${project}` stood for, or empty.
+    QString project;
 };
 
 /// A call's row, masked before the write lock is taken.

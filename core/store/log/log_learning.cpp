@@ -38,7 +38,8 @@ policy::CallLine callLineOf(const LogRow& row) {
             .arguments = SharedJson(arguments.value_or(Json::object())),
             .at = row.time,
             .caller = {row.grant, row.session},
-            .redacted = arguments ? row.redacted : QStringList{""}};
+            .redacted = arguments ? row.redacted : QStringList{""},
+            .cwd = row.project};
 }
 
 Result<> checkAmendable(const LogRow& row) {

@@ -39,7 +39,7 @@ QStringList pointersFromStored(const QByteArray& stored) {
 constexpr QLatin1String selectLogRow("SELECT id, time, server, grant_label, session, method, tool, "
                                      "arguments, redacted, decision, rule, message, "
                                      "failed_argument, policy_path, policy_version, outcome, duration, "
-                                     "approval, unenforced");
+                                     "approval, unenforced, effect_kind, effect, project");
 
 LogRow logRowIn(const Row& row) {
     int column = 0;
@@ -47,6 +47,11 @@ LogRow logRowIn(const Row& row) {
     const auto nextIfSet = [&](auto convert) {
         const QVariant value = next();
         return value.isNull() ? std::nullopt : std::optional(convert(value));
+    };
+    const auto nextEffect = [&] {
+        const std::optional<effects::EffectKind> kind = effects::parseEffectKind(next().toString());
+        const QString text = next().toString();
+        return kind ? std::optional(effects::EffectSummary{*kind, text}) : std::nullopt;
     };
     return {.id = next().toLongLong(),
             .time = timeFromStored(next()),
@@ -67,7 +72,9 @@ LogRow logRowIn(const Row& row) {
             .duration = nextIfSet([](const QVariant& value) { return Duration(value.toLongLong()); }),
             .approval = static_cast<Approval>(next().toInt()),
             .unenforcedVerdict =
-                nextIfSet([](const QVariant& value) { return verdictFromStored(value.toString()); })};
+                nextIfSet([](const QVariant& value) { return verdictFromStored(value.toString()); }),
+            .effect = nextEffect(),
+            .project = next().toString()};
 }
 
 QString likePattern(QString text) {

@@ -68,7 +68,10 @@ Json toJson(const LogRow& row) {
         {"policy_version", row.policyVersion > 0 ? Json(row.policyVersion) : Json()},
         {"outcome", nameOf(row.outcome)},
         {"duration_ms",
-         row.duration ? Json(std::chrono::duration<double, std::milli>(*row.duration).count()) : Json()}};
+         row.duration ? Json(std::chrono::duration<double, std::milli>(*row.duration).count()) : Json()},
+        {"effect",
+         row.effect ? Json{{"kind", nameOf(row.effect->kind)}, {"text", row.effect->text}} : Json()},
+        {"cwd", textOrNull(row.project)}};
 }
 
 QByteArray asciiJsonLine(const Json& line) {

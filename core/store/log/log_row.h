@@ -77,6 +77,10 @@ struct LogRow {
     Approval approval = Approval::None;
     /// Set on a call made in observe mode: what the policy would have done, by `rule` and with `message`.
     std::optional<policy::Verdict> unenforcedVerdict;
+    /// The effect that decided, masked and cut. Its text is empty if only the names of arguments are kept.
+    std::optional<effects::EffectSummary> effect;
+    /// What `${project}` stood for, or empty.
+    QString project;
 
     bool isWaiting() const { return approval == Approval::Waiting; }
     bool isBlocked() const { return verdict != policy::Verdict::Allow && !isWaiting(); }

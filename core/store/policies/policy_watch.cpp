@@ -5,6 +5,7 @@
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/writer.h"
 #include "core/store/log/call_log.h"
+#include "core/store/policies/layer_files.h"
 #include "core/store/policies/policy_files.h"
 
 #include <QCryptographicHash>
@@ -104,7 +105,10 @@ std::vector<OutsideChange> PolicyAudit::check(Database& database, const Config& 
                             .value_or(Json::object());
     Json seen = Json::object();
     std::vector<OutsideChange> changes;
-    const QMap<QString, QString> inUse = policiesInUse(config);
+    QMap<QString, QString> inUse = policiesInUse(config);
+    for (const QString& layer : layerPathsAround(database.home(), inUse.keys())) {
+        inUse.insert(layer, inUse.value(layer));
+    }
     for (auto entry = inUse.begin(); entry != inUse.end(); ++entry) {
         const QString& path = entry.key();
         const std::optional<QString> earlier = stringMember(before, path.toStdString());

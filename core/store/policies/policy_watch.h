@@ -15,6 +15,7 @@ QMap<QString, QString> policiesInUse(const Config& config);
 void noteOwnPolicyWrite(const QString& path, const QByteArray& normalised);
 
 struct OutsideChange {
+    /// Empty for a layer that is no server's own policy.
     QString server;
     /// Names the file and, if its earlier rules are known, what changed. It may quote untrusted text.
     QString message;
@@ -24,8 +25,8 @@ struct OutsideChange {
 
 constexpr QLatin1String policyChangeMethod("toolsluice/policy-change");
 
-/// Finds and logs the changes to policies in use that this process did not make. It remembers across runs
-/// what it last saw. It is not thread-safe.
+/// Finds and logs the changes to policies in use, and their layers, that this process did not make. It
+/// remembers across runs what it last saw. It is not thread-safe.
 class PolicyAudit {
 public:
     std::vector<OutsideChange> check(Database& database, const Config& config, const Clock& clock);

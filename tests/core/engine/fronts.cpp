@@ -1,6 +1,7 @@
 #include "tests/core/engine/fronts.h"
 
 #include "core/engine/engine.h"
+#include "core/engine/local_environment.h"
 #include "core/fronts/http/http_front.h"
 #include "core/gateway/test_call.h"
 #include "core/json/json.h"
@@ -41,7 +42,9 @@ private:
         std::ranges::copy_if(review.changes, std::back_inserter(call.listed.changes),
                              [&](const store::ToolChange& each) { return each.changed.name == call.tool; });
 
-        engine::Engine engine(storage, {.server = "scripted", .grant = testedGrant, .isServerLocal = true});
+        engine::Engine engine(storage, {.server = "scripted",
+                                        .grant = testedGrant,
+                                        .environment = {.resolvePath = engine::resolveLocalPath}});
         engine::Judgement judgement = engine.judge(call);
         if (judgement.hold) {
             const QMap<link::Answer, link::HoldEnd> ends{

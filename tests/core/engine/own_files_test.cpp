@@ -1,3 +1,4 @@
+#include "core/engine/local_environment.h"
 #include "core/engine/own_files.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/json_text.h"
@@ -29,8 +30,10 @@ class OwnFilesTest : public QObject {
         config.settings.protectedFiles = {scratch.path("project/.mcp.json"),
                                           QDir::homePath() + "/client.json"};
         const mcp::CommandSource source{.arguments = {"project"}, .folder = scratch.path()};
-        return {store::Home::at(scratch.home()), config, scratch.path("chosen.json"),
-                engine::startingFoldersOf(source)};
+        return {store::Home::at(scratch.home()),
+                config,
+                {scratch.path("chosen.json")},
+                engine::environmentOf(source).bases};
     }
 
 private slots:

@@ -29,8 +29,7 @@ private slots:
         for (const QByteArray entries :
              {R"(x{"name":"secret"})", R"({"name":"a"} {"name":"secret"})", R"(,{"name":"secret"})"}) {
             const QByteArray response = R"({"id":1,"result":{"tools":[)" + entries + "]}}";
-            const auto page =
-                gateway::visibleToolPage(request, response, policy::CompiledPolicy(), {"secret"});
+            const auto page = gateway::visibleToolPage(request, response, policy::Layers(), {"secret"});
             VERIFY_CONTAINS(page.response, "list of tools is not valid JSON");
             QVERIFY(!page.response.contains("secret"));
         }

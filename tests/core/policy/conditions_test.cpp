@@ -12,10 +12,10 @@ class ConditionsTest : public QObject {
 
     /// Tells the result from outside, by what each of the four kinds of rule does with the call.
     static QByteArray resultOf(const QByteArray& rule, const QByteArray& arguments,
-                               const PathResolver& resolve = {}) {
+                               const effects::PathResolver& resolve = {}) {
         const auto decide = [&](const QByteArray& kind) {
             return callTool(policyForTool("'" + kind + "': [" + rule + "]"), arguments,
-                            {.resolvePath = resolve});
+                            {.environment = {.resolvePath = resolve}});
         };
         const bool passes = decide("require").verdict == Verdict::Allow;
         const Decision stopped = decide("deny_if");
@@ -140,7 +140,7 @@ private slots:
     }
 
     void doubtsAPathThatLinksLeadElsewhere() {
-        const PathResolver resolve = [](QString path) -> std::optional<QString> {
+        const effects::PathResolver resolve = [](QString path) -> std::optional<QString> {
             if (path.contains("loop")) {
                 return std::nullopt;
             }

@@ -1,7 +1,7 @@
 #include "gui/pages/activity/detail/amendments.h"
 
 #include "core/base/text.h"
-#include "core/engine/path_resolver.h"
+#include "core/engine/local_environment.h"
 #include "core/store/log/log_learning.h"
 #include "gui/pages/activity/call_wording.h"
 #include "gui/pages/activity/detail/wrapped_text.h"
@@ -115,8 +115,8 @@ QString AmendDialog::titleFor(policy::Verdict wanted) {
 
 void AmendDialog::describeServer() {
     const store::Server* server = m_workspace.config().findKnownServer(m_row.server);
-    if (server && !server->isRemote()) {
-        m_request.resolvePath = engine::resolveLocalPath;
+    if (server) {
+        m_request.environment = engine::environmentOf(server->source);
     }
     for (const CatalogTool& known : m_workspace.catalog(m_row.server).tools()) {
         m_request.knownTools << known.tool.name;

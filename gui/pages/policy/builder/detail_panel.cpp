@@ -48,7 +48,7 @@ DetailPanel::DetailPanel(PolicyDraft& draft, ToolCatalog& catalog, QWidget* pare
     connect(&draft, &PolicyDraft::changed, this, &DetailPanel::followDraft);
 }
 
-void DetailPanel::showSubject(const std::optional<QString>& tool, const policy::PathResolver& resolvePath) {
+void DetailPanel::showSubject(const std::optional<QString>& tool, const effects::Environment& environment) {
     retire(takeWidget());
     m_tryIt = nullptr;
     auto* content = new QWidget;
@@ -74,7 +74,7 @@ void DetailPanel::showSubject(const std::optional<QString>& tool, const policy::
     }
     addRules(tool, entry ? &entry->tool : nullptr);
     if (tool) {
-        addTryIt(entry ? entry->tool : Tool{.name = *tool}, resolvePath);
+        addTryIt(entry ? entry->tool : Tool{.name = *tool}, environment);
     } else {
         addSection(tr("The whole server"));
         m_column->addWidget(new ServerWideSettings(m_draft));
@@ -122,9 +122,9 @@ void DetailPanel::addRules(const std::optional<QString>& tool, const Tool* defin
     connect(m_editor, &SentencePart::edited, this, &DetailPanel::takeEdit);
 }
 
-void DetailPanel::addTryIt(const Tool& tool, const policy::PathResolver& resolvePath) {
+void DetailPanel::addTryIt(const Tool& tool, const effects::Environment& environment) {
     addSection(tr("Try it"));
-    m_tryIt = new TryIt(tool, resolvePath);
+    m_tryIt = new TryIt(tool, environment);
     m_column->addWidget(m_tryIt);
     m_column->addWidget(paragraph(tr("This tries the draft and sends nothing."), TextStyle::Caption));
 }

@@ -23,15 +23,15 @@ class DetailPanel : public QScrollArea {
 public:
     DetailPanel(PolicyDraft& draft, ToolCatalog& catalog, QWidget* parent = nullptr);
 
-    /// With no tool, it shows what holds for all tools. Try it uses `resolvePath`.
-    void showSubject(const std::optional<QString>& tool, const policy::PathResolver& resolvePath);
+    /// With no tool, it shows what holds for all tools. Try it uses `environment`.
+    void showSubject(const std::optional<QString>& tool, const effects::Environment& environment);
     void highlight(const policy::CheckAddress& address);
 
 private:
     void addSection(const QString& title);
     void addUnknownTool(const QString& name);
     void addRules(const std::optional<QString>& tool, const Tool* definition);
-    void addTryIt(const Tool& tool, const policy::PathResolver& resolvePath);
+    void addTryIt(const Tool& tool, const effects::Environment& environment);
     void takeEdit(const QObject* typedIn);
     void followDraft();
 

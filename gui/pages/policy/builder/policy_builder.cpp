@@ -1,6 +1,6 @@
 #include "gui/pages/policy/builder/policy_builder.h"
 
-#include "core/engine/path_resolver.h"
+#include "core/engine/local_environment.h"
 #include "gui/pages/policy/builder/detail_panel.h"
 #include "gui/pages/policy/builder/discovery_views.h"
 #include "gui/pages/policy/builder/policy_defaults.h"
@@ -115,8 +115,8 @@ void PolicyBuilder::showRows() {
 
 void PolicyBuilder::showCurrentTool() {
     const store::Server* server = m_draft.server();
-    const bool isLocal = server && !server->isRemote();
-    m_panel->showSubject(m_list->currentTool(), isLocal ? engine::resolveLocalPath : policy::PathResolver());
+    m_panel->showSubject(m_list->currentTool(),
+                         server ? engine::environmentOf(server->source) : effects::Environment());
     adviseOnRules();
 }
 

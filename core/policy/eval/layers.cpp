@@ -1,0 +1,152 @@
+#include "core/policy/eval/layers.h"
+
+#include "core/effects/call_reader.h"
+
+#include <algorithm>
+
+namespace toolsluice::policy {
+
+namespace {
+
+/// An unknown answer may be a denial, so it comes before a question.
+int strictnessOf(Verdict verdict) {
+    constexpr std::array order{Verdict::Allow, Verdict::Ask, Verdict::Unknown, Verdict::Deny};
+    return static_cast<int>(std::ranges::find(order, verdict) - order.begin());
+}
+
+void addCharges(std::vector<Charge>& charges, const std::vector<Charge>& more) {
+    for (const Charge& charge : more) {
+        const auto same = std::ranges::find(charges, charge.key, &Charge::key);
+        if (same == charges.end()) {
+            charges.push_back(charge);
+        } else {
+            same->cost = std::max(same->cost, charge.cost);
+        }
+    }
+}
+
+} // namespace
+
+effects::Effects effectsWithAndWithout(const effects::ToolRoles& roles, const effects::ToolRoles& fixedRoles,
+                                       const QString& tool, const Json* arguments,
+                                       const EvaluationContext& context) {
+    const auto read = [&](const effects::ToolRoles& each) {
+        return effects::readEffects(tool, arguments, each, context.environment, context.redacted);
+    };
+    effects::Effects all = read(fixedRoles);
+    if (!roles.empty()) {
+        effects::ToolRoles merged = fixedRoles;
+        merged.insert(merged.end(), roles.begin(), roles.end());
+        std::ranges::move(read(merged), std::back_inserter(all));
+    }
+    return all;
+}
+
+Layers::Layers(CompiledPolicy own, std::vector<Layer> others) : m_layers(std::move(others)) {
+    m_layers.push_back({.policy = std::move(own)});
+}
+
+Layers Layers::withOwn(Policy own) const {
+    return Layers(CompiledPolicy(std::move(own)), {m_layers.begin(), m_layers.end() - 1});
+}
+
+Layers Layers::onlyManaged() const {
+    static const CompiledPolicy allowsAll(Policy{.unlisted = Permission::Allow});
+    std::vector<Layer> managed = m_layers;
+    std::erase_if(managed, [](const Layer& layer) { return layer.kind != LayerKind::Managed; });
+    if (managed.empty()) {
+        return Layers(allowsAll);
+    }
+    return Layers(CompiledPolicy({.unlisted = Permission::Allow, .roles = own().roles}), std::move(managed));
+}
+
+std::optional<LayerRule> Layers::findRule(const QString& name) const {
+    for (const Layer& layer : m_layers) {
+        if (name.startsWith(layer.prefix + '/')) {
+            return LayerRule{&layer, name.sliced(layer.prefix.size())};
+        }
+    }
+    return std::nullopt;
+}
+
+bool Layers::isHidden(const QString& tool) const {
+    return std::ranges::any_of(m_layers, [&](const Layer& layer) { return layer.policy.isHidden(tool); });
+}
+
+bool Layers::hidesAnyTool() const {
+    return std::ranges::any_of(m_layers, &CompiledPolicy::hidesAnyTool, &Layer::policy);
+}
+
+bool Layers::allowsResources() const {
+    return std::ranges::all_of(m_layers, &CompiledPolicy::allowsResources, &Layer::policy);
+}
+
+bool Layers::allowsPrompts() const {
+    return std::ranges::all_of(m_layers, &CompiledPolicy::allowsPrompts, &Layer::policy);
+}
+
+Decision Layers::evaluate(const QString& tool, const Json* arguments,
+                          const EvaluationContext& context) const {
+    const effects::ToolRoles& serverRoles = own().rolesOf(tool);
+    std::optional<effects::Effects> byServerRoles;
+    return strictest(context, [&](const Layer& layer, EvaluationContext& inLayer) {
+        const auto read = [&](const effects::ToolRoles& roles) {
+            return effects::readEffects(tool, arguments, roles, context.environment, context.redacted);
+        };
+        effects::ToolRoles roles = layer.policy.policy().rolesOf(tool);
+        effects::Effects particular;
+        if (!layer.policy.hasGuardrails()) {
+            inLayer.effects = nullptr;
+        } else if (layer.kind == LayerKind::Managed && !(roles.empty() && serverRoles.empty())) {
+            particular = effectsWithAndWithout(serverRoles, roles, tool, arguments, context);
+            inLayer.effects = &particular;
+        } else if (layer.kind != LayerKind::Own && !roles.empty()) {
+            roles.insert(roles.end(), serverRoles.begin(), serverRoles.end());
+            particular = read(roles);
+            inLayer.effects = &particular;
+        } else if (context.effects != nullptr) {
+            inLayer.effects = context.effects;
+        } else {
+            inLayer.effects = byServerRoles ? &*byServerRoles : &byServerRoles.emplace(read(serverRoles));
+        }
+        return layer.policy.evaluate(tool, arguments, inLayer);
+    });
+}
+
+Decision Layers::evaluateFetch(Fetch fetch, const Json& parameters, const EvaluationContext& context) const {
+    return strictest(context, [&](const Layer& layer, const EvaluationContext& inLayer) {
+        return layer.policy.evaluateFetch(fetch, parameters, inLayer);
+    });
+}
+
+Decision Layers::evaluateEffects(const effects::Effects& effects, const EvaluationContext& context) const {
+    return strictest(context, [&](const Layer& layer, const EvaluationContext& inLayer) {
+        return layer.policy.evaluateEffects(effects, inLayer);
+    });
+}
+
+Decision Layers::strictest(const EvaluationContext& context, const Judge& judge) const {
+    Decision standing{.verdict = Verdict::Allow};
+    EvaluationContext inLayer = context;
+    for (auto layer = m_layers.begin(); layer != m_layers.end() && standing.verdict != Verdict::Deny;
+         ++layer) {
+        inLayer.layerPrefix = layer->prefix;
+        Decision decision = judge(*layer, inLayer);
+        if (strictnessOf(decision.verdict) > strictnessOf(standing.verdict)) {
+            standing = std::move(decision);
+        } else if (standing.verdict == Verdict::Allow) {
+            addCharges(standing.charges, decision.charges);
+        }
+    }
+    return standing;
+}
+
+bool Layers::operator==(const Layers& other) const {
+    return std::ranges::equal(m_layers, other.m_layers, [](const Layer& left, const Layer& right) {
+        const Policy& one = left.policy.policy();
+        const Policy& another = right.policy.policy();
+        return left.prefix == right.prefix && (&one == &another || one == another);
+    });
+}
+
+} // namespace toolsluice::policy

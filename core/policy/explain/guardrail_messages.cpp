@@ -1,0 +1,88 @@
+#include "core/policy/explain/guardrail_messages.h"
+
+#include "core/base/text.h"
+#include "core/detect/masking.h"
+#include "core/policy/guardrails/named_sets.h"
+
+namespace toolsluice::policy {
+
+namespace {
+
+struct EffectWords {
+    const char* verb;
+    /// For an effect of which no text is known.
+    const char* unknown;
+};
+
+QString actionOf(const effects::Effect& effect, const QString& subject) {
+    constexpr std::array<EffectWords, 8> words{{{"reads", "may read any file"},
+                                                {"changes", "may change any file"},
+                                                {"runs", "may run any command"},
+                                                {"runs the SQL", "may run any SQL"},
+                                                {"reaches", "may reach any host"},
+                                                {"uses the repository", "may use any repository"},
+                                                {"changes the branch", "may change any branch"},
+                                                {"is addressed to", "may be addressed to anyone"}}};
+    const EffectWords& own = words.at(static_cast<std::size_t>(effect.kind));
+    if (subject.isEmpty()) {
+        return own.unknown;
+    }
+    // The message is logged, and half of a secret would not be recognised there.
+    const QString quoted = '"' + detect::maskedText(subject, 200) + '"';
+    const QString kind = effect.sqlKind ? QString(" (%1)").arg(nameOf(*effect.sqlKind)) : QString();
+    const bool isFolder = effect.isFile() && effect.file.reach != effects::Reach::Itself;
+    return own.verb + (' ' + quoted) + kind + (isFolder ? " and all below it" : "");
+}
+
+QString listedForAgent(GuardrailKind kind, const QStringList& entries) {
+    constexpr qsizetype maxListed = 8;
+    QStringList words;
+    for (const QString& entry : entries.mid(0, maxListed)) {
+        const std::optional<NamedSet> set = findNamedSet(kind, entry);
+        words << (set ? set->title.toLower() : '"' + shortened(entry, 80) + '"');
+    }
+    return words.join(", ") + (entries.size() > maxListed ? ", and more" : "");
+}
+
+QString causeOf(const Guardrail& guardrail, const Objection& objection) {
+    if (!objection.unclear.isEmpty()) {
+        return "which cannot be checked, since " + objection.unclear;
+    }
+    if (!objection.address.list) {
+        return "which is not among those allowed";
+    }
+    const QString entry = guardrail.entries(*objection.address.list).at(objection.address.index).trimmed();
+    const std::optional<NamedSet> set = findNamedSet(objection.address.kind, entry);
+    return set ? "which counts as " + set->memberPhrase
+               : QString(R"(which the entry "%1" covers)").arg(shortened(entry, 80));
+}
+
+QString whatPasses(const Guardrail& guardrail, const Objection& objection) {
+    const QStringList& allowed = guardrail.entries(Answer::Allow);
+    const QString plainly = objection.unclear.isEmpty() ? "" : "Write it out plainly. ";
+    if (guardrail.otherwise == Answer::Allow) {
+        const QStringList stopped = guardrail.entries(Answer::Deny) + guardrail.entries(Answer::Ask);
+        return plainly +
+               (stopped.isEmpty()
+                    ? ""
+                    : "All others pass but: " + listedForAgent(objection.address.kind, stopped) + ". ");
+    }
+    return allowed.isEmpty() ? ""
+                             : plainly + "Allowed: " + listedForAgent(objection.address.kind, allowed) + ". ";
+}
+
+} // namespace
+
+QString guardrailMessage(const Guardrail& guardrail, const Objection& objection,
+                         const effects::Effect& effect) {
+    const QString reason =
+        "this call " + actionOf(effect, objection.subject) + ", " + causeOf(guardrail, objection);
+    if (objection.answer == Answer::Ask) {
+        return ("Held for a person's approval: " + reason + ". " + whatPasses(guardrail, objection))
+            .trimmed();
+    }
+    return "Blocked by policy: " + reason + ". " + whatPasses(guardrail, objection) +
+           "Do not retry it unchanged, or seek the same result another way.";
+}
+
+} // namespace toolsluice::policy

@@ -1,0 +1,119 @@
+#include "core/policy/format/guardrail_format.h"
+
+#include "core/json/json.h"
+#include "core/policy/guardrails/entry_list.h"
+#include "core/policy/model/names.h"
+
+namespace toolsluice::policy {
+
+namespace {
+
+constexpr std::size_t maxListEntries = 10'000;
+
+/// A list of one text may be written as that text.
+void forEachText(const Field& field, const std::function<void(const QString&, const Field&)>& visit) {
+    const auto visitText = [&](const Field& item) {
+        if (const std::optional<QString> text = item.text()) {
+            visit(*text, item);
+        }
+    };
+    if (field && field.value()->is_string()) {
+        visitText(field);
+    } else if (field && field.value()->is_array() && field.value()->size() > maxListEntries) {
+        field.error("A list can have at most 10,000 entries.");
+    } else {
+        field.forEachItem(visitText);
+    }
+}
+
+Guardrail readGuardrail(GuardrailKind kind, const Field& field) {
+    Guardrail guardrail;
+    if (!field.isObjectOf({"deny", "ask", "allow", "otherwise", "on_deny"})) {
+        return guardrail;
+    }
+    for (const Answer list : allAnswers) {
+        forEachText(field.optional(qPrintable(nameOf(list))), [&](const QString& entry, const Field& item) {
+            if (const Result<> valid = checkEntry(kind, list, entry); !valid) {
+                item.error(valid.error().message);
+            }
+            guardrail.entries(list) << entry.trimmed();
+        });
+    }
+    guardrail.otherwise = field.optional("otherwise").oneOf(allAnswers).value_or(Answer::Allow);
+    guardrail.onDeny = field.optional("on_deny").text();
+    return guardrail;
+}
+
+void readToolRoles(const QString& tool, const Field& field, Policy& policy) {
+    if (tool == u"*") {
+        field.error(R"(Tool names match exactly, so "*" is not one. Name each tool.)");
+    }
+    field.forEachMember([&](const QString& key, const Field& member) {
+        const Result<ArgumentPath> path = parsePath(key);
+        const std::optional<effects::Role> role = member.oneOf(effects::allRoles);
+        if (!path) {
+            member.error(path.error().message);
+        } else if (role) {
+            policy.roles[tool].push_back({path->segments, *role});
+        }
+    });
+}
+
+Json guardrailJson(const Guardrail& guardrail) {
+    Json object = Json::object();
+    for (const Answer list : allAnswers) {
+        if (!guardrail.entries(list).isEmpty()) {
+            object[nameOf(list).toStdString()] = guardrail.entries(list);
+        }
+    }
+    if (guardrail.otherwise != Answer::Allow) {
+        object["otherwise"] = nameOf(guardrail.otherwise);
+    }
+    if (guardrail.onDeny) {
+        object["on_deny"] = *guardrail.onDeny;
+    }
+    return object;
+}
+
+} // namespace
+
+void readGuardrailKeys(const Field& root, Policy& policy) {
+    forEachText(root.optional("extends"), [&](const QString& path, const Field& item) {
+        if (path.trimmed().isEmpty() || path.contains(u"://") || path.contains(QChar::Null)) {
+            item.error(R"(Name a policy file, such as "../team/base.json". Nothing is ever fetched.)");
+        }
+        policy.extends << path.trimmed();
+    });
+    if (const Field guardrails = root.optional("guardrails");
+        guardrails.isObjectOf(namesOf(guardrailKinds))) {
+        for (const GuardrailKind kind : guardrailKinds) {
+            policy.guardrails[kind] = readGuardrail(kind, guardrails.optional(qPrintable(nameOf(kind))));
+        }
+    }
+    root.optional("roles").forEachMember(
+        [&](const QString& tool, const Field& field) { readToolRoles(tool, field, policy); });
+}
+
+void writeGuardrailKeys(const Policy& policy, Json& document) {
+    if (!policy.extends.isEmpty()) {
+        document["extends"] = policy.extends;
+    }
+    for (const GuardrailKind kind : guardrailKinds) {
+        if (policy.guardrails[kind] != Guardrail()) {
+            document["guardrails"][nameOf(kind).toStdString()] = guardrailJson(policy.guardrails[kind]);
+        }
+    }
+    Json roles = Json::object();
+    for (const auto& [tool, assignments] : policy.roles) {
+        Json members = Json::object();
+        for (const effects::RoleAssignment& each : assignments) {
+            appendMember(members, formatPath({each.path}).toStdString(), Json(nameOf(each.role)));
+        }
+        appendMember(roles, tool.toStdString(), std::move(members));
+    }
+    if (!roles.empty()) {
+        document["roles"] = std::move(roles);
+    }
+}
+
+} // namespace toolsluice::policy

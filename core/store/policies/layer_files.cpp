@@ -1,0 +1,168 @@
+#include "core/store/policies/layer_files.h"
+
+#include "core/base/text.h"
+#include "core/platform/paths.h"
+#include "core/store/policies/policy_files.h"
+
+#include <QDir>
+
+#include <filesystem>
+
+namespace toolsluice::store {
+
+namespace {
+
+constexpr qsizetype maxExtendedFiles = 32;
+
+QString realPathOf(const QString& path) {
+    const QString real = QFileInfo(path).canonicalFilePath();
+    return real.isEmpty() ? path : real;
+}
+
+/// A dangling link, and a file in a folder that cannot be searched, are there but cannot be read.
+bool isAbsent(const QString& path) {
+    std::error_code error;
+    return std::filesystem::symlink_status(QFile::encodeName(path).toStdString(), error).type() ==
+           std::filesystem::file_type::not_found;
+}
+
+/// Follows `extends` from one policy.
+class ExtendsWalk {
+public:
+    ExtendsWalk(policy::LayerKind kind, QString prefix, const PolicyReader& read,
+                std::vector<policy::Layer>& layers)
+        : m_kind(kind), m_prefix(std::move(prefix)), m_read(read), m_layers(layers) {}
+
+    /// `name` is the path of `holder` from the first policy.
+    Result<> follow(const QString& path, const policy::Policy& holder, const QString& name = {}) {
+        if (holder.extends.isEmpty()) {
+            return {};
+        }
+        m_trail << realPathOf(path);
+        for (const QString& entry : holder.extends) {
+            const bool isRelative = QDir::isRelativePath(entry) && !entry.startsWith('~');
+            const QString entryName =
+                name.isEmpty() || !isRelative ? entry : QDir::cleanPath(name + "/../" + entry);
+            if (Result<> added = add(extendedPath(path, entry), entryName); !added) {
+                return added;
+            }
+        }
+        m_trail.removeLast();
+        return {};
+    }
+
+private:
+    Result<> add(const QString& path, const QString& name) {
+        const QString real = realPathOf(path);
+        if (m_trail.contains(real)) {
+            return failure(QString(R"("extends" leads in a circle: %1 extends %2.)")
+                               .arg(m_trail.join(" extends "), real));
+        }
+        if (m_seen.contains(real)) {
+            return {};
+        }
+        m_seen << real;
+        if (m_seen.size() > maxExtendedFiles) {
+            return failure(
+                QString("%1 extends more than %2 files.").arg(m_trail.first()).arg(maxExtendedFiles));
+        }
+        const Result<policy::CompiledPolicy> policy = m_read(path);
+        if (!policy) {
+            return failure(QString("%1 extends a policy that cannot be read. %2")
+                               .arg(m_trail.last(), policy.error().message));
+        }
+        // A file called "machine" must not pass for that layer.
+        const bool isPlainWord = !name.contains('.') && !name.contains('/');
+        m_layers.push_back({m_kind, m_prefix + (isPlainWord ? "./" : "") + name + ':', path, *policy});
+        return follow(path, policy->policy(), name);
+    }
+
+    policy::LayerKind m_kind;
+    QString m_prefix;
+    const PolicyReader& m_read;
+    std::vector<policy::Layer>& m_layers;
+    /// Real paths: of the files that lead to the current one, and of all so far.
+    QStringList m_trail;
+    QStringList m_seen;
+};
+
+Result<> addLayerIfThere(policy::LayerKind kind, const QString& path, const PolicyReader& read,
+                         std::vector<policy::Layer>& layers) {
+    if (isAbsent(path)) {
+        return {};
+    }
+    const QString prefix = kind == policy::LayerKind::Managed ? "managed:" : "machine:";
+    return read(path).and_then([&](const policy::CompiledPolicy& policy) {
+        layers.push_back({kind, prefix, path, policy});
+        return ExtendsWalk(kind, prefix, read, layers).follow(path, policy.policy());
+    });
+}
+
+} // namespace
+
+QStringList managedPolicyPaths() {
+    QStringList paths{platform::managedPolicyPath()};
+    if (const QString added = qEnvironmentVariable("TOOLSLUICE_MANAGED_POLICY"); !added.isEmpty()) {
+        paths << absolutePath(added);
+    }
+    return paths;
+}
+
+QString extendedPath(const QString& holderPath, const QString& entry) {
+    return absolutePath(entry, QFileInfo(realPathOf(holderPath)).absolutePath());
+}
+
+Result<policy::CompiledPolicy> loadCompiledPolicy(const QString& path) {
+    return loadPolicy(path).map(
+        [](policy::Policy policy) { return policy::CompiledPolicy(std::move(policy)); });
+}
+
+Result<> checkPolicyFile(const QString& path) {
+    return loadPolicy(path)
+        .and_then([&](const policy::Policy& policy) { return sharedLayersOf(path, policy); })
+        .map([](const std::vector<policy::Layer>&) {});
+}
+
+Result<std::vector<policy::Layer>> sharedLayersOf(const QString& path, const policy::Policy& policy,
+                                                  const PolicyReader& read) {
+    std::vector<policy::Layer> layers;
+    return ExtendsWalk(policy::LayerKind::Shared, {}, read, layers).follow(path, policy).map([&] {
+        return layers;
+    });
+}
+
+Result<policy::Layers> layersAround(const Home& home, const QString& path, const policy::CompiledPolicy& own,
+                                    const PolicyReader& read) {
+    std::vector<policy::Layer> layers;
+    Result<> found;
+    for (const QString& managed : managedPolicyPaths()) {
+        found = found.and_then(
+            [&] { return addLayerIfThere(policy::LayerKind::Managed, managed, read, layers); });
+    }
+    if (const QString machine = home.machinePolicyPath(); found && path != machine) {
+        found = addLayerIfThere(policy::LayerKind::Machine, machine, read, layers);
+    }
+    return found
+        .and_then([&] {
+            return ExtendsWalk(policy::LayerKind::Shared, {}, read, layers).follow(path, own.policy());
+        })
+        .map([&] { return policy::Layers(own, std::move(layers)); });
+}
+
+QStringList layerPathsAround(const Home& home, const QStringList& paths, const PolicyReader& read) {
+    const QStringList outer = managedPolicyPaths() << home.machinePolicyPath();
+    QStringList found = outer;
+    const PolicyReader noting = [&](const QString& path) {
+        found << path;
+        return read(path).value_or(policy::CompiledPolicy());
+    };
+    for (const QString& path : outer + paths) {
+        if (const auto policy = isAbsent(path) ? policy::CompiledPolicy() : read(path)) {
+            std::ignore = sharedLayersOf(path, policy->policy(), noting);
+        }
+    }
+    found.removeDuplicates();
+    return found;
+}
+
+} // namespace toolsluice::store
