@@ -14,7 +14,7 @@ inline constexpr std::array sqlKinds{SqlKind::Select, SqlKind::Insert, SqlKind::
                                      SqlKind::Create, SqlKind::Alter,  SqlKind::Drop,   SqlKind::Other};
 
 /// Longer text, and round brackets that are nested deeper, are unclear.
-inline constexpr qsizetype maxSqlLength = 1'000'000;
+inline constexpr qsizetype maxSqlLength = 250'000;
 inline constexpr qsizetype maxSqlDepth = 200;
 
 /// "select", as a policy writes it.

@@ -64,7 +64,7 @@ private slots:
                  "its brackets are nested too deeply");
         const QString longest = QString("SELECT a").leftJustified(detect::maxSqlLength, 'a');
         QCOMPARE(summaryOf(longest), "select");
-        QCOMPARE(detect::readSql(QString(longest + 'a')).unclear, "it is longer than 1000000 characters");
+        QCOMPARE(detect::readSql(QString(longest + 'a')).unclear, "it is longer than 250000 characters");
     }
 };
 
