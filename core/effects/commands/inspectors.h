@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/effects/commands/invocation.h"
+
+// What flags and operands alone cannot say of a program, such as what a sed script does. An inspector
+// corrects the kinds of items, implies others, and may take back `isReadOnly`.
+namespace toolsluice::effects {
+
+/// Runs the inspector that the program's entry names, if any. The program is known.
+void inspect(Invocation& call);
+
+void inspectAwk(Invocation& call);
+void inspectJq(Invocation& call);
+void inspectSed(Invocation& call);
+
+void inspectGit(Invocation& call);
+void inspectGh(Invocation& call);
+
+} // namespace toolsluice::effects

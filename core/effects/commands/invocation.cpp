@@ -1,0 +1,394 @@
+#include "core/effects/commands/invocation.h"
+
+#include "core/effects/commands/inspectors.h"
+
+#include <algorithm>
+#include <array>
+
+namespace toolsluice::effects {
+
+namespace {
+
+bool mayBeFlag(const Argument& word) {
+    return word.maySplit || (word.computedAt == 0 && !word.isNeverFlag);
+}
+
+bool looksLikeFlag(QStringView text) {
+    return text.size() > 1 && text[0] == '-' && (text[1] == '-' || text[1].isLetter());
+}
+
+/// Sorts words into subcommands, flags and operands, as getopt and its like do.
+class WordSorter {
+public:
+    WordSorter(Invocation& call, std::span<const Argument> words)
+        : m_call(call), m_words(words), m_takesFlags(!call.is(Trait::NoFlags)) {}
+
+    /// Whether each subcommand is known.
+    bool run() {
+        m_call.items.reserve(m_words.size());
+        if (m_call.is(Trait::BareFlags) && m_words.size() > 1 && m_words[1].isLiteral() &&
+            !m_words[1].text.startsWith('-')) {
+            addLetters(m_words[m_next++], 0);
+        }
+        while (m_next < m_words.size()) {
+            const Argument& word = take();
+            if (!m_takesFlags || !word.knownStart().startsWith(u'-') || word.text == u"-") {
+                addOperand(word);
+            } else if (word.text == u"--" && !m_call.is(Trait::OneDash)) {
+                m_takesFlags = false;
+                m_followsDashes = true;
+            } else if (m_call.form == nullptr || m_call.is(Trait::OneDash) || word.text.startsWith(u"--")) {
+                addLongFlag(word);
+            } else {
+                addLetters(word, 1);
+            }
+        }
+        return m_isKnown;
+    }
+
+private:
+    bool awaitsSubcommand() const {
+        return m_call.form != nullptr && m_isKnown && m_operands == 0 && !m_call.form->subcommands.isEmpty();
+    }
+
+    const Argument& take() {
+        const Argument& word = m_words[m_next++];
+        if (word.maySplit) {
+            m_call.hasSplitWord = true;
+            m_call.hasComputedFlag = m_call.hasComputedFlag || m_takesFlags;
+            m_call.hasComputedSubcommand = m_call.hasComputedSubcommand || awaitsSubcommand();
+        }
+        return word;
+    }
+
+    bool addSubcommand(const Argument& word) {
+        m_call.hasComputedSubcommand = m_call.hasComputedSubcommand || word.isComputed() || word.isGlob();
+        m_call.hasUnsureSubcommand = m_call.hasUnknownFlag;
+        if (const std::shared_ptr<Form> form = m_call.form->subcommands.value(word.text)) {
+            m_call.form = form.get();
+            m_call.subcommands.push_back({.text = form->name.toString()});
+            m_takesFlags = !form->is(Trait::NoFlags);
+            return true;
+        }
+        if (!m_call.form->operands.empty()) {
+            return false;
+        }
+        m_isKnown = false;
+        m_call.subcommands.push_back(word);
+        m_call.imply(ValueKind::Word, word);
+        return true;
+    }
+
+    bool startsCommand() const {
+        if (m_call.form == nullptr || m_operands >= m_call.form->operands.size()) {
+            return false;
+        }
+        return m_call.form->operands[m_operands].kind == ValueKind::Command && !m_call.has(FlagRole::Lookup);
+    }
+
+    void addOperand(const Argument& word) {
+        if (m_call.is(Trait::TakesAssignments) && word.knownStart().contains(u'=')) {
+            m_takesFlags = false;
+            m_call.imply(ValueKind::Export, word);
+            return;
+        }
+        if (startsCommand()) {
+            m_call.commands.emplace_back(m_words.begin() + static_cast<qsizetype>(m_next) - 1, m_words.end());
+            for (--m_next; m_next < m_words.size(); ++m_next) {
+                m_call.items.push_back({.hasValue = true, .value = m_words[m_next], .kind = ValueKind::Command});
+            }
+            return;
+        }
+        m_call.hasComputedFlag = m_call.hasComputedFlag || (m_takesFlags && mayBeFlag(word));
+        if (awaitsSubcommand() && addSubcommand(word)) {
+            return;
+        }
+        ++m_operands;
+        m_call.items.push_back(
+            {.hasValue = true, .value = word, .kind = ValueKind::Word, .followsDashes = m_followsDashes});
+        m_takesFlags = m_takesFlags && !m_call.is(Trait::FlagsFirst);
+    }
+
+    Item& addFlag(QStringView spelling, const FlagSpec* spec) {
+        m_call.hasUnknownFlag = m_call.hasUnknownFlag || spec == nullptr;
+        if (spec != nullptr ? spec->isUnsafe : !m_call.is(Trait::AnyFlag)) {
+            m_call.hasOnlySafeFlags = false;
+        }
+        return m_call.items.emplace_back(Item{.flag = (spec != nullptr ? spec->name : spelling).toString(),
+                                              .spec = spec,
+                                              .kind = spec != nullptr ? spec->kind : ValueKind::Word});
+    }
+
+    void takeValue(Item& item) {
+        using enum FlagSpec::Takes;
+        if (item.spec == nullptr || item.spec->takes == Nothing || item.spec->takes == AttachedValue) {
+            return;
+        }
+        if (item.kind == ValueKind::Command) {
+            takeCommand();
+            return;
+        }
+        for (int count = item.spec->takes == Value ? 1 : 2; count > 0 && m_next < m_words.size(); --count) {
+            item.value = take();
+            item.hasValue = true;
+            // If the program takes no value there after all, this word is a flag that nobody has judged.
+            if (looksLikeFlag(item.value.text) && !m_call.is(Trait::AnyFlag)) {
+                m_call.hasOnlySafeFlags = false;
+            }
+        }
+        // A glob or a range leaves its other words as operands.
+        if (item.value.mayRepeat) {
+            m_call.imply(ValueKind::Word, item.value);
+            m_call.hasComputedSubcommand = m_call.hasComputedSubcommand || awaitsSubcommand();
+            m_call.hasSplitWord = true;
+        }
+    }
+
+    /// The words after `find -exec`, up to `;` or `{} +`.
+    void takeCommand() {
+        Arguments command;
+        bool mayHaveEnded = false;
+        while (m_next < m_words.size()) {
+            const Argument& word = take();
+            if (word.text == u";" || (word.text == u"+" && !command.empty() && command.back().text == u"{}")) {
+                break;
+            }
+            const FlagSpec* flag = m_call.form->findFlag(word.text);
+            if (mayHaveEnded && flag != nullptr && (flag->isUnsafe || flag->kind == ValueKind::Command)) {
+                m_call.unclear = "a computed word may end the command that it runs";
+            }
+            mayHaveEnded = mayHaveEnded || (!word.isLiteral() && word.knownStart().size() <= 1);
+            command.push_back(word);
+        }
+        if (!command.empty()) {
+            m_call.commands.push_back(std::move(command));
+        }
+    }
+
+    const FlagSpec* findLongFlag(QStringView spelling) {
+        if (m_call.form == nullptr) {
+            return nullptr;
+        }
+        if (const FlagSpec* spec = m_call.form->findFlag(spelling)) {
+            return spec;
+        }
+        if (m_call.is(Trait::OneDash)) {
+            return spelling.startsWith(u"--") ? m_call.form->findFlag(spelling.mid(1)) : nullptr;
+        }
+        const FlagSpec* spec = spelling.size() > 2 ? m_call.form->findAbbreviated(spelling) : nullptr;
+        if (spec != nullptr) {
+            // It may as well be a flag of its own that the list lacks, so the next word may be an operand.
+            m_call.hasUnknownFlag = true;
+            m_call.hasOnlySafeFlags = m_call.hasOnlySafeFlags && m_call.is(Trait::AnyFlag);
+            if (spec->takes == FlagSpec::Takes::Value && m_next < m_words.size()) {
+                m_call.imply(ValueKind::Word, m_words[m_next]);
+            }
+        }
+        return spec;
+    }
+
+    void addLongFlag(const Argument& word) {
+        const QStringView known = word.knownStart();
+        const qsizetype equals = known.indexOf(u'=');
+        if (equals < 0 && known.size() < word.text.size()) {
+            m_call.hasComputedFlag = true;
+        }
+        const QStringView spelling = QStringView(word.text).left(equals);
+        Item& item = addFlag(spelling, findLongFlag(spelling));
+        if (equals < 0) {
+            takeValue(item);
+            return;
+        }
+        item.hasValue = true;
+        item.value = word.after(equals + 1);
+        noteAttachedCommand(item);
+    }
+
+    void noteAttachedCommand(const Item& item) {
+        if (item.kind == ValueKind::Command) {
+            m_call.commands.push_back({item.value});
+        }
+    }
+
+    /// `-rf`, or with `start` 0 the `xzf` of tar, whose values all follow as words.
+    void addLetters(const Argument& word, qsizetype start) {
+        const qsizetype known = word.knownStart().size();
+        for (qsizetype at = start; at < known; ++at) {
+            const std::array<QChar, 2> letters{'-', word.text[at]};
+            const QStringView spelling(letters.data(), 2);
+            const FlagSpec* spec = m_call.form->findFlag(spelling);
+            if (spec == nullptr && word.text[at].isDigit()) {
+                spec = m_call.form->findFlag(u"-#");
+            }
+            Item& item = addFlag(spelling, spec);
+            const bool hasRest = start > 0 && at + 1 < word.text.size();
+            if (hasRest && spec != nullptr && spec->takes != FlagSpec::Takes::Nothing) {
+                item.hasValue = true;
+                item.value = word.after(at + 1);
+                // If the value is empty, the flag takes the next word.
+                m_call.hasComputedFlag = m_call.hasComputedFlag || item.value.computedAt == 0;
+                noteAttachedCommand(item);
+                return;
+            }
+            takeValue(item);
+        }
+        m_call.hasComputedFlag = m_call.hasComputedFlag || known < word.text.size();
+    }
+
+    Invocation& m_call;
+    std::span<const Argument> m_words;
+    std::size_t m_next = 1;
+    std::size_t m_operands = 0;
+    bool m_takesFlags;
+    bool m_followsDashes = false;
+    bool m_isKnown = true;
+};
+
+ValueKind operandKindUnder(ValueKind kind, bool isInPlace, bool isRecursive) {
+    if (isInPlace && kind == ValueKind::Read) {
+        kind = ValueKind::Write;
+    }
+    if (isRecursive && (kind == ValueKind::Read || kind == ValueKind::Write)) {
+        return kind == ValueKind::Read ? ValueKind::ReadTree : ValueKind::WriteTree;
+    }
+    return kind;
+}
+
+/// Gives each operand its kind. Returns whether a reading use may have them all.
+bool assignOperandKinds(Invocation& call) {
+    std::span<const OperandSpec> specs = call.form->operands;
+    if (specs.empty()) {
+        return true;
+    }
+    specs = specs.subspan(specs.size() > 1 && call.has(FlagRole::First) ? 1 : 0);
+    specs = specs.first(specs.size() - (specs.size() > 1 && call.has(FlagRole::Target) ? 1 : 0));
+    const bool isInPlace = call.has(FlagRole::InPlace);
+    const bool isRecursive = call.has(FlagRole::Recursive);
+    const bool hasUnsafe = std::ranges::any_of(specs, &OperandSpec::isUnsafe);
+    const std::vector<Item*> operands = call.operands();
+    bool areSafe = !hasUnsafe || !call.hasSplitWord;
+    std::size_t place = 0;
+    for (std::size_t index = 0; index < operands.size(); ++index) {
+        Item& item = *operands[index];
+        if (item.kind == ValueKind::Command) {
+            break;
+        }
+        // A repeated kind leaves the last operands to the kinds after it.
+        if (index > 0 && place + 1 < specs.size() &&
+            (!specs[place].repeats || operands.size() - index < specs.size() - place)) {
+            ++place;
+        }
+        const OperandSpec& spec = specs[place];
+        item.kind = operandKindUnder(spec.kind == ValueKind::Command ? ValueKind::Text : spec.kind, isInPlace,
+                                     isRecursive);
+        const bool isSeveral = item.value.mayRepeat || item.value.maySplit;
+        areSafe = areSafe && !spec.isUnsafe && !(hasUnsafe && isSeveral);
+        // The other words of `grep $X` or `grep *` are files.
+        if (isSeveral && place + 1 < specs.size() && spec.kind == ValueKind::Text &&
+            specs[place + 1].kind == ValueKind::Read) {
+            call.imply(ValueKind::Read, item.value).isPossible = true;
+        }
+    }
+    return areSafe;
+}
+
+bool fitsOperandPatterns(const Form& form, const Item& item) {
+    if (!item.isOperand() || (form.onlyOperands.isEmpty() && form.refusedOperands.isEmpty())) {
+        return true;
+    }
+    const QString text = item.value.text.toLower();
+    const auto matches = [&](QStringView pattern) { return matchesStars(pattern, text); };
+    return !item.value.isComputed() && !item.value.isGlob() &&
+           std::ranges::none_of(form.refusedOperands, matches) &&
+           (form.onlyOperands.isEmpty() || std::ranges::any_of(form.onlyOperands, matches));
+}
+
+bool onlyReads(const Invocation& call, bool hasSafeOperands) {
+    const bool hasReadingFlag = std::ranges::any_of(
+        call.items, [](const Item& item) { return item.spec != nullptr && item.spec->makesReadOnly; });
+    return (hasReadingFlag || (call.is(Trait::ReadOnly) && hasSafeOperands)) && call.hasOnlySafeFlags &&
+           (!call.hasComputedFlag || call.is(Trait::AnyFlag)) && !call.hasComputedSubcommand &&
+           !call.hasUnsureSubcommand &&
+           (!call.is(Trait::NeedsOperand) || hasReadingFlag || std::ranges::any_of(call.items, &Item::isOperand)) &&
+           std::ranges::all_of(call.items,
+                               [&](const Item& item) { return fitsOperandPatterns(*call.form, item); });
+}
+
+bool onlyAsksForHelp(const Invocation& call, const Form& program, std::span<const Argument> words) {
+    if (words.size() != call.subcommands.size() + 2) {
+        return false;
+    }
+    const QString& last = words.back().text;
+    if (!call.subcommands.empty()) {
+        return last == u"--help" && program.is(Trait::SubcommandHelp);
+    }
+    return last == u"--help" || last == u"--version" || program.helpFlags.contains(last);
+}
+
+void noteHiddenCommands(Invocation& call) {
+    const bool runsOperands = !call.commands.empty() && !call.form->hasCommandFlag;
+    if (call.hasComputedSubcommand && call.form->parent == nullptr && call.form->operands.empty()) {
+        call.unclear = "its subcommand is computed";
+    } else if ((runsOperands && (call.hasComputedFlag || call.hasSplitWord)) ||
+               (call.form->hasCommandFlag && call.hasComputedFlag &&
+                std::ranges::any_of(call.items, [](const Item& item) { return item.value.maySplit; }))) {
+        call.unclear = "a computed word may change what it runs";
+    } else if (runsOperands && call.hasUnknownFlag && !call.is(Trait::AnyFlag)) {
+        call.unclear = "a flag that is not known may change what it runs";
+    } else if (call.has(FlagRole::Opaque) || (call.is(Trait::Opaque) && !call.isReadOnly)) {
+        call.unclear = "it can make the shell run something else";
+    }
+}
+
+} // namespace
+
+const Item* Invocation::find(QStringView flag) const {
+    const auto found =
+        std::find_if(items.rbegin(), items.rend(), [&](const Item& item) { return item.flag == flag; });
+    return found == items.rend() ? nullptr : &*found;
+}
+
+bool Invocation::has(FlagRole role) const {
+    return std::ranges::any_of(items,
+                               [&](const Item& item) { return item.spec != nullptr && item.spec->role == role; });
+}
+
+std::vector<Item*> Invocation::operands() {
+    std::vector<Item*> found;
+    for (Item& item : items) {
+        if (item.isOperand()) {
+            found.push_back(&item);
+        }
+    }
+    return found;
+}
+
+Item& Invocation::imply(ValueKind kind, Argument value) {
+    return implied.emplace_back(Item{.hasValue = true, .value = std::move(value), .kind = kind});
+}
+
+Invocation readInvocation(std::span<const Argument> words) {
+    const QString& written = words.front().text;
+    Invocation call{.program = written.mid(written.lastIndexOf('/') + 1).toLower()};
+    const Form* program = findProgram(call.program);
+    call.form = program;
+    const bool isKnown = WordSorter(call, words).run();
+    if (program == nullptr) {
+        return call;
+    }
+    if (isKnown && onlyAsksForHelp(call, *program, words)) {
+        call.isReadOnly = true;
+        call.commands.clear();
+        std::ranges::for_each(call.items, [](Item& item) { item.kind = ValueKind::Text; });
+        return call;
+    }
+    call.isReadOnly = isKnown && onlyReads(call, assignOperandKinds(call));
+    noteHiddenCommands(call);
+    inspect(call);
+    if (call.hasComputedFlag && call.form->hasWritingFlag) {
+        call.imply(ValueKind::Write, words.front()).unclear = "a computed word may be a flag that writes a file";
+    }
+    return call;
+}
+
+} // namespace toolsluice::effects

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/effects/commands/argument.h"
+#include "core/effects/commands/programs.h"
+
+#include <span>
+
+namespace toolsluice::effects {
+
+/// A flag, an operand, or something that an inspector found inside one.
+struct Item {
+    /// The first spelling of a known flag, and else as written. Empty for an operand.
+    QString flag;
+    /// Null for an operand and for a flag that is not known.
+    const FlagSpec* spec = nullptr;
+    bool hasValue = false;
+    Argument value;
+    ValueKind kind = ValueKind::Text;
+    /// It is an operand after `--`.
+    bool followsDashes = false;
+    /// It meets only the `deny` and `ask` entries.
+    bool isPossible = false;
+    /// Why the thing that it stands for cannot be told.
+    QString unclear;
+
+    bool isOperand() const { return flag.isEmpty(); }
+};
+
+/// A program's words, sorted by what resources/commands knows of it.
+struct Invocation {
+    /// The base name, in lower case, as some disks ignore case.
+    QString program;
+    /// The innermost subcommand that is known, or the program. Null if that is not known.
+    const Form* form = nullptr;
+    /// Each by its first spelling. The last may be one that is not known.
+    Arguments subcommands;
+    /// The flags and operands, in their order.
+    std::vector<Item> items;
+    /// Files, hosts and branches that are no word of their own, such as one in a sed script.
+    std::vector<Item> implied;
+    /// The commands that it starts.
+    std::vector<Arguments> commands;
+
+    bool isReadOnly = false;
+    /// Each flag is known, and none writes or runs anything.
+    bool hasOnlySafeFlags = true;
+    bool hasUnknownFlag = false;
+    /// A computed word may be any flag.
+    bool hasComputedFlag = false;
+    /// A computed word may be any number of words.
+    bool hasSplitWord = false;
+    /// An unknown flag stands before a subcommand, which may therefore be that flag's value.
+    bool hasUnsureSubcommand = false;
+    /// A computed word stands at or before the place of a subcommand.
+    bool hasComputedSubcommand = false;
+    /// It is a shell or an interpreter that takes its program from standard input.
+    bool runsInput = false;
+    /// It runs a download or overwrites a device.
+    bool isDangerous = false;
+    /// Its `commands` run in a folder that is not known.
+    bool runsElsewhere = false;
+    /// Why what it runs cannot be told.
+    QString unclear;
+
+    bool is(Trait trait) const { return form != nullptr && form->is(trait); }
+    /// The last use of the flag with this first spelling.
+    const Item* find(QStringView flag) const;
+    bool has(QStringView flag) const { return find(flag) != nullptr; }
+    bool has(FlagRole role) const;
+    std::vector<Item*> operands();
+    Item& imply(ValueKind kind, Argument value);
+};
+
+/// `words` is not empty, and starts with the program.
+Invocation readInvocation(std::span<const Argument> words);
+
+} // namespace toolsluice::effects

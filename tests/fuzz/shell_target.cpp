@@ -1,0 +1,34 @@
+#include "core/effects/commands/command_entry.h"
+#include "core/effects/commands/command_line.h"
+#include "tests/fuzz/targets.h"
+
+namespace toolsluice::fuzz {
+
+void fuzzShell(const QByteArray& input) {
+    using namespace effects;
+    static const CommandEntry readOnly = CommandEntry::parse("@read-only").value();
+    static const CommandEntry dangerous = CommandEntry::parse("@dangerous").value();
+    const QString line = QString::fromUtf8(input);
+    for (const Effect& effect : readCommandLine(line)) {
+        if (effect.kind != EffectKind::Command || effect.isUnclear()) {
+            continue;
+        }
+        expect(effect.command != nullptr, "a clear command is known");
+        const Command& command = *effect.command;
+        expect(!readOnly.admits(command) || dangerous.restricts(command) != Match::Yes,
+               "no command is both read-only and dangerous");
+        if (const std::optional<QString> entry = entryRestricting(command)) {
+            expect(CommandEntry::parse(*entry).value().restricts(command) == Match::Yes,
+                   "a proposed entry restricts its command");
+        }
+        if (const std::optional<QString> entry = entryAdmitting(command)) {
+            expect(CommandEntry::parse(*entry).value().admits(command), "a proposed entry admits its command");
+        }
+    }
+    if (!line.contains(QChar(0))) {
+        const Effects quoted = readCommandLine(QString("cat " + quotedWord("./" + line)));
+        expect(quoted.size() == 2 && quoted.back().text == "./" + line, "a quoted word reads back as it was");
+    }
+}
+
+} // namespace toolsluice::fuzz
