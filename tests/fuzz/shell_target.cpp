@@ -22,7 +22,8 @@ void fuzzShell(const QByteArray& input) {
                    "a proposed entry restricts its command");
         }
         if (const std::optional<QString> entry = entryAdmitting(command)) {
-            expect(CommandEntry::parse(*entry).value().admits(command), "a proposed entry admits its command");
+            expect(CommandEntry::parse(*entry).value().admits(command),
+                   "a proposed entry admits its command");
         }
     }
     if (!line.contains(QChar(0))) {

@@ -50,9 +50,9 @@ QString takeDocumentBody(Cursor& cursor, const PendingDocument& document) {
         const bool continues = !document.isQuoted && continuesOnNextLine(line);
         joined += continues ? line.chopped(1) : line;
         // Bash also ends the text at a delimiter that is spread over lines, or that `)` follows.
-        if (!continues && (line == document.delimiter || joined == document.delimiter ||
-                           (cursor.isInSubstitution && joined.startsWith(document.delimiter) &&
-                            joined.contains(')')))) {
+        if (!continues &&
+            (line == document.delimiter || joined == document.delimiter ||
+             (cursor.isInSubstitution && joined.startsWith(document.delimiter) && joined.contains(')')))) {
             cursor.fail("shells differ on where a here-document ends");
         }
         if (!continues) {

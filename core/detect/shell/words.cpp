@@ -186,7 +186,8 @@ void readDollar(Cursor& cursor, Word& word, Quoting quoting) {
     } else if (quoting == Quoting::None && cursor.take(u"'")) {
         readEscapedText(cursor, word);
         return;
-    } else if (cursor.sees(u"[") || cursor.sees(u"\\\n") || (quoting == Quoting::None && cursor.sees(u"\""))) {
+    } else if (cursor.sees(u"[") || cursor.sees(u"\\\n") ||
+               (quoting == Quoting::None && cursor.sees(u"\""))) {
         cursor.doubt("this use of $ is not read");
     } else {
         part = {.kind = Part::Kind::Variable, .name = readParameterName(cursor, false)};

@@ -7,7 +7,7 @@ namespace toolsluice::effects {
 
 struct Command {
     /// The program and its arguments. Empty for a bare assignment or redirect.
-    Arguments words;
+    CommandWords words;
     Invocation call;
     /// A program such as sudo that starts this one. An `allow` entry must match that one's words.
     std::shared_ptr<const Command> launcher;

@@ -14,7 +14,7 @@ namespace {
 
 /// An entry that is words.
 struct CommandPattern {
-    Arguments words;
+    CommandWords words;
     bool admitsMore = false;
     Invocation call;
 };
@@ -34,14 +34,14 @@ Result<CommandPattern> parseCommandPattern(const QString& text) {
     for (const detect::shell::Word& word : nodes[0].words) {
         expandWord(word, {}, pattern.words);
     }
-    if (std::ranges::any_of(pattern.words, &Argument::isComputed)) {
+    if (std::ranges::any_of(pattern.words, &CommandWord::isComputed)) {
         return failure("An entry cannot hold a computed word. End it with * to cover any more words.");
     }
     pattern.admitsMore = pattern.words.back().pattern == u"*";
     pattern.words.resize(pattern.words.size() - (pattern.admitsMore ? 1 : 0));
     if (!pattern.words.empty()) {
-        Arguments plain = pattern.words;
-        std::ranges::for_each(plain, [](Argument& word) { word = {.text = word.text}; });
+        CommandWords plain = pattern.words;
+        std::ranges::for_each(plain, [](CommandWord& word) { word = {.text = word.text}; });
         pattern.call = readInvocation(plain);
     }
     return pattern;
@@ -51,7 +51,7 @@ Match matchIf(bool holds, Match otherwise = Match::No) {
     return holds ? Match::Yes : otherwise;
 }
 
-Match matchWord(const QString& wanted, const Argument& word) {
+Match matchWord(const QString& wanted, const CommandWord& word) {
     if (word.maySplit) {
         return Match::Maybe;
     }
@@ -64,7 +64,8 @@ Match matchWord(const QString& wanted, const Argument& word) {
     }
     const QStringView known = word.knownStart();
     const QStringView fixed = QStringView(wanted).left(wanted.indexOf('*'));
-    const bool startsAlike = fixed.startsWith(known) || (fixed.size() < wanted.size() && known.startsWith(fixed));
+    const bool startsAlike =
+        fixed.startsWith(known) || (fixed.size() < wanted.size() && known.startsWith(fixed));
     // Of globs, only the simplest are told apart.
     const bool isExcluded = !word.isComputed() && fixed.size() == wanted.size() && !word.text.contains('?') &&
                             !word.text.contains('[') && !matchesStars(word.text, wanted);
@@ -151,13 +152,14 @@ Match patternRestricts(const CommandPattern& pattern, const Invocation& call) {
         return match;
     }
     for (const Item& wanted : pattern.call.items) {
-        match = std::min(match, wanted.isOperand() ? matchOperand(wanted.value.text, call) : matchFlag(wanted, call));
+        match = std::min(match, wanted.isOperand() ? matchOperand(wanted.value.text, call)
+                                                   : matchFlag(wanted, call));
     }
     return match;
 }
 
-bool patternAdmits(const CommandPattern& pattern, const Arguments& words) {
-    const auto isSame = [](const Argument& wanted, const Argument& word) {
+bool patternAdmits(const CommandPattern& pattern, const CommandWords& words) {
+    const auto isSame = [](const CommandWord& wanted, const CommandWord& word) {
         return !word.isComputed() && wanted.text == word.text && wanted.anchor == word.anchor &&
                wanted.isGlob() == word.isGlob();
     };
@@ -173,7 +175,7 @@ bool isCalledPlainly(const Command& command) {
 
 bool isReadOnlyCommand(const Command& command) {
     return command.call.isReadOnly && isCalledPlainly(command) &&
-           std::ranges::none_of(command.words, &Argument::holdsSecret);
+           std::ranges::none_of(command.words, &CommandWord::holdsSecret);
 }
 
 /// The command whose words an `allow` entry must match, or null if none can.
@@ -219,7 +221,8 @@ void describeReadOnlyForms(const Form& form, const QString& name, QStringList& l
         QString line = name;
         if (!form.is(Trait::ReadOnly)) {
             line += " with " + required.join(" or ");
-        } else if (!form.inspector.isEmpty() || !form.refusedOperands.isEmpty() || !form.onlyOperands.isEmpty() ||
+        } else if (!form.inspector.isEmpty() || !form.refusedOperands.isEmpty() ||
+                   !form.onlyOperands.isEmpty() ||
                    std::ranges::any_of(form.operands, &OperandSpec::isUnsafe)) {
             line += ", where it only reads";
         }
@@ -263,7 +266,8 @@ Match CommandEntry::restricts(const Command& command) const {
     if (m_parts->kind == Parts::Kind::Words) {
         return patternRestricts(m_parts->pattern, command.call);
     }
-    return m_parts->kind == Parts::Kind::ReadOnly ? matchIf(command.call.isReadOnly) : isDangerousCommand(command);
+    return m_parts->kind == Parts::Kind::ReadOnly ? matchIf(command.call.isReadOnly)
+                                                  : isDangerousCommand(command);
 }
 
 bool CommandEntry::admits(const Command& command) const {
@@ -296,15 +300,16 @@ std::optional<QString> entryAdmitting(const Command& command) {
         named > 1 && call.form->name == call.subcommands.back().text && call.commands.empty() &&
         !isListed(u"@exact-subcommands", call.form->name) &&
         std::ranges::none_of(std::span(judged->words).first(named),
-                             [](const Argument& word) { return word.text.startsWith('-'); });
+                             [](const CommandWord& word) { return word.text.startsWith('-'); });
     const std::size_t count = admitsMore ? named : judged->words.size();
     QStringList texts;
-    for (const Argument& word : std::span(judged->words).first(count)) {
+    for (const CommandWord& word : std::span(judged->words).first(count)) {
         texts << (word.isLiteral() ? quotedWord(word.text) : word.text);
     }
     const QString text = texts.join(' ') + (admitsMore ? " *" : "");
     const Result<CommandPattern> pattern = parseCommandPattern(text);
-    const bool isRight = pattern && pattern->admitsMore == admitsMore && patternAdmits(*pattern, judged->words);
+    const bool isRight =
+        pattern && pattern->admitsMore == admitsMore && patternAdmits(*pattern, judged->words);
     return isRight ? std::optional(text) : std::nullopt;
 }
 
@@ -313,7 +318,7 @@ std::optional<QString> entryRestricting(const Command& command) {
         return std::nullopt;
     }
     QString text = quotedWord(command.call.program);
-    for (const Argument& subcommand : command.call.subcommands) {
+    for (const CommandWord& subcommand : command.call.subcommands) {
         text += subcommand.isLiteral() ? ' ' + quotedWord(subcommand.text) : QString();
     }
     const Result<CommandEntry> entry = CommandEntry::parse(text);
@@ -329,10 +334,9 @@ QStringList describeReadOnlyCommands() {
 }
 
 QStringList describeDangerousCommands() {
-    return commandDataLines("dangerous.txt")
-           << "dd, cp, tee, shred or a redirect that writes to a device"
-           << "anything piped into a shell"
-           << "a download that a shell or an interpreter runs";
+    return commandDataLines("dangerous.txt") << "dd, cp, tee, shred or a redirect that writes to a device"
+                                             << "anything piped into a shell"
+                                             << "a download that a shell or an interpreter runs";
 }
 
 } // namespace toolsluice::effects

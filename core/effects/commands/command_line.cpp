@@ -20,7 +20,7 @@ struct Surroundings {
     ShellBases bases{ShellBase()};
     std::shared_ptr<const Command> launcher;
     /// The here-document that is its input.
-    std::shared_ptr<const Argument> document;
+    std::shared_ptr<const CommandWord> document;
     int wrappers = 0;
     bool isPiped = false;
     bool readsDownload = false;
@@ -48,20 +48,20 @@ Aftermath stayingIn(const ShellBases& bases) {
     return {bases, bases};
 }
 
-QString joinedWords(const Arguments& words) {
+QString joinedWords(const CommandWords& words) {
     QStringList texts;
-    for (const Argument& word : words) {
+    for (const CommandWord& word : words) {
         texts << (word.isLiteral() ? quotedWord(word.text) : word.text);
     }
     return texts.join(' ');
 }
 
 /// The text that `eval` and `sh -c` read as a line.
-std::optional<Argument> scriptOf(const Invocation& call) {
-    std::optional<Argument> script;
+std::optional<CommandWord> scriptOf(const Invocation& call) {
+    std::optional<CommandWord> script;
     for (const Item& item : call.items) {
         if (item.kind == ValueKind::Script && item.hasValue) {
-            script = script ? std::move(script) : Argument();
+            script = script ? std::move(script) : CommandWord();
             script->text += (item.isOperand() ? ' ' : '\n') + item.value.text;
             script->computedAt = item.value.isLiteral() ? script->computedAt : 0;
             script->isDownloaded = script->isDownloaded || item.value.isDownloaded;
@@ -83,11 +83,11 @@ public:
         return after;
     }
 
-    Aftermath run(Arguments words, const QString& text, Surroundings around) {
+    Aftermath run(CommandWords words, const QString& text, Surroundings around) {
         const auto command = std::make_shared<Command>(Command{.words = std::move(words)});
         m_list.spend(text.size());
         if (!command->words.empty()) {
-            const Argument& program = command->words.front();
+            const CommandWord& program = command->words.front();
             if (program.isComputed() || program.isGlob()) {
                 addRunDownload(command, text, program.isDownloaded);
                 addUnreadable(text, "its program is computed");
@@ -107,7 +107,8 @@ public:
             addUnreadable(text, command->call.unclear);
         }
         const std::optional<Aftermath> inner = runInner(command, text, around);
-        return inner && command->call.is(Trait::SameShell) ? *inner : afterBuiltin(*command, around.from(start));
+        return inner && command->call.is(Trait::SameShell) ? *inner
+                                                           : afterBuiltin(*command, around.from(start));
     }
 
     void addUnreadable(QStringView text, const QString& reason) {
@@ -191,7 +192,8 @@ private:
     Aftermath walkChain(const sh::Node& node, const Surroundings& around) {
         Aftermath after{around.bases, {}};
         for (const sh::Node& child : node.children) {
-            const Aftermath next = walk(child, around.from(child.followsOr ? after.onFailure : after.onSuccess));
+            const Aftermath next =
+                walk(child, around.from(child.followsOr ? after.onFailure : after.onSuccess));
             after = child.followsOr ? Aftermath{unitedBases(after.onSuccess, next.onSuccess), next.onFailure}
                                     : Aftermath{next.onSuccess, unitedBases(after.onFailure, next.onFailure)};
         }
@@ -218,7 +220,8 @@ private:
             const bool isElse = index + 1 == node.children.size();
             untaken = isElse ? condition.either() : condition.onFailure;
             if (!isElse) {
-                ends = unitedBases(ends, walk(node.children[index + 1], around.from(condition.onSuccess)).either());
+                ends = unitedBases(ends,
+                                   walk(node.children[index + 1], around.from(condition.onSuccess)).either());
             }
         }
         return stayingIn(unitedBases(ends, untaken));
@@ -249,21 +252,21 @@ private:
         return stayingIn(unitedBases(around.bases, {{.isKnown = false}}));
     }
 
-    void expandInto(Arguments& arguments, const sh::Word& word, const Surroundings& around, bool isWhole) {
+    void expandInto(CommandWords& arguments, const sh::Word& word, const Surroundings& around, bool isWhole) {
         const int downloads = m_downloads;
         for (const sh::Node& substitution : word.substitutions) {
             walkApart(substitution, around);
         }
         const std::size_t first = arguments.size();
         expandWord(word, {m_knowsFolders && around.knowsFolders, isWhole}, arguments);
-        for (Argument& argument : std::span(arguments).subspan(first)) {
+        for (CommandWord& argument : std::span(arguments).subspan(first)) {
             argument.isDownloaded = m_downloads != downloads;
             m_list.spend(argument.text.size() + 1);
         }
     }
 
-    Arguments expand(const std::vector<sh::Word>& words, const Surroundings& around) {
-        Arguments arguments;
+    CommandWords expand(const std::vector<sh::Word>& words, const Surroundings& around) {
+        CommandWords arguments;
         arguments.reserve(words.size());
         for (const sh::Word& word : words) {
             const bool isDeclared = !arguments.empty() && word.assignedNameLength() > 0 &&
@@ -275,9 +278,10 @@ private:
         return arguments;
     }
 
-    void applyRedirect(sh::Redirect::Kind kind, Argument target, Surroundings& around) {
+    void applyRedirect(sh::Redirect::Kind kind, CommandWord target, Surroundings& around) {
         using enum sh::Redirect::Kind;
-        const bool isDescriptor = target.text == u"-" || (target.text.size() == 1 && target.text[0].isDigit());
+        const bool isDescriptor =
+            target.text == u"-" || (target.text.size() == 1 && target.text[0].isDigit());
         if (kind == Duplicate && isDescriptor) {
             return;
         }
@@ -285,31 +289,32 @@ private:
             around.readsDownload = around.readsDownload || target.isDownloaded;
         }
         if (kind == Text) {
-            around.document = std::make_shared<Argument>(std::move(target));
+            around.document = std::make_shared<CommandWord>(std::move(target));
             return;
         }
         if (target.text == u"-") {
             target.text = "./-";
         }
-        around.isAltered = around.isAltered ||
-                           (kind == Input ? NamedThings::isConnection(target) : !NamedThings::isNoFile(target));
+        around.isAltered = around.isAltered || (kind == Input ? NamedThings::isConnection(target)
+                                                              : !NamedThings::isNoFile(target));
         NamedThings things(m_list, around.bases);
-        things.add({.hasValue = true, .value = target, .kind = kind == Input ? ValueKind::Read : ValueKind::Write});
+        things.add(
+            {.hasValue = true, .value = target, .kind = kind == Input ? ValueKind::Read : ValueKind::Write});
         around.writesDevice = around.writesDevice || things.writesDevice;
     }
 
     void applyRedirects(const sh::Node& node, Surroundings& around) {
         for (const sh::Redirect& redirect : node.redirects) {
-            Arguments targets;
+            CommandWords targets;
             expandInto(targets, *redirect.target, around, redirect.kind == sh::Redirect::Kind::Text);
-            for (Argument& target : targets) {
+            for (CommandWord& target : targets) {
                 applyRedirect(redirect.kind, std::move(target), around);
             }
         }
     }
 
     /// Whether assigning `NAME` or `NAME=value` may change what runs.
-    bool assign(const Argument& word, bool isExported, const QString& text, bool& knowsFolders) {
+    bool assign(const CommandWord& word, bool isExported, const QString& text, bool& knowsFolders) {
         const qsizetype equals = word.text.indexOf('=');
         QString name = word.text.left(equals);
         name.chop(equals > 0 && name.endsWith('+') ? 1 : 0);
@@ -326,15 +331,15 @@ private:
     }
 
     Aftermath walkSimple(const sh::Node& node, const Surroundings& outer) {
-        Arguments words = expand(node.words, outer);
-        Arguments assignments;
+        CommandWords words = expand(node.words, outer);
+        CommandWords assignments;
         for (const sh::Word& word : node.assignments) {
             expandInto(assignments, word, outer, true);
             keepAssignment(assignments.back(), node);
         }
         Surroundings around = outer;
         applyRedirects(node, around);
-        for (const Argument& assignment : assignments) {
+        for (const CommandWord& assignment : assignments) {
             if (!words.empty() && assign(assignment, true, node.text, around.knowsFolders)) {
                 around.isAltered = true;
             }
@@ -350,7 +355,7 @@ private:
     }
 
     /// An assignment stays in force if no command follows it, and in a POSIX shell before some builtins.
-    void keepAssignment(const Argument& assignment, const sh::Node& node) {
+    void keepAssignment(const CommandWord& assignment, const sh::Node& node) {
         const bool stays = node.words.empty() || isListed(u"@special-builtins", node.words[0].parts[0].text);
         if (stays && assign(assignment, false, node.text, m_knowsFolders)) {
             m_isAltered = true;
@@ -361,12 +366,14 @@ private:
     ShellBases addNamedThings(Command& command, const Surroundings& around) {
         NamedThings things(m_list, around.bases);
         if (!command.words.empty() && command.words[0].text.contains('/')) {
-            things.add({.hasValue = true, .value = command.words[0], .kind = ValueKind::Read, .isPossible = true});
+            things.add(
+                {.hasValue = true, .value = command.words[0], .kind = ValueKind::Read, .isPossible = true});
         }
         const Invocation& call = command.call;
         things.addAll(call);
         m_downloads += call.is(Trait::Downloads) ? 1 : 0;
-        const bool runsPipe = call.runsInput && (around.readsDownload || (around.isPiped && call.is(Trait::Shell)));
+        const bool runsPipe =
+            call.runsInput && (around.readsDownload || (around.isPiped && call.is(Trait::Shell)));
         const bool isRaw = call.form != nullptr && isListed(u"@device-writers", call.program);
         if (call.isDangerous || runsPipe || around.writesDevice || (isRaw && things.writesDevice)) {
             command.isDangerous = Match::Yes;
@@ -385,8 +392,9 @@ private:
             for (const Item& item : *items) {
                 const bool isExport = item.kind == ValueKind::Export;
                 if (item.hasValue && (isExport || item.kind == ValueKind::Variable)) {
-                    alters = assign(item.value, isExport, text, isLocal ? around.knowsFolders : m_knowsFolders) ||
-                             alters;
+                    alters =
+                        assign(item.value, isExport, text, isLocal ? around.knowsFolders : m_knowsFolders) ||
+                        alters;
                 }
             }
         }
@@ -406,7 +414,7 @@ private:
     std::optional<Aftermath> runInner(const std::shared_ptr<Command>& command, const QString& text,
                                       Surroundings around) {
         const Invocation& call = command->call;
-        std::optional<Argument> script = scriptOf(call);
+        std::optional<CommandWord> script = scriptOf(call);
         const bool isShellOnInput = call.runsInput && call.is(Trait::Shell);
         command->isWrapper = call.is(Trait::Wrapper) && (script || !call.commands.empty());
         if (isShellOnInput && (around.isPiped || around.readsDownload)) {
@@ -429,7 +437,7 @@ private:
         around.knowsFolders = around.knowsFolders && call.is(Trait::Wrapper);
         const int moves = m_moves;
         Aftermath after = script ? runScript(*command, *script, text, around) : stayingIn(around.bases);
-        for (const Arguments& words : call.commands) {
+        for (const CommandWords& words : call.commands) {
             if (sh::isReservedWord(words.front().text)) {
                 addUnreadable(text, QString("\"%1\" is not read here").arg(words.front().text));
             }
@@ -442,7 +450,8 @@ private:
         return script ? after : stayingIn(unitedBases(around.bases, after.either()));
     }
 
-    Aftermath runScript(Command& command, const Argument& script, const QString& text, const Surroundings& around) {
+    Aftermath runScript(Command& command, const CommandWord& script, const QString& text,
+                        const Surroundings& around) {
         if (script.isComputed()) {
             addUnreadable(text, "the line that it runs is computed");
         }
@@ -461,7 +470,8 @@ private:
         if (call.form == nullptr || command.words[0].text != call.form->name) {
             return stayingIn(bases);
         }
-        if (call.is(Trait::Exits) && command.words.size() <= 2 && !call.hasSplitWord && !call.has(u"--help")) {
+        if (call.is(Trait::Exits) && command.words.size() <= 2 && !call.hasSplitWord &&
+            !call.has(u"--help")) {
             return {};
         }
         if (!call.is(Trait::Moves)) {
@@ -470,9 +480,10 @@ private:
         ++m_moves;
         const auto operands = std::ranges::count_if(call.items, &Item::isOperand);
         const bool knowsFolders = m_knowsFolders && around.knowsFolders;
-        Argument folder{.text = "$OLDPWD", .computedAt = 0};
+        CommandWord folder{.text = "$OLDPWD", .computedAt = 0};
         if (operands == 0 && call.program == u"cd") {
-            folder = {.text = "$HOME", .computedAt = knowsFolders ? -1 : 0, .anchor = Argument::Anchor::Home};
+            folder = {
+                .text = "$HOME", .computedAt = knowsFolders ? -1 : 0, .anchor = CommandWord::Anchor::Home};
         } else if (operands == 1 && call.items.back().value.text != u"-") {
             folder = call.items.back().value;
         }
@@ -504,7 +515,7 @@ Effects readCommandLine(QStringView line) {
 }
 
 Effects readCommandWords(const QStringList& words) {
-    Arguments arguments;
+    CommandWords arguments;
     qsizetype length = 0;
     for (const QString& word : words) {
         length += word.size() + 1;

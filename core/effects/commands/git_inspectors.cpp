@@ -10,7 +10,7 @@ void implyUnclearBranch(Invocation& call, const QString& text, const QString& re
     call.imply(ValueKind::Branch, {.text = text}).unclear = reason;
 }
 
-void addPushedBranch(Invocation& call, const Argument& refspec) {
+void addPushedBranch(Invocation& call, const CommandWord& refspec) {
     const bool isForced = refspec.text.startsWith('+');
     if (isForced) {
         call.items.push_back({.flag = "-f", .spec = call.form->findFlag(u"-f")});
@@ -19,7 +19,7 @@ void addPushedBranch(Invocation& call, const Argument& refspec) {
         call.items.push_back({.flag = "-d", .spec = call.form->findFlag(u"-d")});
     }
     const qsizetype colon = refspec.text.lastIndexOf(':');
-    Argument target = refspec.after(colon >= 0 ? colon + 1 : qsizetype(isForced));
+    CommandWord target = refspec.after(colon >= 0 ? colon + 1 : qsizetype(isForced));
     if (target.text.startsWith(u"heads/")) {
         target = target.after(6);
     }
@@ -31,7 +31,7 @@ void addPushedBranch(Invocation& call, const Argument& refspec) {
 }
 
 void inspectPush(Invocation& call) {
-    Arguments refspecs;
+    CommandWords refspecs;
     for (const Item* item : call.operands()) {
         refspecs.push_back(item->value);
     }
@@ -56,7 +56,8 @@ void inspectBranch(Invocation& call) {
         implyUnclearBranch(call, "git branch", "it does not name the branch that it renames");
     }
     for (Item* item : operands) {
-        const bool isTarget = call.has(u"-C") ? item == operands.back() : call.has(u"-f") && item == operands[0];
+        const bool isTarget =
+            call.has(u"-C") ? item == operands.back() : call.has(u"-f") && item == operands[0];
         if (renames || isTarget || call.has(u"-d") || call.has(u"-D")) {
             item->kind = ValueKind::Branch;
         }
@@ -70,7 +71,7 @@ void inspectBranch(Invocation& call) {
 }
 
 /// `owner/name`, out of text that starts so.
-Argument leadingRepo(const Argument& path) {
+CommandWord leadingRepo(const CommandWord& path) {
     const qsizetype slash = path.text.indexOf('/');
     const auto end = std::find_if(path.text.begin() + slash + 1, path.text.end(),
                                   [](QChar c) { return c == '/' || c == '?' || c == '#'; });
@@ -84,12 +85,13 @@ void inspectGhApi(Invocation& call) {
         call.isReadOnly = false;
     }
     for (const Item* item : call.operands()) {
-        const Argument& path = item->value;
+        const CommandWord& path = item->value;
         call.isReadOnly = call.isReadOnly && !path.text.contains(u"://");
         const qsizetype at = QString('/' + path.text).indexOf(u"/repos/");
         if (path.text.contains(u"..") && !path.text.contains(u"/compare/")) {
             call.imply(ValueKind::Repo, path).unclear = "its path may lead to another repository";
-        } else if (at >= 0 && !path.text.contains(u"{owner}/{repo}") && !path.text.contains(u":owner/:repo")) {
+        } else if (at >= 0 && !path.text.contains(u"{owner}/{repo}") &&
+                   !path.text.contains(u":owner/:repo")) {
             call.imply(ValueKind::Repo, leadingRepo(path.after(at + 6)));
         } else if (path.isComputed()) {
             call.imply(ValueKind::Repo, path);
@@ -117,6 +119,10 @@ void inspectGit(Invocation& call) {
 
 void inspectGh(Invocation& call) {
     constexpr QStringView site = u"https://github.com/";
+    if (const Item* filter = call.find(u"-q");
+        filter != nullptr && reachesOutsideFilter(filter->value.text)) {
+        call.isReadOnly = false;
+    }
     if (call.form->name == u"api") {
         inspectGhApi(call);
     } else if (call.form->name == u"merge") {

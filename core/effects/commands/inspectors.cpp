@@ -8,8 +8,8 @@ namespace toolsluice::effects {
 namespace {
 
 /// Makes each word that holds `placeholder` computed from there.
-void fillPlaceholder(Arguments& command, QStringView placeholder, bool isPath) {
-    for (Argument& word : command) {
+void fillPlaceholder(CommandWords& command, QStringView placeholder, bool isPath) {
+    for (CommandWord& word : command) {
         if (const qsizetype at = word.text.indexOf(placeholder); at >= 0) {
             word.isNeverFlag = isPath && (!word.isComputed() || word.computedAt > at);
             word.mayRepeat = word.mayRepeat || isPath;
@@ -34,17 +34,17 @@ void inspectFind(Invocation& call) {
         call.imply(ValueKind::WriteTree, {.text = "."});
     }
     call.runsElsewhere = call.has(u"-execdir") || call.has(u"-okdir");
-    for (Arguments& command : call.commands) {
+    for (CommandWords& command : call.commands) {
         fillPlaceholder(command, u"{}", !call.has(u"-files0-from"));
     }
 }
 
 void inspectFd(Invocation& call) {
-    for (Arguments& command : call.commands) {
-        if (std::ranges::none_of(command, [](const Argument& word) { return word.text.contains('{'); })) {
+    for (CommandWords& command : call.commands) {
+        if (std::ranges::none_of(command, [](const CommandWord& word) { return word.text.contains('{'); })) {
             command.push_back({.text = "{}", .mayRepeat = true, .isNeverFlag = true});
         }
-        for (Argument& word : command) {
+        for (CommandWord& word : command) {
             if (const qsizetype at = word.text.indexOf('{'); at >= 0) {
                 word.computeFrom(at);
             }
@@ -99,8 +99,8 @@ void inspectShell(Invocation& call) {
 /// `test -v 'a[$(b)]'` runs b.
 void inspectTest(Invocation& call) {
     for (std::size_t index = 0; index < call.items.size(); ++index) {
-        const Argument& word = call.items[index].value;
-        const Argument& next = call.items[std::min(index + 1, call.items.size() - 1)].value;
+        const CommandWord& word = call.items[index].value;
+        const CommandWord& next = call.items[std::min(index + 1, call.items.size() - 1)].value;
         const bool maySubscript = &next != &word && (next.isComputed() || next.text.contains('['));
         if (maySubscript && word.text == u"-v") {
             call.unclear = "it can make the shell run something else";
@@ -113,7 +113,7 @@ void inspectTest(Invocation& call) {
 
 void inspectDd(Invocation& call) {
     for (const Item* item : call.operands()) {
-        const Argument& word = item->value;
+        const CommandWord& word = item->value;
         if (word.text.startsWith(u"if=") || word.text.startsWith(u"of=")) {
             call.imply(word.text[0] == 'i' ? ValueKind::Read : ValueKind::Write, word.after(3));
         }
@@ -124,10 +124,12 @@ void inspectDd(Invocation& call) {
 }
 
 void inspectTar(Invocation& call) {
-    const bool packs = std::ranges::any_of(std::array<QStringView, 5>{u"-c", u"-r", u"-u", u"-A", u"--delete"},
-                                           [&](QStringView flag) { return call.has(flag); });
+    const bool packs =
+        std::ranges::any_of(std::array<QStringView, 5>{u"-c", u"-r", u"-u", u"-A", u"--delete"},
+                            [&](QStringView flag) { return call.has(flag); });
     // The archive is found before any -C applies.
-    std::stable_partition(call.items.begin(), call.items.end(), [](const Item& item) { return item.flag == u"-f"; });
+    std::stable_partition(call.items.begin(), call.items.end(),
+                          [](const Item& item) { return item.flag == u"-f"; });
     for (Item& item : call.items) {
         if (item.flag == u"-f") {
             item.kind = packs ? ValueKind::Write : ValueKind::Read;
@@ -170,7 +172,7 @@ qsizetype endOfRemoteHost(const QString& text) {
 void inspectRemoteCopy(Invocation& call) {
     const std::vector<Item*> operands = call.operands();
     for (Item* item : operands) {
-        const Argument& word = item->value;
+        const CommandWord& word = item->value;
         if (endOfRemoteHost(word.text) > 0) {
             item->kind = ValueKind::Remote;
             continue;
@@ -205,19 +207,48 @@ void inspectDownload(Invocation& call) {
         return;
     }
     for (const Item* item : call.operands()) {
-        const Argument url = item->value.before(QStringView(item->value.text).left(item->value.text.indexOf('?')).size());
-        const Argument name = url.after(url.text.lastIndexOf('/') + 1);
-        call.imply(ValueKind::Write, name.text.isEmpty() ? Argument{.text = "index.html"} : name);
+        const CommandWord url =
+            item->value.before(QStringView(item->value.text).left(item->value.text.indexOf('?')).size());
+        const CommandWord name = url.after(url.text.lastIndexOf('/') + 1);
+        call.imply(ValueKind::Write, name.text.isEmpty() ? CommandWord{.text = "index.html"} : name);
     }
 }
 
 /// Its operands are options such as `+short` and types such as `MX` as well.
 void inspectDig(Invocation& call) {
     for (Item* item : call.operands()) {
-        const Argument& word = item->value;
+        const CommandWord& word = item->value;
         if (word.text.startsWith('+') || (word.isLiteral() && !word.text.contains('.'))) {
             item->kind = ValueKind::Text;
         }
+    }
+}
+
+/// The format `%n` assigns a variable.
+void inspectPrintf(Invocation& call) {
+    const std::vector<Item*> operands = call.operands();
+    if (operands.empty() || (operands.size() == 1 && !call.hasSplitWord)) {
+        return;
+    }
+    call.isReadOnly = call.isReadOnly && !operands[0]->value.isComputed();
+    bool isInConversion = false;
+    for (const QChar c : operands[0]->value.text) {
+        if (isInConversion && c == 'n') {
+            call.unclear = "it assigns a variable";
+        }
+        isInConversion = isInConversion ? QStringView(u"#'-+ *.0123456789hjlLtz").contains(c) : c == '%';
+    }
+}
+
+/// After the archive, a flag such as -l is only the name of a member.
+void inspectUnzip(Invocation& call) {
+    bool lists = false;
+    for (auto item = call.items.begin(); item != call.items.end() && !item->isOperand(); ++item) {
+        lists = lists || (item->spec != nullptr && item->spec->makesReadOnly);
+    }
+    call.isReadOnly = call.isReadOnly && lists;
+    if (!lists && !call.has(u"-d")) {
+        call.imply(ValueKind::Write, {.text = "."});
     }
 }
 
@@ -241,12 +272,13 @@ void noteWhatItInterprets(Invocation& call) {
 void inspect(Invocation& call) {
     using Inspector = void (*)(Invocation&);
     static const QHash<QStringView, Inspector> inspectors{
-        {u"awk", inspectAwk},   {u"chmod", inspectChmod}, {u"compressor", inspectCompressor},
-        {u"copy", inspectCopy}, {u"dd", inspectDd},       {u"download", inspectDownload},
-        {u"env", inspectEnv},   {u"fd", inspectFd},       {u"find", inspectFind},
-        {u"gh", inspectGh},     {u"git", inspectGit},     {u"jq", inspectJq},
-        {u"sed", inspectSed},   {u"shell", inspectShell}, {u"remote-copy", inspectRemoteCopy},
-        {u"tar", inspectTar},   {u"test", inspectTest},   {u"xargs", inspectXargs}, {u"dig", inspectDig}};
+        {u"awk", inspectAwk},   {u"chmod", inspectChmod},   {u"compressor", inspectCompressor},
+        {u"copy", inspectCopy}, {u"dd", inspectDd},         {u"download", inspectDownload},
+        {u"env", inspectEnv},   {u"fd", inspectFd},         {u"find", inspectFind},
+        {u"gh", inspectGh},     {u"git", inspectGit},       {u"jq", inspectJq},
+        {u"sed", inspectSed},   {u"shell", inspectShell},   {u"remote-copy", inspectRemoteCopy},
+        {u"tar", inspectTar},   {u"test", inspectTest},     {u"xargs", inspectXargs},
+        {u"dig", inspectDig},   {u"printf", inspectPrintf}, {u"unzip", inspectUnzip}};
     const Form* form = call.form;
     while (form->inspector.isEmpty() && form->parent != nullptr) {
         form = form->parent;
@@ -254,7 +286,8 @@ void inspect(Invocation& call) {
     if (!form->inspector.isEmpty()) {
         const Inspector inspector = inspectors.value(form->inspector);
         if (inspector == nullptr) {
-            qFatal("resources/commands names the unknown inspector %s", qPrintable(form->inspector.toString()));
+            qFatal("resources/commands names the unknown inspector %s",
+                   qPrintable(form->inspector.toString()));
         }
         inspector(call);
     }

@@ -12,6 +12,8 @@ void inspect(Invocation& call);
 void inspectAwk(Invocation& call);
 void inspectJq(Invocation& call);
 void inspectSed(Invocation& call);
+/// Whether a jq or yq filter uses a word that reads the environment or a file. `.env` is only a key.
+bool reachesOutsideFilter(QStringView filter);
 
 void inspectGit(Invocation& call);
 void inspectGh(Invocation& call);

@@ -9,7 +9,7 @@ namespace toolsluice::effects {
 
 namespace {
 
-bool mayBeFlag(const Argument& word) {
+bool mayBeFlag(const CommandWord& word) {
     return word.maySplit || (word.computedAt == 0 && !word.isNeverFlag);
 }
 
@@ -20,7 +20,7 @@ bool looksLikeFlag(QStringView text) {
 /// Sorts words into subcommands, flags and operands, as getopt and its like do.
 class WordSorter {
 public:
-    WordSorter(Invocation& call, std::span<const Argument> words)
+    WordSorter(Invocation& call, std::span<const CommandWord> words)
         : m_call(call), m_words(words), m_takesFlags(!call.is(Trait::NoFlags)) {}
 
     /// Whether each subcommand is known.
@@ -31,7 +31,7 @@ public:
             addLetters(m_words[m_next++], 0);
         }
         while (m_next < m_words.size()) {
-            const Argument& word = take();
+            const CommandWord& word = take();
             if (!m_takesFlags || !word.knownStart().startsWith(u'-') || word.text == u"-") {
                 addOperand(word);
             } else if (word.text == u"--" && !m_call.is(Trait::OneDash)) {
@@ -51,8 +51,8 @@ private:
         return m_call.form != nullptr && m_isKnown && m_operands == 0 && !m_call.form->subcommands.isEmpty();
     }
 
-    const Argument& take() {
-        const Argument& word = m_words[m_next++];
+    const CommandWord& take() {
+        const CommandWord& word = m_words[m_next++];
         if (word.maySplit) {
             m_call.hasSplitWord = true;
             m_call.hasComputedFlag = m_call.hasComputedFlag || m_takesFlags;
@@ -61,9 +61,9 @@ private:
         return word;
     }
 
-    bool addSubcommand(const Argument& word) {
+    bool addSubcommand(const CommandWord& word) {
         m_call.hasComputedSubcommand = m_call.hasComputedSubcommand || word.isComputed() || word.isGlob();
-        m_call.hasUnsureSubcommand = m_call.hasUnknownFlag;
+        m_call.hasUnsureSubcommand = m_call.hasUnknownFlag || m_followsDashes;
         if (const std::shared_ptr<Form> form = m_call.form->subcommands.value(word.text)) {
             m_call.form = form.get();
             m_call.subcommands.push_back({.text = form->name.toString()});
@@ -86,7 +86,7 @@ private:
         return m_call.form->operands[m_operands].kind == ValueKind::Command && !m_call.has(FlagRole::Lookup);
     }
 
-    void addOperand(const Argument& word) {
+    void addOperand(const CommandWord& word) {
         if (m_call.is(Trait::TakesAssignments) && word.knownStart().contains(u'=')) {
             m_takesFlags = false;
             m_call.imply(ValueKind::Export, word);
@@ -95,7 +95,8 @@ private:
         if (startsCommand()) {
             m_call.commands.emplace_back(m_words.begin() + static_cast<qsizetype>(m_next) - 1, m_words.end());
             for (--m_next; m_next < m_words.size(); ++m_next) {
-                m_call.items.push_back({.hasValue = true, .value = m_words[m_next], .kind = ValueKind::Command});
+                m_call.items.push_back(
+                    {.hasValue = true, .value = m_words[m_next], .kind = ValueKind::Command});
             }
             return;
         }
@@ -146,11 +147,12 @@ private:
 
     /// The words after `find -exec`, up to `;` or `{} +`.
     void takeCommand() {
-        Arguments command;
+        CommandWords command;
         bool mayHaveEnded = false;
         while (m_next < m_words.size()) {
-            const Argument& word = take();
-            if (word.text == u";" || (word.text == u"+" && !command.empty() && command.back().text == u"{}")) {
+            const CommandWord& word = take();
+            if (word.text == u";" ||
+                (word.text == u"+" && !command.empty() && command.back().text == u"{}")) {
                 break;
             }
             const FlagSpec* flag = m_call.form->findFlag(word.text);
@@ -187,7 +189,7 @@ private:
         return spec;
     }
 
-    void addLongFlag(const Argument& word) {
+    void addLongFlag(const CommandWord& word) {
         const QStringView known = word.knownStart();
         const qsizetype equals = known.indexOf(u'=');
         if (equals < 0 && known.size() < word.text.size()) {
@@ -211,7 +213,7 @@ private:
     }
 
     /// `-rf`, or with `start` 0 the `xzf` of tar, whose values all follow as words.
-    void addLetters(const Argument& word, qsizetype start) {
+    void addLetters(const CommandWord& word, qsizetype start) {
         const qsizetype known = word.knownStart().size();
         for (qsizetype at = start; at < known; ++at) {
             const std::array<QChar, 2> letters{'-', word.text[at]};
@@ -236,7 +238,7 @@ private:
     }
 
     Invocation& m_call;
-    std::span<const Argument> m_words;
+    std::span<const CommandWord> m_words;
     std::size_t m_next = 1;
     std::size_t m_operands = 0;
     bool m_takesFlags;
@@ -309,12 +311,13 @@ bool onlyReads(const Invocation& call, bool hasSafeOperands) {
     return (hasReadingFlag || (call.is(Trait::ReadOnly) && hasSafeOperands)) && call.hasOnlySafeFlags &&
            (!call.hasComputedFlag || call.is(Trait::AnyFlag)) && !call.hasComputedSubcommand &&
            !call.hasUnsureSubcommand &&
-           (!call.is(Trait::NeedsOperand) || hasReadingFlag || std::ranges::any_of(call.items, &Item::isOperand)) &&
+           (!call.is(Trait::NeedsOperand) || hasReadingFlag ||
+            std::ranges::any_of(call.items, &Item::isOperand)) &&
            std::ranges::all_of(call.items,
                                [&](const Item& item) { return fitsOperandPatterns(*call.form, item); });
 }
 
-bool onlyAsksForHelp(const Invocation& call, const Form& program, std::span<const Argument> words) {
+bool onlyAsksForHelp(const Invocation& call, const Form& program, std::span<const CommandWord> words) {
     if (words.size() != call.subcommands.size() + 2) {
         return false;
     }
@@ -349,8 +352,8 @@ const Item* Invocation::find(QStringView flag) const {
 }
 
 bool Invocation::has(FlagRole role) const {
-    return std::ranges::any_of(items,
-                               [&](const Item& item) { return item.spec != nullptr && item.spec->role == role; });
+    return std::ranges::any_of(
+        items, [&](const Item& item) { return item.spec != nullptr && item.spec->role == role; });
 }
 
 std::vector<Item*> Invocation::operands() {
@@ -363,11 +366,11 @@ std::vector<Item*> Invocation::operands() {
     return found;
 }
 
-Item& Invocation::imply(ValueKind kind, Argument value) {
+Item& Invocation::imply(ValueKind kind, CommandWord value) {
     return implied.emplace_back(Item{.hasValue = true, .value = std::move(value), .kind = kind});
 }
 
-Invocation readInvocation(std::span<const Argument> words) {
+Invocation readInvocation(std::span<const CommandWord> words) {
     const QString& written = words.front().text;
     Invocation call{.program = written.mid(written.lastIndexOf('/') + 1).toLower()};
     const Form* program = findProgram(call.program);
@@ -386,7 +389,8 @@ Invocation readInvocation(std::span<const Argument> words) {
     noteHiddenCommands(call);
     inspect(call);
     if (call.hasComputedFlag && call.form->hasWritingFlag) {
-        call.imply(ValueKind::Write, words.front()).unclear = "a computed word may be a flag that writes a file";
+        call.imply(ValueKind::Write, words.front()).unclear =
+            "a computed word may be a flag that writes a file";
     }
     return call;
 }

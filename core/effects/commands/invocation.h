@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/effects/commands/argument.h"
+#include "core/effects/commands/command_word.h"
 #include "core/effects/commands/programs.h"
 
 #include <span>
@@ -14,7 +14,7 @@ struct Item {
     /// Null for an operand and for a flag that is not known.
     const FlagSpec* spec = nullptr;
     bool hasValue = false;
-    Argument value;
+    CommandWord value;
     ValueKind kind = ValueKind::Text;
     /// It is an operand after `--`.
     bool followsDashes = false;
@@ -33,13 +33,13 @@ struct Invocation {
     /// The innermost subcommand that is known, or the program. Null if that is not known.
     const Form* form = nullptr;
     /// Each by its first spelling. The last may be one that is not known.
-    Arguments subcommands;
+    CommandWords subcommands;
     /// The flags and operands, in their order.
     std::vector<Item> items;
     /// Files, hosts and branches that are no word of their own, such as one in a sed script.
     std::vector<Item> implied;
     /// The commands that it starts.
-    std::vector<Arguments> commands;
+    std::vector<CommandWords> commands;
 
     bool isReadOnly = false;
     /// Each flag is known, and none writes or runs anything.
@@ -49,7 +49,7 @@ struct Invocation {
     bool hasComputedFlag = false;
     /// A computed word may be any number of words.
     bool hasSplitWord = false;
-    /// An unknown flag stands before a subcommand, which may therefore be that flag's value.
+    /// An unknown flag or `--` stands before a subcommand, which may therefore be none.
     bool hasUnsureSubcommand = false;
     /// A computed word stands at or before the place of a subcommand.
     bool hasComputedSubcommand = false;
@@ -68,10 +68,10 @@ struct Invocation {
     bool has(QStringView flag) const { return find(flag) != nullptr; }
     bool has(FlagRole role) const;
     std::vector<Item*> operands();
-    Item& imply(ValueKind kind, Argument value);
+    Item& imply(ValueKind kind, CommandWord value);
 };
 
 /// `words` is not empty, and starts with the program.
-Invocation readInvocation(std::span<const Argument> words);
+Invocation readInvocation(std::span<const CommandWord> words);
 
 } // namespace toolsluice::effects

@@ -13,11 +13,11 @@ constexpr qsizetype maxShellBaseLength = 1024;
 constexpr qsizetype maxPossibleLength = 4096;
 
 /// The path that the word stands for from `base`, as plain text or as a glob.
-ShellBase pathFrom(const ShellBase& base, const Argument& word) {
+ShellBase pathFrom(const ShellBase& base, const CommandWord& word) {
     QString path = word.isGlob() ? word.pattern : word.text;
-    const bool isAnchored = word.anchor != Argument::Anchor::None && word.anchorAt == 0;
-    const bool isKnown = !word.isComputed() && (isAnchored || word.anchor == Argument::Anchor::None);
-    if (isAnchored && word.anchor == Argument::Anchor::Home) {
+    const bool isAnchored = word.anchor != CommandWord::Anchor::None && word.anchorAt == 0;
+    const bool isKnown = !word.isComputed() && (isAnchored || word.anchor == CommandWord::Anchor::None);
+    if (isAnchored && word.anchor == CommandWord::Anchor::Home) {
         return {'~' + path.mid(5), isKnown};
     }
     if (isAnchored) {
@@ -55,11 +55,12 @@ ShellBases unitedBases(ShellBases some, const ShellBases& others) {
     return some.size() > maxShellBases ? ShellBases{{.isKnown = false}} : some;
 }
 
-ShellBases movedBases(const ShellBases& bases, const Argument& folder, const ShellBases& current) {
+ShellBases movedBases(const ShellBases& bases, const CommandWord& folder, const ShellBases& current) {
     ShellBases moved;
-    for (const ShellBase& base : folder.anchor == Argument::Anchor::Current ? current : bases) {
+    for (const ShellBase& base : folder.anchor == CommandWord::Anchor::Current ? current : bases) {
         const ShellBase next = pathFrom(base, folder);
-        const bool isKept = !folder.isComputed() && !folder.isGlob() && next.path.size() <= maxShellBaseLength;
+        const bool isKept =
+            !folder.isComputed() && !folder.isGlob() && next.path.size() <= maxShellBaseLength;
         moved = unitedBases(std::move(moved), {isKept ? next : ShellBase{.isKnown = false}});
     }
     return moved;
@@ -72,24 +73,24 @@ void EffectList::add(Effect effect) {
     }
 }
 
-bool NamedThings::isNoFile(const Argument& path) {
+bool NamedThings::isNoFile(const CommandWord& path) {
     return path.text.startsWith(u"/dev/") && isListed(u"@no-files", path.text);
 }
 
-bool NamedThings::isConnection(const Argument& path) {
+bool NamedThings::isConnection(const CommandWord& path) {
     return path.text.startsWith(u"/dev/tcp/") || path.text.startsWith(u"/dev/udp/");
 }
 
-void NamedThings::addFile(const Item& item, const Argument& path, EffectKind kind, Reach reach) {
+void NamedThings::addFile(const Item& item, const CommandWord& path, EffectKind kind, Reach reach) {
     if (path.text.isEmpty() || path.text == u"-" || isNoFile(path)) {
         return;
     }
     if (isConnection(path)) {
-        const Argument rest = path.after(9);
+        const CommandWord rest = path.after(9);
         addHost(rest.before(QStringView(rest.text).left(rest.text.indexOf('/')).size()));
         return;
     }
-    const ShellBases& bases = path.anchor == Argument::Anchor::Current ? m_current : m_bases;
+    const ShellBases& bases = path.anchor == CommandWord::Anchor::Current ? m_current : m_bases;
     ShellBases seen;
     for (const ShellBase& base : bases) {
         const ShellBase found = pathFrom(base, path);
@@ -97,7 +98,8 @@ void NamedThings::addFile(const Item& item, const Argument& path, EffectKind kin
             continue;
         }
         seen << found;
-        Effect effect{.kind = kind, .text = found.path, .unclear = item.unclear, .isPossible = item.isPossible};
+        Effect effect{
+            .kind = kind, .text = found.path, .unclear = item.unclear, .isPossible = item.isPossible};
         if (!found.isKnown && !effect.isUnclear()) {
             effect.unclear = path.isLiteral() ? "the folder that it is in is not known" : "it is computed";
         }
@@ -111,7 +113,7 @@ void NamedThings::addFile(const Item& item, const Argument& path, EffectKind kin
     }
 }
 
-void NamedThings::addPossible(const Argument& word) {
+void NamedThings::addPossible(const CommandWord& word) {
     if (isWebUrl(word.text)) {
         addUrl({.value = word});
         return;
@@ -122,7 +124,7 @@ void NamedThings::addPossible(const Argument& word) {
     const Item possible{.isPossible = true};
     addFile(possible, word, EffectKind::Read);
     const qsizetype equals = word.text.indexOf('=');
-    const Argument value = word.after(equals + 1);
+    const CommandWord value = word.after(equals + 1);
     if (isWebUrl(value.text)) {
         addUrl({.value = value});
     } else if (equals >= 0 || value.text.startsWith('@')) {
@@ -135,12 +137,12 @@ void NamedThings::addPossible(const Argument& word) {
 }
 
 void NamedThings::addRevision(const Item& item) {
-    const Argument& word = item.value;
+    const CommandWord& word = item.value;
     const qsizetype colon = word.text.lastIndexOf(':');
     if (colon >= 0 && !word.text.startsWith(u":/")) {
         addFile(item, word.after(colon + 1), EffectKind::Read);
     }
-    const bool isPath = item.followsDashes || word.anchor != Argument::Anchor::None ||
+    const bool isPath = item.followsDashes || word.anchor != CommandWord::Anchor::None ||
                         word.text.startsWith('/') || word.text.contains(u"../");
     if (isPath || colon < 0) {
         addFile({.isPossible = !isPath}, word, EffectKind::Read);
@@ -149,14 +151,15 @@ void NamedThings::addRevision(const Item& item) {
 
 /// `@file`, `name=@file;type=x`, `name=<file` and `name@file` all send a file.
 void NamedThings::addData(const Item& item) {
-    const Argument& data = item.value;
+    const CommandWord& data = item.value;
     const qsizetype equals = data.text.indexOf('=');
     const bool isField = item.flag == u"-F" && equals >= 0;
     const bool isNamed = item.flag == u"--data-urlencode" && equals < 0;
-    const Argument value = data.after(isField ? equals + 1 : (isNamed ? std::max<qsizetype>(data.text.indexOf('@'), 0) : 0));
+    const CommandWord value =
+        data.after(isField ? equals + 1 : (isNamed ? std::max<qsizetype>(data.text.indexOf('@'), 0) : 0));
     if (value.text.startsWith('@') || (isField && value.text.startsWith('<'))) {
         const qsizetype end = isField ? value.text.indexOf(';') : -1;
-        const Argument path = (end < 0 ? value : value.before(end)).after(1);
+        const CommandWord path = (end < 0 ? value : value.before(end)).after(1);
         const bool isQuoted = isField && path.text.size() > 1 && path.text.startsWith('"');
         addFile(item, isQuoted ? path.before(path.text.size() - 1).after(1) : path, EffectKind::Read);
     } else if (value.computedAt == 0) {
@@ -165,10 +168,10 @@ void NamedThings::addData(const Item& item) {
 }
 
 void NamedThings::addUrl(const Item& item) {
-    const Argument& url = item.value;
+    const CommandWord& url = item.value;
     if (url.text.startsWith(u"file:", Qt::CaseInsensitive)) {
         const qsizetype start = url.text.mid(5, 2) == u"//" ? url.text.indexOf('/', 7) : 5;
-        Argument path = url.after(std::max<qsizetype>(start, 5));
+        CommandWord path = url.after(std::max<qsizetype>(start, 5));
         // Escapes, queries and curl's own lists change which file is meant.
         if (std::ranges::any_of(path.text, [](QChar c) { return QStringView(u"%?#{[").contains(c); })) {
             path.computeFrom(1);
@@ -185,7 +188,7 @@ void NamedThings::addUrl(const Item& item) {
                 .unclear = isClear ? "" : "it is computed"});
 }
 
-void NamedThings::addHost(const Argument& host) {
+void NamedThings::addHost(const CommandWord& host) {
     if (host.text.contains(u"://")) {
         addUrl({.value = host});
         return;
@@ -200,7 +203,7 @@ void NamedThings::addHost(const Argument& host) {
 
 /// A URL, `user@host:path`, a local path, or the name of a git remote.
 void NamedThings::addRemote(const Item& item) {
-    const Argument& word = item.value;
+    const CommandWord& word = item.value;
     const qsizetype colon = word.text.indexOf(':', std::max<qsizetype>(word.text.indexOf(u"]:"), 0));
     if (word.text.contains(u"://")) {
         addUrl(item);
@@ -235,16 +238,17 @@ void NamedThings::addRepo(const Item& item) {
 
 /// If the destination is a folder, each source arrives in it under its own name.
 void NamedThings::addCopies(const Invocation& call, const Item& destination) {
-    const Argument& folder = destination.value;
+    const CommandWord& folder = destination.value;
     for (const Item& source : call.items) {
         if (m_list.isFull() || !source.isOperand() || &source == &destination || isNoFile(folder)) {
             continue;
         }
         const QString& text = source.value.text;
         const qsizetype end = text.size() - (text.endsWith('/') ? 1 : 0);
-        const Argument name = source.value.before(end).after(QStringView(text).first(end).lastIndexOf(u'/') + 1);
+        const CommandWord name =
+            source.value.before(end).after(QStringView(text).first(end).lastIndexOf(u'/') + 1);
         const QString slash = folder.text.endsWith('/') ? "" : "/";
-        Argument copy = folder;
+        CommandWord copy = folder;
         copy.text += slash + name.text;
         if (folder.isGlob() || name.isGlob()) {
             copy.pattern = (folder.isGlob() ? folder.pattern : escapedForGlob(folder.text)) + slash +
@@ -258,7 +262,7 @@ void NamedThings::addCopies(const Invocation& call, const Item& destination) {
 }
 
 void NamedThings::add(const Item& item) {
-    const Argument& value = item.value;
+    const CommandWord& value = item.value;
     if (!item.hasValue || m_list.isFull()) {
         return;
     }
@@ -295,11 +299,13 @@ void NamedThings::add(const Item& item) {
     case ValueKind::Remote:
         return addRemote(item);
     case ValueKind::OtherHost:
-        return m_list.add({.kind = EffectKind::Host, .text = value.text, .unclear = "it may lead to any host"});
+        return m_list.add(
+            {.kind = EffectKind::Host, .text = value.text, .unclear = "it may lead to any host"});
     case ValueKind::Repo:
         return addRepo(item);
     case ValueKind::Branch:
-        return m_list.add({.kind = EffectKind::Branch, .text = value.text, .unclear = reasonIfComputed(item)});
+        return m_list.add(
+            {.kind = EffectKind::Branch, .text = value.text, .unclear = reasonIfComputed(item)});
     case ValueKind::Text:
     case ValueKind::Command:
     case ValueKind::Script:

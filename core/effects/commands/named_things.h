@@ -16,7 +16,7 @@ struct ShellBase {
 using ShellBases = QList<ShellBase>;
 
 /// Where `cd folder` leads from each of `bases`. `current` is what `$PWD` may be.
-ShellBases movedBases(const ShellBases& bases, const Argument& folder, const ShellBases& current);
+ShellBases movedBases(const ShellBases& bases, const CommandWord& folder, const ShellBases& current);
 /// Too many become one that is not known.
 ShellBases unitedBases(ShellBases some, const ShellBases& others);
 
@@ -47,8 +47,8 @@ public:
     const ShellBases& bases() const { return m_bases; }
 
     /// Such as /dev/null.
-    static bool isNoFile(const Argument& path);
-    static bool isConnection(const Argument& path);
+    static bool isNoFile(const CommandWord& path);
+    static bool isConnection(const CommandWord& path);
 
     /// It writes to a disk or another device.
     bool writesDevice = false;
@@ -56,12 +56,12 @@ public:
     bool mayWriteDevice = false;
 
 private:
-    void addFile(const Item& item, const Argument& path, EffectKind kind, Reach reach = Reach::Itself);
-    void addPossible(const Argument& word);
+    void addFile(const Item& item, const CommandWord& path, EffectKind kind, Reach reach = Reach::Itself);
+    void addPossible(const CommandWord& word);
     void addRevision(const Item& item);
     void addData(const Item& item);
     void addUrl(const Item& item);
-    void addHost(const Argument& host);
+    void addHost(const CommandWord& host);
     void addRemote(const Item& item);
     void addRepo(const Item& item);
     void addCopies(const Invocation& call, const Item& destination);

@@ -1,6 +1,6 @@
 #include "core/effects/commands/programs.h"
 
-#include "core/effects/commands/argument.h"
+#include "core/effects/commands/command_word.h"
 
 #include <QFile>
 
@@ -81,7 +81,8 @@ void addFlagSpec(Form& form, QStringView token, bool isUnsafe) {
         flag.kind = static_cast<ValueKind>(kind->isEmpty() ? 0 : indexOfDataName(valueKindNames, *kind));
     }
     flag.name = token.left(token.indexOf(u','));
-    form.hasWritingFlag = form.hasWritingFlag || flag.kind == ValueKind::Write || flag.role == FlagRole::InPlace;
+    form.hasWritingFlag =
+        form.hasWritingFlag || flag.kind == ValueKind::Write || flag.role == FlagRole::InPlace;
     form.hasCommandFlag = form.hasCommandFlag || flag.kind == ValueKind::Command;
     for (const QStringView spelling : token.tokenize(u',')) {
         form.flags.insert(spelling, flag);

@@ -25,7 +25,8 @@ private slots:
     }
 
     void fillsHereDocumentsInOrder() {
-        const detect::shell::Script script = detect::shell::parse(u"a <<'X' <<-Y; b\n$(c)\nX\n\t$(d)\n\tY\ne");
+        const detect::shell::Script script =
+            detect::shell::parse(u"a <<'X' <<-Y; b\n$(c)\nX\n\t$(d)\n\tY\ne");
         QCOMPARE(script.unclear, "");
         QCOMPARE(script.root.children.size(), 3U);
         const Node& command = script.root.children[0];
@@ -41,10 +42,14 @@ private slots:
     }
 
     void refusesWhatIsPastTheLimits() {
-        const auto nested = [](int depth) { return QString("( ").repeated(depth) + 'a' + QString(" )").repeated(depth); };
+        const auto nested = [](int depth) {
+            return QString("( ").repeated(depth) + 'a' + QString(" )").repeated(depth);
+        };
         QCOMPARE(detect::shell::parse(nested(detect::shell::maxNesting - 1)).unclear, "");
-        QCOMPARE(detect::shell::parse(nested(detect::shell::maxNesting)).unclear, "it is nested more than 32 deep");
-        for (const QString opening : {"$(", "\"$(", "${a:-", "{ ", "if ", "$((", "f() ", "function f ", "<("}) {
+        QCOMPARE(detect::shell::parse(nested(detect::shell::maxNesting)).unclear,
+                 "it is nested more than 32 deep");
+        for (const QString opening :
+             {"$(", "\"$(", "${a:-", "{ ", "if ", "$((", "f() ", "function f ", "<("}) {
             QVERIFY2(!detect::shell::parse(opening.repeated(20'000)).unclear.isEmpty(), qPrintable(opening));
         }
         QCOMPARE(detect::shell::parse(QString(detect::shell::maxLength, 'a')).unclear, "");

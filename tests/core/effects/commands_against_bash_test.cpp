@@ -23,8 +23,8 @@ public:
             if (m_random.bounded(3) == 0) {
                 text.remove(at, 1);
             } else {
-                text.insert(at, pick({"'", "\"", "\\", "\\\n", "\n", "#", " ", "`", "$", "(", ")", "{", "}", ";",
-                                      "&", "<", ">", "=", "!", "-"}));
+                text.insert(at, pick({"'", "\"", "\\", "\\\n", "\n", "#", " ", "`", "$", "(",
+                                      ")", "{",  "}",  ";",    "&",  "<", ">", "=", "!", "-"}));
             }
         }
         return text;
@@ -34,17 +34,49 @@ private:
     QString pick(const QStringList& choices) { return choices[m_random.bounded(choices.size())]; }
 
     QString part(QChar kind, int depth) {
-        static const QStringList lists{
-            "%C", "%C", "%C; %L", "%C && %L", "%C || %L", "%C | %C", "%C\n%L", "%C & %L", "! %C", "%C # %C\n%C",
-            "( %L )", "{ %L; }", "if %C; then %L; else %C; fi", "for v in %W %W; do %L; done",
-            "while no; do %C; done", "pa <<E\n%W\nE\n%C", "pa <<'E'\n%W\nE\n%C", "pa <<-E; %C\n\t%W\\\nE\n\tE\n%C"};
+        static const QStringList lists{"%C",
+                                       "%C",
+                                       "%C; %L",
+                                       "%C && %L",
+                                       "%C || %L",
+                                       "%C | %C",
+                                       "%C\n%L",
+                                       "%C & %L",
+                                       "! %C",
+                                       "%C # %C\n%C",
+                                       "( %L )",
+                                       "{ %L; }",
+                                       "if %C; then %L; else %C; fi",
+                                       "for v in %W %W; do %L; done",
+                                       "while no; do %C; done",
+                                       "pa <<E\n%W\nE\n%C",
+                                       "pa <<'E'\n%W\nE\n%C",
+                                       "pa <<-E; %C\n\t%W\\\nE\n\tE\n%C"};
         static const QStringList commands{
-            "%P", "%P %W", "%P %W %W", "v=%W %P", "v=%W", "%P >f %W", "2>&1 %P", "%P <<<%W", "eval %Q", "bash -c %Q",
-            "command %P %W", "env v=1 %P", "time %P", "(exec %P %W)", "timeout 60 %P %W", "echo x | xargs %P", "%P \\\n%W"};
-        static const QStringList programs{"pa", "pb", "no", "'pa'", "p\"b\"", "\\pa", "p\\\nb", "$'p\\x61'", "{pa,pb}"};
-        static const QStringList words{
-            "x", "'a; pb'", "\"a' b\"", "$v", "\"$v\"", "a\\;pb", "a#b", "$(%L)", "\"$(%L)\"", "`%P`", "\"`%P x`\"",
-            "${u:-$(%C)}", "\"${u:-\"$(%C)\"}\"", "'$(pb)'", "\"\\$(pb)\"", "{a,b}c", "''", "\"\\a\\\\\"", "$'a\\n'"};
+            "%P",      "%P %W",        "%P %W %W",         "v=%W %P",           "v=%W",          "%P >f %W",
+            "2>&1 %P", "%P <<<%W",     "eval %Q",          "bash -c %Q",        "command %P %W", "env v=1 %P",
+            "time %P", "(exec %P %W)", "timeout 60 %P %W", "echo x | xargs %P", "%P \\\n%W"};
+        static const QStringList programs{"pa",   "pb",     "no",        "'pa'",   "p\"b\"",
+                                          "\\pa", "p\\\nb", "$'p\\x61'", "{pa,pb}"};
+        static const QStringList words{"x",
+                                       "'a; pb'",
+                                       "\"a' b\"",
+                                       "$v",
+                                       "\"$v\"",
+                                       "a\\;pb",
+                                       "a#b",
+                                       "$(%L)",
+                                       "\"$(%L)\"",
+                                       "`%P`",
+                                       "\"`%P x`\"",
+                                       "${u:-$(%C)}",
+                                       "\"${u:-\"$(%C)\"}\"",
+                                       "'$(pb)'",
+                                       "\"\\$(pb)\"",
+                                       "{a,b}c",
+                                       "''",
+                                       "\"\\a\\\\\"",
+                                       "$'a\\n'"};
         switch (kind.unicode()) {
         case 'L':
             return fill(depth > 0 ? pick(lists) : "%C", depth - 1);
@@ -76,7 +108,7 @@ bool reportsStarted(const effects::Effects& found, const QStringList& started) {
             return false;
         }
         QStringList known;
-        for (const effects::Argument& word : effect.command->words) {
+        for (const effects::CommandWord& word : effect.command->words) {
             if (!word.isLiteral()) {
                 return started.mid(0, known.size()) == known;
             }
@@ -109,14 +141,16 @@ class CommandsAgainstBashTest : public QObject {
                                "while IFS= read -r -d '' line; do (eval \"$line\"; wait) </dev/null; "
                                "CASE=$((CASE + 1)); done <../lines";
         QProcess process;
-        process.setEnvironment({"PATH=" + scratch.path("bin"), "HOME=" + scratch.path("work"), "LOG=" + scratch.path("log")});
+        process.setEnvironment(
+            {"PATH=" + scratch.path("bin"), "HOME=" + scratch.path("work"), "LOG=" + scratch.path("log")});
         process.setWorkingDirectory(scratch.path("work"));
         process.start(bash, {"--norc", "-c", driver});
         if (!process.waitForFinished(timeoutMs)) {
             return {};
         }
         QList<QStringList> records;
-        for (const QString& record : QString::fromUtf8(contentOf(scratch.path("log")).replace('\0', '\036')).split('\036', Qt::SkipEmptyParts)) {
+        for (const QString& record : QString::fromUtf8(contentOf(scratch.path("log")).replace('\0', '\036'))
+                                         .split('\036', Qt::SkipEmptyParts)) {
             records << record.split('\037');
         }
         return records;

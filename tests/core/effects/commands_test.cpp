@@ -15,8 +15,8 @@ class CommandsTest : public QObject {
     using Match = effects::Match;
 
     static QStringList fixtureLines(const QString& name) {
-        QStringList lines =
-            QString::fromUtf8(contentOf(sourcePath("tests/fixtures/commands/" + name))).split('\n', Qt::SkipEmptyParts);
+        QStringList lines = QString::fromUtf8(contentOf(sourcePath("tests/fixtures/commands/" + name)))
+                                .split('\n', Qt::SkipEmptyParts);
         lines.removeIf([](const QString& line) { return line.startsWith('#'); });
         return lines.replaceInStrings("⏎", "\n");
     }
@@ -98,11 +98,14 @@ private slots:
         add("git push", {"git -C x push", "git --no-pager -c a=b push x"}, {"git --made-up x push"},
             {"git stash push", "git log push", "git -C push log", "git log $X"});
         add("git push origin main", {"git push -u origin main", "git push origin a:main"},
-            {"git push origin \"$B\"", "git push origin m*"}, {"git push origin a", "git push origin \"a/$B\""});
+            {"git push origin \"$B\"", "git push origin m*"},
+            {"git push origin a", "git push origin \"a/$B\""});
         add("git branch -D", {"git branch --delete --force a"}, {}, {"git branch -d a"});
         add("npm install *", {"npm i a", "npm -g install"}, {}, {"npm run install"});
-        add("docker rm", {"docker rm a", "docker container rm a"}, {}, {"docker run --rm a", "docker image rm a"});
-        add("kubectl delete -n prod", {"kubectl --namespace=prod delete a"}, {}, {"kubectl delete -n a prod"});
+        add("docker rm", {"docker rm a", "docker container rm a"}, {},
+            {"docker run --rm a", "docker image rm a"});
+        add("kubectl delete -n prod", {"kubectl --namespace=prod delete a"}, {},
+            {"kubectl delete -n a prod"});
         add("made-up wipe -xy --env=a", {"made-up -y --env a -x wipe"}, {}, {"made-up wipe -x --env=a"});
         add("find -exec", {"find . -exec true {} +"}, {}, {"find . -name -exec"});
         add("rm *.db", {"rm a.db"}, {"rm \"$F\""}, {"rm a.txt"});
@@ -116,7 +119,8 @@ private slots:
         QFETCH(QStringList, no);
         for (const auto& [lines, expected] : {std::pair{yes, "danger"}, {maybe, "unclear"}, {no, "read"}}) {
             for (const QString& line : lines) {
-                QCOMPARE(line + ": " + answer(effects::readCommandLine(line), entry, "*"), line + ": " + expected);
+                QCOMPARE(line + ": " + answer(effects::readCommandLine(line), entry, "*"),
+                         line + ": " + expected);
             }
         }
     }
@@ -125,7 +129,8 @@ private slots:
         const auto admits = [](const QString& entry, const QString& line) {
             return answer(effects::readCommandLine(line), "none", entry) == "read";
         };
-        for (const char* line : {"npm test", "npm 'test' -- $X", "CI=1 timeout 5 npm test 2>&1", "sh -c 'npm test'"}) {
+        for (const char* line :
+             {"npm test", "npm 'test' -- $X", "CI=1 timeout 5 npm test 2>&1", "sh -c 'npm test'"}) {
             QVERIFY2(admits("npm test *", line), line);
         }
         for (const char* line : {"npm tests", "npm -g test", "./npm test", "sudo npm test", "A=1 npm test",
@@ -162,11 +167,14 @@ private slots:
     }
 
     void readsWordsWithoutAShell() {
-        QCOMPARE(answer(effects::readCommandWords({"echo", "$(rm -r x)", ">", "a"}), "@dangerous", "@read-only"), "read");
+        QCOMPARE(
+            answer(effects::readCommandWords({"echo", "$(rm -r x)", ">", "a"}), "@dangerous", "@read-only"),
+            "read");
         QCOMPARE(answer(effects::readCommandWords({"sh", "-c", "rm -r x"}), "@dangerous", "*"), "danger");
         QCOMPARE(effects::readCommandWords({"cat", "~/*"}).back().text, "./~/*");
         for (const QString word : {"a", "a b", "it's", "$a", "~", "*", "a\nb", "{a,b}", "#"}) {
-            QCOMPARE(effects::readCommandLine(QString("cat " + effects::quotedWord("./" + word))).back().text, "./" + word);
+            QCOMPARE(effects::readCommandLine(QString("cat " + effects::quotedWord("./" + word))).back().text,
+                     "./" + word);
         }
     }
 
@@ -175,7 +183,8 @@ private slots:
                                     QString("ls" + QString(300'000, ' '))}) {
             QCOMPARE(answer(effects::readCommandLine(line), "@dangerous", "@read-only"), "unclear");
         }
-        QCOMPARE(answer(effects::readCommandLine(QString(QString("eval ").repeated(8) + "ls")), "@dangerous", "@read-only"),
+        QCOMPARE(answer(effects::readCommandLine(QString(QString("eval ").repeated(8) + "ls")), "@dangerous",
+                        "@read-only"),
                  "read");
         QVERIFY(effects::readCommandLine(u"cd a; cd b; cd c; cd d; cat e").back().isUnclear());
     }

@@ -9,7 +9,7 @@
 namespace toolsluice::effects {
 
 /// One word as its program gets it, so far as that can be told.
-struct Argument {
+struct CommandWord {
     /// A folder that the shell puts in.
     enum class Anchor { None, Home, Current };
 
@@ -39,14 +39,14 @@ struct Argument {
     /// The start of the text that no expansion or glob can change.
     QStringView knownStart() const;
     /// What follows the first `count` characters.
-    Argument after(qsizetype count) const;
+    CommandWord after(qsizetype count) const;
     /// The first `count` characters.
-    Argument before(qsizetype count) const;
+    CommandWord before(qsizetype count) const;
     /// The part that starts at `index` is computed.
     void computeFrom(qsizetype index);
 };
 
-using Arguments = std::vector<Argument>;
+using CommandWords = std::vector<CommandWord>;
 
 struct Expansion {
     /// False once the line has assigned HOME or PWD.
@@ -56,7 +56,7 @@ struct Expansion {
 };
 
 /// Appends one argument, or several for a brace list.
-void expandWord(const detect::shell::Word& word, Expansion how, Arguments& arguments);
+void expandWord(const detect::shell::Word& word, Expansion how, CommandWords& arguments);
 
 /// `text` as a glob that matches only itself.
 QString escapedForGlob(QStringView text);

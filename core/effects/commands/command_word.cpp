@@ -1,4 +1,4 @@
-#include "core/effects/commands/argument.h"
+#include "core/effects/commands/command_word.h"
 
 #include "core/effects/commands/programs.h"
 
@@ -52,7 +52,8 @@ QStringList expandedBraces(QStringView text) {
         const qsizetype close = text.indexOf(u'}');
         const QStringView start = text.left(open);
         const QStringView list = open < 0 ? QStringView() : text.mid(open + 1, close - open - 1);
-        if (close < open || start.contains(u'}') || list.contains(u'{') || (open >= 0 && !list.contains(u','))) {
+        if (close < open || start.contains(u'}') || list.contains(u'{') ||
+            (open >= 0 && !list.contains(u','))) {
             return {};
         }
         const QList<QStringView> choices = list.split(u',');
@@ -72,19 +73,19 @@ QStringList expandedBraces(QStringView text) {
     return words;
 }
 
-void addAnchor(Argument& argument, Argument::Anchor anchor, bool isKnown) {
+void addAnchor(CommandWord& argument, CommandWord::Anchor anchor, bool isKnown) {
     const bool isAtStart = argument.text.isEmpty() || argument.text.endsWith('=') ||
                            argument.text.endsWith('@') || argument.text.startsWith('-');
-    if (isKnown && isAtStart && argument.anchor == Argument::Anchor::None) {
+    if (isKnown && isAtStart && argument.anchor == CommandWord::Anchor::None) {
         argument.anchor = anchor;
         argument.anchorAt = argument.text.size();
     } else {
         argument.computeFrom(argument.text.size());
     }
-    argument.text += anchor == Argument::Anchor::Home ? u"$HOME" : QStringView(u"$PWD");
+    argument.text += anchor == CommandWord::Anchor::Home ? u"$HOME" : QStringView(u"$PWD");
 }
 
-void addBareText(Argument& argument, QStringView text, bool isLast, Expansion how) {
+void addBareText(CommandWord& argument, QStringView text, bool isLast, Expansion how) {
     const qsizetype tilde = argument.text.isEmpty() && text.startsWith(u'~') ? 0 : text.indexOf(u"=~") + 1;
     if (tilde >= text.size() || text[tilde] != '~' || (tilde == 0 && !argument.text.isEmpty())) {
         argument.text += text;
@@ -93,7 +94,7 @@ void addBareText(Argument& argument, QStringView text, bool isLast, Expansion ho
     argument.text += text.first(tilde);
     const QStringView rest = text.mid(tilde + 1);
     if (rest.startsWith(u'/') || (rest.isEmpty() && isLast)) {
-        addAnchor(argument, Argument::Anchor::Home, how.knowsFolders);
+        addAnchor(argument, CommandWord::Anchor::Home, how.knowsFolders);
     } else {
         // Another user's home, or one of the shell's earlier folders.
         if (tilde == 0) {
@@ -104,10 +105,10 @@ void addBareText(Argument& argument, QStringView text, bool isLast, Expansion ho
     argument.text += rest;
 }
 
-void addExpansion(Argument& argument, const Part& part, const Part* next, Expansion how) {
+void addExpansion(CommandWord& argument, const Part& part, const Part* next, Expansion how) {
     const bool isVariable = part.kind == Part::Kind::Variable;
     if (isVariable && how.knowsFolders && (part.name == u"HOME" || part.name == u"PWD")) {
-        addAnchor(argument, part.name == u"HOME" ? Argument::Anchor::Home : Argument::Anchor::Current,
+        addAnchor(argument, part.name == u"HOME" ? CommandWord::Anchor::Home : CommandWord::Anchor::Current,
                   next == nullptr || next->text.startsWith('/'));
         return;
     }
@@ -121,12 +122,12 @@ void addExpansion(Argument& argument, const Part& part, const Part* next, Expans
     argument.holdsSecret = argument.holdsSecret || isListed(u"@secret-variables", part.name.toUpper());
 }
 
-Argument argumentOf(const WordParts& parts, Expansion how) {
+CommandWord commandWordOf(const WordParts& parts, Expansion how) {
     const bool isGlob = !how.isWhole && std::ranges::any_of(parts, [&](const Part& part) {
         return isBareText(part) && std::ranges::any_of(part.text, isGlobCharacter) &&
                (parts.size() > 1 || part.text != u"[");
     });
-    Argument argument;
+    CommandWord argument;
     for (const Part& part : parts) {
         const Part* next = &part == &parts.back() ? nullptr : &part + 1;
         const qsizetype start = argument.text.size();
@@ -157,13 +158,13 @@ qsizetype indexInPattern(QStringView pattern, qsizetype index) {
 
 } // namespace
 
-QStringView Argument::knownStart() const {
+QStringView CommandWord::knownStart() const {
     const QStringView start = QStringView(text).left(computedAt);
     return isGlob() ? start.first(std::ranges::find_if(start, isGlobCharacter) - start.begin()) : start;
 }
 
-Argument Argument::after(qsizetype count) const {
-    Argument rest = *this;
+CommandWord CommandWord::after(qsizetype count) const {
+    CommandWord rest = *this;
     rest.text = text.mid(count);
     rest.pattern = pattern.mid(indexInPattern(pattern, count));
     rest.computedAt = isComputed() ? std::max<qsizetype>(computedAt - count, 0) : -1;
@@ -172,8 +173,8 @@ Argument Argument::after(qsizetype count) const {
     return rest;
 }
 
-Argument Argument::before(qsizetype count) const {
-    Argument start = *this;
+CommandWord CommandWord::before(qsizetype count) const {
+    CommandWord start = *this;
     start.text = text.left(count);
     start.pattern = count > knownStart().size() ? pattern.left(indexInPattern(pattern, count)) : QString();
     start.computedAt = computedAt < count ? computedAt : -1;
@@ -181,26 +182,26 @@ Argument Argument::before(qsizetype count) const {
     return start;
 }
 
-void Argument::computeFrom(qsizetype index) {
+void CommandWord::computeFrom(qsizetype index) {
     computedAt = isComputed() ? std::min(computedAt, index) : index;
 }
 
-void expandWord(const detect::shell::Word& word, Expansion how, Arguments& arguments) {
+void expandWord(const detect::shell::Word& word, Expansion how, CommandWords& arguments) {
     const WordParts& parts = word.parts;
     if (how.isWhole || !hasBraceList(parts)) {
-        arguments.push_back(argumentOf(parts, how));
+        arguments.push_back(commandWordOf(parts, how));
         return;
     }
     // Braces can put a variable together, as in {$,}X.
-    const bool hasDollar =
-        std::ranges::any_of(parts, [](const Part& part) { return isBareText(part) && part.text.contains('$'); });
+    const bool hasDollar = std::ranges::any_of(
+        parts, [](const Part& part) { return isBareText(part) && part.text.contains('$'); });
     const bool isSimple = parts.size() == 1 && !hasDollar && parts[0].text.size() <= maxBracedLength;
     const QStringList texts = isSimple ? expandedBraces(parts[0].text) : QStringList();
     for (const QString& text : texts) {
-        arguments.push_back(argumentOf({{.text = text}}, how));
+        arguments.push_back(commandWordOf({{.text = text}}, how));
     }
     if (texts.isEmpty()) {
-        Argument& argument = arguments.emplace_back(argumentOf(parts, how));
+        CommandWord& argument = arguments.emplace_back(commandWordOf(parts, how));
         argument.computeFrom(argument.text.indexOf('{'));
         argument.mayRepeat = true;
         argument.maySplit = argument.maySplit || hasDollar;

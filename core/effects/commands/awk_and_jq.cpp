@@ -12,8 +12,8 @@ bool isProgramWordCharacter(QChar c) {
 
 /// Looks for pipes, redirects and the words that reach outside an awk program.
 ///
-/// Only a full parser can tell a division from a regular expression. So from the first slash that is in doubt,
-/// strings and comments are no longer skipped, and everything counts as code.
+/// Only a full parser can tell a division from a regular expression. So from the first slash that is in
+/// doubt, strings and comments are no longer skipped, and everything counts as code.
 class AwkProgram {
 public:
     explicit AwkProgram(QStringView text) : m_text(text) {}
@@ -35,7 +35,8 @@ public:
 private:
     bool readName() {
         const QStringView rest = m_text.mid(m_at);
-        const QStringView name = rest.first(std::ranges::find_if_not(rest, isProgramWordCharacter) - rest.begin());
+        const QStringView name =
+            rest.first(std::ranges::find_if_not(rest, isProgramWordCharacter) - rest.begin());
         m_at += name.size();
         // A number such as 1e5 or 0xf may run into the name.
         if (name.endsWith(u"print") || name.endsWith(u"printf")) {
@@ -102,19 +103,6 @@ private:
     qsizetype m_brackets = 0;
 };
 
-/// Whether a jq or yq filter uses a word that reads the environment or a file. `.env` is only a key.
-bool reachesOutsideFilter(QStringView filter) {
-    for (qsizetype at = 0; at < filter.size(); ++at) {
-        const QStringView rest = filter.mid(at);
-        const QStringView name = rest.first(std::ranges::find_if_not(rest, isProgramWordCharacter) - rest.begin());
-        if (!name.isEmpty() && (at == 0 || filter[at - 1] != '.') && isListed(u"@jq-outside", name)) {
-            return true;
-        }
-        at += name.size();
-    }
-    return false;
-}
-
 bool isInlineProgram(const Item& item) {
     return item.isOperand() && item.kind == ValueKind::Text;
 }
@@ -133,6 +121,19 @@ void inspectAwk(Invocation& call) {
             call.isReadOnly = false;
         }
     }
+}
+
+bool reachesOutsideFilter(QStringView filter) {
+    for (qsizetype at = 0; at < filter.size(); ++at) {
+        const QStringView rest = filter.mid(at);
+        const QStringView name =
+            rest.first(std::ranges::find_if_not(rest, isProgramWordCharacter) - rest.begin());
+        if (!name.isEmpty() && (at == 0 || filter[at - 1] != '.') && isListed(u"@jq-outside", name)) {
+            return true;
+        }
+        at += name.size();
+    }
+    return false;
 }
 
 void inspectJq(Invocation& call) {
