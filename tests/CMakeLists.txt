@@ -6,6 +6,11 @@ add_executable(bench-peer bench/peer_main.cpp)
 set_target_properties(bench-peer PROPERTIES AUTOMOC OFF)
 target_link_libraries(bench-peer PRIVATE common_options SQLite::SQLite3)
 
+add_executable(bench-guardrails bench/guardrails_main.cpp)
+set_target_properties(bench-guardrails PROPERTIES AUTOMOC OFF)
+target_link_libraries(bench-guardrails PRIVATE core_engine)
+target_precompile_headers(bench-guardrails REUSE_FROM core_pch)
+
 # The tests' own code compiles several times faster this way, and its speed matters to none of them.
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 # In a joined unit, GCC takes each test file for a header that others might include.

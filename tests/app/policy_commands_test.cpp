@@ -35,7 +35,8 @@ private slots:
             QTest::newRow(qPrintable(name))
                 << contentOf(folder.filePath(name)) << contentOf(folder.filePath(calls));
         }
-        const QString manual = contentOf(sourcePath("docs/policy-language.md"));
+        const QString manual =
+            contentOf(sourcePath("docs/policy-language.md")) + contentOf(sourcePath("docs/guardrails.md"));
         const QRegularExpression example("```json\n([^`]+)```\\s*```jsonl\n([^`]+)```");
         int count = 0;
         for (const QRegularExpressionMatch& match : example.globalMatch(manual)) {

@@ -1,3 +1,4 @@
+#include "core/effects/call_reader.h"
 #include "core/engine/local_environment.h"
 #include "core/engine/own_files.h"
 #include "core/json/json.h"
@@ -62,6 +63,43 @@ private slots:
         const Scratch scratch;
         const Json arguments{{"p", text.replace('@', QDir::cleanPath(scratch.path()))}};
         QCOMPARE(guardOf(scratch).findIn(arguments).has_value(), isOurs);
+    }
+
+    void seesTheEffectsOfCommandsAndMoves_data() {
+        QTest::addColumn<QString>("command");
+        QTest::addColumn<bool>("isOurs");
+        for (const char* command :
+             {"cd project && echo x > .mcp.json", "sed -i s/a/b/ project/alias", "cat project/door/*",
+              "rm project/*.json", "mv project other", "rm -r .", "cp -r x chosen.json", "sh -c 'rm -rf ~'",
+              "toolsluice server edit s --policy x", "/opt/toolsluice clients restore"}) {
+            QTest::newRow(command) << command << true;
+        }
+        for (const char* command :
+             {"ls project", "wc -l project/*", "mv x project", "rm -r project/src", "cp -r project other",
+              "echo .mcp.json >> project/.gitignore", "find project -name '*.pyc' -delete",
+              "chmod -R u+w project", "toolsluice log --denied"}) {
+            QTest::newRow(command) << command << false;
+        }
+    }
+
+    void seesTheEffectsOfCommandsAndMoves() {
+        QFETCH(QString, command);
+        QFETCH(bool, isOurs);
+        const Scratch scratch;
+        const engine::OwnFiles guard = guardOf(scratch);
+        scratch.write("toolsluice/config.json", "{}");
+        const effects::Effects effects = effects::readValue(
+            effects::Role::Command, command, engine::environmentOf(mcp::CommandSource(), scratch.path()));
+        QCOMPARE(guard.findAmong(effects) != nullptr, isOurs);
+    }
+
+    void noRoleHidesAnEffectFromIt() {
+        SessionRig rig(allowingPolicy(requoted("'roles':{'move_file':{'args.source':'none'}}")));
+        const QByteArray parent = mcp::quotedJson(rig.scratch().path());
+        VERIFY_CONTAINS(rig.ask(callLine(1, "move_file", requoted("'arguments':{'source':") + parent + '}')),
+                        "builtin:own-files");
+        VERIFY_CONTAINS(
+            rig.ask(callLine(2, "list_directory", requoted("'arguments':{'path':") + parent + '}')), "ran");
     }
 
     void seesThroughPadding() {

@@ -23,6 +23,8 @@ export const referenceServer = (name, ...args) => [
 /** A scratch home with one registered server. Everything in it ends with the test. */
 export class Workspace {
   #closers = [];
+  /** Where a gateway is started; by default in the test's own folder. */
+  clientFolder;
 
   constructor(test) {
     this.folder = realpathSync(mkdtempSync(join(tmpdir(), "toolsluice-")));
@@ -77,7 +79,8 @@ export class Workspace {
   }
 
   #stdioTransport(sdk) {
-    return new sdk.Stdio({ command: program, args: ["run", "--server", "tested"], env: this.env, stderr: "ignore" });
+    const args = ["run", "--server", "tested"];
+    return new sdk.Stdio({ command: program, args, env: this.env, cwd: this.clientFolder, stderr: "ignore" });
   }
 
   async #httpTransport(sdk) {
@@ -89,7 +92,7 @@ export class Workspace {
   /** Starts a gateway, which is `this.gateway` from then on. `launcher` is a command that runs it. */
   start(args, stdio, launcher = []) {
     const [command, ...rest] = [...launcher, program, ...args];
-    const gateway = spawn(command, rest, { env: this.env, stdio });
+    const gateway = spawn(command, rest, { env: this.env, cwd: this.clientFolder, stdio });
     const exited = once(gateway, "exit");
     this.#closers.push(() => {
       gateway.kill();
