@@ -120,11 +120,10 @@ private slots:
         const policy::Policy policy =
             allowing("'extends': 'a.json', 'roles': {'t': {'args.a.*': 'SQL'}}, 'guardrails': "
                      "{'sql': {'allow': 'select', 'otherwise': 'Ask', 'on_deny': 'No.'}}");
-        QCOMPARE(json(policy::writePolicy(policy)),
-                 json(requoted(
-                     "{'version': '1+ext', 'default': 'allow', 'extends': ['a.json'], 'guardrails': {'sql': "
-                     "{'allow': ['select'], 'otherwise': 'ask', 'on_deny': 'No.'}}, 'roles': {'t': "
-                     "{'args.a.*': 'sql'}}}")));
+        QCOMPARE(compactJson(json(policy::writePolicy(policy))),
+                 requoted("{'version':'1+ext','default':'allow','extends':['a.json'],'guardrails':{'sql':{'"
+                          "allow':['select'],"
+                          "'otherwise':'ask','on_deny':'No.'}},'roles':{'t':{'args.a.*':'sql'}}}"));
     }
 
     void namesTheEffectAndWhatWouldPass() {
