@@ -155,7 +155,8 @@ bool ToolName::moves() const {
 bool ToolName::reachesBelow() const {
     return moves() ||
            has({u"delete", u"remove", u"rm", u"rmdir", u"trash", u"zip", u"archive", u"compress"}) ||
-           badgeByName(m_name) == risk::Category::Destructive;
+           (badgeByName(m_name) == risk::Category::Destructive &&
+            !has({u"write", u"overwrite", u"replace", u"save"}));
 }
 
 bool ToolName::takesSql() const {

@@ -95,7 +95,7 @@ Effects readUrl(const QString& text, EffectKind fileKind) {
     // Many tools that take a URL take a path too.
     const bool isHomePath = url.startsWith(u"~/");
     Effects effects = isHomePath ? Effects() : readHosts(url);
-    if (!url.isEmpty() && !url.contains(u"://") && (effects.empty() || url.startsWith('.'))) {
+    if (!url.isEmpty() && !url.contains(':') && (effects.empty() || url.startsWith('.'))) {
         appendEffects(effects, asPossible(filesNamed({url}, fileKind)));
     }
     return effects;
@@ -106,10 +106,11 @@ Effects readIfUrl(const QString& text, EffectKind fileKind) {
     if (!startsLikeWebUrl(start) && !start.startsWith(u"file:/", Qt::CaseInsensitive)) {
         return {};
     }
-    const bool isWhole = std::ranges::none_of(start, [](QChar each) { return each.isSpace(); });
-    Effects effects = readUrl(text, fileKind);
     // Prose can start with a URL, and a URL can hold a space.
-    return isWhole ? effects : asPossible(std::move(effects));
+    const qsizetype end = start.indexOf(' ');
+    Effects effects =
+        readUrl(end >= 0 && startsLikeWebUrl(start) ? start.first(end).toString() : text, fileKind);
+    return end < 0 ? effects : asPossible(std::move(effects));
 }
 
 Effects readStatements(const QString& text) {

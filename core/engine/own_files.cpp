@@ -110,7 +110,10 @@ bool OwnFiles::isTouchedBy(const effects::Effect& effect, const QString& path) c
     const QString compared = comparable(path.startsWith('~') ? QDir::homePath() + path.sliced(1) : path);
     const bool isWrite = effect.kind == effects::EffectKind::Write;
     // `wc -l *` must go on working in a folder that holds a policy.
-    if (isInOwnFolder(compared) || (m_files.contains(compared) && (isWrite || !effect.file.isGlob))) {
+    if (effect.file.isGlob && !isWrite) {
+        return isInOwnFolder(compared) && !m_folders.contains(compared);
+    }
+    if (holds(compared)) {
         return true;
     }
     const auto isBelow = [&](const QString& own) { return effects::isWithin(own, compared); };

@@ -31,7 +31,8 @@ Context::Context(const store::Home& home, Clock clock)
     m_outcomeTimer.setSingleShot(true);
     m_outcomeTimer.setInterval(outcomeGatheringTime);
     connect(&m_outcomeTimer, &QTimer::timeout, this, &Context::flushOutcomes);
-    for (const QString& path : store::managedPolicyPaths() << home.configPath() << home.machinePolicyPath()) {
+    for (const QString& path :
+         store::managedPolicyPaths() + QStringList{home.configPath(), home.machinePolicyPath()}) {
         m_watcher.add(path);
     }
     connect(&m_watcher, &platform::PathWatcher::mayHaveChanged, this, &Context::filesChanged);
