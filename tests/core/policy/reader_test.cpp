@@ -119,7 +119,7 @@ private slots:
         addConditionError(ruleText("a", "gt", "'5'"), "value", "a number");
         addConditionError(ruleText("a", "in", "'a'"), "value", "a list");
         addConditionError(ruleText("a", "exists", "1"), "value", "true or false");
-        addConditionError(ruleText("a", "path_within", "['~/a']"), "value", "absolute");
+        addConditionError(ruleText("a", "path_within", "['~other/a']"), "value", "absolute");
         addConditionError(ruleText("a", "host_in", "['https://a.test/b']"), "value", "'a.test'?");
         addConditionError(ruleText("a", "command_in", "[' ']"), "value", "empty");
         addLimitError("'max': 1, 'window': 0", "window", "positive");
