@@ -19,16 +19,80 @@ constexpr const char* displayMask = "…";
 constexpr const char* possibleSecretName =
     R"([\w-]*(?:token|key|secret|pass|pwd|auth|credential|cookie|header)[\w-]*)";
 
-/// Group 1 of each pattern is the secret. They read Latin-1, so that a byte is a character.
-const std::array<RE2, 2>& secretPatterns() {
-    static const std::array<RE2, 2> patterns{
-        RE2(R"((-----BEGIN [A-Z0-9 ]*PRIVATE KEY(?: BLOCK)?-----(?s:.*?)(?:-----END [A-Z0-9 ]*-----|\z)))",
-            RE2::Latin1),
-        RE2("(?:^|[^A-Za-z0-9])"
-            "((?:AKIA|ASIA|gh[pousr]_|github_pat_|xox[baprs]-|[sr]k_live_|[sr]k_test_|sk-)[A-Za-z0-9_-]{16,}"
-            ")",
-            RE2::Latin1)};
-    return patterns;
+/// A mask in the log costs nothing, so the log suspects more than a rule that stops a call.
+enum class Suspicion { Likely, Possible };
+
+std::string tokenPattern(Suspicion suspicion) {
+    // A token starts a word, or follows an escape that ends in a letter or digit: \n, \u0020, %3D, a colour.
+    const std::string start = R"((?:^|[^A-Za-z0-9]|\\[0bfnrtv]|\\u[[:xdigit:]]{4}|)"
+                              R"((?:\\x|%(?:25)*|=)[[:xdigit:]]{2}|\[[0-9;]*m))";
+    const std::string unbroken = suspicion == Suspicion::Likely ? "[A-Za-z0-9]" : R"([\w-])";
+    // Each shape runs to the end of the word, so no text is searched again and again.
+    return start + "((?:(?:AKIA|ASIA)" + unbroken + "{16}|(?:npm_|hf_)" + unbroken + "{20}|" +
+           R"((?:gh[pousr]_|github_pat_|xox[baprs]-|[sr]k_live_|[sr]k_test_|sk-)[\w-]{16}|)"
+           R"((?:tsl_|glpat-|AIza)[\w-]{20}|eyJ[\w-]{8,}\.[\w-]{8,}\.)[\w-]*))";
+}
+
+/// Whether what looks like a token is a name, such as the branch sk-1234-fix-login. Each of its parts is then
+/// a word, a number or as short as `v2`, and a random key's parts are not.
+bool isMadeOfWords(re2::StringPiece token) {
+    static const std::string part =
+        R"((?:(?:[a-z]{1,15}|[A-Z]{1,15}|[a-z]{0,15}(?:[A-Z][a-z]{2,14})+)\d{0,4}|)"
+        R"(\d{1,14}|[a-z\d]{1,4}|[A-Z\d]{1,4}))";
+    static const RE2 parts("(?:github_pat_|[sr]k_(?:live|test)_|[a-z]+[_-])(" + part + "(?:[_-]+" + part +
+                           ")+)[_-]*");
+    static const RE2 word("(?:^|[_-])[A-Za-z]{3}");
+    // An AWS key has exactly 20 characters.
+    static const RE2 continent(
+        R"(ASIA(?:[A-Z]{17,}\d{0,4}|[A-Z]{13,}\d{4}|N?(?:[A-Z][a-z]{2,14}){2,}\d{0,4})(?:[_-]+)" + part +
+        ")*");
+    re2::StringPiece body;
+    return RE2::FullMatch(token, continent) ||
+           (RE2::FullMatch(token, parts, &body) && RE2::PartialMatch(body, word));
+}
+
+/// Stops when `take` returns true, and says whether it did. The text is read as Latin-1, so that a byte is a
+/// character.
+template <typename Take>
+bool anySecret(re2::StringPiece text, Suspicion suspicion, const Take& take) {
+    // In a URL, a space is written as + or %20.
+    static const RE2 privateKey(
+        R"((-----BEGIN(?:[A-Z0-9 +]|%20)*PRIVATE(?:[ +]|%20)KEY(?:(?:[ +]|%20)BLOCK)?-----)"
+        R"((?s:.*?)(?:-----END(?:[A-Z0-9 +]|%20)*-----|\z)))",
+        RE2::Latin1);
+    static const RE2 likelyToken(tokenPattern(Suspicion::Likely), RE2::Latin1);
+    static const RE2 possibleToken(tokenPattern(Suspicion::Possible), RE2::Latin1);
+    for (const RE2* pattern : {&privateKey, suspicion == Suspicion::Likely ? &likelyToken : &possibleToken}) {
+        re2::StringPiece secret;
+        for (re2::StringPiece rest = text; RE2::FindAndConsume(&rest, *pattern, &secret);) {
+            if (!(pattern == &likelyToken && isMadeOfWords(secret)) && take(secret)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+std::vector<SecretSpan> spansOfSecrets(QStringView text, Suspicion suspicion) {
+    // Latin-1 has one byte for each UTF-16 unit, so offsets stay the same.
+    const QByteArray bytes = text.toLatin1();
+    std::vector<SecretSpan> found;
+    anySecret(re2::StringPiece(bytes.constData(), bytes.size()), suspicion, [&](re2::StringPiece secret) {
+        found.push_back({secret.data() - bytes.constData(), std::ssize(secret)});
+        return false;
+    });
+    std::ranges::sort(found, {}, &SecretSpan::start);
+
+    std::vector<SecretSpan> merged;
+    for (const SecretSpan& span : found) {
+        if (merged.empty() || span.start >= merged.back().start + merged.back().length) {
+            merged.push_back(span);
+        } else {
+            merged.back().length =
+                std::max(merged.back().length, span.start + span.length - merged.back().start);
+        }
+    }
+    return merged;
 }
 
 QString maskedForDisplay(QString word) {
@@ -53,34 +117,11 @@ QString maskedForDisplay(QString word) {
 } // namespace
 
 std::vector<SecretSpan> findSecrets(QStringView text) {
-    // Latin-1 has one byte for each UTF-16 unit, so offsets stay the same.
-    const QByteArray bytes = text.toLatin1();
-    std::vector<SecretSpan> found;
-    for (const RE2& pattern : secretPatterns()) {
-        re2::StringPiece rest(bytes.constData(), bytes.size());
-        re2::StringPiece secret;
-        while (RE2::FindAndConsume(&rest, pattern, &secret)) {
-            found.push_back({secret.data() - bytes.constData(), std::ssize(secret)});
-        }
-    }
-    std::ranges::sort(found, {}, &SecretSpan::start);
-
-    std::vector<SecretSpan> merged;
-    for (const SecretSpan& span : found) {
-        if (merged.empty() || span.start >= merged.back().start + merged.back().length) {
-            merged.push_back(span);
-        } else {
-            merged.back().length =
-                std::max(merged.back().length, span.start + span.length - merged.back().start);
-        }
-    }
-    return merged;
+    return spansOfSecrets(text, Suspicion::Likely);
 }
 
 bool holdsSecret(std::string_view utf8) {
-    return std::ranges::any_of(secretPatterns(), [&](const RE2& pattern) {
-        return RE2::PartialMatch(re2::StringPiece(utf8.data(), utf8.size()), pattern);
-    });
+    return anySecret({utf8.data(), utf8.size()}, Suspicion::Likely, [](re2::StringPiece) { return true; });
 }
 
 QString withoutSecrets(QString text, const QString& mask) {
@@ -91,8 +132,7 @@ QString withoutSecrets(QString text, const QString& mask) {
         R"((?:["']?\s*=\s*|["']\s*:\s*|[ \t]*:[ \t]+)|)"
         R"(\s--(?:password|token|secret|api-key)\s+|\b(?:password|x-api-key):\s*)(?:"[^"]+"?|'[^']+'?|[^\s"'&;,=][^\s"'&;,]*))");
     static const RE2 urlPassword(R"((://[^\s/:@]*:)[^\s/]+@)");
-    static const RE2 shaped(R"(\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|\b(?:tsl_|glpat-|npm_|hf_|AIza)[\w-]{20,})");
-    const std::vector<SecretSpan> spans = findSecrets(text);
+    const std::vector<SecretSpan> spans = spansOfSecrets(text, Suspicion::Possible);
     std::for_each(spans.rbegin(), spans.rend(),
                   [&](const SecretSpan& span) { text.replace(span.start, span.length, mask); });
 
@@ -102,7 +142,6 @@ QString withoutSecrets(QString text, const QString& mask) {
     RE2::GlobalReplace(&utf8, bearer, labelAndMask);
     RE2::GlobalReplace(&utf8, labelled, labelAndMask);
     RE2::GlobalReplace(&utf8, urlPassword, labelAndMask + '@');
-    RE2::GlobalReplace(&utf8, shaped, mask.toStdString());
     return toQString(utf8);
 }
 

@@ -26,7 +26,8 @@ bool holdsSecret(std::string_view utf8);
 /// end of the text.
 std::vector<SecretSpan> findSecrets(QStringView text);
 
-/// Replaces those shapes, further tokens, passwords in URLs and labelled values such as `password=...`.
+/// Replaces those shapes, names that resemble them, passwords in URLs and labelled values such as
+/// `password=...`.
 QString withoutSecrets(QString text, const QString& mask);
 
 /// Whether an argument or an option of this name holds a secret.

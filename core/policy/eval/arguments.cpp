@@ -31,8 +31,9 @@ private:
 
 class Arguments::Walk {
 public:
-    Walk(const std::set<std::string>& redacted, const QStringList& segments, const Visitor& visitor)
-        : m_redacted(redacted), m_segments(segments), m_visitor(visitor) {}
+    Walk(const std::set<std::string>& redacted, const QStringList& segments, const Visitor& visitor,
+         Keys keys)
+        : m_redacted(redacted), m_segments(segments), m_visitor(visitor), m_keys(keys) {}
 
     void follow(const Json& value, qsizetype step) {
         if (step == m_segments.size()) {
@@ -112,6 +113,10 @@ private:
             arrive(value);
         } else if (value.is_structured()) {
             for (const auto& item : value.items()) {
+                if (m_keys == Keys::Visit && value.is_object()) {
+                    const Json key(item.key());
+                    m_visitor({.value = &key, .pointer = m_pointer});
+                }
                 const PointerStep inner(m_pointer, item.key());
                 visitStrings(item.value());
             }
@@ -121,6 +126,7 @@ private:
     const std::set<std::string>& m_redacted;
     const QStringList& m_segments;
     const Visitor& m_visitor;
+    Keys m_keys;
     std::string m_pointer;
 };
 
@@ -130,9 +136,9 @@ Arguments::Arguments(const Json* root, const QStringList& redacted) : m_root(roo
     }
 }
 
-void Arguments::visit(const ArgumentPath& path, const Visitor& visitor) const {
+void Arguments::visit(const ArgumentPath& path, const Visitor& visitor, Keys keys) const {
     static const Json noArguments = Json::object();
-    Walk(m_redacted, path.segments, visitor).follow(m_root ? *m_root : noArguments, 0);
+    Walk(m_redacted, path.segments, visitor, keys).follow(m_root ? *m_root : noArguments, 0);
 }
 
 } // namespace toolsluice::policy

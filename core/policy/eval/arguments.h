@@ -25,12 +25,14 @@ struct PathMatch {
 class Arguments {
 public:
     using Visitor = std::function<void(const PathMatch&)>;
+    /// Whether `**` also visits each key, as a string with its object's pointer.
+    enum class Keys { Skip, Visit };
 
     /// `root` is null if the call has no arguments.
     Arguments(const Json* root, const QStringList& redacted);
 
     /// Visits one place, or with a wildcard any number of them.
-    void visit(const ArgumentPath& path, const Visitor& visitor) const;
+    void visit(const ArgumentPath& path, const Visitor& visitor, Keys keys = Keys::Skip) const;
 
 private:
     class Walk;

@@ -97,7 +97,7 @@ Finding RuleCheck::judgeCondition(std::size_t index, const Arguments& arguments,
         return {unclear("cannot be checked, because the rule is not valid"), {}, &condition};
     }
     Finding finding{clearly(m_isRequirement), {}, &condition};
-    arguments.visit(condition.path, [&](const PathMatch& match) {
+    const auto judge = [&](const PathMatch& match) {
         Outcome outcome = match.problem.value_or(Outcome{Truth::Unknown, {}});
         // Redaction hides what a value is, not that it is there.
         if (!match.problem &&
@@ -109,7 +109,10 @@ Finding RuleCheck::judgeCondition(std::size_t index, const Arguments& arguments,
             finding.outcome = std::move(outcome);
             finding.argument = toQString(match.pointer);
         }
-    });
+    };
+    // Otherwise every ordinary key would break a rule that demands a secret.
+    const bool searchesKeys = specOf(condition.op).searchesKeys && *condition.value == !m_isRequirement;
+    arguments.visit(condition.path, judge, searchesKeys ? Arguments::Keys::Visit : Arguments::Keys::Skip);
     return finding;
 }
 

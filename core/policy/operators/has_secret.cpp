@@ -20,6 +20,7 @@ OperatorSpec hasSecretSpec() {
             .phrase = {"holds a secret", "must hold a secret"},
             .negatedPhrase = {"holds no secret", "must hold no secret"},
             .menuPosition = 50,
+            .searchesKeys = true,
             .compile = compileHasSecret};
 }
 

@@ -89,6 +89,8 @@ struct OperatorSpec {
     /// The builder lists operators in rising order of this.
     int menuPosition = 100;
     Listing listing = Listing::None;
+    /// For a Flag operand: a rule that stops what the flag names looks for it in the keys under `**` too.
+    bool searchesKeys = false;
 
     /// Prepares the test, or says what is wrong with the operand. Its JSON type has been checked already.
     Result<ValueTest> (&compile)(const Condition& condition);

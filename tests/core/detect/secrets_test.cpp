@@ -2,6 +2,8 @@
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
 
+#include <QRandomGenerator>
+
 namespace toolsluice::test {
 
 class SecretDetectorTest : public QObject {
@@ -47,9 +49,59 @@ private slots:
         }
     }
 
-    void keepsHasSecretToTheDocumentedShapes() {
-        QVERIFY(!detect::holdsSecret("password=made-up"));
-        QVERIFY(!detect::holdsSecret("glpat-" + std::string(20, 'Z')));
+    void keepsHasSecretToTheDocumentedShapes() { QVERIFY(!detect::holdsSecret("password=made-up")); }
+
+    void findsATokenAfterAnEscape() {
+        const QString tail = "madeup0madeup1madeup2";
+        for (const QString before :
+             {"\\n", "\\\\t", "\\u0020", "\\x3d", "%3D", "%20", "%253d", "=3D", "\x1b[1;32m", "_"}) {
+            for (const char* prefix :
+                 {"sk-", "AKIA", "tsl_", "glpat-", "AIza", "npm_", "hf_", "eyJmadeup00.madeup00."}) {
+                const QString text = "a" + before + prefix + tail;
+                QVERIFY2(detect::holdsSecret(text.toStdString()), qPrintable(text));
+                QCOMPARE(detect::withoutSecrets(text, "*"), "a" + before + '*');
+            }
+        }
+        for (const char* space : {"+", "%20"}) {
+            QVERIFY(detect::holdsSecret(
+                QString("-----BEGIN RSA PRIVATE KEY").replace(' ', space).toStdString() + "-----"));
+        }
+    }
+
+    void takesNoNameForAToken() {
+        for (const QString name :
+             {"ASIA-PACIFIC-SALES-REPORT.xlsx", "ASIAN_MARKETS_OPEN_TIME", "ASIAPACIFICSALESREPORT",
+              "ASIAPacificSalesReport_v2", "sk-1234-fix-login-redirect", "sk-SK-translation-strings.json",
+              "sk-77-add-oauth2-e2e-userProfile", "npm_config_registry_mirror_url",
+              "hf_hub_download_with_retries", "ghs_hazard_classification_codes",
+              "xoxb-your-bot-token-goes-here", "sk_test_helper_functions_20240101"}) {
+            QVERIFY2(!detect::holdsSecret(name.toStdString()), qPrintable(name));
+            QVERIFY2(detect::findSecrets(name).empty(), qPrintable(name));
+            // The log still hides it, in case it is a pass phrase.
+            QVERIFY2(detect::withoutSecrets(name, "*").startsWith('*'), qPrintable(name));
+            QVERIFY2(detect::holdsSecret(name.toStdString() + "-ghp_" + std::string(20, 'Z')),
+                     qPrintable(name));
+        }
+    }
+
+    void takesNoRandomTokenForAName() {
+        const std::string upper = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
+        const std::string urlSafe = upper + "0189abcdefghijklmnopqrstuvwxyz-_";
+        QRandomGenerator random(3);
+        const auto pick = [&](const std::string& alphabet, int length) {
+            std::string text;
+            std::generate_n(std::back_inserter(text), length,
+                            [&] { return alphabet[random.bounded(quint32(alphabet.size()))]; });
+            return text;
+        };
+        for (int i = 0; i < 2000; ++i) {
+            for (const std::string& token :
+                 {"ASIA" + pick(upper, 16), "glpat-" + pick(urlSafe, 20), "sk-ant-api03-" + pick(urlSafe, 40),
+                  "xoxb-" + pick("0123456789", 12) + '-' + pick(upper, 24),
+                  "sk-" + pick("0123456789abcdef", 32)}) {
+                QVERIFY2(detect::holdsSecret(token), token.c_str());
+            }
+        }
     }
 };
 
