@@ -1,6 +1,8 @@
 #include "core/base/text.h"
 #include "core/policy/operators/operator.h"
 
+#include <QCache>
+#include <QMutex>
 #include <QRegularExpression>
 
 #include <re2/re2.h>
@@ -9,14 +11,54 @@ namespace toolsluice::policy {
 
 namespace {
 
+using SharedPattern = std::shared_ptr<const RE2>;
+
+/// In RE2's instructions, which take about 16 bytes each. One Unicode class such as \p{L} takes over a
+/// thousand, and a repeat multiplies them.
+constexpr int largePatternSize = 10'000;
+constexpr int largePatternsBudget = 8'000'000;
+
+SharedPattern newPattern(const std::string& source) {
+    auto pattern = std::make_shared<const RE2>(source, RE2::Quiet);
+    if (pattern->error_code() != RE2::ErrorPatternTooLarge) {
+        return pattern;
+    }
+    // Only these get more, since the same figure bounds what a pattern may cache while it matches.
+    RE2::Options roomy(RE2::Quiet);
+    roomy.set_max_mem(std::int64_t{32} << 20);
+    return std::make_shared<const RE2>(source, roomy);
+}
+
+/// Large patterns take up to a second to compile, so the process shares those that it used last.
+SharedPattern patternFor(const std::string& source) {
+    static QMutex mutex;
+    static QCache<std::string, SharedPattern> large(largePatternsBudget);
+    QMutexLocker lock(&mutex);
+    if (const SharedPattern* known = large.object(source)) {
+        return *known;
+    }
+    lock.unlock();
+    SharedPattern pattern = newPattern(source);
+    if (pattern->ProgramSize() > largePatternSize) {
+        lock.relock();
+        large.insert(source, new SharedPattern(pattern), pattern->ProgramSize());
+    }
+    return pattern;
+}
+
 Result<ValueTest> compileRegex(const Condition& condition) {
-    const auto pattern =
-        std::make_shared<const RE2>(condition.value->get_ref<const std::string&>(), RE2::Quiet);
+    const auto& source = condition.value->get_ref<const std::string&>();
+    SharedPattern pattern = patternFor(source);
     if (!pattern->ok()) {
         return failure("The pattern is not valid RE2: " + shortened(toQString(pattern->error()), 120));
     }
-    return [pattern](const Json& value, const effects::Environment&) {
-        return clearly(RE2::PartialMatch(value.get_ref<const std::string&>(), *pattern));
+    if (pattern->ProgramSize() > largePatternSize) {
+        // Only the cache holds it, so that any number of large patterns stay within its budget.
+        pattern.reset();
+    }
+    return [pattern, source](const Json& value, const effects::Environment&) {
+        return clearly(
+            RE2::PartialMatch(value.get_ref<const std::string&>(), pattern ? *pattern : *patternFor(source)));
     };
 }
 

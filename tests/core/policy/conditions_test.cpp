@@ -129,6 +129,33 @@ private slots:
         QCOMPARE(callTool(policy, R"({'\ufeffx': 'a'})").argument, "/\uFEFFx");
     }
 
+    void findsASecretInAKeyWithoutNamingIt() {
+        const QByteArray arguments = "{'x': {'sk-0123456789abcdef': 1}}";
+        for (const auto& [kind, flag] : {std::pair{"deny_if", "true"}, std::pair{"require", "false"}}) {
+            const Policy policy =
+                policyForTool("'" + QByteArray(kind) + "': [" + ruleText("**", "has_secret", flag) + "]");
+            QCOMPARE(callTool(policy, arguments).verdict, Verdict::Deny);
+            QCOMPARE(callTool(policy, arguments).argument, "/x");
+            QCOMPARE(callTool(policy, "{'x': {'y': 1}}").verdict, Verdict::Allow);
+        }
+    }
+
+    void takesAUnicodeClassWithALongRepeat() {
+        const auto compile = [](const char* pattern) {
+            return Predicate::compile({{}, Operator::Regex, SharedJson(Json(pattern))});
+        };
+        const Result<Predicate> name = compile(R"(^[\p{L}\p{N} ]{1,500}$)");
+        QVERIFY(name);
+        for (const auto& [text, truth] :
+             {std::pair{QString(500, u'ß'), Truth::True}, std::pair{QString(501, u'ß'), Truth::False},
+              std::pair{QString("a;"), Truth::False}}) {
+            const Json value(text);
+            QCOMPARE(name->test(&value, {}).truth, truth);
+        }
+        const Result<Predicate> huge = compile(R"(\p{L}{1000}\p{L}{1000}\p{L}{1000})");
+        QVERIFY(!huge && huge.error().message.contains("too large"));
+    }
+
     void combinesConditions() {
         const QByteArray rule = "{'conditions': [{'path': 'args.a', 'op': 'gt', 'value': 0}, {'path': "
                                 "'args.b', 'op': 'gt', 'value': 0}]}";
