@@ -1,4 +1,5 @@
 #include "core/engine/stages/stage.h"
+#include "core/store/state/ledger.h"
 
 // The stages that apply the policy, or in observe mode only note what it would do. The organisation's
 // layer is never lifted.
@@ -17,9 +18,32 @@ policy::Decision decide(const policy::Layers& layers, const Call& call,
     return layers.evaluateFetch(fetch, *call.arguments, context);
 }
 
+/// An edit of a limit's window or scope must not hand out a fresh budget.
+Result<> carryOverTotals(Case& current) {
+    if (current.context.totals == nullptr || current.call.kind != CallKind::Tool) {
+        return {};
+    }
+    store::Ledger ledger(current.state.storage.database(), current.state.access.server);
+    Result<> done;
+    for (const policy::Layer& layer : current.snapshot.layers->all()) {
+        const bool isForAllGrants =
+            layer.kind == policy::LayerKind::Managed || layer.kind == policy::LayerKind::Machine;
+        const store::LimitedCall call{.tool = current.call.tool,
+                                      .caller = current.context.caller,
+                                      .layerPrefix = layer.prefix,
+                                      .policyPath = isForAllGrants ? QString() : current.row.policyPath};
+        done =
+            done.and_then([&] { return ledger.carryOver(layer.policy.policy(), call, current.context.now); });
+    }
+    return done;
+}
+
 } // namespace
 
 Result<Next> applyRules(Case& current) {
+    if (const Result<> carried = carryOverTotals(current); !carried) {
+        return failure(carried.error());
+    }
     policy::EvaluationContext context = current.context;
     // In observe mode an approval answers only that mode's own question, and the log shows what rules ask.
     context.isApproved = context.isApproved && !current.snapshot.observesUntil;

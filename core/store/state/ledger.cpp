@@ -16,6 +16,27 @@ constexpr QLatin1String
                  "FROM totals t LEFT JOIN charges c ON c.total = t.id AND c.expiry <= ? "
                  "WHERE server = ? AND counter = ? AND length = ? AND scope = ? ");
 
+/// The totals of a counter, in other windows and scopes, that hold calls of the caller. Takes a key's values.
+constexpr QLatin1String selectRelatedTotals(
+    "SELECT id, length, scope FROM totals WHERE server = ?1 AND counter = ?2 AND (length <> ?3 OR scope <> "
+    "?4) "
+    "AND ('server' IN (scope, ?4) OR (grant_label = ?5 AND (scope <> ?4 OR session = ?6)))");
+
+/// The charges of the total ?1 that expire after ?2, but for those of a grant other than ?3 under a policy
+/// other than ?4. The statements that use it move them to the total ?6, whose window is longer by ?5.
+constexpr QLatin1String fromCarriedCharges(
+    " FROM charges c WHERE c.total = ?1 AND c.expiry > ?2 AND NOT EXISTS "
+    "(SELECT 1 FROM calls WHERE id = c.call AND grant_label <> ?3 AND ?4 NOT IN ('', policy_path))");
+
+bool hasLimit(const policy::Policy& policy, const QString& counter, Duration window, const QString& scope) {
+    const auto holdsIt = [&](const policy::RuleSet& checks) {
+        return std::ranges::any_of(checks.limits, [&](const policy::Limit& limit) {
+            return limit.window == window && limit.counter == counter && policy::nameOf(limit.scope) == scope;
+        });
+    };
+    return holdsIt(policy.allTools) || std::ranges::any_of(policy.tools, holdsIt, &policy::ToolEntry::checks);
+}
+
 policy::Amount amountIn(const Row& row) {
     return policy::Amount::fromParts(row.value(0).toLongLong(), row.value(1).toLongLong());
 }
@@ -84,10 +105,20 @@ Result<Instant> Ledger::whenFreed(const policy::TotalKey& key, policy::Amount am
         .map([&] { return freedAt; });
 }
 
-Result<qint64> Ledger::findOrAdd(const policy::TotalKey& key, Instant now) {
+Result<std::optional<qint64>> Ledger::idOf(const policy::TotalKey& key) {
     static const QString sql = "SELECT id FROM totals WHERE server = ? AND counter = ? AND length = ? "
                                "AND scope = ? AND grant_label = ? AND session = ?";
-    return m_database.integer(sql, keyValues(key)).and_then([&](std::optional<qint64> id) -> Result<qint64> {
+    return m_database.integer(sql, keyValues(key));
+}
+
+Result<qint64> Ledger::add(const policy::TotalKey& key) {
+    return m_database.insert("INSERT INTO totals (server, counter, length, scope, grant_label, session) "
+                             "VALUES (?, ?, ?, ?, ?, ?)",
+                             keyValues(key));
+}
+
+Result<qint64> Ledger::findOrAdd(const policy::TotalKey& key, Instant now) {
+    return idOf(key).and_then([&](std::optional<qint64> id) -> Result<qint64> {
         if (id) {
             return *id;
         }
@@ -96,12 +127,65 @@ Result<qint64> Ledger::findOrAdd(const policy::TotalKey& key, Instant now) {
             .execute("DELETE FROM totals WHERE NOT EXISTS "
                      "(SELECT 1 FROM charges WHERE total = totals.id AND expiry > ?)",
                      {storedTime(now)})
-            .and_then([&] {
-                return m_database.insert(
-                    "INSERT INTO totals (server, counter, length, scope, grant_label, session) "
-                    "VALUES (?, ?, ?, ?, ?, ?)",
-                    keyValues(key));
-            });
+            .and_then([&] { return add(key); });
+    });
+}
+
+Result<> Ledger::carryOver(const policy::Policy& policy, const LimitedCall& call, Instant now) {
+    Result<> done;
+    const auto carryAll = [&](const policy::RuleSet& checks) {
+        for (const policy::Limit& limit : checks.limits) {
+            done = done.and_then([&] { return carryInto(limit, policy, call, now); });
+        }
+    };
+    carryAll(policy.allTools);
+    if (const auto entry = std::ranges::find(policy.tools, call.tool, &policy::ToolEntry::name);
+        entry != policy.tools.end()) {
+        carryAll(entry->checks);
+    }
+    return done;
+}
+
+Result<> Ledger::carryInto(const policy::Limit& limit, const policy::Policy& policy, const LimitedCall& call,
+                           Instant now) {
+    // The old totals stay, so that an edit to a short window and back loses nothing. A charge is known by its
+    // call and time, so it is never counted twice.
+    static const QString lacksNewest =
+        "SELECT NOT EXISTS (SELECT 1 FROM charges WHERE total = ?6 AND expiry = c.expiry + ?5 "
+        "AND call = c.call)" +
+        fromCarriedCharges + QString(" ORDER BY c.expiry DESC, c.call DESC LIMIT 1");
+    static const QString copy = "INSERT OR IGNORE INTO charges (total, expiry, call, units, millionths) "
+                                "SELECT ?6, c.expiry + ?5, c.call, c.units, c.millionths" +
+                                QString(fromCarriedCharges);
+    policy::TotalKey key = policy::totalKey(limit, call.caller);
+    key.counter.prepend(call.layerPrefix);
+
+    std::vector<QVariantList> sources;
+    Result<> done = m_database.execute(selectRelatedTotals, keyValues(key), [&](const Row& row) {
+        const Duration window(row.value(1).toLongLong());
+        if (!hasLimit(policy, limit.counter, window, row.value(2).toString())) {
+            const qint64 growth = (limit.window - window).count();
+            sources.push_back(
+                {row.value(0), storedTime(now) - growth, call.caller.grant, call.policyPath, growth});
+        }
+    });
+    if (!done || sources.empty()) {
+        return done;
+    }
+    return idOf(key).and_then([&](std::optional<qint64> id) -> Result<> {
+        // All are checked before any is copied, since they may share their newest charge.
+        std::erase_if(sources, [&](const QVariantList& source) {
+            const auto lacks = m_database.integer(lacksNewest, source + QVariantList{id.value_or(0)});
+            return lacks && lacks->value_or(0) == 0;
+        });
+        for (const QVariantList& source : sources) {
+            done = done.and_then([&] { return id ? Result<qint64>(*id) : add(key); })
+                       .and_then([&](qint64 total) {
+                           id = total;
+                           return m_database.execute(copy, source + QVariantList{total});
+                       });
+        }
+        return done;
     });
 }
 
@@ -140,10 +224,19 @@ Result<std::vector<LimitUse>> limitUse(Database& database, const QString& server
 }
 
 Result<> resetLimit(Database& database, const QString& server, const policy::Limit& limit) {
+    static const QString isOfLimit = "server = ? AND counter = ? AND length = ? AND scope = ?";
+    const QVariantList values = limitValues(server, keyOfWholeLimit(limit));
+    // The charges stay, at no cost, or they would be carried over again from an earlier window.
     return database.write([&] {
-        return database.execute(
-            "DELETE FROM totals WHERE server = ? AND counter = ? AND length = ? AND scope = ?",
-            limitValues(server, keyOfWholeLimit(limit)));
+        return database
+            .execute(
+                "UPDATE charges SET units = 0, millionths = 0 WHERE total IN (SELECT id FROM totals WHERE " +
+                    isOfLimit + ')',
+                values)
+            .and_then([&] {
+                return database.execute("UPDATE totals SET units = 0, millionths = 0 WHERE " + isOfLimit,
+                                        values);
+            });
     });
 }
 

@@ -132,6 +132,19 @@ private slots:
         }
     }
 
+    void givesNoFreshBudgetWhenAWindowIsEdited() {
+        const ScriptedHome home;
+        ManualClock time;
+        engine::Storage storage(home.home(), time.clock());
+        engine::Engine engine(storage, {.server = "scripted", .grant = "default"});
+        for (const QByteArray window : {"hour", "day", "minute"}) {
+            home.setPolicy(R"({"version":"1","default":"deny","tools":{"t":{"rate_limit":"1/)" + window +
+                           R"("}}})");
+            const auto judged = engine.judge({.tool = "t", .arguments = SharedJson(Json::object())});
+            QCOMPARE(judged.decision.rule, window == "hour" ? "" : "/tools/t/limits/0");
+        }
+    }
+
     void reviewPassesTheResultAndGivesBackTheChargesOfAnUnsentCall() {
         const ScriptedHome home(limitingPolicy("t", 1));
         ManualClock time;

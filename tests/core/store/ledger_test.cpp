@@ -15,7 +15,79 @@ class LedgerTest : public QObject {
         return call.decision.verdict == policy::Verdict::Allow;
     }
 
+    static policy::Policy limitOf(double max, Duration window, policy::Scope scope = policy::Scope::Grant) {
+        policy::Policy policy = payPolicy(R"("max":1)");
+        policy.tools.at(0).checks.limits.at(0) = {
+            .counter = "paid", .window = window, .max = max, .scope = scope};
+        return policy;
+    }
+
+    /// Makes calls until one is denied, and counts those that passed.
+    static int useUp(StoreFixture& store, const policy::Policy& policy, const Call& call = payCall()) {
+        int count = 0;
+        while (count < 20 && isAllowed(store.record(policy, call))) {
+            ++count;
+        }
+        return count;
+    }
+
 private slots:
+    void keepsChargesWhenTheWindowIsEdited() {
+        StoreFixture store;
+        const Instant start = store.time.now();
+        QCOMPARE(useUp(store, limitOf(3, 1h)), 3);
+        QVERIFY(store.record(limitOf(3, 24h), payCall()).decision.retryAt == start + 24h);
+        store.time.advance(2h);
+        QCOMPARE(useUp(store, limitOf(5, 24h)), 2);
+        QCOMPARE(useUp(store, limitOf(3, 1min)), 1);
+        store.time.advance(30s);
+        QCOMPARE(useUp(store, limitOf(6, 1min)), 3);
+        // Each of the nine calls counts once, though several totals hold it.
+        QCOMPARE(useUp(store, limitOf(10, 48h)), 1);
+        QCOMPARE(useUp(store, limitOf(11, 24h)), 1);
+        QCOMPARE(useUp(store, limitOf(3, 24h), payCall("other")), 3);
+    }
+
+    void keepsChargesWhenTheScopeIsEdited() {
+        using enum policy::Scope;
+        StoreFixture store;
+        QCOMPARE(useUp(store, limitOf(1, 1h, Session), payCall("a", "1")), 1);
+        QCOMPARE(useUp(store, limitOf(1, 2h, Session), payCall("a", "2")), 1);
+        QCOMPARE(useUp(store, limitOf(3, 1h, Grant), payCall("a")), 1);
+        QCOMPARE(useUp(store, limitOf(3, 1h, Grant), payCall("b")), 3);
+        QCOMPARE(useUp(store, limitOf(7, 1h, Server), payCall("c")), 1);
+        QCOMPARE(useUp(store, limitOf(8, 1h, Grant), payCall("b")), 1);
+    }
+
+    void keepsLimitsThatAreBothInForceApart() {
+        StoreFixture store;
+        policy::Policy policy = limitOf(2, 1h);
+        policy.tools.push_back({"refund", limitOf(3, 24h).tools.at(0).checks});
+        QCOMPARE(useUp(store, policy), 2);
+        QCOMPARE(useUp(store, policy, {.server = "bank", .grant = "cursor", .tool = "refund"}), 3);
+
+        Call first{.server = "shop", .grant = "a", .tool = "pay"};
+        first.policyPath = "a.json";
+        Call second{.server = "shop", .grant = "b", .tool = "pay"};
+        second.policyPath = "b.json";
+        QCOMPARE(useUp(store, limitOf(2, 1h, policy::Scope::Server), first), 2);
+        QCOMPARE(useUp(store, limitOf(3, 24h, policy::Scope::Server), second), 3);
+    }
+
+    void refundsAndResetsWhatWasCarriedOver() {
+        StoreFixture store;
+        const policy::Policy daily = limitOf(2, 24h);
+        const qint64 unsent = store.record(limitOf(2, 1h), payCall()).id;
+        QCOMPARE(useUp(store, daily), 1);
+        VERIFY_OK(refundCall(store.database, unsent));
+        QCOMPARE(useUp(store, daily), 1);
+
+        const policy::Policy weekly = limitOf(2, 168h);
+        QCOMPARE(useUp(store, weekly), 0);
+        VERIFY_OK(resetLimit(store.database, "bank", weekly.tools.at(0).checks.limits.at(0)));
+        QCOMPARE(useUp(store, weekly), 2);
+    }
+
     void slidesAndFreesNothingWhenTheClockGoesBack() {
         StoreFixture store;
         const policy::Policy policy = payPolicy(R"("max":2)");

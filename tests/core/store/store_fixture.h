@@ -28,8 +28,12 @@ inline Result<LoggedDecision> recordUnder(const policy::Policy& policy, store::D
                                           const store::Call& call, const Clock& clock) {
     LoggedDecision logged;
     const auto judgeAndLog = [&] {
-        const store::Ledger totals(database, call.server);
+        store::Ledger totals(database, call.server);
         const Instant now = clock();
+        const store::LimitedCall limited{call.tool, {call.grant, call.session}, {}, call.policyPath};
+        if (Result<> carried = totals.carryOver(policy, limited, now); !carried) {
+            return carried;
+        }
         logged.decision = policy::CompiledPolicy(policy).evaluate(
             call.tool, call.arguments, {.caller = {call.grant, call.session}, .now = now, .totals = &totals});
         return store::CallRow(call).write(database, logged.decision, now).map([&](qint64 id) {
