@@ -1,58 +1,447 @@
 #include "core/effects/definition_roles.h"
 
+#include "core/json/json.h"
+#include "core/risk/classify.h"
+
 #include <QRegularExpression>
+
+#include <algorithm>
 
 namespace toolsluice::effects {
 
 namespace {
 
-/// "working" and "dir" for workingDir, working_dir and each item of either.
-QStringList wordsOfArgument(QStringList path) {
-    static const QRegularExpression boundary("[^A-Za-z0-9]+|(?<=[a-z0-9])(?=[A-Z])");
-    path.removeAll("*");
-    return path.value(path.size() - 1).split(boundary, Qt::SkipEmptyParts).join(' ').toLower().split(' ');
+/// What an argument is comes first in its description.
+constexpr qsizetype maxDescriptionRead = 600;
+
+/// Words to look for in a description, in any letter case.
+class Wording {
+public:
+    explicit Wording(const QString& pattern)
+        : m_pattern("\\b(?:" + pattern + ")\\b", QRegularExpression::CaseInsensitiveOption) {}
+
+    /// "Timeout of the shell command" mentions a command, and "The shell command" opens with one.
+    static Wording opening(const QString& pattern) {
+        return Wording("^(?:(?:the|an?|optional|required|list of|array of)[,:.]? )*(?:" + pattern + ')');
+    }
+
+    bool isIn(const QString& text) const { return text.contains(m_pattern); }
+
+private:
+    QRegularExpression m_pattern;
+};
+
+/// An argument that has a name, together with its items if it is an array.
+struct NamedArgument {
+    QStringList path;
+    QStringList words;
+    QString description;
+    QString format;
+    std::vector<SharedJson> choices;
+    bool takesText = false;
+    bool takesNumber = false;
+    std::optional<Role> byName;
+
+    bool isCalled(std::initializer_list<QStringView> nouns) const {
+        return !words.isEmpty() && isAmong(words.last(), nouns);
+    }
+    bool nameHas(std::initializer_list<QStringView> any) const {
+        return std::ranges::any_of(words, [&](const QString& word) { return isAmong(word, any); });
+    }
+    bool isBeside(const NamedArgument& other) const {
+        return path.first(path.size() - 1) == other.path.first(other.path.size() - 1);
+    }
+};
+
+bool isFileRole(std::optional<Role> role) {
+    return role == Role::Read || role == Role::Write;
 }
 
-bool isAmongWords(const QString& word, const char* words) {
-    return QString(words).split(' ').contains(word);
+std::vector<NamedArgument> namedArgumentsOf(const QString& tool, const std::vector<Argument>& arguments) {
+    std::vector<NamedArgument> named;
+    for (const Argument& argument : arguments) {
+        QStringList path = argument.path;
+        while (path.endsWith("*")) {
+            path.removeLast();
+        }
+        if (path.isEmpty()) {
+            continue;
+        }
+        if (named.empty() || named.back().path != path) {
+            named.push_back(
+                {.path = path, .words = wordsOfName(path.last()), .byName = roleAtCall(tool, path)});
+        }
+        NamedArgument& each = named.back();
+        each.description =
+            (each.description + ' ' + argument.description.left(maxDescriptionRead)).simplified();
+        each.format = argument.format;
+        each.choices = argument.choices;
+        each.takesText = each.takesText || argument.types.empty() || argument.accepts(ValueType::String);
+        each.takesNumber = argument.accepts(ValueType::Number) || argument.accepts(ValueType::Integer);
+    }
+    return named;
 }
 
-std::optional<ArgumentRole> roleOfText(const Argument& argument, const QString& noun) {
-    static const QRegularExpression aboutFiles(R"(\b(path|director(y|ies)|folder|file)s?\b)",
-                                               QRegularExpression::CaseInsensitiveOption);
-    if (argument.format == "uri" || argument.format == "url" ||
-        isAmongWords(noun, "url urls uri uris href link links endpoint")) {
-        return ArgumentRole::Url;
-    }
-    // The items of an array named "command" are the words of one command.
-    if (isAmongWords(noun, argument.path.endsWith("*") ? "commands cmds" : "command commands cmd cmdline")) {
-        return ArgumentRole::Command;
-    }
-    const bool isEndOfMove = isAmongWords(noun, "source src destination dest dst") &&
-                             (argument.description.isEmpty() || argument.description.contains(aboutFiles));
-    if (isEndOfMove || isAmongWords(noun, "path paths file files filename filepath dir dirs directory "
-                                          "directories folder folders cwd workdir")) {
-        return ArgumentRole::Path;
-    }
-    return std::nullopt;
+bool mentionsFiles(const QString& text) {
+    static const Wording files("files?|file ?(?:name|path|system)s?|director(?:y|ies)|folders?|dirs?|disk");
+    return files.isIn(text);
 }
+
+bool isDescribedAsOutput(const NamedArgument& argument) {
+    static const Wording output("sav(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|overwrit\\w+|output|destination");
+    return output.isIn(argument.description) || argument.nameHas({u"output", u"out", u"save"});
+}
+
+bool isDescribedAsPath(const NamedArgument& argument) {
+    static const Wording path = Wording::opening(
+        "(?:(?:absolute|relative|full|local|input|output|source|destination|target|root|or) )*"
+        "(?:(?:file|directory|folder) ?paths?|paths? (?:to|of|for) (?:\\S+ ){0,4}(?:file|directory|folder)s?|"
+        "(?:file|directory|folder)s? to (?:read|write|open|save|search|scan|list|upload|delete))|"
+        "(?:absolute|local) paths?");
+    return (path.isIn(argument.description) && !argument.nameHas({u"id", u"ids", u"exclude", u"ignore"})) ||
+           isAmong(argument.format, {u"path", u"file-path", u"directory-path"});
+}
+
+bool isDescribedAsUrl(const NamedArgument& argument) {
+    static const Wording url =
+        Wording::opening("(?:(?:full|absolute|target|web|website|page|https?) )*urls?");
+    static const Wording host("host ?name|ip address|domain name");
+    return isAmong(argument.format, {u"uri", u"url", u"hostname"}) || url.isIn(argument.description) ||
+           argument.isCalled({u"hostname"}) ||
+           (argument.isCalled({u"link", u"links"}) && argument.description.isEmpty()) ||
+           (argument.isCalled({u"host", u"hosts", u"domain", u"server"}) && host.isIn(argument.description));
+}
+
+bool choosesAmongWords(const NamedArgument& argument) {
+    static const QRegularExpression word(R"(\A[\w -]*+\z)");
+    return !argument.choices.empty() && std::ranges::all_of(argument.choices, [](const SharedJson& choice) {
+        return !choice->is_string() || choice->get<QString>().contains(word);
+    });
+}
+
+class DefinitionReader {
+public:
+    DefinitionReader(const Tool& tool, const std::vector<Argument>& arguments)
+        : m_tool(tool), m_name(tool.name),
+          m_description(tool.description.left(maxDescriptionRead).simplified()),
+          m_arguments(namedArgumentsOf(tool.name, arguments)) {}
+
+    const std::vector<NamedArgument>& arguments() const { return m_arguments; }
+
+    /// Nothing if the argument's name says enough.
+    std::optional<Role> roleToAssign(const NamedArgument& argument) {
+        std::optional<Role> role;
+        if (!argument.byName || argument.byName == Role::None) {
+            role = argument.takesText && argument.choices.empty() ? describedRole(argument) : std::nullopt;
+        } else if (argument.takesText || argument.takesNumber) {
+            role = correctedRole(argument, *argument.byName);
+        }
+        return role != argument.byName || role == Role::Repo || role == Role::Cwd ? role : std::nullopt;
+    }
+
+private:
+    std::optional<Role> correctedRole(const NamedArgument& argument, Role byName) {
+        switch (byName) {
+        case Role::Read:
+        case Role::Write:
+            if (namesNoFile(argument)) {
+                return Role::None;
+            }
+            return isWorkingFolder(argument) ? Role::Cwd : fileRole(argument);
+        case Role::Cwd:
+            return isInContainer(argument) ? Role::None : Role::Cwd;
+        case Role::Command:
+            return namesAnOperation(argument) ? Role::None : byName;
+        case Role::Sql:
+            return isAnotherQueryLanguage(argument) ? Role::None : byName;
+        case Role::Url:
+            return choosesAmongWords(argument) ? Role::None : byName;
+        case Role::Repo:
+            return repositoryRole(argument);
+        case Role::Branch:
+            return onlyReads() ? Role::None : byName;
+        case Role::Recipient:
+            return recipientRole(argument);
+        case Role::Owner:
+        case Role::None:
+            break;
+        }
+        return byName;
+    }
+
+    /// The role of an argument whose name gives it no effect.
+    std::optional<Role> describedRole(const NamedArgument& argument) {
+        static const Wording branch = Wording::opening("(?:name of the )?branch to (?:push|commit|delete)");
+        static const Wording recipient =
+            Wording::opening("recipients?(?:'s)? (?:e-?mail|phone|address(?:es)?|number|id)s?");
+        if (holdsSql(argument)) {
+            return Role::Sql;
+        }
+        if (holdsCommand(argument)) {
+            return Role::Command;
+        }
+        if (argument.byName == Role::None) {
+            return std::nullopt;
+        }
+        if (isWorkingFolder(argument) || isDescribedAsPath(argument)) {
+            const Role role = isWorkingFolder(argument) ? Role::Cwd : fileRole(argument);
+            return isInContainer(argument) ? std::nullopt : std::optional(role);
+        }
+        if (isDescribedAsUrl(argument)) {
+            return Role::Url;
+        }
+        if (branch.isIn(argument.description)) {
+            return Role::Branch;
+        }
+        if (recipient.isIn(argument.description) && !m_name.isRead()) {
+            return Role::Recipient;
+        }
+        return partOfRepositoryName(argument);
+    }
+
+    risk::Category category() {
+        if (!m_category) {
+            m_category = risk::classify(m_tool).category;
+        }
+        return *m_category;
+    }
+
+    bool onlyReads() {
+        static const Wording changes(
+            "(?:writ|sav|creat|delet|remov|mov|renam|updat|modif|edit|replac|overwrit|"
+            "send|post|push|fix|format|chang|convert|generat|extract)\\w{0,4}");
+        const bool isStated = m_tool.hints.readOnly.value_or(!changes.isIn(m_description));
+        return isStated && !m_name.reachesBelow() && category() == risk::Category::Read;
+    }
+
+    bool hasArgument(const std::function<bool(const NamedArgument&)>& test) const {
+        return std::ranges::any_of(m_arguments, test);
+    }
+
+    Role fileRole(const NamedArgument& argument) {
+        static const Wording input("files? to (?:be )?(?:upload|attach|drop)\\w{0,3}|^load \\w+ from");
+        if (isDescribedAsOutput(argument)) {
+            return Role::Write;
+        }
+        if (m_name.isRead()) {
+            const bool changes =
+                category() == risk::Category::Write || category() == risk::Category::Destructive;
+            return changes ? Role::Write : Role::Read;
+        }
+        // An upload into a repository or a bucket names the file that it makes there in the same words.
+        const bool isInput = input.isIn(argument.description) && !m_name.reachesBelow() &&
+                             !hasArgument([](const NamedArgument& each) {
+                                 return each.isCalled({u"content", u"contents", u"base"});
+                             });
+        return isInput || onlyReads() ? Role::Read : Role::Write;
+    }
+
+    bool isInContainer(const NamedArgument& argument) const {
+        static const Wording inside("(?:in|inside|within) (?:the|a) (?:container|pod)");
+        static const Wording outside("host|local|locally|mount\\w*|volumes?|bind");
+        const bool isSaid = inside.isIn(argument.description) || argument.nameHas({u"container"});
+        const bool isImplied = wordsOfName(m_tool.name).join(' ').endsWith(u" in container") &&
+                               !m_name.has({u"copy", u"upload", u"download", u"mount", u"load", u"import"});
+        return (isSaid || isImplied) && !outside.isIn(argument.description + ' ' + argument.words.join(' '));
+    }
+
+    bool namesNoFile(const NamedArgument& argument) const {
+        static const Wording otherPath("(?:api|url|request|endpoint|http|json|key|property) ?(?:path|route)|"
+                                       "api endpoint|json pointer|xpath|jmespath|dot notation");
+        static const Wording otherEnd("language|currency|source code|airport|city|coordinates|latitude|"
+                                      "time ?zone|account|wallet");
+        if (isInContainer(argument)) {
+            return true;
+        }
+        if (mentionsFiles(argument.description) || m_name.has({u"file", u"files", u"directory", u"dir"})) {
+            return false;
+        }
+        const bool isEnd =
+            argument.isCalled({u"source", u"sources", u"src", u"destination", u"dest", u"dst"});
+        if (isEnd && !argument.description.contains(u"path", Qt::CaseInsensitive)) {
+            return otherEnd.isIn(argument.description) || choosesAmongWords(argument);
+        }
+        return choosesAmongWords(argument) ||
+               (argument.isCalled({u"path", u"paths"}) && otherPath.isIn(argument.description));
+    }
+
+    /// An assigned `cwd` is the only base of relative paths, so it takes a command to run there.
+    bool isWorkingFolder(const NamedArgument& argument) const {
+        static const Wording folder = Wording::opening("(?:current )?working (?:directory|folder)");
+        return folder.isIn(argument.description) &&
+               hasArgument([](const NamedArgument& each) { return each.byName == Role::Command; });
+    }
+
+    /// An editor's `command` is one of "view" and "create", whereas a runner's may be one of "git" and "npm".
+    bool namesAnOperation(const NamedArgument& argument) const {
+        return choosesAmongWords(argument) &&
+               !m_name.has(
+                   {u"run", u"exec", u"execute", u"shell", u"bash", u"terminal", u"spawn", u"command"}) &&
+               !hasArgument([](const NamedArgument& each) {
+                   return each.isCalled({u"args", u"arguments"});
+               });
+    }
+
+    bool holdsCommand(const NamedArgument& argument) const {
+        static const Wording command =
+            Wording::opening("(?:(?:full|raw|single) )?(?:(?:shell|bash|terminal) (?:command|script)s?|"
+                             "commands?(?: line)? to (?:be )?(?:run|executed?))");
+        const bool isTyped = argument.isCalled({u"input", u"stdin", u"keys", u"text", u"script"}) &&
+                             (m_name.has({u"terminal", u"shell", u"bash", u"tmux", u"pty"}) ||
+                              wordsOfName(m_tool.name).endsWith("process")) &&
+                             !m_name.isRead();
+        return isTyped || command.isIn(argument.description);
+    }
+
+    bool holdsSql(const NamedArgument& argument) const {
+        static const Wording sql("(?:t-|my|postgre)?sql|sqlite|postgres|duckdb|clickhouse|bigquery|snowflake|"
+                                 "(?-i:SELECT|INSERT|CREATE TABLE)");
+        static const Wording statement =
+            Wording::opening("(?:\\S+ ){0,2}sql (?:query|queries|statements?|commands?|scripts?)|sql to");
+        static const Wording other(
+            "natural language|plain english|question|search|keywords?|sql-like|clause");
+        static const Wording runs("execut\\w+|runs?|running");
+        if (other.isIn(argument.description)) {
+            return false;
+        }
+        if (argument.isCalled({u"query", u"queries", u"statement", u"statements", u"stmt", u"ddl"})) {
+            return sql.isIn(argument.description) || (sql.isIn(m_description) && runs.isIn(m_description));
+        }
+        return argument.isCalled({u"text", u"q", u"script", u"code", u"input", u"body", u"content"}) &&
+               statement.isIn(argument.description);
+    }
+
+    bool isAnotherQueryLanguage(const NamedArgument& argument) const {
+        static const Wording other("graphql|promql|logql|jql|cypher|sparql|lucene|natural[ -]language|"
+                                   "search (?:query|terms?|text)");
+        const QString all =
+            m_tool.name + ' ' + m_description + ' ' + argument.description + argument.path.last();
+        return other.isIn(argument.description) && !all.contains(u"sql", Qt::CaseInsensitive);
+    }
+
+    Role recipientRole(const NamedArgument& argument) {
+        static const Wording other(
+            "dates?|time|timestamp|currency|language|units?|line|page|revision|commit");
+        static const Wording person("recipients?|e-?mails?|address(?:es)?|phone|users?|channels?|chat|send|"
+                                    "contacts?|wallet|account");
+        if (argument.isCalled({u"to"}) && isDescribedAsPath(argument)) {
+            return Role::Write;
+        }
+        if (argument.isCalled({u"to"}) && isDescribedAsUrl(argument)) {
+            return Role::Url;
+        }
+        const bool isOther = argument.isCalled({u"to"}) && !person.isIn(argument.description) &&
+                             (argument.format.startsWith(u"date") || other.isIn(argument.description));
+        return isOther || onlyReads() ? Role::None : Role::Recipient;
+    }
+
+    static bool isOwner(const NamedArgument& argument) {
+        return argument.byName == Role::Owner ||
+               (!argument.byName &&
+                argument.isCalled({u"org", u"organization", u"organisation", u"namespace"}));
+    }
+
+    std::optional<Role> repositoryRole(const NamedArgument& argument) {
+        static const Wording hosted("github|gitlab|gitea|forgejo|bitbucket|(?:owner|org|user)/\\w+");
+        static const Wording local("local|directory|folder|path to");
+        if (local.isIn(argument.description)) {
+            const bool isOnlyLocal = !hosted.isIn(argument.description) &&
+                                     !argument.description.contains(u"url", Qt::CaseInsensitive);
+            return isOnlyLocal ? std::optional(fileRole(argument)) : std::nullopt;
+        }
+        const bool hasOwner =
+            hasArgument([&](const NamedArgument& each) { return isOwner(each) && each.isBeside(argument); });
+        const bool isHosted = hasOwner || hosted.isIn(argument.description);
+        return isHosted && !mayUseThisDisk() ? std::optional(Role::Repo) : std::nullopt;
+    }
+
+    /// An assigned repository takes every path of the call off this disk, which would hide a clone's folder.
+    bool mayUseThisDisk() const {
+        static const Wording disk("local|locally|absolute|disk|file ?system|sav(?:e|ed)|output|"
+                                  "(?:clon|download|upload|attach|export|extract)\\w*");
+        const bool transfers =
+            m_name.has({u"clone", u"checkout", u"download", u"upload", u"attach", u"export", u"import",
+                        u"sync", u"asset", u"artifact", u"save", u"local"});
+        return hasArgument([&](const NamedArgument& each) {
+            if (!each.takesText || !(isFileRole(each.byName) || isDescribedAsPath(each))) {
+                return each.byName == Role::Command || each.byName == Role::Cwd;
+            }
+            const bool isPlainName = std::ranges::all_of(each.words, [](const QString& word) {
+                return isAmong(word, {u"path", u"paths", u"file", u"files", u"name", u"filename", u"filepath",
+                                      u"old", u"new", u"previous"});
+            });
+            return transfers || !isPlainName || disk.isIn(each.description);
+        });
+    }
+
+    /// `organization` and `name`, as on a tool that creates a repository.
+    std::optional<Role> partOfRepositoryName(const NamedArgument& argument) const {
+        static const Wording repository = Wording::opening("repository name|name of the (?:new )?repository");
+        const auto isName = [&](const NamedArgument& each) {
+            return !each.byName && each.isCalled({u"name"}) && repository.isIn(each.description) &&
+                   m_name.has({u"repo", u"repository"}) && !hasArgument([](const NamedArgument& other) {
+                       return other.byName == Role::Repo || isFileRole(other.byName);
+                   });
+        };
+        if (isName(argument)) {
+            return Role::Repo;
+        }
+        // Beside a real owner, an organisation is something else, such as the place of a fork.
+        const bool ownsRepository =
+            isOwner(argument) &&
+            !hasArgument([](const NamedArgument& each) { return each.byName == Role::Owner; }) &&
+            hasArgument([&](const NamedArgument& each) {
+                return each.isBeside(argument) && (each.byName == Role::Repo || isName(each));
+            });
+        return ownsRepository ? std::optional(Role::Owner) : std::nullopt;
+    }
+
+    const Tool& m_tool;
+    ToolName m_name;
+    QString m_description;
+    std::vector<NamedArgument> m_arguments;
+    std::optional<risk::Category> m_category;
+};
 
 } // namespace
 
-std::optional<ArgumentRole> roleOf(const Argument& argument) {
-    if (!argument.choices.empty()) {
+ToolRoles rolesToAssign(const Tool& tool) {
+    DefinitionReader reader(tool, readArgumentSchema(*tool.inputSchema).arguments);
+    // A policy writes a path with dots, so it cannot name every key.
+    const auto isUnwritable = [](const QString& key) {
+        static const QRegularExpression unwritable(R"(\A(?:\d*|\*\*)\z|[.\]])");
+        return key.contains(unwritable);
+    };
+    ToolRoles roles;
+    for (const NamedArgument& argument : reader.arguments()) {
+        const std::optional<Role> role = reader.roleToAssign(argument);
+        if (role && std::ranges::none_of(argument.path, isUnwritable)) {
+            roles.push_back({argument.path, *role});
+        }
+    }
+    return roles;
+}
+
+std::optional<Role> likelyRoleOf(const Argument& argument) {
+    const Tool unknown;
+    DefinitionReader reader(unknown, {argument});
+    if (reader.arguments().empty() || !reader.arguments().front().takesText) {
         return std::nullopt;
     }
-    const QStringList words = wordsOfArgument(argument.path);
+    const NamedArgument& named = reader.arguments().front();
+    const std::optional<Role> assigned = reader.roleToAssign(named);
+    return assigned ? assigned : named.byName;
+}
+
+bool isAmount(const Argument& argument) {
+    QStringList keys = argument.path;
+    keys.removeAll("*");
     const auto isOfAmount = [](const QString& word) {
-        return isAmongWords(word, "amount amounts price total cost cents quantity qty budget fee");
+        return isAmong(word, {u"amount", u"amounts", u"price", u"total", u"cost", u"cents", u"quantity",
+                              u"qty", u"budget", u"fee"});
     };
-    if ((argument.accepts(ValueType::Number) || argument.accepts(ValueType::Integer)) &&
-        std::ranges::any_of(words, isOfAmount)) {
-        return ArgumentRole::Amount;
-    }
-    const bool canBeText = argument.types.empty() || argument.accepts(ValueType::String);
-    return canBeText ? roleOfText(argument, words.last()) : std::nullopt;
+    return (argument.accepts(ValueType::Number) || argument.accepts(ValueType::Integer)) &&
+           std::ranges::any_of(wordsOfName(keys.value(keys.size() - 1)), isOfAmount);
 }
 
 } // namespace toolsluice::effects

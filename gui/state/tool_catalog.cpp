@@ -1,5 +1,6 @@
 #include "gui/state/tool_catalog.h"
 
+#include "core/effects/definition_roles.h"
 #include "core/store/config/servers.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/tools/tool_snapshots.h"
@@ -27,8 +28,12 @@ struct ToolCatalog::Reader {
             return known[place];
         }
         const risk::Assessment assessment = risk::overruled(risk::classify(tool), chosen);
-        return {tool, assessment, chosen, risk::findPoison(tool),
-                risk::dataFlowsOf(tool, assessment.category)};
+        return {tool,
+                assessment,
+                chosen,
+                risk::findPoison(tool),
+                risk::dataFlowsOf(tool, assessment.category),
+                effects::rolesToAssign(tool)};
     }
 
     Contents read(store::Database& database, const std::vector<Tool>& tools) const {

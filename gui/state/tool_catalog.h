@@ -21,9 +21,10 @@ struct CatalogTool {
     std::optional<risk::Category> chosenBadge;
     std::vector<risk::PoisonWarning> warnings;
     risk::DataFlows flows;
+    effects::ToolRoles roles;
     ToolMark mark = ToolMark::None;
 
-    policy::BadgedTool badged() const { return {tool.name, assessment.category}; }
+    policy::BadgedTool badged() const { return {tool.name, assessment.category, roles}; }
 
     bool operator==(const CatalogTool&) const = default;
 };

@@ -9,7 +9,22 @@ namespace toolsluice::cli {
 
 namespace {
 
+Result<ExitCode> printMachinePolicy(const Invocation& invocation) {
+    const auto isGiven = [&](const QCommandLineOption& option) {
+        return invocation.has(option.names().last());
+    };
+    if (invocation.has("preset") || !invocation.serverCommand.isEmpty() ||
+        std::ranges::any_of(sourceOptions(ToolsFile::Accepted), isGiven)) {
+        return failure("--machine is for every server, so it takes no SOURCE and no --preset.");
+    }
+    printLine(policy::writePolicy(policy::recommendedMachinePolicy()).trimmed());
+    return ExitCode::Success;
+}
+
 Result<ExitCode> runRecommend(const Invocation& invocation) {
+    if (invocation.has("machine")) {
+        return printMachinePolicy(invocation);
+    }
     const QString presetName = invocation.value("preset").value_or(nameOf(policy::Preset::Recommended));
     const auto preset = policy::parsePreset(presetName);
     if (!preset) {
@@ -33,12 +48,14 @@ Command describeRecommend() {
         details += QString("  %1\n      %2\n").arg(nameOf(preset), summaryOf(preset));
     }
     return {.name = "recommend",
-            .usage = "[--preset NAME] SOURCE",
+            .usage = "[--preset NAME] SOURCE | --machine",
             .summary = "Print a policy that fits a server's tools",
             .details = details + '\n' + sourceHelp(ToolsFile::Accepted),
-            .options = QList<QCommandLineOption>{{"preset", "Use this preset instead of the recommended one.",
-                                                  "NAME"}} +
-                       sourceOptions(ToolsFile::Accepted),
+            .options =
+                QList<QCommandLineOption>{
+                    {"preset", "Use this preset instead of the recommended one.", "NAME"},
+                    {"machine", "Print a machine.json, whose guardrails hold for every server."}} +
+                sourceOptions(ToolsFile::Accepted),
             .takesServerCommand = true,
             .run = runRecommend};
 }

@@ -1,6 +1,9 @@
 #include "core/policy/explain/describe.h"
 
+#include <QSet>
+
 #include <algorithm>
+#include <set>
 
 namespace toolsluice::policy {
 
@@ -98,6 +101,78 @@ QStringList namedTools(const Policy& policy) {
     return names << policy.hide;
 }
 
+QStringList textsOnlyIn(QStringList from, const QStringList& other) {
+    const QSet<QString> others(other.begin(), other.end());
+    from.removeIf([&](const QString& text) { return others.contains(text); });
+    return from;
+}
+
+QStringList guardrailChanges(GuardrailKind kind, const Guardrail& before, const Guardrail& after) {
+    QStringList changes;
+    for (const Answer list : allAnswers) {
+        const qsizetype count = changes.size();
+        for (const QString& entry : textsOnlyIn(before.entries(list), after.entries(list))) {
+            changes << "removed " + describeEntry(kind, entry) + " from " + describe(list);
+        }
+        for (const QString& entry : textsOnlyIn(after.entries(list), before.entries(list))) {
+            changes << "added " + describeEntry(kind, entry) + " to " + describe(list);
+        }
+        // The order decides what a "!" takes back.
+        const auto kept = [list](const Guardrail& one, const Guardrail& other) {
+            return textsOnlyIn(one.entries(list), textsOnlyIn(one.entries(list), other.entries(list)));
+        };
+        if (kept(before, after) != kept(after, before)) {
+            changes.insert(count, "changed the order of the entries in " + describe(list));
+        }
+    }
+    if (before.otherwise != after.otherwise) {
+        changes << "anything else: " + describe(before.otherwise) + " → " + describe(after.otherwise);
+    }
+    if (before.onDeny != after.onDeny) {
+        changes << "changed the message";
+    }
+    return changes;
+}
+
+QStringList extendsChanges(const QStringList& before, const QStringList& after) {
+    QStringList changes;
+    for (const QString& path : textsOnlyIn(before, after)) {
+        changes << "The rules of " + path + " no longer apply";
+    }
+    for (const QString& path : textsOnlyIn(after, before)) {
+        changes << "The rules of " + path + " now apply too";
+    }
+    return changes.isEmpty() && before != after ? QStringList{"Rearranged the files that it extends"}
+                                                : changes;
+}
+
+QStringList roleChanges(const effects::ToolRoles& before, const effects::ToolRoles& after) {
+    QStringList changes;
+    for (const effects::RoleAssignment& each : itemsOnlyIn(before, after)) {
+        if (std::ranges::count(after, each.path, &effects::RoleAssignment::path) == 0) {
+            changes << each.path.join('.') + " is read by its name again, not as " + describe(each.role);
+        }
+    }
+    for (const effects::RoleAssignment& each : itemsOnlyIn(after, before)) {
+        changes << each.path.join('.') + " is now read as " + describe(each.role);
+    }
+    return changes.isEmpty() && before != after ? QStringList{"changed the order of its roles"} : changes;
+}
+
+void addRoleChanges(const Policy& before, const Policy& after, std::vector<PolicyChange>& changes) {
+    std::set<QString> tools;
+    for (const Policy* policy : {&before, &after}) {
+        for (const auto& [tool, roles] : policy->roles) {
+            tools.insert(tool);
+        }
+    }
+    for (const QString& tool : tools) {
+        for (const QString& change : roleChanges(before.rolesOf(tool), after.rolesOf(tool))) {
+            changes.push_back({tool, tool + ": " + change});
+        }
+    }
+}
+
 std::vector<PolicyChange> generalChanges(const Policy& before, const Policy& after) {
     std::vector<PolicyChange> changes;
     const auto addIf = [&](bool hasChanged, const QString& sentence) {
@@ -116,6 +191,15 @@ std::vector<PolicyChange> generalChanges(const Policy& before, const Policy& aft
           after.hide.contains("*") ? "All tools: hidden" : "All tools: no longer hidden");
     addIf(before.description != after.description, "Changed the description");
     addIf(before.schema != after.schema, "Changed $schema");
+    for (const QString& change : extendsChanges(before.extends, after.extends)) {
+        addIf(true, change);
+    }
+    for (const GuardrailKind kind : guardrailKinds) {
+        for (const QString& change :
+             guardrailChanges(kind, before.guardrails[kind], after.guardrails[kind])) {
+            addIf(true, describe(kind) + ": " + change);
+        }
+    }
     for (const QString& change : checkChanges(before.allTools, after.allTools)) {
         addIf(true, "All tools: " + change);
     }
@@ -136,6 +220,7 @@ std::vector<PolicyChange> changesBetween(const Policy& before, const Policy& aft
             changes.push_back({tools[i], tools[i] + ": " + change});
         }
     }
+    addRoleChanges(before, after, changes);
     if (changes.empty() && before != after) {
         changes.push_back({std::nullopt, "Rearranged the lists of tools, to the same effect"});
     }

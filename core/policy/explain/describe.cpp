@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
+#include "core/policy/guardrails/named_sets.h"
 #include "core/policy/model/names.h"
 #include "core/policy/model/values.h"
 #include "core/policy/operators/operator.h"
@@ -67,6 +68,43 @@ QString customSummary(const RuleSet& checks) {
     return parts.join(" · ");
 }
 
+std::optional<QString> guardrailWords(const Guardrails& guardrails, const GuardrailAddress& address) {
+    constexpr std::array verbs{"allow", "ask me about", "deny"};
+    const Answer answer = address.list.value_or(guardrails[address.kind].otherwise);
+    const QString start = describe(address.kind) + ": " + verbs.at(static_cast<std::size_t>(answer)) + ' ';
+    if (!address.list) {
+        // What is unclear is never allowed, and is logged under this rule.
+        return start + (answer == Answer::Allow ? "anything else, but ask me about what is unclear"
+                                                : "anything else");
+    }
+    const std::optional<QString> entry = findEntry(guardrails, address);
+    return entry ? std::optional(start + describeEntry(address.kind, *entry)) : std::nullopt;
+}
+
+std::optional<QString> roleWords(const Policy& policy, const QString& pointer) {
+    for (const auto& [tool, roles] : policy.roles) {
+        for (const effects::RoleAssignment& each : roles) {
+            if (pointer == pointerToRole(tool, each)) {
+                return QString("%1: %2 holds %3").arg(tool, each.path.join('.'), describe(each.role));
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+/// The sentence for a place under `guardrails`, `roles` or `extends`.
+std::optional<QString> guardrailKeyWords(const Policy& policy, const QString& pointer) {
+    if (const std::optional<GuardrailAddress> address = guardrailAddressOf(pointer)) {
+        return guardrailWords(policy.guardrails, *address);
+    }
+    for (qsizetype index = 0; index < policy.extends.size(); ++index) {
+        if (pointer == "/extends/" + QString::number(index)) {
+            return "The rules of " + policy.extends[index] + " apply too";
+        }
+    }
+    return pointer.startsWith(u"/roles/") ? roleWords(policy, pointer) : std::nullopt;
+}
+
 } // namespace
 
 QString describe(RuleKind kind) {
@@ -82,6 +120,37 @@ QString describe(Scope scope) {
 QString describe(ToolState state) {
     constexpr std::array words{"Allow", "Ask", "Deny", "Hide", "Custom"};
     return words.at(static_cast<std::size_t>(state));
+}
+
+QString describe(GuardrailKind kind) {
+    constexpr std::array words{"Files", "Changing files", "Commands", "SQL",
+                               "Sites", "Repositories",   "Branches", "Recipients"};
+    return words.at(static_cast<std::size_t>(kind));
+}
+
+QString describe(Answer answer) {
+    constexpr std::array words{"Allow", "Ask", "Deny"};
+    return words.at(static_cast<std::size_t>(answer));
+}
+
+QString describe(effects::Role role) {
+    constexpr std::array words{"a file that is read",
+                               "a file that is changed",
+                               "the working folder",
+                               "a command",
+                               "SQL",
+                               "a URL",
+                               "a repository",
+                               "a repository's owner",
+                               "a branch that is changed",
+                               "a recipient",
+                               "plain content"};
+    return words.at(static_cast<std::size_t>(role));
+}
+
+QString describeEntry(GuardrailKind kind, const QString& entry) {
+    const std::optional<NamedSet> set = findNamedSet(kind, entry);
+    return set ? set->title.toLower() : "“" + shortened(entry, 200) + "”";
 }
 
 QString describe(const ArgumentPath& path, RuleKind kind) {
@@ -183,7 +252,7 @@ std::optional<QString> describePointer(const Policy& policy, const QString& poin
     }
     const std::optional<CheckAddress> address = addressOf(pointer);
     if (!address) {
-        return std::nullopt;
+        return guardrailKeyWords(policy, pointer);
     }
     const QString reach = address->tool ? "" : "All tools: ";
     if (const Rule* rule = findRule(policy, *address); rule && address->kind) {

@@ -11,6 +11,14 @@ QString describe(RuleKind kind);
 QString describe(Scope scope);
 /// "Allow"
 QString describe(ToolState state);
+/// "Changing files"
+QString describe(GuardrailKind kind);
+/// "Ask"
+QString describe(Answer answer);
+/// What an argument with this role holds: "a file that is read"
+QString describe(effects::Role role);
+/// "“.env”", or for a named set its title: "secret files"
+QString describeEntry(GuardrailKind kind, const QString& entry);
 /// "command", "each item of commands". One value is enough to trigger a rule that is no requirement, so such
 /// a rule says "any item".
 QString describe(const ArgumentPath& path, RuleKind kind = RuleKind::Require);

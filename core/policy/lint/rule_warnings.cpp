@@ -189,7 +189,7 @@ std::optional<QString> whyDenyListFails(RuleKind kind, const Condition& conditio
     const bool listsBadValues = listing == (isRequirement(kind) ? Listing::Exceptions : Listing::Matches);
     if ((listing == Listing::MatchingCommands && !isRequirement(kind)) ||
         (listsBadValues &&
-         effects::roleOf({.path = condition.path.segments}) == effects::ArgumentRole::Command)) {
+         effects::likelyRoleOf({.path = condition.path.segments}) == effects::Role::Command)) {
         return "A list of forbidden commands is easy to get around, as with /bin/rm or env rm. List the "
                "allowed commands instead.";
     }

@@ -24,32 +24,35 @@ bool takesRelativePath(const Argument& argument, const ArgumentSchema& schema) {
 
 std::vector<Suggestion> suggestionsOn(const Argument& argument, const ArgumentSchema& schema) {
     const ArgumentPath path{argument.path};
-    const std::optional<effects::ArgumentRole> role = effects::roleOf(argument);
-    if (!role || !isAddressable(path)) {
+    if (!argument.choices.empty() || !isAddressable(path)) {
         return {};
     }
     const auto make = [&](const char* title, RuleKind kind, Operator op, Json value = Json::array()) {
         return Suggestion{
             QString(title).arg(describe(path)), kind, {{{path, op, SharedJson(std::move(value))}}}};
     };
-    switch (*role) {
-    case effects::ArgumentRole::Path:
-        if (takesRelativePath(argument, schema)) {
-            return {};
-        }
+    if (effects::isAmount(argument)) {
+        const double cap = std::max(std::min(startingCap, argument.maximum.value_or(startingCap)),
+                                    argument.minimum.value_or(0));
+        return {make("Cap %1", RuleKind::Require, Operator::Lte, plainNumber(cap))};
+    }
+    using effects::Role;
+    const Role role = effects::likelyRoleOf(argument).value_or(Role::None);
+    if ((role == Role::Read || role == Role::Write || role == Role::Cwd) &&
+        !takesRelativePath(argument, schema)) {
         return {make("Keep %1 inside a folder", RuleKind::Require, Operator::PathWithin)};
-    case effects::ArgumentRole::Url:
+    }
+    if (role == Role::Url) {
         return {make("Allow only these hosts in %1", RuleKind::Require, Operator::HostIn)};
-    case effects::ArgumentRole::Command:
+    }
+    // The items of an array named "command" are the words of one command.
+    const bool isWord = argument.path.endsWith("*") && !argument.name().endsWith(u"s.*");
+    if (role == Role::Command && !isWord) {
         return {make("Allow only these commands in %1", RuleKind::Require, Operator::CommandIn),
                 make("Allow these commands in %1, and ask for any other", RuleKind::AskUnless,
                      Operator::CommandIn)};
-    case effects::ArgumentRole::Amount:
-        break;
     }
-    const double cap =
-        std::max(std::min(startingCap, argument.maximum.value_or(startingCap)), argument.minimum.value_or(0));
-    return {make("Cap %1", RuleKind::Require, Operator::Lte, plainNumber(cap))};
+    return {};
 }
 
 bool isCheckedAlready(const Suggestion& suggestion, const RuleSet& present) {

@@ -209,6 +209,10 @@ QString pointerTo(const CheckAddress& address) {
     return pointerToChecks(address.tool) + '/' + list + '/' + QString::number(address.index);
 }
 
+QString pointerToRole(const QString& tool, const effects::RoleAssignment& role) {
+    return "/roles/" + pointerSegment(tool) + '/' + pointerSegment(formatPath({role.path}));
+}
+
 std::optional<CheckAddress> addressOf(const QString& pointer) {
     QStringList parts = pointer.split('/');
     if (parts.size() < 4) {

@@ -60,6 +60,8 @@ struct CheckAddress {
 /// "/tools/NAME", or "/all_tools" for no tool.
 QString pointerToChecks(const std::optional<QString>& tool);
 QString pointerTo(const CheckAddress& address);
+/// "/roles/TOOL/args.path"
+QString pointerToRole(const QString& tool, const effects::RoleAssignment& role);
 /// Nothing for a pointer to anything else, such as "/hide".
 std::optional<CheckAddress> addressOf(const QString& pointer);
 

@@ -42,12 +42,28 @@ void keepCustomChecks(Policy& merged, const Policy& current) {
     }
 }
 
+/// The preset's roles fill in only where the policy has none, since the user may have corrected one.
+void keepRoles(Policy& merged, const Policy& current) {
+    for (const auto& [tool, assigned] : current.roles) {
+        effects::ToolRoles roles = assigned;
+        for (const effects::RoleAssignment& offered : merged.rolesOf(tool)) {
+            if (effects::findAssignment(assigned, offered.path) == nullptr) {
+                roles.push_back(offered);
+            }
+        }
+        merged.roles[tool] = std::move(roles);
+    }
+}
+
 } // namespace
 
 Policy mergePreset(const Policy& current, const Policy& preset, CustomRules customRules) {
     Policy merged = preset;
     merged.schema = current.schema;
     merged.description = current.description;
+    merged.extends = current.extends;
+    merged.guardrails = current.guardrails;
+    keepRoles(merged, current);
     if (customRules == CustomRules::Keep) {
         merged.resources = current.resources;
         merged.prompts = current.prompts;

@@ -1,5 +1,6 @@
 #include "core/policy/presets/recommend.h"
 
+#include "core/effects/definition_roles.h"
 #include "core/policy/model/edit.h"
 
 #include <QHash>
@@ -100,6 +101,12 @@ std::vector<BadgedTool> uniqueTools(const std::vector<BadgedTool>& tools) {
     return unique;
 }
 
+void assignRoles(Policy& policy, const BadgedTool& tool) {
+    if (!tool.roles.empty()) {
+        policy.roles[tool.name] = tool.roles;
+    }
+}
+
 } // namespace
 
 std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const risk::BadgeOverrides& overrides) {
@@ -108,7 +115,8 @@ std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const risk::B
     for (const Tool& tool : tools) {
         badged.push_back(
             {tool.name,
-             risk::overruled(risk::classify(tool), risk::chosenBadge(overrides, tool.name)).category});
+             risk::overruled(risk::classify(tool), risk::chosenBadge(overrides, tool.name)).category,
+             effects::rolesToAssign(tool)});
     }
     return badged;
 }
@@ -150,6 +158,7 @@ std::optional<Preset> parsePreset(QStringView name) {
 Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools) {
     Policy made;
     for (const BadgedTool& tool : uniqueTools(tools)) {
+        assignRoles(made, tool);
         const Treatment treatment = treatmentOf(preset, tool.category);
         if (treatment == Treatment::Hide) {
             made.hide.append(tool.name);
@@ -164,7 +173,18 @@ Policy onlyThisToolPolicy(const BadgedTool& tool) {
     Policy made;
     for (const BadgedTool& only : uniqueTools({tool})) {
         made.tools.push_back(treatedEntry(only, Treatment::Limit));
+        assignRoles(made, only);
     }
+    return made;
+}
+
+Policy recommendedMachinePolicy() {
+    Policy made{.unlisted = Permission::Allow};
+    made.guardrails[GuardrailKind::Files].entries(Answer::Deny) = {"@secret-files"};
+    made.guardrails[GuardrailKind::Writes].entries(Answer::Ask) = {"@startup-files"};
+    made.guardrails[GuardrailKind::Commands].entries(Answer::Ask) = {"@dangerous"};
+    made.guardrails[GuardrailKind::Sql].entries(Answer::Ask) = {"insert", "update", "delete", "create",
+                                                                "alter",  "drop",   "other"};
     return made;
 }
 

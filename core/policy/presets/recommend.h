@@ -10,6 +10,8 @@ namespace toolsluice::policy {
 struct BadgedTool {
     QString name;
     risk::Category category = risk::Category::Other;
+    /// What its definition shows, for the `roles` of a new policy.
+    effects::ToolRoles roles;
 
     bool operator==(const BadgedTool&) const = default;
 };
@@ -45,5 +47,10 @@ Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools);
 
 /// "Only this tool, rate-limited": every other tool is denied.
 Policy onlyThisToolPolicy(const BadgedTool& tool);
+
+/// A machine.json that suits most people. It denies secret files, and asks before a change to a start-up
+/// file, a dangerous command, and SQL other than select. It allows all else, which each server's policy
+/// decides.
+Policy recommendedMachinePolicy();
 
 } // namespace toolsluice::policy

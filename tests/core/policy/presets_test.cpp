@@ -1,8 +1,10 @@
+#include "core/policy/explain/describe.h"
 #include "core/policy/format/writer.h"
 #include "core/policy/model/edit.h"
 #include "core/policy/presets/guide.h"
 #include "core/policy/presets/merge.h"
 #include "core/policy/presets/recommend.h"
+#include "tests/core/policy/policy_text.h"
 #include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
@@ -101,6 +103,58 @@ private slots:
         const auto& denials = policy::editChecks(merged, tool).rules(policy::RuleKind::DenyIf);
         QCOMPARE(denials.size(), 2U);
         QVERIFY(denials.front().conditions.empty());
+    }
+
+    void presetsWriteRolesAndKeepWhatTheUserSet() {
+        const std::vector<BadgedTool> tools =
+            badgeTools(*readToolList(json(requoted("[{'name': 'run', 'inputSchema': {'properties': {'cwd': "
+                                                   "{}, 'line': {'description': 'Shell command'}}}}]"))));
+        const effects::ToolRoles shown{{{"cwd"}, effects::Role::Cwd}, {{"line"}, effects::Role::Command}};
+        for (const Preset preset : presets) {
+            QCOMPARE(presetPolicy(preset, tools).rolesOf("run"), shown);
+        }
+        QCOMPARE(onlyThisToolPolicy(tools.front()).rolesOf("run"), shown);
+
+        const policy::Policy current =
+            policyFrom(documentWith("'extends': 'a.json', 'guardrails': {'files': {'deny': '.env'}}, "
+                                    "'roles': {'run': {'args.line': 'none'}}"));
+        const policy::Policy merged = mergePreset(current, recommendedPolicy(tools), CustomRules::Drop);
+        QCOMPARE(merged.extends, current.extends);
+        QCOMPARE(merged.guardrails, current.guardrails);
+        QCOMPARE(merged.rolesOf("run"), (effects::ToolRoles{{{"line"}, effects::Role::None}, shown.front()}));
+    }
+
+    void theMachinePolicyStopsOnlyWhatIsRisky() {
+        const policy::Policy machine = readPolicy(writePolicy(recommendedMachinePolicy()))->policy;
+        QCOMPARE(machine, recommendedMachinePolicy());
+        QCOMPARE(callTool(machine, "{'path': '/a/.env'}").verdict, Verdict::Deny);
+        QCOMPARE(callTool(machine, "{'path': '/a/.git/hooks/pre-commit'}").verdict, Verdict::Ask);
+        QCOMPARE(callTool(machine, "{'sql': 'DELETE FROM a'}").verdict, Verdict::Ask);
+        QCOMPARE(callTool(machine, "{'sql': 'SELECT 1', 'path': '/a/b.txt'}").verdict, Verdict::Allow);
+    }
+
+    void changesToGuardrailsAreToldInWords() {
+        const policy::Policy before = policyFrom(documentWith(
+            "'guardrails': {'files': {'deny': ['a', '!a/b', 'c']}}, 'roles': {'t': {'args.x': 'url'}}"));
+        const policy::Policy after =
+            policyFrom(documentWith("'extends': 'base.json', 'roles': {'t': {'args.q': 'sql'}}, "
+                                    "'guardrails': {'files': {'deny': ['!a/b', "
+                                    "'a', '@secret-files']}, 'hosts': {'otherwise': 'ask'}}"));
+        QStringList sentences;
+        for (const PolicyChange& change : changesBetween(before, after)) {
+            sentences << change.sentence;
+        }
+        QCOMPARE(
+            sentences,
+            (QStringList{"The rules of base.json now apply too",
+                         "Files: changed the order of the entries in Deny", "Files: removed “c” from Deny",
+                         "Files: added secret files to Deny", "Sites: anything else: Allow → Ask",
+                         "t: x is read by its name again, not as a URL", "t: q is now read as SQL"}));
+        QCOMPARE(describePointer(after, "/guardrails/files/deny/2"), "Files: deny secret files");
+        QCOMPARE(describePointer(after, "/guardrails/hosts/otherwise"), "Sites: ask me about anything else");
+        QCOMPARE(describePointer(after, "/roles/t/args.q"), "t: q holds SQL");
+        QCOMPARE(describePointer(after, "/extends/0"), "The rules of base.json apply too");
+        QCOMPARE(describePointer(after, "/guardrails/files/deny/3"), std::nullopt);
     }
 };
 
