@@ -107,13 +107,24 @@ bool isInlineProgram(const Item& item) {
     return item.isOperand() && item.kind == ValueKind::Text;
 }
 
+void judgeAwkProgram(Invocation& call, const CommandWord& program) {
+    const bool onlyPrints = AwkProgram(program.text).onlyPrints();
+    call.isReadOnly = call.isReadOnly && program.isLiteral() && onlyPrints;
+    if (!onlyPrints) {
+        call.imply(ValueKind::Write, {.text = call.program}).unclear = "its program may write a file";
+    }
+    if (!onlyPrints && program.text.contains(u"system")) {
+        call.unclear = "its program may run a command";
+    }
+}
+
 } // namespace
 
 void inspectAwk(Invocation& call) {
     for (Item& item : call.items) {
         const QString& text = item.value.text;
         if (isInlineProgram(item)) {
-            call.isReadOnly = call.isReadOnly && item.value.isLiteral() && AwkProgram(text).onlyPrints();
+            judgeAwkProgram(call, item.value);
         } else if (item.isOperand() && text.contains('=') && detect::shell::isName(text.section('=', 0, 0))) {
             item.kind = ValueKind::Text;
         } else if (item.isOperand() && text.startsWith(u"/inet")) {

@@ -55,18 +55,24 @@ void inspectBranch(Invocation& call) {
     if (renames && operands.size() == 1) {
         implyUnclearBranch(call, "git branch", "it does not name the branch that it renames");
     }
-    for (Item* item : operands) {
-        const bool isTarget =
-            call.has(u"-C") ? item == operands.back() : call.has(u"-f") && item == operands[0];
-        if (renames || isTarget || call.has(u"-d") || call.has(u"-D")) {
-            item->kind = ValueKind::Branch;
-        }
+    if (renames || call.has(u"-d") || call.has(u"-D")) {
+        std::ranges::for_each(operands, [](Item* item) { item->kind = ValueKind::Branch; });
+    } else if (!operands.empty() && (call.has(u"-C") || call.has(u"-f"))) {
+        (call.has(u"-C") || call.has(u"-c") ? operands.back() : operands.front())->kind = ValueKind::Branch;
     }
     if (call.has(u"-D")) {
         call.items.push_back({.flag = "-d", .spec = call.form->findFlag(u"-d")});
         call.items.push_back({.flag = "-f", .spec = call.form->findFlag(u"-f")});
     } else if (call.has(u"-d") && call.has(u"-f")) {
         call.items.push_back({.flag = "-D", .spec = call.form->findFlag(u"-D")});
+    }
+}
+
+/// Before `--`, a word may be a branch as well as a file.
+void inspectCheckout(Invocation& call) {
+    for (Item* item : call.operands()) {
+        item->kind = ValueKind::Write;
+        item->isPossible = !item->followsDashes;
     }
 }
 
@@ -110,10 +116,18 @@ void inspectGit(Invocation& call) {
             call.unclear = "it defines an alias";
         }
     }
+    for (Item& item : call.items) {
+        if (item.flag == u"-f" && item.kind == ValueKind::Read && !call.isReadOnly &&
+            call.subcommands.front().text == u"config") {
+            item.kind = ValueKind::Write;
+        }
+    }
     if (call.subcommands.size() == 1 && call.form->name == u"push") {
         inspectPush(call);
     } else if (call.subcommands.size() == 1 && call.form->name == u"branch") {
         inspectBranch(call);
+    } else if (call.form->name == u"checkout") {
+        inspectCheckout(call);
     }
 }
 

@@ -34,8 +34,9 @@ void inspectFind(Invocation& call) {
         call.imply(ValueKind::WriteTree, {.text = "."});
     }
     call.runsElsewhere = call.has(u"-execdir") || call.has(u"-okdir");
+    const bool findsPaths = !call.has(u"-files0-from");
     for (CommandWords& command : call.commands) {
-        fillPlaceholder(command, u"{}", !call.has(u"-files0-from"));
+        fillPlaceholder(command, u"{}", findsPaths);
     }
 }
 
@@ -127,6 +128,8 @@ void inspectTar(Invocation& call) {
     const bool packs =
         std::ranges::any_of(std::array<QStringView, 5>{u"-c", u"-r", u"-u", u"-A", u"--delete"},
                             [&](QStringView flag) { return call.has(flag); });
+    const bool removes = call.has(u"--remove-files");
+    const bool unpacks = call.has(u"-x") && !call.has(u"-O");
     // The archive is found before any -C applies.
     std::stable_partition(call.items.begin(), call.items.end(),
                           [](const Item& item) { return item.flag == u"-f"; });
@@ -136,12 +139,12 @@ void inspectTar(Invocation& call) {
             // An archive called HOST:FILE is fetched with a remote shell.
             call.isReadOnly = call.isReadOnly && !item.value.text.contains(':');
         } else if (item.isOperand() && packs) {
-            item.kind = call.has(u"--remove-files") ? ValueKind::WriteTree : ValueKind::ReadTree;
-        } else if (item.isOperand() && call.has(u"-x") && !call.has(u"-O")) {
+            item.kind = removes ? ValueKind::WriteTree : ValueKind::ReadTree;
+        } else if (item.isOperand() && unpacks) {
             item.kind = ValueKind::Write;
         }
     }
-    if (call.has(u"-x") && !call.has(u"-O")) {
+    if (unpacks) {
         call.imply(ValueKind::Write, {.text = "."});
     }
 }
@@ -169,7 +172,25 @@ qsizetype endOfRemoteHost(const QString& text) {
     return colon > 0 && !QStringView(text).first(colon).contains(u'/') ? colon : -1;
 }
 
+/// An option can lead to another host, or run a command on this one.
+void inspectSsh(Invocation& call) {
+    for (Item& item : call.items) {
+        if (item.flag != u"-o" || call.program == u"rsync") {
+            continue;
+        }
+        const QString option = item.value.text.toLower();
+        if (item.value.isComputed() || isListed(u"@ssh-redirections", option)) {
+            item.kind = ValueKind::OtherHost;
+        }
+        if (isListed(u"@ssh-local-commands", option)) {
+            call.unclear = "an option makes it run a command";
+        }
+    }
+}
+
 void inspectRemoteCopy(Invocation& call) {
+    inspectSsh(call);
+    const bool removes = call.has(u"--remove-source-files");
     const std::vector<Item*> operands = call.operands();
     for (Item* item : operands) {
         const CommandWord& word = item->value;
@@ -182,7 +203,7 @@ void inspectRemoteCopy(Invocation& call) {
         }
         if (item == operands.back() && call.program == u"rsync" && operands.size() > 1) {
             call.imply(ValueKind::WriteTree, word).isPossible = true;
-        } else if (call.has(u"--remove-source-files")) {
+        } else if (removes && item != operands.back()) {
             item->kind = ValueKind::WriteTree;
         }
     }
@@ -272,13 +293,14 @@ void noteWhatItInterprets(Invocation& call) {
 void inspect(Invocation& call) {
     using Inspector = void (*)(Invocation&);
     static const QHash<QStringView, Inspector> inspectors{
-        {u"awk", inspectAwk},   {u"chmod", inspectChmod},   {u"compressor", inspectCompressor},
-        {u"copy", inspectCopy}, {u"dd", inspectDd},         {u"download", inspectDownload},
-        {u"env", inspectEnv},   {u"fd", inspectFd},         {u"find", inspectFind},
-        {u"gh", inspectGh},     {u"git", inspectGit},       {u"jq", inspectJq},
-        {u"sed", inspectSed},   {u"shell", inspectShell},   {u"remote-copy", inspectRemoteCopy},
-        {u"tar", inspectTar},   {u"test", inspectTest},     {u"xargs", inspectXargs},
-        {u"dig", inspectDig},   {u"printf", inspectPrintf}, {u"unzip", inspectUnzip}};
+        {u"awk", inspectAwk},    {u"chmod", inspectChmod}, {u"compressor", inspectCompressor},
+        {u"copy", inspectCopy},  {u"dd", inspectDd},       {u"download", inspectDownload},
+        {u"env", inspectEnv},    {u"fd", inspectFd},       {u"find", inspectFind},
+        {u"gh", inspectGh},      {u"git", inspectGit},     {u"jq", inspectJq},
+        {u"sed", inspectSed},    {u"shell", inspectShell}, {u"remote-copy", inspectRemoteCopy},
+        {u"tar", inspectTar},    {u"test", inspectTest},   {u"xargs", inspectXargs},
+        {u"dig", inspectDig},    {u"ssh", inspectSsh},     {u"printf", inspectPrintf},
+        {u"unzip", inspectUnzip}};
     const Form* form = call.form;
     while (form->inspector.isEmpty() && form->parent != nullptr) {
         form = form->parent;

@@ -9,6 +9,8 @@ namespace toolsluice::effects {
 
 namespace {
 
+constexpr std::size_t maxCommandItems = 4096;
+
 bool mayBeFlag(const CommandWord& word) {
     return word.maySplit || (word.computedAt == 0 && !word.isNeverFlag);
 }
@@ -25,12 +27,12 @@ public:
 
     /// Whether each subcommand is known.
     bool run() {
-        m_call.items.reserve(m_words.size());
+        m_call.items.reserve(std::min(m_words.size(), maxCommandItems));
         if (m_call.is(Trait::BareFlags) && m_words.size() > 1 && m_words[1].isLiteral() &&
             !m_words[1].text.startsWith('-')) {
             addLetters(m_words[m_next++], 0);
         }
-        while (m_next < m_words.size()) {
+        while (m_next < m_words.size() && hasRoom()) {
             const CommandWord& word = take();
             if (!m_takesFlags || !word.knownStart().startsWith(u'-') || word.text == u"-") {
                 addOperand(word);
@@ -47,6 +49,13 @@ public:
     }
 
 private:
+    bool hasRoom() {
+        if (m_call.items.size() >= maxCommandItems) {
+            m_call.unclear = QString("it has more than %1 flags and operands").arg(maxCommandItems);
+        }
+        return m_call.items.size() < maxCommandItems;
+    }
+
     bool awaitsSubcommand() const {
         return m_call.form != nullptr && m_isKnown && m_operands == 0 && !m_call.form->subcommands.isEmpty();
     }
@@ -104,6 +113,9 @@ private:
         if (awaitsSubcommand() && addSubcommand(word)) {
             return;
         }
+        // The other words of a glob would take the place of the command.
+        m_call.hasSplitWord = m_call.hasSplitWord ||
+                              (word.mayRepeat && m_call.is(Trait::Wrapper) && !m_call.form->hasCommandFlag);
         ++m_operands;
         m_call.items.push_back(
             {.hasValue = true, .value = word, .kind = ValueKind::Word, .followsDashes = m_followsDashes});
@@ -215,7 +227,7 @@ private:
     /// `-rf`, or with `start` 0 the `xzf` of tar, whose values all follow as words.
     void addLetters(const CommandWord& word, qsizetype start) {
         const qsizetype known = word.knownStart().size();
-        for (qsizetype at = start; at < known; ++at) {
+        for (qsizetype at = start; at < known && hasRoom(); ++at) {
             const std::array<QChar, 2> letters{'-', word.text[at]};
             const QStringView spelling(letters.data(), 2);
             const FlagSpec* spec = m_call.form->findFlag(spelling);

@@ -1,5 +1,7 @@
 #include "core/effects/commands/inspectors.h"
 
+#include <algorithm>
+
 namespace toolsluice::effects {
 
 namespace {
@@ -86,6 +88,11 @@ private:
         return true;
     }
 
+    void noteCommand() {
+        m_onlyPrints = false;
+        m_call.unclear = "its script runs a command";
+    }
+
     void readFileName(ValueKind kind) {
         skip(u" \t");
         m_call.imply(kind, {.text = takeUntil(u"\n").toString()});
@@ -98,7 +105,7 @@ private:
             return false;
         }
         for (skip(u"0123456789gpiImM \t"); peek() == 'e'; skip(u"0123456789gpiImM \t")) {
-            m_onlyPrints = false;
+            noteCommand();
             ++m_at;
         }
         // A `w` that follows is read as the command, which takes its file in the same way.
@@ -119,9 +126,11 @@ private:
             for (takeUntil(u"\\\n"); take() == '\\'; takeUntil(u"\\\n")) {
                 ++m_at;
             }
-        } else if (command == '#' || command == 'e') {
+        } else if (command == '#') {
             takeUntil(u"\n");
-            m_onlyPrints = m_onlyPrints && command == '#';
+        } else if (command == 'e') {
+            takeUntil(u"\n");
+            noteCommand();
         } else if (QStringView(u"qQl").contains(command)) {
             skip(u"0123456789 \t");
         } else {

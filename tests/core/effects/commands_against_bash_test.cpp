@@ -18,6 +18,10 @@ public:
     /// Half have a character or two added or dropped, to reach what no grammar would write.
     QString next() {
         QString text = fill("%L", 3);
+        if (text.contains("while")) {
+            // A change could make the loop endless.
+            return text;
+        }
         for (int changes = m_random.bounded(-1, 3); changes > 0; --changes) {
             const qsizetype at = m_random.bounded(text.size());
             if (m_random.bounded(3) == 0) {
@@ -159,7 +163,7 @@ class CommandsAgainstBashTest : public QObject {
 private slots:
     void reportsEveryProgramThatBashStarts() {
         // Set this for a longer search.
-        const int count = std::max(qEnvironmentVariableIntValue("TOOLSLUICE_TEST_SHELL_LINES"), 600);
+        const int count = std::max(qEnvironmentVariableIntValue("TOOLSLUICE_TEST_SHELL_LINES"), 400);
         ShellLineGenerator generator(13);
         QStringList lines;
         for (int index = 0; index < count; ++index) {

@@ -171,6 +171,7 @@ private slots:
             answer(effects::readCommandWords({"echo", "$(rm -r x)", ">", "a"}), "@dangerous", "@read-only"),
             "read");
         QCOMPARE(answer(effects::readCommandWords({"sh", "-c", "rm -r x"}), "@dangerous", "*"), "danger");
+        QCOMPARE(answer(effects::readCommandWords({"rm -r x"}), "@dangerous", "*"), "danger");
         QCOMPARE(effects::readCommandWords({"cat", "~/*"}).back().text, "./~/*");
         for (const QString word : {"a", "a b", "it's", "$a", "~", "*", "a\nb", "{a,b}", "#"}) {
             QCOMPARE(effects::readCommandLine(QString("cat " + effects::quotedWord("./" + word))).back().text,
@@ -179,8 +180,9 @@ private slots:
     }
 
     void isUnclearPastItsLimits() {
-        for (const QString& line : {QString("eval ").repeated(9) + "ls", QString("ls;").repeated(5000),
-                                    QString("ls" + QString(300'000, ' '))}) {
+        for (const QString& line :
+             {QString("eval ").repeated(9) + "ls", QString("ls;").repeated(5000),
+              QString("ls" + QString(" -a").repeated(5000)), QString("ls" + QString(300'000, ' '))}) {
             QCOMPARE(answer(effects::readCommandLine(line), "@dangerous", "@read-only"), "unclear");
         }
         QCOMPARE(answer(effects::readCommandLine(QString(QString("eval ").repeated(8) + "ls")), "@dangerous",
