@@ -10,14 +10,14 @@
 
 namespace toolsluice::effects {
 
-namespace {
-
 /// An entry that is words.
 struct CommandPattern {
     CommandWords words;
     bool admitsMore = false;
     Invocation call;
 };
+
+namespace {
 
 Result<CommandPattern> parseCommandPattern(const QString& text) {
     const detect::shell::Script script = detect::shell::parse(text);
@@ -308,13 +308,13 @@ std::optional<QString> entryAdmitting(const Command& command) {
     }
     const QString text = texts.join(' ') + (admitsMore ? " *" : "");
     const Result<CommandPattern> pattern = parseCommandPattern(text);
-    const bool isRight =
-        pattern && pattern->admitsMore == admitsMore && patternAdmits(*pattern, judged->words);
+    const bool isRight = pattern && !text.startsWith('@') && pattern->admitsMore == admitsMore &&
+                         patternAdmits(*pattern, judged->words);
     return isRight ? std::optional(text) : std::nullopt;
 }
 
 std::optional<QString> entryRestricting(const Command& command) {
-    if (command.call.program.isEmpty()) {
+    if (command.call.program.isEmpty() || command.call.program.contains('*')) {
         return std::nullopt;
     }
     QString text = quotedWord(command.call.program);

@@ -341,7 +341,8 @@ bool onlyAsksForHelp(const Invocation& call, const Form& program, std::span<cons
 }
 
 void noteHiddenCommands(Invocation& call) {
-    const bool runsOperands = !call.commands.empty() && !call.form->hasCommandFlag;
+    const bool runsOperands =
+        (!call.commands.empty() || call.is(Trait::TakesAssignments)) && !call.form->hasCommandFlag;
     if (call.hasComputedSubcommand && call.form->parent == nullptr && call.form->operands.empty()) {
         call.unclear = "its subcommand is computed";
     } else if ((runsOperands && (call.hasComputedFlag || call.hasSplitWord)) ||

@@ -163,6 +163,7 @@ private slots:
         QCOMPARE(effects::entryAdmitting(*lastCommand("git push origin a")), "git push origin a");
         QCOMPARE(effects::entryAdmitting(*lastCommand("rm *")), std::nullopt);
         QCOMPARE(effects::entryAdmitting(*lastCommand("ls > a")), std::nullopt);
+        QCOMPARE(effects::entryAdmitting(*lastCommand("@read-only")), std::nullopt);
         QCOMPARE(effects::entryRestricting(*lastCommand("/bin/git -C a push b")), "git push");
     }
 
