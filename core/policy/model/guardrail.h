@@ -2,6 +2,7 @@
 
 #include "core/effects/effect.h"
 
+#include <algorithm>
 #include <array>
 
 namespace toolsluice::policy {
@@ -37,7 +38,7 @@ struct Guardrail {
     }
     /// One that says nothing judges nothing, not even what is unclear.
     bool isActive() const {
-        return entriesByAnswer != decltype(entriesByAnswer)() || otherwise != Answer::Allow;
+        return otherwise != Answer::Allow || !std::ranges::all_of(entriesByAnswer, &QStringList::isEmpty);
     }
 
     bool operator==(const Guardrail&) const = default;
