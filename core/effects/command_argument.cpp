@@ -1,6 +1,7 @@
 #include "core/effects/command_argument.h"
 
 #include "core/effects/commands/command_line.h"
+#include "core/effects/commands/programs.h"
 #include "core/effects/values.h"
 #include "core/json/json.h"
 
@@ -47,12 +48,8 @@ QString assignmentsOf(const Json* variables) {
 }
 
 bool isPosixShell(const Json* shell) {
-    if (shell == nullptr || !shell->is_string()) {
-        return true;
-    }
-    const auto path = shell->get<QString>();
-    return isAmong(path.section('/', -1), {u"", u"sh", u"bash", u"dash", u"zsh"}) &&
-           isAmong(path.section('/', 0, -2), {u"", u"/bin", u"/usr/bin", u"/usr/local/bin"});
+    const QString path = shell != nullptr && shell->is_string() ? shell->get<QString>() : QString();
+    return path.isEmpty() || isListed(u"@posix-shells", path);
 }
 
 } // namespace

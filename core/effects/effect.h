@@ -21,6 +21,8 @@ enum class Reach {
     Itself,
     /// A folder is moved, copied or deleted with all that it holds.
     Below,
+    /// The folder stays, and anything in it may change, as with `chmod -R` or `find -delete`.
+    Inside,
     /// The destination of a move or a copy. If nothing is there yet, a whole folder may take its place.
     BelowIfNew,
 };

@@ -117,8 +117,12 @@ bool OwnFiles::isTouchedBy(const effects::Effect& effect, const QString& path) c
         return true;
     }
     const auto isBelow = [&](const QString& own) { return effects::isWithin(own, compared); };
-    return isWrite && effect.file.reach == effects::Reach::Below && compared.startsWith('/') &&
-           (std::ranges::any_of(m_files, isBelow) || std::ranges::any_of(m_folders, isBelow));
+    if (!isWrite || effect.file.reach == effects::Reach::Itself || !compared.startsWith('/')) {
+        return false;
+    }
+    // Nor may a client's config in a project put an end to `find . -name '*.pyc' -delete` there.
+    return std::ranges::any_of(m_folders, isBelow) ||
+           (effect.file.reach == effects::Reach::Below && std::ranges::any_of(m_files, isBelow));
 }
 
 bool OwnFiles::isNamedBy(const QString& text) const {

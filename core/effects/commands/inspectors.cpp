@@ -28,10 +28,10 @@ void inspectFind(Invocation& call) {
         }
         const bool isOperator = text.size() == 1 && QStringView(u"()!,").contains(text[0]);
         hasRoot = hasRoot || !isOperator;
-        item->kind = isOperator ? ValueKind::Text : (deletes ? ValueKind::WriteTree : ValueKind::Read);
+        item->kind = isOperator ? ValueKind::Text : (deletes ? ValueKind::WriteInside : ValueKind::Read);
     }
     if (deletes && !hasRoot) {
-        call.imply(ValueKind::WriteTree, {.text = "."});
+        call.imply(ValueKind::WriteInside, {.text = "."});
     }
     call.runsElsewhere = call.has(u"-execdir") || call.has(u"-okdir");
     const bool findsPaths = !call.has(u"-files0-from");
@@ -162,7 +162,7 @@ void inspectCompressor(Invocation& call) {
 void inspectChmod(Invocation& call) {
     const std::vector<Item*> operands = call.operands();
     if (call.hasUnknownFlag && !operands.empty()) {
-        operands[0]->kind = call.has(FlagRole::Recursive) ? ValueKind::WriteTree : ValueKind::Write;
+        operands[0]->kind = call.has(FlagRole::Recursive) ? ValueKind::WriteInside : ValueKind::Write;
     }
 }
 
@@ -202,7 +202,7 @@ void inspectRemoteCopy(Invocation& call) {
             call.imply(ValueKind::OtherHost, word);
         }
         if (item == operands.back() && call.program == u"rsync" && operands.size() > 1) {
-            call.imply(ValueKind::WriteTree, word).isPossible = true;
+            call.imply(ValueKind::WriteInside, word).isPossible = true;
         } else if (removes && item != operands.back()) {
             item->kind = ValueKind::WriteTree;
         }

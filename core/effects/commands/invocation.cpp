@@ -263,7 +263,7 @@ ValueKind operandKindUnder(ValueKind kind, bool isInPlace, bool isRecursive) {
         kind = ValueKind::Write;
     }
     if (isRecursive && (kind == ValueKind::Read || kind == ValueKind::Write)) {
-        return kind == ValueKind::Read ? ValueKind::ReadTree : ValueKind::WriteTree;
+        return kind == ValueKind::Read ? ValueKind::ReadTree : ValueKind::WriteInside;
     }
     return kind;
 }

@@ -279,6 +279,8 @@ void NamedThings::add(const Item& item) {
         return addFile(item, value, EffectKind::Write);
     case ValueKind::WriteTree:
         return addFile(item, value, EffectKind::Write, Reach::Below);
+    case ValueKind::WriteInside:
+        return addFile(item, value, EffectKind::Write, Reach::Inside);
     case ValueKind::Destination:
         return addFile(item, value, EffectKind::Write, Reach::BelowIfNew);
     case ValueKind::FileList:

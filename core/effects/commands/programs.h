@@ -20,6 +20,7 @@ enum class ValueKind {
     ReadTree,
     Write,
     WriteTree,
+    WriteInside,
     Destination,
     FileList,
     Folder,

@@ -111,6 +111,11 @@ private slots:
         const auto inside =
             files.removeIf([](const QString& path) { return path.startsWith("core/platform/"); });
         QVERIFY2(inside > 0, "The pattern finds nothing, even in the layer.");
+        // The reader of commands knows "/dev/tcp" and "HOME" as words of a line, and never looks them up
+        // here.
+        if (pattern.startsWith('"')) {
+            files.removeIf([](const QString& path) { return path.startsWith("core/effects/commands/"); });
+        }
         QCOMPARE(files.join(", "), QString());
     }
 

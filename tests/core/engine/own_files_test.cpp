@@ -70,8 +70,8 @@ private slots:
         QTest::addColumn<bool>("isOurs");
         for (const char* command :
              {"cd project && echo x > .mcp.json", "sed -i s/a/b/ project/alias", "cat project/door/*",
-              "rm project/*.json", "mv project other", "rm -r .", "cp -r x chosen.json", "sh -c 'rm -rf ~'",
-              "toolsluice server edit s --policy x", "/opt/toolsluice clients restore"}) {
+              "rm project/*.json", "mv project other", "rm -r .", "find . -delete", "cp -r x chosen.json",
+              "sh -c 'rm -rf ~'", "toolsluice server edit s --policy x", "/opt/toolsluice clients restore"}) {
             QTest::newRow(command) << command << true;
         }
         for (const char* command :
