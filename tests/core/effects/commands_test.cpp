@@ -41,7 +41,7 @@ class CommandsTest : public QObject {
     }
 
     static QString described(const Effect& effect) {
-        const QStringList reaches{"", "-below", "-new"};
+        const QStringList reaches{"", "-below", "-inside", "-new"};
         return (effect.isPossible ? "maybe-" : "") + effects::nameOf(effect.kind) +
                reaches[static_cast<int>(effect.file.reach)] + (effect.file.isGlob ? "-glob" : "") +
                (effect.isUnclear() ? "? " : " ") + effect.text;
