@@ -51,9 +51,10 @@ bool holdsWordsOfCommand(const Member& member, const Json& array) {
     return !isEachAssigned && (!isPlural || member.endsWith({u"args", u"arguments", u"words"}));
 }
 
-bool climbsOut(const Effect& effect) {
-    const bool isPath = effect.file.isElsewhere || effect.kind == EffectKind::Branch;
-    return isPath && readAsUrlPath("./" + effect.text).section('/', 0, 0) == u"..";
+/// Whether `text` leads upwards once a server has made it a part of a URL.
+bool climbsOut(const QString& text) {
+    return (text.contains('.') || text.contains('%')) &&
+           readAsUrlPath("./" + text).section('/', 0, 0) == u"..";
 }
 
 class CallReader {
@@ -160,6 +161,13 @@ private:
         if (member.role == Role::Repo) {
             readRepositoryName(member, text);
             return;
+        }
+        if (!m_wayOut && (!member.role || member.isFile() || member.role == Role::Branch) &&
+            climbsOut(text)) {
+            m_wayOut = {.kind = EffectKind::Repo,
+                        .text = text,
+                        .unclear = "it leads out of the repository",
+                        .argument = pointer()};
         }
         if (!member.role && member.endsWith({u"q", u"query", u"search", u"filter"})) {
             add(readSearch(text));
@@ -278,11 +286,8 @@ private:
             add({{.kind = EffectKind::Branch,
                   .unclear = "the call does not name the branch that it changes"}});
         }
-        if (const auto path = std::ranges::find_if(m_effects, climbsOut); path != m_effects.end()) {
-            m_effects.push_back({.kind = EffectKind::Repo,
-                                 .text = path->text,
-                                 .unclear = "a path leads out of the repository",
-                                 .argument = path->argument});
+        if (m_wayOut) {
+            m_effects.push_back(*m_wayOut);
         }
     }
 
@@ -315,6 +320,8 @@ private:
     std::set<EffectKind> m_kindsPastLimit;
     /// Indexes into the effects.
     std::vector<std::size_t> m_workingFolders;
+    /// It counts only if the call turns out to name a repository.
+    std::optional<Effect> m_wayOut;
     bool m_hasAssignedFolder = false;
     bool m_namesRepository = false;
     bool m_hasAssignedRepository = false;

@@ -31,7 +31,9 @@ bool startsInAnotherHome(const QString& text) {
 QString readAsUrlPath(const QString& text) {
     const auto* end = std::ranges::find_if(text, [](QChar each) { return each == '?' || each == '#'; });
     QString path(text.begin(), end - text.begin());
-    return lexicalPath(QUrl::fromPercentEncoding(path.replace('\\', '/').toUtf8()));
+    // A URL's parser drops tabs and line breaks.
+    path.remove('\t').remove('\r').remove('\n').replace('\\', '/');
+    return lexicalPath(QUrl::fromPercentEncoding(path.toUtf8()));
 }
 
 FileLocator::FileLocator(const Environment& environment, QStringList bases)
