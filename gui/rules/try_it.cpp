@@ -1,7 +1,7 @@
 #include "gui/rules/try_it.h"
 
 #include "core/base/text.h"
-#include "core/policy/explain/describe.h"
+#include "gui/rules/layer_words.h"
 #include "gui/rules/words.h"
 #include "gui/widgets/arguments_form.h"
 #include "gui/widgets/controls.h"
@@ -10,8 +10,8 @@
 
 namespace toolsluice::gui {
 
-TryIt::TryIt(const Tool& tool, effects::Environment environment, QWidget* parent)
-    : QWidget(parent), m_tool(tool.name), m_environment(std::move(environment)), m_form(new ArgumentsForm),
+TryIt::TryIt(const Tool& tool, QWidget* parent)
+    : QWidget(parent), m_tool(tool.name), m_form(new ArgumentsForm),
       m_verdict(paragraph({}, TextStyle::Strong)), m_reason(paragraph({}, TextStyle::Caption)) {
     setObjectName("tryIt");
     m_verdict->setObjectName("verdict");
@@ -26,25 +26,33 @@ TryIt::TryIt(const Tool& tool, effects::Environment environment, QWidget* parent
     connect(m_form, &ArgumentsForm::changed, this, &TryIt::decide);
 }
 
-void TryIt::setPolicy(const policy::Policy& policy) {
+void TryIt::setEnvironment(effects::Environment environment) {
+    m_environment = std::move(environment);
+    decide();
+}
+
+void TryIt::setPolicy(const policy::Policy& policy, const std::vector<policy::Layer>& others,
+                      const QString& problem) {
     // Other tools' patterns need not be compiled at each keystroke.
     policy::Policy relevant = policy;
     std::erase_if(relevant.tools, [this](const policy::ToolEntry& entry) { return entry.name != m_tool; });
-    m_policy = policy::CompiledPolicy(std::move(relevant));
+    m_layers = policy::Layers(policy::CompiledPolicy(std::move(relevant)), others);
+    m_layerProblem = problem;
     decide();
 }
 
 void TryIt::decide() {
     const Result<SharedJson> arguments = m_form->arguments();
-    if (!arguments) {
-        showOutcome(Tone::Neutral, tr("No decision yet"), arguments.error().message);
+    if (!arguments || !m_layerProblem.isEmpty()) {
+        showOutcome(Tone::Neutral, tr("No decision yet"),
+                    arguments ? m_layerProblem : arguments.error().message);
         return;
     }
     // Limits are judged as if nothing had been used, which still catches one call that is too large.
     const policy::MemoryTotals unused;
     const policy::Decision decision =
-        m_policy.evaluate(m_tool, &**arguments, {.totals = &unused, .environment = m_environment});
-    const QString rule = policy::describePointer(m_policy.policy(), decision.rule).value_or(decision.rule);
+        m_layers.evaluate(m_tool, &**arguments, {.totals = &unused, .environment = m_environment});
+    const QString rule = ruleInWords(m_layers, decision.rule);
     if (decision.verdict == policy::Verdict::Allow) {
         showOutcome(Tone::Good, tr("✓ Allowed"), {});
     } else if (decision.verdict == policy::Verdict::Ask) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/eval/evaluate.h"
+#include "core/policy/eval/layers.h"
 #include "core/tool/tool.h"
 #include "gui/widgets/theme.h"
 
@@ -17,9 +17,12 @@ class TryIt : public QWidget {
     Q_OBJECT
 
 public:
-    TryIt(const Tool& tool, effects::Environment environment, QWidget* parent = nullptr);
+    explicit TryIt(const Tool& tool, QWidget* parent = nullptr);
 
-    void setPolicy(const policy::Policy& policy);
+    /// `others` are the layers around `policy`. With a `problem` in reading them, nothing is decided.
+    void setPolicy(const policy::Policy& policy, const std::vector<policy::Layer>& others,
+                   const QString& problem);
+    void setEnvironment(effects::Environment environment);
 
 private:
     void decide();
@@ -27,7 +30,8 @@ private:
 
     QString m_tool;
     effects::Environment m_environment;
-    policy::CompiledPolicy m_policy;
+    policy::Layers m_layers;
+    QString m_layerProblem;
     ArgumentsForm* m_form;
     QLabel* m_verdict;
     QLabel* m_reason;

@@ -71,6 +71,7 @@ MainWindow::MainWindow(Workspace& workspace, GatewayController& gateway)
     connectClientsPage();
 
     connect(m_sidebar, &Sidebar::activityChosen, this, [this] { showActivity(); });
+    connect(m_sidebar, &Sidebar::everyServerChosen, this, [this] { showEveryServer(); });
     connect(m_sidebar, &Sidebar::serverChosen, this, &MainWindow::showServer);
     connect(m_sidebar, &Sidebar::portChangeRequested, this, &MainWindow::changePort);
     connect(m_sidebar, &Sidebar::addServerRequested, this, [this] { openServerDialog({}); });
@@ -171,20 +172,26 @@ void MainWindow::showClients() {
 
 PolicyPage* MainWindow::makePolicyPage(const QString& server) {
     auto* page = new PolicyPage(m_workspace, server);
-    page->addBanner(new SignInBar(m_workspace, server));
     m_pages->addWidget(page);
     m_undo->addStack(page->undoStack());
-    page->addFooterControl(new ServerStatusLink(m_workspace, server));
     addReplayNotice(*this, m_workspace, *page);
+    connect(page, &PolicyPage::draftChanged, m_sidebar,
+            [this, server](bool hasDraft) { m_sidebar->setHasDraft(server, hasDraft); });
+    connect(page, &PolicyPage::testCallRequested, this,
+            [this, server](const QString& tool) { openTestCall(server, tool); });
+    connect(page, &PolicyPage::serverRequested, this, &MainWindow::showServer);
+    return page;
+}
+
+PolicyPage* MainWindow::makeServerPage(const QString& server) {
+    PolicyPage* page = makePolicyPage(server);
+    page->addBanner(new SignInBar(m_workspace, server));
+    page->addFooterControl(new ServerStatusLink(m_workspace, server));
     auto* grants = new GrantsTab(m_workspace, m_gateway, server);
     page->addTab(tr("Grants"), grants);
     connect(grants, &GrantsTab::observeRequested, this, [this, server](const QString& grant) {
         (new ObserveDialog(m_workspace, server, grant, this))->open();
     });
-    connect(page, &PolicyPage::draftChanged, m_sidebar,
-            [this, server](bool hasDraft) { m_sidebar->setHasDraft(server, hasDraft); });
-    connect(page, &PolicyPage::testCallRequested, this,
-            [this, server](const QString& tool) { openTestCall(server, tool); });
     connect(page, &PolicyPage::connectClientRequested, this,
             [this, server] { (new ConnectDialog(m_workspace, m_gateway, server, this))->open(); });
     connect(page, &PolicyPage::editServerRequested, this, [this, server] {
@@ -228,17 +235,27 @@ PolicyPage* MainWindow::showServer(const QString& name) {
         return nullptr;
     }
     if (!m_policyPages.contains(name)) {
-        m_policyPages.insert(name, makePolicyPage(name));
+        m_policyPages.insert(name, makeServerPage(name));
     }
     showPage(*m_pages, m_policyPages[name]);
     m_sidebar->markServer(name);
     return m_policyPages[name];
 }
 
+PolicyPage& MainWindow::showEveryServer() {
+    if (!m_policyPages.contains({})) {
+        m_policyPages.insert({}, makePolicyPage({}));
+    }
+    PolicyPage* page = m_policyPages.value({});
+    showPage(*m_pages, page);
+    m_sidebar->markEveryServer();
+    return *page;
+}
+
 void MainWindow::dropPagesOfRemovedServers() {
     bool needsAnotherPage = m_pages->currentWidget() == m_welcome;
     for (const QString& name : m_policyPages.keys()) {
-        if (m_workspace.config().findServer(name) == nullptr) {
+        if (!name.isEmpty() && m_workspace.config().findServer(name) == nullptr) {
             PolicyPage* page = m_policyPages.take(name);
             needsAnotherPage = needsAnotherPage || m_pages->currentWidget() == page;
             m_pages->removeWidget(page);
@@ -251,6 +268,10 @@ void MainWindow::dropPagesOfRemovedServers() {
 }
 
 void MainWindow::showRule(const QString& server, const QString& policyPath, const QString& pointer) {
+    if (pointer.startsWith(u"machine:/") || policyPath == m_workspace.home().machinePolicyPath()) {
+        showEveryServer().showRule(pointer.startsWith(u"machine:/") ? pointer.section(':', 1) : pointer);
+        return;
+    }
     if (m_workspace.config().findServer(server) == nullptr) {
         tell(this, tr("This rule is in another file"),
              tr("The call was judged by %1, which is not the policy of a server that you have added.")
@@ -312,7 +333,7 @@ void MainWindow::resolveDrafts(const std::function<void()>& proceed) {
         m_workspace.whenSaved(this, [this, proceed] { resolveDrafts(proceed); });
         return;
     }
-    const QPointer page = showServer(drafted.key());
+    const QPointer page = drafted.key().isEmpty() ? &showEveryServer() : showServer(drafted.key());
     const auto discard = [this, page, proceed] {
         if (page) {
             page->discard();
@@ -327,7 +348,8 @@ void MainWindow::resolveDrafts(const std::function<void()>& proceed) {
         }
     };
     bringUp();
-    ask(this, tr("Apply your changes to %1?").arg(page->server()),
+    ask(this,
+        tr("Apply your changes to %1?").arg(page->server().isEmpty() ? tr("every server") : page->server()),
         tr("The gateway enforces a policy only once it is applied."),
         {{tr("Discard"), "discardDraft", ButtonStyle::Danger, discard},
          {tr("Apply"), "applyDraft", ButtonStyle::Primary, apply}});

@@ -32,6 +32,8 @@ public:
     ActivityPage& showActivity();
     /// Null if no such server is registered.
     PolicyPage* showServer(const QString& name);
+    /// The page of machine.json.
+    PolicyPage& showEveryServer();
     void showClients();
     ClientSurvey& clients() const { return *m_survey; }
     void changePort();
@@ -54,6 +56,7 @@ private:
     PolicyPage* shownPolicyPage() const;
     void addMenus();
     PolicyPage* makePolicyPage(const QString& server);
+    PolicyPage* makeServerPage(const QString& server);
     void showFirstPage();
     void connectClientsPage();
     void noteClients();
@@ -73,6 +76,7 @@ private:
     ClientsPage* m_clients;
     bool m_hasMovedEntries = false;
     QUndoGroup* m_undo;
+    /// By server. The page for every server has an empty name.
     QMap<QString, PolicyPage*> m_policyPages;
     LayoutKeeper m_layout;
 };

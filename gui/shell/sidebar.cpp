@@ -96,7 +96,8 @@ void NavButton::paintEvent(QPaintEvent* /*event*/) {
 
 Sidebar::Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* parent)
     : QFrame(parent), m_workspace(workspace), m_activity(new NavButton(tr("Activity"), "navActivity")),
-      m_clients(new NavButton(tr("Clients"), "navClients")), m_serverRows(new QVBoxLayout),
+      m_clients(new NavButton(tr("Clients"), "navClients")),
+      m_everyServer(new NavButton(tr("Every server"), "navEveryServer")), m_serverRows(new QVBoxLayout),
       m_unregisteredHeading(sidebarHeading(tr("Seen running"))), m_unregisteredRows(new QVBoxLayout) {
     setProperty("surface", "sidebar");
     setFixedWidth(sidebarWidth);
@@ -113,6 +114,7 @@ Sidebar::Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* pare
 
     connect(m_activity, &NavButton::clicked, this, &Sidebar::activityChosen);
     connect(m_clients, &NavButton::clicked, this, &Sidebar::clientsChosen);
+    connect(m_everyServer, &NavButton::clicked, this, &Sidebar::everyServerChosen);
     connect(card, &GatewayCard::portChangeRequested, this, &Sidebar::portChangeRequested);
     connect(&workspace, &Workspace::configChanged, this, &Sidebar::listServers);
     connect(&workspace, &Workspace::configChanged, this, &Sidebar::listUnregistered);
@@ -143,7 +145,8 @@ QWidget* Sidebar::makeNavigation() {
     column->setSpacing(0);
     column->addWidget(m_activity);
     column->addWidget(m_clients);
-    column->addWidget(sidebarHeading(tr("Servers")));
+    column->addWidget(sidebarHeading(tr("Policies")));
+    column->addWidget(m_everyServer);
     column->addLayout(m_serverRows);
     column->addLayout(addRow);
     column->addWidget(m_unregisteredHeading);
@@ -217,7 +220,7 @@ void Sidebar::setUnseenBlocks(int count) {
 }
 
 QList<NavButton*> Sidebar::pageRows() const {
-    QList<NavButton*> rows{m_activity, m_clients};
+    QList<NavButton*> rows{m_activity, m_clients, m_everyServer};
     for (int index = 0; index < m_serverRows->count(); ++index) {
         rows << static_cast<NavButton*>(m_serverRows->itemAt(index)->widget());
     }
@@ -267,8 +270,14 @@ void Sidebar::markServer(const QString& name) {
     mark(m_servers.value(name));
 }
 
+void Sidebar::markEveryServer() {
+    mark(m_everyServer);
+}
+
 void Sidebar::setHasDraft(const QString& server, bool hasDraft) {
-    if (hasDraft) {
+    if (server.isEmpty()) {
+        m_everyServer->setStatus(hasDraft ? tr("Draft") : QString());
+    } else if (hasDraft) {
         m_drafts.insert(server);
     } else {
         m_drafts.remove(server);

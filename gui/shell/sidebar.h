@@ -43,6 +43,8 @@ public:
     void setClientsStatus(const QString& status);
     /// An empty name marks no row.
     void markServer(const QString& name);
+    void markEveryServer();
+    /// An empty `server` stands for the row of every server.
     void setHasDraft(const QString& server, bool hasDraft);
 
     /// Returns a name for the marked row that is the same after a restart. It is empty if no row is marked.
@@ -56,6 +58,7 @@ signals:
     void currentPageChanged();
     void activityChosen();
     void clientsChosen();
+    void everyServerChosen();
     void serverChosen(const QString& name);
     void unregisteredChosen(const QString& name);
     void addServerRequested();
@@ -73,6 +76,7 @@ private:
     Workspace& m_workspace;
     NavButton* m_activity;
     NavButton* m_clients;
+    NavButton* m_everyServer;
     QVBoxLayout* m_serverRows;
     QWidget* m_unregisteredHeading;
     QVBoxLayout* m_unregisteredRows;

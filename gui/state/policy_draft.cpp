@@ -13,6 +13,11 @@ namespace {
 
 constexpr int mostUndoSteps = 500;
 
+/// What is in force for every server while there is no machine.json.
+policy::Policy blankMachinePolicy() {
+    return {.unlisted = policy::Permission::Allow};
+}
+
 } // namespace
 
 /// Holds the version that is not shown: the later one while undone, else the earlier.
@@ -41,13 +46,24 @@ private:
 };
 
 PolicyDraft::PolicyDraft(Workspace& workspace, QString server, QObject* parent)
-    : QObject(parent), m_workspace(workspace), m_server(std::move(server)),
-      m_undoStack(new QUndoStack(this)) {
+    : QObject(parent), m_workspace(workspace), m_server(std::move(server)), m_undoStack(new QUndoStack(this)),
+      m_layers(new DraftLayers(workspace.home(), this)),
+      m_projects(new ClientProjects(workspace, m_server, this)) {
+    if (isForEveryServer()) {
+        m_policy = m_base = blankMachinePolicy();
+    }
     m_undoStack->setUndoLimit(mostUndoSteps);
     followFile();
+    m_layers->follow(placeOfFile(), m_policy.extends);
     m_undoStack->clear();
     connect(&workspace, &Workspace::configChanged, this, &PolicyDraft::followFile);
     connect(&m_watcher, &platform::PathWatcher::mayHaveChanged, this, &PolicyDraft::followFile);
+}
+
+bool PolicyDraft::hasActiveGuardrail() const {
+    return std::ranges::any_of(m_policy.guardrails.byKind, &policy::Guardrail::isActive) ||
+           std::ranges::any_of(m_layers->others(), &policy::CompiledPolicy::hasGuardrails,
+                               &policy::Layer::policy);
 }
 
 std::optional<PolicyDraft::Fault> PolicyDraft::fault() const {
@@ -96,6 +112,7 @@ void PolicyDraft::show(const policy::Policy& policy, const std::optional<TypedTe
 }
 
 void PolicyDraft::updateStatus() {
+    m_layers->follow(placeOfFile(), m_policy.extends);
     m_changes.clear();
     for (const policy::PolicyChange& change : policy::changesBetween(m_base, m_policy)) {
         m_changes << change.sentence;
@@ -114,7 +131,14 @@ const store::Server* PolicyDraft::server() const {
     return m_workspace.config().findKnownServer(m_server);
 }
 
+QString PolicyDraft::placeOfFile() const {
+    return path().isEmpty() ? m_workspace.home().policiesFolder() + '/' + m_server + "/default.json" : path();
+}
+
 QString PolicyDraft::serverPolicyPath() const {
+    if (isForEveryServer()) {
+        return m_workspace.home().machinePolicyPath();
+    }
     return server() ? server()->policyPath.value_or(QString()) : QString();
 }
 
@@ -169,7 +193,12 @@ void PolicyDraft::followFile() {
 
 void PolicyDraft::takeFile() {
     const Result<QByteArray>& bytes = m_file->content();
-    if (!bytes) {
+    if (!bytes && m_file->isMissing() && isForEveryServer()) {
+        // Removing this file is how its layer is lifted.
+        takeVersion(blankMachinePolicy());
+        m_hasConflict = false;
+        m_fileState = FileState::Missing;
+    } else if (!bytes) {
         m_fileState = m_file->isMissing() ? FileState::Missing : FileState::Unreadable;
         m_fileProblem = bytes.error().message;
     } else if (const policy::ReadResult read = policy::readPolicy(*bytes)) {
@@ -191,7 +220,7 @@ void PolicyDraft::takeVersion(policy::Policy version) {
 }
 
 bool PolicyDraft::hasSomethingToApply() const {
-    return isModified() || (m_fileState == FileState::Missing && !awaitsRecommended());
+    return isModified() || (m_fileState == FileState::Missing && !awaitsRecommended() && !isForEveryServer());
 }
 
 Result<> PolicyDraft::apply(const Reply<Result<SavedPolicy>>& reply) {

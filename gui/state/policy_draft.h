@@ -4,7 +4,9 @@
 #include "core/policy/model/policy.h"
 #include "core/store/config/config.h"
 #include "core/store/config/file_watch.h"
+#include "gui/state/client_projects.h"
 #include "gui/state/commands/policy_commands.h"
+#include "gui/state/draft_layers.h"
 
 #include <QPointer>
 
@@ -43,13 +45,21 @@ public:
         std::optional<QString> error;
     };
 
+    /// With an empty `server`, it is the draft of machine.json.
     PolicyDraft(Workspace& workspace, QString server, QObject* parent = nullptr);
 
     Workspace& workspace() const { return m_workspace; }
     const QString& serverName() const { return m_server; }
+    bool isForEveryServer() const { return m_server.isEmpty(); }
+    const DraftLayers& layers() const { return *m_layers; }
+    /// In the draft or in any layer around it.
+    bool hasActiveGuardrail() const;
+    ClientProjects& projects() const { return *m_projects; }
 
     /// The reference stays valid for as long as the draft lives.
     const policy::Policy& policy() const { return m_policy; }
+    /// The last version of the file that could be read.
+    const policy::Policy& applied() const { return m_base; }
     bool isModified() const { return !m_changes.isEmpty(); }
     /// A sentence for each difference from the file.
     const QStringList& changes() const { return m_changes; }
@@ -104,6 +114,8 @@ private:
     class Step;
 
     void show(const policy::Policy& policy, const std::optional<TypedText>& typed = std::nullopt);
+    /// The path(), or else where the first file will be made.
+    QString placeOfFile() const;
     void followFile();
     void takeFile();
     void takeVersion(policy::Policy version);
@@ -117,7 +129,6 @@ private:
     QString m_chosenPath;
     policy::Policy m_policy;
     std::optional<TypedText> m_typed;
-    /// The last version of the file that could be read.
     policy::Policy m_base;
     /// The edits were made to an earlier version than `m_base`.
     bool m_hasConflict = false;
@@ -127,6 +138,8 @@ private:
     QString m_fileProblem;
     platform::PathWatcher m_watcher;
     QUndoStack* m_undoStack;
+    DraftLayers* m_layers;
+    ClientProjects* m_projects;
     QPointer<const QObject> m_lastTypedIn;
     bool m_isSaving = false;
 };

@@ -8,6 +8,33 @@
 
 namespace toolsluice::gui {
 
+namespace {
+
+std::vector<TextArgument> textArgumentsOf(const Tool& tool) {
+    std::vector<TextArgument> found;
+    const ArgumentSchema schema = readArgumentSchema(*tool.inputSchema);
+    for (const Argument& argument : schema.arguments) {
+        const bool isUntypedList =
+            argument.accepts(ValueType::Array) && !schema.find(argument.path + QStringList{"*"});
+        if (!argument.types.empty() && !argument.accepts(ValueType::String) && !isUntypedList) {
+            continue;
+        }
+        // A role covers an argument together with its items.
+        QStringList path = argument.path;
+        while (path.endsWith("*")) {
+            path.removeLast();
+        }
+        const std::optional<effects::Role> role = effects::roleAtCall(tool.name, path);
+        if (!path.isEmpty() && (role || argument.choices.empty()) &&
+            (found.empty() || found.back().path != path)) {
+            found.push_back({path, role});
+        }
+    }
+    return found;
+}
+
+} // namespace
+
 struct ToolCatalog::Contents {
     std::vector<CatalogTool> tools;
     store::ToolChanges unreviewed;
@@ -33,7 +60,8 @@ struct ToolCatalog::Reader {
                 chosen,
                 risk::findPoison(tool),
                 risk::dataFlowsOf(tool, assessment.category),
-                effects::rolesToAssign(tool)};
+                effects::rolesToAssign(tool),
+                textArgumentsOf(tool)};
     }
 
     Contents read(store::Database& database, const std::vector<Tool>& tools) const {

@@ -14,6 +14,14 @@ class Workspace;
 
 enum class ToolMark { None, New, Changed, Withheld };
 
+/// An argument that can hold any text, and so can have a role.
+struct TextArgument {
+    QStringList path;
+    std::optional<effects::Role> roleByName;
+
+    bool operator==(const TextArgument&) const = default;
+};
+
 struct CatalogTool {
     Tool tool;
     /// This reflects the badge that the user chose, if any.
@@ -21,7 +29,9 @@ struct CatalogTool {
     std::optional<risk::Category> chosenBadge;
     std::vector<risk::PoisonWarning> warnings;
     risk::DataFlows flows;
+    /// What a policy's `roles` should say of this tool, by its definition.
     effects::ToolRoles roles;
+    std::vector<TextArgument> textArguments;
     ToolMark mark = ToolMark::None;
 
     policy::BadgedTool badged() const { return {tool.name, assessment.category, roles}; }

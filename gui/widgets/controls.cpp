@@ -153,6 +153,10 @@ void makeInline(QWidget* control) {
     setStyleProperty(control, "inline", true);
 }
 
+void setHighlighted(QWidget* card, bool isHighlighted) {
+    setStyleProperty(card, "highlighted", isHighlighted);
+}
+
 void setInvalid(QWidget* field, bool isInvalid) {
     setStyleProperty(field, "invalid", isInvalid);
 }

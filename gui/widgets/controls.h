@@ -75,6 +75,9 @@ QProgressBar* makeBusyBar();
 /// Gives a field or a combo box the compact look of a word in a sentence.
 void makeInline(QWidget* control);
 
+/// Outlines a card that a link has led to.
+void setHighlighted(QWidget* card, bool isHighlighted);
+
 /// Marks a field whose value is refused. Say why in words beside it.
 void setInvalid(QWidget* field, bool isInvalid);
 

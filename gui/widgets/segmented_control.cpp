@@ -39,6 +39,9 @@ void SegmentStrip::paint(QPainter& painter, QPoint topLeft, int chosen, bool has
     constexpr qreal radius = 6;
     QPainterPath outline;
     outline.addRoundedRect(QRectF(topLeft, size()).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+    const ToneColors colors = chosen >= 0 && chosen < m_tones.size()
+                                  ? theme().colors(m_tones[chosen])
+                                  : ToneColors{.text = theme().onChosen, .fill = theme().chosen};
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillPath(outline, theme().surface);
@@ -48,10 +51,10 @@ void SegmentStrip::paint(QPainter& painter, QPoint topLeft, int chosen, bool has
         if (index == chosen) {
             QPainterPath fill;
             fill.addRect(segment);
-            painter.fillPath(fill.intersected(outline), theme().chosen);
+            painter.fillPath(fill.intersected(outline), colors.fill);
         }
         painter.setFont(index == chosen ? semibold(smallFont()) : smallFont());
-        painter.setPen(index == chosen ? theme().onChosen : theme().muted);
+        painter.setPen(index == chosen ? colors.text : theme().muted);
         painter.drawText(segment, Qt::AlignCenter, m_labels[index]);
     }
     if (hasFocus) {

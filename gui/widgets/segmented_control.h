@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gui/widgets/theme.h"
+
 #include <QStringList>
 #include <QWidget>
 
@@ -11,6 +13,8 @@ public:
     explicit SegmentStrip(QStringList labels = {});
 
     const QStringList& labels() const { return m_labels; }
+    /// One for each segment, which it has while it is chosen.
+    void setTones(const QList<Tone>& tones) { m_tones = tones; }
     QSize size() const;
     QRect segmentRect(QPoint topLeft, int index) const;
     /// -1 outside the strip.
@@ -20,6 +24,7 @@ public:
 
 private:
     QStringList m_labels;
+    QList<Tone> m_tones;
     /// Where each segment starts, and where the last one ends.
     QList<int> m_edges;
     int m_height;
@@ -33,6 +38,7 @@ public:
     explicit SegmentedControl(QStringList labels, QWidget* parent = nullptr);
 
     const QStringList& labels() const { return m_strip.labels(); }
+    void setTones(const QList<Tone>& tones) { m_strip.setTones(tones); }
     int currentIndex() const { return m_current; }
     /// Emits nothing. -1 chooses none.
     void setCurrentIndex(int index);

@@ -117,6 +117,12 @@ private slots:
         RunningApp app;
         addSandbox(app);
         gui::MainWindow* window = launchSmall(app);
+        click(find(window, "commands:allow"), "addEntry");
+        audit(window, "guardrails");
+        click(window, "navEveryServer");
+        audit(window, "every-server");
+        click(window, "navServer:sandbox");
+        choose(window, "tabs", "Tools");
         find(window, "toolTable");
         audit(window, "all-tools");
         window->showServer("sandbox")->showTool(execute);
@@ -142,7 +148,7 @@ private slots:
         }
         chooseFromMenu(window, "grantMore", "Observe…");
         auditAndEscape(window, "observeDialog");
-        choose(window, "tabs", "Builder");
+        choose(window, "tabs", "Tools");
         find<QTableView>(window, "toolTable")->selectAll();
         click(window, "bulkDeny");
         find(window, "showReplay");

@@ -40,11 +40,11 @@ private slots:
         RunningApp app;
         gui::MainWindow* window = app.launch();
         app.addDemo();
+        choose(window, "tabs", "Tools");
         find(window, "toolTable");
         find(window, "navClients")->setFocus();
-        QCOMPARE(
-            nextStops(window, 8).join(' '),
-            "navServer:demo addServer toggleGateway changePort blockAll policyPicker tabs useRecommended");
+        QCOMPARE(nextStops(window, 9).join(' '), "navEveryServer navServer:demo addServer toggleGateway "
+                                                 "changePort blockAll policyPicker tabs useRecommended");
         QCOMPARE(nextStops(window, 3, Qt::Key_Backtab).join(' '), "tabs policyPicker blockAll");
     }
 
@@ -52,6 +52,7 @@ private slots:
         RunningApp app;
         app.addDemo();
         gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Tools");
         auto* table = find<gui::ToolTable>(window);
         press(window, Qt::Key_F, Qt::ControlModifier);
         QTest::keyClicks(window->focusWidget(), "list_containers");
@@ -75,6 +76,7 @@ private slots:
         RunningApp app;
         app.addDemo();
         gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Tools");
         auto* table = find<gui::ToolTable>(window);
         press(window, Qt::Key_F, Qt::ControlModifier);
         QTest::keyClicks(window->focusWidget(), "export_dockerfile");
@@ -88,11 +90,13 @@ private slots:
         RunningApp app;
         app.addDemo();
         gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Tools");
         find(window, "toolSearch")->setFocus();
-        for (const char* page : {"activityPage", "clientsPage", "policyPage"}) {
+        for (const char* page : {"activityPage", "clientsPage", "guardrails", "toolTable"}) {
             QTest::keyClick(window, Qt::Key_PageDown, Qt::ControlModifier);
             QVERIFY2(isShown(window, page), page);
         }
+        QTest::keyClick(window, Qt::Key_PageUp, Qt::ControlModifier);
         QTest::keyClick(window, Qt::Key_PageUp, Qt::ControlModifier);
         QVERIFY(isShown(window, "clientsPage"));
         QCOMPARE(nextStops(window, 1), QStringList{"clientsView"});
@@ -115,6 +119,7 @@ private slots:
         RunningApp app;
         app.addDemo();
         gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Tools");
         auto* search = find<QLineEdit>(window, "toolSearch");
         editCommand(window, "&Find\tCtrl+F")->trigger();
         QApplication::clipboard()->setText("exit");

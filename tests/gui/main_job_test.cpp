@@ -66,6 +66,7 @@ private slots:
         QVERIFY(app.shows("Gateway running"));
         screenshot(window, "welcome");
         click(window, "welcomeDemo");
+        choose(window, "tabs", "Tools");
 
         auto* table = find<gui::ToolTable>(window);
         QVERIFY(eventually([&] { return table->model()->rowCount() == 7; }));
@@ -191,6 +192,7 @@ private slots:
         gui::MainWindow* window = app.launch();
         QSignalSpy finished(app.desktop.get(), &gui::Desktop::finished);
         click(window, "navServer:demo");
+        choose(window, "tabs", "Tools");
         clickToolState(window, "list_containers", policy::ToolState::Deny);
         window->close();
         click(window, "applyDraft");

@@ -114,7 +114,7 @@ private slots:
                 bench.page->showTool(entry.name);
                 QCOMPARE(find<gui::RuleSetEditor>(bench.page)->checks(), entry.checks);
             }
-            choose(bench.page, "tabs", "Builder");
+            choose(bench.page, "tabs", "Tools");
             click(bench.page, "editAllTools");
             QCOMPARE(find<gui::RuleSetEditor>(bench.page)->checks(), made.allTools);
             QCOMPARE(bench.page->undoStack()->count(), 0);

@@ -61,6 +61,9 @@ struct PolicyBench : ScratchWorkspace {
         owner = std::make_unique<gui::PolicyPage>(workspace, "demo");
         page = owner.get();
         showWindow(*page, {1150, 820});
+        if (opensTools) {
+            choose(page, "tabs", "Tools");
+        }
     }
 
     gui::ToolCatalog& catalog() { return workspace.catalog("demo"); }
@@ -111,6 +114,7 @@ struct PolicyBench : ScratchWorkspace {
         return stringMember(json(row.toUtf8()), "decision").value();
     }
 
+    bool opensTools = true;
     std::unique_ptr<gui::PolicyPage> owner;
     gui::PolicyPage* page = nullptr;
 };

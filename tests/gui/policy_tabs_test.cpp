@@ -67,12 +67,12 @@ private slots:
                         "Line 6: Unknown key");
         QCOMPARE(editor->extraSelections().at(0).cursor.selectedText(), "\"denyif\"");
         screenshot(bench.page, "policy-json-error");
-        choose(bench.page, "tabs", "Builder");
+        choose(bench.page, "tabs", "Tools");
         QVERIFY(!bench.page->apply());
         QVERIFY(editor->isVisible());
         QCOMPARE(contentOf(bench.path()), openPolicy);
 
-        choose(bench.page, "tabs", "Builder");
+        choose(bench.page, "tabs", "Tools");
         bench.clickState("read_file", ToolState::Hide);
         choose(bench.page, "tabs", "JSON");
         VERIFY_CONTAINS(editor->exactText(), "\"hide\"");
@@ -80,7 +80,7 @@ private slots:
         QCOMPARE(editor->exactText(), misspelt);
         editor->goTo(misspelt.indexOf("denyif") + 4);
         QTest::keyClicks(editor, "_");
-        choose(bench.page, "tabs", "Builder");
+        choose(bench.page, "tabs", "Tools");
         QCOMPARE(bench.stateOf("write_file"), "Deny");
         click(bench.page, "apply");
         QCOMPARE(policy::settingOf(bench.onDisk(), "write_file").state, ToolState::Deny);
@@ -103,7 +103,7 @@ private slots:
         bench.openWith(openPolicy);
         choose(bench.page, "tabs", "History");
         QVERIFY(bench.comesToShow("No versions yet"));
-        choose(bench.page, "tabs", "Builder");
+        choose(bench.page, "tabs", "Tools");
         for (const ToolState state : {ToolState::Ask, ToolState::Deny}) {
             bench.clickState("write_file", state);
             click(bench.page, "apply");

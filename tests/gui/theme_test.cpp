@@ -96,6 +96,7 @@ private slots:
         RunningApp app;
         app.addDemo();
         gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Tools");
         find(window, "toolTable");
         for (const char* tool : {"exit_container", "list_containers"}) {
             window->showServer("demo")->showTool(tool);

@@ -89,6 +89,7 @@ private slots:
         VERIFY_CONTAINS(app.call("notes", "get_note"), "withheld");
         QVERIFY(app.shows("1 tool is withheld until you accept its change. 2 tools have changed"));
         QCOMPARE(find<gui::NavButton>(window, "navServer:notes")->status(), "3 changed");
+        choose(window, "tabs", "Tools");
         QVERIFY(eventually([&] { return markOf(window, "share_note") == "New"; }));
         QCOMPARE(markOf(window, "get_note"), "Withheld · ▲ May be poisoned");
         QCOMPARE(markOf(window, "list_tags"), "Changed");

@@ -58,6 +58,7 @@ private slots:
         app.addDemo("two");
         app.call("one", "list_containers");
         gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Tools");
         find(window, "toolTable");
         const int first = find<QSplitter>(window)->sizes().first();
         dragHandle(find<QSplitter>(window), -150);
@@ -66,10 +67,12 @@ private slots:
         choose(window, "clientsView", "What agents can do");
         find<QTableView>(window, "reachTable")->horizontalHeader()->resizeSection(1, 177);
         click(window, "navServer:two");
+        choose(window, "tabs", "Tools");
         QVERIFY(hasFirstPane(window, first - 150));
 
         window = app.launch();
         QCOMPARE(find(window, "serverName")->property("text").toString(), "two");
+        choose(window, "tabs", "Tools");
         QVERIFY(hasFirstPane(window, first - 150));
         click(window, "navClients");
         choose(window, "clientsView", "What agents can do");
@@ -108,6 +111,7 @@ private slots:
         app.addDemo();
         app.scratch.write(gui::layoutPath(app.workspace.home()), content.replace('\'', '"'));
         gui::MainWindow* window = restart(app);
+        choose(window, "tabs", "Tools");
         find(window, "toolTable");
         QVERIFY(isShown(window, "detailPanel"));
     }

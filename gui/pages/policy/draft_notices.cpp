@@ -27,12 +27,15 @@ QString describeMissingFile(const PolicyDraft& draft) {
 DraftNotices::DraftNotices(PolicyDraft& draft, QWidget* parent)
     : QWidget(parent), m_draft(draft), m_file(new Banner(this)),
       m_useFile(m_file->addButton(tr("Use the file"), "useFile")),
-      m_overwrite(m_file->addButton({}, "overwriteFile")), m_report(new Banner(this)) {
+      m_overwrite(m_file->addButton({}, "overwriteFile")), m_layers(new Banner(this)),
+      m_report(new Banner(this)) {
     m_file->setObjectName("fileNotice");
+    m_layers->setObjectName("layerNotice");
     m_report->setObjectName("report");
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(18, 10, 18, 10);
     column->addWidget(m_file);
+    column->addWidget(m_layers);
     column->addWidget(m_report);
 
     connect(m_useFile, &QPushButton::clicked, this, [this] {
@@ -44,7 +47,9 @@ DraftNotices::DraftNotices(PolicyDraft& draft, QWidget* parent)
             this, &DraftNotices::clearReport);
     connect(&draft, &PolicyDraft::changed, this, &DraftNotices::clearReport);
     connect(&draft, &PolicyDraft::statusChanged, this, &DraftNotices::showFileState);
+    connect(&draft.layers(), &DraftLayers::changed, this, &DraftNotices::showLayerProblem);
     showFileState();
+    showLayerProblem();
 }
 
 void DraftNotices::report(Tone tone, const QString& text) {
@@ -62,7 +67,8 @@ void DraftNotices::showFileState() {
     const FileState state = m_draft.fileState();
     m_useFile->setVisible(state == FileState::Conflict);
     m_overwrite->setVisible(state == FileState::Conflict || state == FileState::Unreadable);
-    switch (state) {
+    // There need be no policy for every server.
+    switch (state == FileState::Missing && m_draft.isForEveryServer() ? FileState::Good : state) {
     case FileState::Good:
         m_file->hide();
         break;
@@ -87,8 +93,20 @@ void DraftNotices::showFileState() {
     fitToBanners();
 }
 
+void DraftNotices::showLayerProblem() {
+    if (const QString& problem = m_draft.layers().problem(); problem.isEmpty()) {
+        m_layers->hide();
+    } else {
+        m_layers->showMessage(
+            Tone::Danger, tr("Another policy that applies here cannot be read. Until it is fixed, calls are "
+                             "denied, or judged by its last good version.\n%1")
+                              .arg(shortened(problem, longestNotice)));
+    }
+    fitToBanners();
+}
+
 void DraftNotices::fitToBanners() {
-    setVisible(!m_file->isHidden() || !m_report->isHidden());
+    setVisible(!m_file->isHidden() || !m_layers->isHidden() || !m_report->isHidden());
 }
 
 } // namespace toolsluice::gui

@@ -6,7 +6,8 @@ namespace toolsluice::gui {
 
 class PolicyDraft;
 
-/// The banners above the builder: the state of the policy file, and the outcome of the last action.
+/// The banners above the builder: the state of the policy file and its layers, and the outcome of the last
+/// action.
 class DraftNotices : public QWidget {
     Q_OBJECT
 
@@ -22,12 +23,14 @@ signals:
 
 private:
     void showFileState();
+    void showLayerProblem();
     void fitToBanners();
 
     PolicyDraft& m_draft;
     Banner* m_file;
     QPushButton* m_useFile;
     QPushButton* m_overwrite;
+    Banner* m_layers;
     Banner* m_report;
 };
 

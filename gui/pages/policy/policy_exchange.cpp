@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/policy/format/portable.h"
 #include "core/policy/format/writer.h"
+#include "gui/pages/policy/guardrails/guardrail_words.h"
 #include "gui/pages/policy/tools/tool_edits.h"
 #include "gui/state/policy_draft.h"
 #include "gui/widgets/prompts.h"
@@ -35,6 +36,30 @@ QString listOfChanges(std::vector<policy::PortableChange> changes) {
         lines << visibleText(line.arg(change.pointer, change.message));
     }
     return lines.join("\n\n");
+}
+
+/// Gives `next` what `current` extends, and those of its guardrails and roles about which `next` is silent.
+/// Returns whether that changed it.
+bool keepGuardrails(policy::Policy& next, const policy::Policy& current) {
+    const policy::Policy before = next;
+    for (const policy::GuardrailKind kind : policy::guardrailKinds) {
+        if (!next.guardrails[kind].isActive() && current.guardrails[kind] != policy::Guardrail()) {
+            next.guardrails[kind] = current.guardrails[kind];
+        }
+    }
+    for (const auto& [tool, roles] : current.roles) {
+        for (const effects::RoleAssignment& each : roles) {
+            if (effects::findAssignment(before.rolesOf(tool), each.path) == nullptr) {
+                next.roles[tool].push_back(each);
+            }
+        }
+    }
+    for (const QString& entry : current.extends) {
+        if (!next.extends.contains(entry)) {
+            next.extends << entry;
+        }
+    }
+    return next != before;
 }
 
 } // namespace
@@ -105,7 +130,11 @@ void PolicyExchange::open(const QString& path) {
         emit reported(Tone::Danger, bytes.error().message);
         return;
     }
-    adopt(QFileInfo(path).fileName(), policy::readPolicy(*bytes));
+    policy::ReadResult read = policy::readPolicy(*bytes);
+    if (read) {
+        read->policy.extends = m_draft.layers().rebased(read->policy.extends, path);
+    }
+    adopt(QFileInfo(path).fileName(), read);
 }
 
 void PolicyExchange::adopt(const QString& name, const policy::ReadResult& read) {
@@ -113,9 +142,20 @@ void PolicyExchange::adopt(const QString& name, const policy::ReadResult& read) 
         emit reported(Tone::Danger, tr("%1 was not opened.\n%2").arg(name, read.error().message));
         return;
     }
-    m_draft.replace(tr("open a policy"), read->policy);
+    const policy::Guardrails before = m_draft.policy().guardrails;
+    policy::Policy opened = read->policy;
+    const bool keptSome = keepGuardrails(opened, m_draft.policy());
+    m_draft.replace(tr("open a policy"), opened);
     QStringList lines{m_draft.isModified() ? tr("%1 was opened as a draft. Apply puts it in force.").arg(name)
                                            : tr("%1 says the same as the policy in force.").arg(name)};
+    if (keptSome) {
+        lines << tr("Where it says nothing of them, your guardrails, roles and shared policies were kept.");
+    }
+    for (const policy::GuardrailKind kind : policy::guardrailKinds) {
+        if (before[kind].isActive() && before[kind] != opened.guardrails[kind]) {
+            lines << tr("It replaces your “%1” guardrail. Undo brings that back.").arg(wordsFor(kind).title);
+        }
+    }
     for (const policy::Diagnostic& note : read->notes) {
         lines << note.message;
     }

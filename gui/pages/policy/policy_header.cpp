@@ -29,7 +29,7 @@ PolicyHeader::PolicyHeader(const QString& server, PolicyDraft& draft, ToolCatalo
       m_apply(makeButton({}, "apply", ButtonStyle::Primary)) {
     auto* title = new ElidedLabel(TextStyle::Title);
     title->setObjectName("serverName");
-    title->setText(visibleText(server));
+    title->setText(draft.isForEveryServer() ? tr("Every server") : visibleText(server));
     m_presets = makePresetMenu(draft, catalog, this);
     m_recommended->setMenu(m_presets);
     title->setMaximumWidth(widestServerName);
@@ -67,12 +67,13 @@ void PolicyHeader::addNavigation(QWidget* control) {
 QPushButton* PolicyHeader::makeMoreButton(const PolicyExchange& exchange) {
     QPushButton* button = makeMenuButton(tr("More"), "more");
     QMenu* menu = button->menu();
-    menu->addMenu(m_presets);
+    QAction* presets = menu->addMenu(m_presets);
     menu->addActions(
         {exchange.openAction(), exchange.pasteAction(), exchange.exportAction(), exchange.portableAction()});
     QAction* discard = menu->addAction(tr("Discard the changes"), &m_draft, &PolicyDraft::discard);
     connect(menu, &QMenu::aboutToShow, discard,
             [this, discard] { discard->setEnabled(m_draft.isModified()); });
+    const qsizetype firstForServer = menu->actions().size();
     menu->addSeparator();
     m_rescan = menu->addAction(tr("Scan for tools again"), &m_catalog, &ToolCatalog::scan);
     m_rescan->setObjectName("rescan");
@@ -80,6 +81,12 @@ QPushButton* PolicyHeader::makeMoreButton(const PolicyExchange& exchange) {
         ->setObjectName("editServer");
     menu->addAction(tr("Remove the server…"), this, &PolicyHeader::removeServerRequested)
         ->setObjectName("removeServer");
+    if (m_draft.isForEveryServer()) {
+        menu->removeAction(presets);
+        for (QAction* action : menu->actions().mid(firstForServer)) {
+            menu->removeAction(action);
+        }
+    }
     return button;
 }
 
@@ -91,7 +98,10 @@ void PolicyHeader::resizeEvent(QResizeEvent* event) {
 /// A button that is hidden for lack of room is also in the More menu.
 void PolicyHeader::fitButtons() {
     QLayout* row = m_apply->parentWidget()->layout();
-    const std::array optional{m_export, m_discard, m_recommended};
+    QList optional{m_export, m_discard, m_recommended};
+    if (m_draft.isForEveryServer()) {
+        optional.takeLast()->hide();
+    }
     const auto roomFor = [row](const QPushButton* button) {
         return button->sizeHint().width() + row->spacing();
     };

@@ -5,11 +5,13 @@
 #include "gui/pages/policy/builder/policy_builder.h"
 #include "gui/pages/policy/draft_notices.h"
 #include "gui/pages/policy/draft_warnings.h"
+#include "gui/pages/policy/guardrails/guardrails_view.h"
 #include "gui/pages/policy/history_view.h"
 #include "gui/pages/policy/json/json_view.h"
 #include "gui/pages/policy/policy_exchange.h"
 #include "gui/pages/policy/policy_header.h"
 #include "gui/pages/policy/policy_picker.h"
+#include "gui/rules/layer_words.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
@@ -30,6 +32,11 @@ namespace {
 /// Such as "policies/sandbox/default.json · used by Cursor and Claude Desktop".
 QString describePolicyUse(const store::Home& home, const store::Config& config, const QString& server,
                           const QString& path) {
+    if (server.isEmpty()) {
+        return QFileInfo::exists(path)
+                   ? QCoreApplication::translate("PolicyUse", "machine.json · used by every server")
+                   : QCoreApplication::translate("PolicyUse", "machine.json is made when you apply a change");
+    }
     if (path.isEmpty()) {
         return QCoreApplication::translate("PolicyUse", "No policy file yet");
     }
@@ -76,7 +83,9 @@ PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
       m_exchange(new PolicyExchange(
           *m_draft, workspace.catalog(m_server), [this] { return checkDraft(); }, this)),
       m_warnings(new DraftWarnings(*m_draft, workspace.catalog(m_server), this)),
-      m_builder(new PolicyBuilder(*m_draft, workspace.catalog(m_server), *m_warnings)),
+      m_guardrails(new GuardrailsView(*m_draft, workspace.catalog(m_server), *m_warnings)),
+      m_builder(m_server.isEmpty() ? nullptr
+                                   : new PolicyBuilder(*m_draft, workspace.catalog(m_server), *m_warnings)),
       m_json(new JsonView(*m_draft, *m_warnings)), m_tabs(new PageTabs), m_header(makeHeader(workspace)),
       m_banners(new QVBoxLayout), m_footerControls(new QHBoxLayout) {
     setObjectName("policyPage");
@@ -89,22 +98,28 @@ PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
     column->addWidget(m_tabs, 1);
     column->addWidget(makeFooter(workspace));
     auto* history = new HistoryView(*m_draft);
-    addTab(tr("Builder"), m_builder);
+    addTab(tr("Guardrails"), m_guardrails);
+    if (m_builder != nullptr) {
+        addTab(tr("Tools"), m_builder);
+        connect(m_builder, &PolicyBuilder::editServerRequested, this, &PolicyPage::editServerRequested);
+        connect(m_builder, &PolicyBuilder::ruleRequested, this,
+                [this](const QString& pointer) { showRule(pointer); });
+        connect(m_guardrails, &GuardrailsView::toolsRequested, this,
+                [this] { m_tabs->setCurrentWidget(m_builder); });
+    }
     addTab(tr("JSON"), m_json);
     addTab(tr("History"), history);
 
     connect(m_json, &JsonView::reported, m_notices, &DraftNotices::report);
     connect(history, &HistoryView::reported, m_notices, &DraftNotices::report);
-    // The builder shows the last text that could be read, and an edit there would replace the rest.
-    connect(m_tabs, &QStackedWidget::currentChanged, this, [this] {
-        m_json->takeTyping();
-        if (m_tabs->currentWidget() == m_builder && m_draft->hasInvalidText()) {
-            m_notices->report(Tone::Warning,
-                              tr("The JSON has errors, so this is its last valid version. An edit "
-                                 "here replaces that text; Undo brings it back."));
+    connect(m_tabs, &QStackedWidget::currentChanged, this, &PolicyPage::followTab);
+    connect(m_guardrails, &GuardrailsView::editServerRequested, this, &PolicyPage::editServerRequested);
+    connect(m_guardrails, &GuardrailsView::serverRequested, this, &PolicyPage::serverRequested);
+    connect(&workspace.link(), &link::AppListener::logChanged, this, [this] {
+        if (isVisible()) {
+            m_draft->projects().refresh();
         }
     });
-    connect(m_builder, &PolicyBuilder::editServerRequested, this, &PolicyPage::editServerRequested);
     connect(m_notices, &DraftNotices::overwriteRequested, this, &PolicyPage::overwrite);
     connect(m_exchange, &PolicyExchange::reported, m_notices, &DraftNotices::report);
     connect(m_draft, &PolicyDraft::statusChanged, this, [this, hadDraft = false]() mutable {
@@ -114,10 +129,38 @@ PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
     });
 }
 
+void PolicyPage::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    m_draft->projects().refresh();
+}
+
+void PolicyPage::followTab() {
+    m_json->takeTyping();
+    const QWidget* tab = m_tabs->currentWidget();
+    if (tab != m_builder && tab != m_guardrails) {
+        return;
+    }
+    for (QWidget* notice : std::as_const(m_addedNotices)) {
+        const bool wasHidden = notice->isHidden();
+        if (tab == m_builder) {
+            m_builder->addNotice(notice);
+        } else {
+            m_guardrails->addNotice(notice);
+        }
+        notice->setHidden(wasHidden);
+    }
+    // These tabs show the last text that could be read, and an edit there would replace the rest.
+    if (m_draft->hasInvalidText()) {
+        m_notices->report(Tone::Warning, tr("The JSON has errors, so this is its last valid version. An edit "
+                                            "here replaces that text; Undo brings it back."));
+    }
+}
+
 QWidget* PolicyPage::makeHeader(Workspace& workspace) {
     auto* header = new PolicyHeader(m_server, *m_draft, workspace.catalog(m_server), *m_exchange);
     auto* picker = new PolicyPicker(*m_draft);
     header->addNavigation(picker);
+    picker->setHidden(m_draft->isForEveryServer());
     header->addNavigation(m_tabs->strip());
     connect(header, &PolicyHeader::applyRequested, this, [this] { apply(); });
     connect(header, &PolicyHeader::editServerRequested, this, &PolicyPage::editServerRequested);
@@ -153,6 +196,7 @@ QWidget* PolicyPage::makeFooter(Workspace& workspace) {
     row->addLayout(m_footerControls);
     row->addWidget(testCall);
     row->addWidget(connectClient);
+    connectClient->setHidden(m_draft->isForEveryServer());
     return footer;
 }
 
@@ -169,7 +213,8 @@ void PolicyPage::addTab(const QString& label, QWidget* view) {
 }
 
 void PolicyPage::addNotice(QWidget* notice) {
-    m_builder->addNotice(notice);
+    m_addedNotices << notice;
+    m_guardrails->addNotice(notice);
 }
 
 void PolicyPage::addBanner(QWidget* banner) {
@@ -207,8 +252,10 @@ void PolicyPage::showPolicy(const QString& path, const std::function<void()>& sh
 void PolicyPage::editPolicy(const QString& path, const QString& title,
                             const std::function<void(policy::Policy&)>& change) {
     showPolicy(path, [this, title, change] {
-        m_tabs->setCurrentWidget(m_builder);
+        const policy::Guardrails before = m_draft->policy().guardrails;
         m_draft->edit(title, change);
+        const bool isOnGuardrails = m_builder == nullptr || before != m_draft->policy().guardrails;
+        m_tabs->setCurrentWidget(isOnGuardrails ? static_cast<QWidget*>(m_guardrails) : m_builder);
         m_notices->report(Tone::Accent, hasDraft()
                                             ? tr("The change is in your draft. Apply puts it in force.")
                                             : tr("The policy in force says this already."));
@@ -221,6 +268,11 @@ bool PolicyPage::hasDraft() const {
 
 bool PolicyPage::checkDraft() {
     m_json->takeTyping();
+    if (!m_guardrails->takeTyping()) {
+        m_tabs->setCurrentWidget(m_guardrails);
+        m_notices->report(Tone::Danger, tr("An entry is not finished, so nothing was written."));
+        return false;
+    }
     const std::optional<PolicyDraft::Fault> fault = m_draft->fault();
     if (m_draft->hasInvalidText()) {
         m_tabs->setCurrentWidget(m_json);
@@ -234,10 +286,43 @@ bool PolicyPage::checkDraft() {
     return !fault;
 }
 
-bool PolicyPage::apply(const std::function<void()>& applied) {
-    if (m_draft->isSaving() || !checkDraft()) {
+/// A new entry that cannot be read would stop every call.
+bool PolicyPage::checkExtends() {
+    QStringList added = m_draft->policy().extends;
+    added.removeIf([this](const QString& entry) { return m_draft->applied().extends.contains(entry); });
+    const Result<> readable = m_draft->layers().check(added);
+    if (!readable) {
+        m_notices->report(Tone::Danger, tr("Nothing was written. %1").arg(readable.error().message));
+    }
+    return readable.has_value();
+}
+
+bool PolicyPage::confirmsDefault(const std::function<void()>& proceed) {
+    using policy::Permission;
+    if (!m_draft->isForEveryServer() || m_draft->policy().unlisted == Permission::Allow ||
+        m_draft->applied().unlisted == Permission::Deny) {
         return false;
     }
+    const auto allowOthers = [this, proceed] {
+        m_draft->edit(tr("change a default"),
+                      [](policy::Policy& policy) { policy.unlisted = Permission::Allow; });
+        proceed();
+    };
+    ask(this, tr("Deny all other tools, on every server?"),
+        tr("This draft denies each tool that it does not name, whatever a server's own policy allows."),
+        {{tr("Deny them"), "denyOthers", ButtonStyle::Danger, proceed},
+         {tr("Leave them to each server"), "allowOthers", ButtonStyle::Primary, allowOthers}});
+    return true;
+}
+
+bool PolicyPage::apply(const std::function<void()>& applied) {
+    if (m_draft->isSaving() || !checkDraft() || !checkExtends()) {
+        return false;
+    }
+    return confirmsDefault([this, applied] { write(applied); }) || write(applied);
+}
+
+bool PolicyPage::write(const std::function<void()>& applied) {
     const auto finish = [this, applied](const Result<SavedPolicy>& saved) {
         if (!saved) {
             m_notices->report(Tone::Danger, saved.error().message);
@@ -253,7 +338,7 @@ bool PolicyPage::apply(const std::function<void()>& applied) {
 }
 
 void PolicyPage::overwrite() {
-    if (m_draft->isSaving() || !checkDraft()) {
+    if (m_draft->isSaving() || !checkDraft() || !checkExtends()) {
         return;
     }
     const auto finish = [this](const Result<SavedPolicy>& saved) {
@@ -264,7 +349,10 @@ void PolicyPage::overwrite() {
             m_notices->report(Tone::Danger, saved.error().message);
         }
     };
-    m_draft->overwrite({this, finish});
+    const auto replace = [this, finish] { m_draft->overwrite({this, finish}); };
+    if (!confirmsDefault(replace)) {
+        replace();
+    }
 }
 
 void PolicyPage::discard() {
@@ -287,18 +375,43 @@ void PolicyPage::showRule(const QString& pointer, const QString& path) {
         return;
     }
     showPolicy(path.isEmpty() ? policyPath() : path, [this, pointer] {
-        m_tabs->setCurrentWidget(m_builder);
-        m_builder->showRule(pointer);
+        if (!pointer.startsWith('/')) {
+            showLayerRule(pointer);
+        } else if (pointer.startsWith(u"/guardrails/") || pointer.startsWith(u"/roles/")) {
+            m_tabs->setCurrentWidget(m_guardrails);
+            m_guardrails->showRule(pointer);
+        } else if (m_builder != nullptr) {
+            m_tabs->setCurrentWidget(m_builder);
+            m_builder->showRule(pointer);
+        } else {
+            m_tabs->setCurrentWidget(m_json);
+        }
     });
 }
 
+void PolicyPage::showLayerRule(const QString& name) {
+    const policy::Layers layers(policy::CompiledPolicy(), m_draft->layers().others());
+    const std::optional<policy::LayerRule> rule = layers.findRule(name);
+    if (!rule) {
+        m_notices->report(Tone::Warning, tr("That rule is not in force here any more: %1").arg(name));
+        return;
+    }
+    m_tabs->setCurrentWidget(m_guardrails);
+    m_guardrails->showRule(rule->pointer);
+    m_notices->report(Tone::Accent,
+                      tr("%1. It can be changed only in %2.")
+                          .arg(ruleInWords(layers, name), QDir::toNativeSeparators(rule->layer->path)));
+}
+
 void PolicyPage::requestTestCall() {
-    emit testCallRequested(m_builder->currentTool().value_or(QString()));
+    emit testCallRequested(m_builder ? m_builder->currentTool().value_or(QString()) : QString());
 }
 
 void PolicyPage::showTool(const QString& name) {
-    m_tabs->setCurrentWidget(m_builder);
-    m_builder->showTool(name);
+    if (m_builder != nullptr) {
+        m_tabs->setCurrentWidget(m_builder);
+        m_builder->showTool(name);
+    }
 }
 
 } // namespace toolsluice::gui

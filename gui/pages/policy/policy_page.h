@@ -18,6 +18,7 @@ namespace toolsluice::gui {
 
 class DraftNotices;
 class DraftWarnings;
+class GuardrailsView;
 class JsonView;
 class PolicyBuilder;
 class PolicyDraft;
@@ -46,6 +47,7 @@ class PolicyPage : public QWidget {
     Q_OBJECT
 
 public:
+    /// With an empty `server`, it edits the policy for every server, and has no Tools tab.
     PolicyPage(Workspace& workspace, QString server, QWidget* parent = nullptr);
 
     QString server() const;
@@ -54,9 +56,10 @@ public:
     /// The draft is the same object whichever policy is shown.
     PolicyDraft& draft() const { return *m_draft; }
 
-    /// Adds a tab to the right of Builder, JSON and History.
+    /// Adds a tab to the right of History.
     void addTab(const QString& label, QWidget* view);
-    /// Adds a widget under the defaults card. It shows and hides itself, and can follow draft().
+    /// Adds a widget under Try it, or on the Tools tab under the defaults card. It shows and hides itself,
+    /// and can follow draft().
     void addNotice(QWidget* notice);
     /// Adds a widget under the header, on every tab. It shows and hides itself.
     void addBanner(QWidget* banner);
@@ -82,8 +85,8 @@ public:
     /// Open, paste, export and portable export, for the File menu.
     QList<QAction*> fileActions() const;
 
-    /// Brings up the rule that a decision names, such as "/tools/write_file/require/0".
-    /// With no `path`, in the policy that is shown.
+    /// Brings up the rule that a decision names, such as "/tools/write_file/require/0" or
+    /// "machine:/guardrails/files/otherwise". With no `path`, in the policy that is shown.
     void showRule(const QString& pointer, const QString& path = {});
     void showTool(const QString& name);
     /// Asks for a test call of the selected tool.
@@ -96,11 +99,22 @@ signals:
     void connectClientRequested();
     void editServerRequested();
     void removeServerRequested();
+    void serverRequested(const QString& name);
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     QWidget* makeHeader(Workspace& workspace);
     QWidget* makeFooter(Workspace& workspace);
+    void followTab();
+    void showLayerRule(const QString& name);
     bool checkDraft();
+    bool checkExtends();
+    /// Returns whether the draft would begin to deny the unnamed tools of every server. If so it asks, and
+    /// `proceed` runs on a yes.
+    bool confirmsDefault(const std::function<void()>& proceed);
+    bool write(const std::function<void()>& applied);
     void overwrite();
 
     QString m_server;
@@ -108,11 +122,15 @@ private:
     DraftNotices* m_notices;
     PolicyExchange* m_exchange;
     DraftWarnings* m_warnings;
+    GuardrailsView* m_guardrails;
+    /// Null on the page for every server.
     PolicyBuilder* m_builder;
     JsonView* m_json;
     PageTabs* m_tabs;
     QWidget* m_header;
     QVBoxLayout* m_banners;
+    /// They move to the tab that is shown.
+    QWidgetList m_addedNotices;
     QHBoxLayout* m_footerControls;
 };
 

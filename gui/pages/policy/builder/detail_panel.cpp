@@ -4,6 +4,7 @@
 #include "gui/pages/policy/builder/policy_defaults.h"
 #include "gui/pages/policy/tools/changes_dialog.h"
 #include "gui/pages/policy/tools/tool_facts.h"
+#include "gui/rules/layer_words.h"
 #include "gui/rules/rule_set_editor.h"
 #include "gui/rules/try_it.h"
 #include "gui/rules/words.h"
@@ -35,6 +36,19 @@ QString noteOn(const policy::Policy& policy, const QString& tool) {
     return setting.checks->isEmpty() ? DetailPanel::tr("Allowed, with no rules of its own.") : QString();
 }
 
+/// Adds what else judges the tool's calls.
+QString notesOn(const PolicyDraft& draft, const QString& tool) {
+    QStringList notes{noteOn(draft.policy(), tool)};
+    if (const QString restriction = restrictionsOn({tool}, draft.layers().others()).first();
+        !restriction.isEmpty()) {
+        notes << DetailPanel::tr("%1, whatever is set here.").arg(visibleText(restriction));
+    }
+    if (draft.hasActiveGuardrail()) {
+        notes << DetailPanel::tr("Its calls must also pass the guardrails.");
+    }
+    return notes.join(' ').trimmed();
+}
+
 } // namespace
 
 DetailPanel::DetailPanel(PolicyDraft& draft, ToolCatalog& catalog, QWidget* parent)
@@ -44,11 +58,17 @@ DetailPanel::DetailPanel(PolicyDraft& draft, ToolCatalog& catalog, QWidget* pare
     setWidgetResizable(true);
     setFocusPolicy(Qt::NoFocus);
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    showSubject(std::nullopt, {});
+    showSubject(std::nullopt);
     connect(&draft, &PolicyDraft::changed, this, &DetailPanel::followDraft);
+    connect(&draft.layers(), &DraftLayers::changed, this, &DetailPanel::followDraft);
+    connect(&draft.projects(), &ClientProjects::changed, this, [this] {
+        if (m_tryIt) {
+            m_tryIt->setEnvironment(m_draft.projects().environment());
+        }
+    });
 }
 
-void DetailPanel::showSubject(const std::optional<QString>& tool, const effects::Environment& environment) {
+void DetailPanel::showSubject(const std::optional<QString>& tool) {
     retire(takeWidget());
     m_tryIt = nullptr;
     auto* content = new QWidget;
@@ -74,7 +94,7 @@ void DetailPanel::showSubject(const std::optional<QString>& tool, const effects:
     }
     addRules(tool, entry ? &entry->tool : nullptr);
     if (tool) {
-        addTryIt(entry ? entry->tool : Tool{.name = *tool}, environment);
+        addTryIt(entry ? entry->tool : Tool{.name = *tool});
     } else {
         addSection(tr("The whole server"));
         m_column->addWidget(new ServerWideSettings(m_draft));
@@ -122,9 +142,10 @@ void DetailPanel::addRules(const std::optional<QString>& tool, const Tool* defin
     connect(m_editor, &SentencePart::edited, this, &DetailPanel::takeEdit);
 }
 
-void DetailPanel::addTryIt(const Tool& tool, const effects::Environment& environment) {
+void DetailPanel::addTryIt(const Tool& tool) {
     addSection(tr("Try it"));
-    m_tryIt = new TryIt(tool, environment);
+    m_tryIt = new TryIt(tool);
+    m_tryIt->setEnvironment(m_draft.projects().environment());
     m_column->addWidget(m_tryIt);
     m_column->addWidget(paragraph(tr("This tries the draft and sends nothing."), TextStyle::Caption));
 }
@@ -143,10 +164,10 @@ void DetailPanel::followDraft() {
     const policy::RuleSet* checks = tool ? policy::settingOf(policy, *tool).checks : &policy.allTools;
     m_editor->setChecks(checks ? *checks : policy::RuleSet());
     m_editor->highlight(std::nullopt);
-    m_stateNote->setText(tool ? noteOn(policy, *tool) : QString());
+    m_stateNote->setText(tool ? notesOn(m_draft, *tool) : QString());
     m_stateNote->setVisible(!m_stateNote->text().isEmpty());
     if (m_tryIt) {
-        m_tryIt->setPolicy(policy);
+        m_tryIt->setPolicy(policy, m_draft.layers().others(), m_draft.layers().problem());
     }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/policy/eval/evaluate.h"
 #include "core/policy/model/edit.h"
 #include "core/tool/tool.h"
 
@@ -23,15 +22,15 @@ class DetailPanel : public QScrollArea {
 public:
     DetailPanel(PolicyDraft& draft, ToolCatalog& catalog, QWidget* parent = nullptr);
 
-    /// With no tool, it shows what holds for all tools. Try it uses `environment`.
-    void showSubject(const std::optional<QString>& tool, const effects::Environment& environment);
+    /// With no tool, it shows what holds for all tools.
+    void showSubject(const std::optional<QString>& tool);
     void highlight(const policy::CheckAddress& address);
 
 private:
     void addSection(const QString& title);
     void addUnknownTool(const QString& name);
     void addRules(const std::optional<QString>& tool, const Tool* definition);
-    void addTryIt(const Tool& tool, const effects::Environment& environment);
+    void addTryIt(const Tool& tool);
     void takeEdit(const QObject* typedIn);
     void followDraft();
 

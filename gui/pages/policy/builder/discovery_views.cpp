@@ -85,7 +85,7 @@ void DiscoveryBanner::refresh() {
     m_output->setVisible(state == ScanState::Failed && !m_catalog.failure().serverStderr.isEmpty());
     switch (state) {
     case ScanState::Unknown:
-        showMessage(Tone::Accent, tr("These names come from the policy. Ask the server for its tools to see "
+        showMessage(Tone::Accent, tr("This comes from the policy alone. Ask the server for its tools to see "
                                      "their risk and arguments."));
         break;
     case ScanState::Scanning:

@@ -1,6 +1,5 @@
 #include "gui/pages/policy/builder/policy_builder.h"
 
-#include "core/engine/local_environment.h"
 #include "gui/pages/policy/builder/detail_panel.h"
 #include "gui/pages/policy/builder/discovery_views.h"
 #include "gui/pages/policy/builder/policy_defaults.h"
@@ -69,7 +68,7 @@ PolicyBuilder::PolicyBuilder(PolicyDraft& draft, ToolCatalog& catalog, const Dra
         if (warning.tool) {
             showTool(warning.tool);
         }
-        showRule(warning.pointer);
+        emit ruleRequested(warning.pointer);
     });
     connect(defaults, &DefaultsCard::allToolsRequested, this, [this] { showTool(std::nullopt); });
     connect(m_placeholder, &DiscoveryPlaceholder::editServerRequested, this,
@@ -114,9 +113,7 @@ void PolicyBuilder::showRows() {
 }
 
 void PolicyBuilder::showCurrentTool() {
-    const store::Server* server = m_draft.server();
-    m_panel->showSubject(m_list->currentTool(),
-                         server ? engine::environmentOf(server->source) : effects::Environment());
+    m_panel->showSubject(m_list->currentTool());
     adviseOnRules();
 }
 

@@ -32,6 +32,8 @@ public:
 
 signals:
     void editServerRequested();
+    /// The rule may be on another tab.
+    void ruleRequested(const QString& pointer);
 
 private:
     void showRows();

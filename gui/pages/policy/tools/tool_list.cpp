@@ -80,26 +80,6 @@ std::optional<risk::Exposure> exposureUnder(const policy::Policy& policy, const 
     return risk::findExposure(allowed);
 }
 
-/// Counts the tools that are withheld, changed or new, and leads to their review.
-QWidget* makeChangesBanner(ToolCatalog& catalog, QWidget* parent) {
-    auto* banner = new Banner(parent);
-    banner->setObjectName("toolChanges");
-    QPushButton* seen = banner->addButton(Banner::tr("Mark as seen"), "markNewSeen");
-    QPushButton* review = banner->addButton(Banner::tr("Review…"), "reviewChanges");
-    QObject::connect(seen, &QPushButton::clicked, banner,
-                     [&catalog] { catalog.accept({.newTools = catalog.unreviewed().newTools}); });
-    QObject::connect(review, &QPushButton::clicked, banner,
-                     [&catalog, parent] { (new ChangesDialog(catalog, std::nullopt, parent))->open(); });
-    const auto follow = [banner, seen, review, &catalog] {
-        seen->setVisible(catalog.unreviewed().changes.empty());
-        review->setVisible(!catalog.unreviewed().changes.empty());
-        showChangeCounts(*banner, catalog);
-    };
-    QObject::connect(&catalog, &ToolCatalog::toolsChanged, banner, follow);
-    follow();
-    return banner;
-}
-
 /// Warns when the tools that the draft lets through can together leak private data.
 QWidget* makeExposureBanner(const PolicyDraft& draft, const ToolCatalog& catalog, QWidget* parent) {
     auto* banner = new Banner(parent);
@@ -129,6 +109,25 @@ QWidget* makeExposureBanner(const PolicyDraft& draft, const ToolCatalog& catalog
 constexpr QMargins chipRing(2, 2, 2, 2);
 
 } // namespace
+
+QWidget* makeChangesBanner(ToolCatalog& catalog, QWidget* parent) {
+    auto* banner = new Banner(parent);
+    banner->setObjectName("toolChanges");
+    QPushButton* seen = banner->addButton(Banner::tr("Mark as seen"), "markNewSeen");
+    QPushButton* review = banner->addButton(Banner::tr("Review…"), "reviewChanges");
+    QObject::connect(seen, &QPushButton::clicked, banner,
+                     [&catalog] { catalog.accept({.newTools = catalog.unreviewed().newTools}); });
+    QObject::connect(review, &QPushButton::clicked, banner,
+                     [&catalog, parent] { (new ChangesDialog(catalog, std::nullopt, parent))->open(); });
+    const auto follow = [banner, seen, review, &catalog] {
+        seen->setVisible(catalog.unreviewed().changes.empty());
+        review->setVisible(!catalog.unreviewed().changes.empty());
+        showChangeCounts(*banner, catalog);
+    };
+    QObject::connect(&catalog, &ToolCatalog::toolsChanged, banner, follow);
+    follow();
+    return banner;
+}
 
 CategoryChip::CategoryChip(risk::Category category, QWidget* parent)
     : QAbstractButton(parent), m_category(category) {

@@ -97,4 +97,7 @@ private:
     std::optional<QString> m_current;
 };
 
+/// Counts the tools that are withheld, changed or new, and leads to their review.
+QWidget* makeChangesBanner(ToolCatalog& catalog, QWidget* parent);
+
 } // namespace toolsluice::gui

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
+#include "gui/rules/layer_words.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 #include "gui/widgets/controls.h"
@@ -53,6 +54,14 @@ QStringList settingInWords(const policy::ToolSetting& setting) {
     return followsDefault ? QStringList{ToolModel::tr("By default")} : QStringList();
 }
 
+MarkLabel shownMarkOf(const ToolModel::Row& row) {
+    if (row.restriction.isEmpty()) {
+        return row.mark;
+    }
+    return {row.mark.text + (row.mark.text.isEmpty() ? "" : " · ") + row.restriction,
+            std::max(row.mark.tone, Tone::Warning)};
+}
+
 QString detailOf(const ToolModel::Row& row) {
     QStringList parts = settingInWords(row.setting);
     parts << row.description.left(longestRowText).simplified();
@@ -77,6 +86,7 @@ ToolModel::ToolModel(const PolicyDraft& draft, const ToolCatalog& catalog, QObje
     takeCatalog();
     connect(&catalog, &ToolCatalog::toolsChanged, this, &ToolModel::takeCatalog);
     connect(&draft, &PolicyDraft::changed, this, &ToolModel::takePolicy);
+    connect(&draft.layers(), &DraftLayers::changed, this, &ToolModel::takePolicy);
 }
 
 void ToolModel::takeCatalog() {
@@ -127,7 +137,9 @@ void ToolModel::readSettings() {
         names << row.name;
     }
     const std::vector<policy::ToolSetting> settings = policy::settingsOf(m_draft.policy(), names);
+    const QStringList restrictions = restrictionsOn(names, m_draft.layers().others());
     for (std::size_t row = 0; row < m_rows.size(); ++row) {
+        m_rows[row].restriction = visibleText(restrictions.at(static_cast<qsizetype>(row)));
         m_rows[row].setting = settings.at(row);
     }
 }
@@ -175,13 +187,13 @@ QVariant ToolModel::data(const QModelIndex& index, int role) const {
     case NameRole:
         return row.name;
     case Qt::AccessibleDescriptionRole:
-        return (row.mark.text + ' ' + detailOf(row)).trimmed();
+        return (shownMarkOf(row).text + ' ' + detailOf(row)).trimmed();
     case DetailRole:
         return detailOf(row);
     case MarkRole:
-        return row.mark.text;
+        return shownMarkOf(row).text;
     case MarkToneRole:
-        return static_cast<int>(row.mark.tone);
+        return static_cast<int>(shownMarkOf(row).tone);
     case CategoryRole:
         return row.category ? static_cast<int>(*row.category) : QVariant();
     case StateRole:

@@ -55,6 +55,8 @@ public:
         std::optional<risk::Category> category;
         MarkLabel mark;
         policy::ToolSetting setting;
+        /// What another layer does to it, if anything.
+        QString restriction;
     };
 
     ToolModel(const PolicyDraft& draft, const ToolCatalog& catalog, QObject* parent = nullptr);

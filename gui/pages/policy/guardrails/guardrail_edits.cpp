@@ -1,0 +1,81 @@
+#include "gui/pages/policy/guardrails/guardrail_edits.h"
+
+#include "gui/state/policy_draft.h"
+
+namespace toolsluice::gui {
+
+void GuardrailEdits::edit(const QString& title, const std::function<void(policy::Policy&)>& change,
+                          const QObject* typedIn) {
+    const auto withRoles = [&](policy::Policy& policy) {
+        change(policy);
+        if (policy != m_draft.policy()) {
+            for (const ToolArgument& argument : missingRoles(m_catalog, policy)) {
+                assignRole(policy, argument);
+            }
+        }
+    };
+    m_draft.edit(title, withRoles, typedIn);
+}
+
+void GuardrailEdits::addEntry(policy::GuardrailKind kind, policy::Answer list, const QString& entry) {
+    using policy::Answer;
+    edit(tr("add an entry"), [&](policy::Policy& policy) {
+        policy::Guardrail& guardrail = policy.guardrails[kind];
+        if (list == Answer::Allow && guardrail.entries(list).isEmpty()) {
+            guardrail.otherwise = std::max(guardrail.otherwise, Answer::Ask);
+        }
+        for (const Answer other : policy::allAnswers) {
+            // An exception belongs to its own list.
+            if (other == list || !entry.startsWith('!')) {
+                guardrail.entries(other).removeAll(entry);
+            }
+        }
+        guardrail.entries(list) << entry;
+    });
+}
+
+void GuardrailEdits::removeEntry(policy::GuardrailKind kind, policy::Answer list, qsizetype index) {
+    edit(tr("remove an entry"),
+         [&](policy::Policy& policy) { policy.guardrails[kind].entries(list).removeAt(index); });
+}
+
+void GuardrailEdits::setOtherwise(policy::GuardrailKind kind, policy::Answer answer) {
+    edit(tr("change a guardrail"),
+         [&](policy::Policy& policy) { policy.guardrails[kind].otherwise = answer; });
+}
+
+void GuardrailEdits::setMessage(policy::GuardrailKind kind, const QString& text, const QObject* typedIn) {
+    const auto change = [&](policy::Policy& policy) {
+        policy.guardrails[kind].onDeny = text.isEmpty() ? std::nullopt : std::optional(text);
+    };
+    edit(tr("edit a message"), change, typedIn);
+}
+
+void GuardrailEdits::clear(policy::GuardrailKind kind) {
+    edit(tr("clear a guardrail"), [&](policy::Policy& policy) { policy.guardrails[kind] = {}; });
+}
+
+void GuardrailEdits::setRole(const ToolArgument& argument) {
+    edit(tr("change a role"), [&](policy::Policy& policy) { assignRole(policy, argument); });
+}
+
+void GuardrailEdits::addMissingRoles() {
+    m_draft.edit(tr("add roles"), [&](policy::Policy& policy) {
+        for (const ToolArgument& argument : missingRoles(m_catalog, policy)) {
+            assignRole(policy, argument);
+        }
+    });
+}
+
+void GuardrailEdits::extend(const QString& entry) {
+    edit(tr("add a shared policy"), [&](policy::Policy& policy) {
+        policy.extends << entry;
+        policy.extends.removeDuplicates();
+    });
+}
+
+void GuardrailEdits::stopExtending(const QString& entry) {
+    edit(tr("remove a shared policy"), [&](policy::Policy& policy) { policy.extends.removeAll(entry); });
+}
+
+} // namespace toolsluice::gui

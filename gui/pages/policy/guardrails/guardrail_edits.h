@@ -1,0 +1,43 @@
+#pragma once
+
+#include "gui/pages/policy/guardrails/coverage.h"
+
+#include <QCoreApplication>
+
+#include <functional>
+
+namespace toolsluice::gui {
+
+class PolicyDraft;
+
+/// What the cards do to a draft, each as one undo step. Each also adds the missingRoles(), so that a
+/// guardrail covers what its card says.
+class GuardrailEdits {
+    Q_DECLARE_TR_FUNCTIONS(GuardrailEdits)
+
+public:
+    GuardrailEdits(PolicyDraft& draft, const ToolCatalog& catalog) : m_draft(draft), m_catalog(catalog) {}
+
+    const PolicyDraft& draft() const { return m_draft; }
+    const ToolCatalog& catalog() const { return m_catalog; }
+
+    /// An entry of another list moves. The first one that allows makes `otherwise` ask, if that allowed.
+    void addEntry(policy::GuardrailKind kind, policy::Answer list, const QString& entry);
+    void removeEntry(policy::GuardrailKind kind, policy::Answer list, qsizetype index);
+    void setOtherwise(policy::GuardrailKind kind, policy::Answer answer);
+    void setMessage(policy::GuardrailKind kind, const QString& text, const QObject* typedIn);
+    void clear(policy::GuardrailKind kind);
+    void setRole(const ToolArgument& argument);
+    void addMissingRoles();
+    void extend(const QString& entry);
+    void stopExtending(const QString& entry);
+
+private:
+    void edit(const QString& title, const std::function<void(policy::Policy&)>& change,
+              const QObject* typedIn = nullptr);
+
+    PolicyDraft& m_draft;
+    const ToolCatalog& m_catalog;
+};
+
+} // namespace toolsluice::gui

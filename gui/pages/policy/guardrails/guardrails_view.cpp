@@ -1,0 +1,365 @@
+#include "gui/pages/policy/guardrails/guardrails_view.h"
+
+#include "core/base/text.h"
+#include "core/policy/model/names.h"
+#include "gui/pages/policy/builder/discovery_views.h"
+#include "gui/pages/policy/draft_warnings.h"
+#include "gui/pages/policy/guardrails/effect_trial.h"
+#include "gui/pages/policy/guardrails/guardrail_card.h"
+#include "gui/pages/policy/guardrails/guardrail_words.h"
+#include "gui/pages/policy/guardrails/shared_policies.h"
+#include "gui/pages/policy/tools/tool_list.h"
+#include "gui/rules/layer_words.h"
+#include "gui/state/policy_draft.h"
+#include "gui/state/workspace.h"
+#include "gui/widgets/flow_layout.h"
+
+#include <QBoxLayout>
+#include <QScrollArea>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QScrollArea* makeScroller() {
+    auto* scroller = new QScrollArea;
+    scroller->setWidgetResizable(true);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    return scroller;
+}
+
+/// "a, b and 3 more"
+QString firstFew(const QStringList& names) {
+    constexpr qsizetype mostNamed = 3;
+    constexpr qsizetype longestName = 80;
+    QStringList shown;
+    for (const QString& name : names.mid(0, mostNamed)) {
+        shown << visibleText(shortened(name, longestName));
+    }
+    if (names.size() > mostNamed) {
+        shown << GuardrailsView::tr("%L1 more").arg(names.size() - mostNamed);
+    }
+    return QLocale(QLocale::English).createSeparatedList(shown);
+}
+
+QStringList serversWithoutRoles(Workspace& workspace) {
+    QStringList names;
+    for (const store::Server& server : workspace.config().servers) {
+        const Result<policy::Policy> applied = PolicyCommands::load(server.policyPath.value_or(QString()));
+        if (applied && !missingRoles(workspace.catalog(server.name), *applied).empty()) {
+            names << server.name;
+        }
+    }
+    return names;
+}
+
+bool deniesEveryTool(const policy::Policy& policy) {
+    return policy.unlisted == policy::Permission::Deny && policy.tools.empty();
+}
+
+} // namespace
+
+GuardrailsView::GuardrailsView(PolicyDraft& draft, ToolCatalog& catalog, const DraftWarnings& warnings)
+    : m_draft(draft), m_warnings(warnings), m_edits(draft, catalog), m_scroller(makeScroller()),
+      m_noCards(new EmptyState), m_roles(new Banner), m_addRoles(m_roles->addButton({}, "addRoles")),
+      m_blocked(new Banner), m_hiddenCards(new ElidedLabel(TextStyle::Caption)),
+      m_showAll(makeButton(tr("Show them anyway"), "showAllCards", ButtonStyle::Link)),
+      m_trial(new EffectTrial(draft)), m_notices(new QVBoxLayout), m_gaps(paragraph()) {
+    constexpr int narrowestCards = 440;
+    setObjectName("guardrails");
+    m_scroller->setWidget(makeCardColumn(catalog));
+    m_scroller->setMinimumWidth(narrowestCards);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(m_scroller, 2);
+    row->addWidget(makePanel(), 1);
+
+    connect(&draft, &PolicyDraft::changed, this, &GuardrailsView::refresh);
+    connect(&draft.layers(), &DraftLayers::changed, this, &GuardrailsView::refresh);
+    connect(&draft.projects(), &ClientProjects::changed, this, &GuardrailsView::refresh);
+    connect(&catalog, &ToolCatalog::toolsChanged, this, &GuardrailsView::refresh);
+    connect(&catalog, &ToolCatalog::stateChanged, this, &GuardrailsView::refresh);
+    connect(&warnings, &DraftWarnings::changed, this, &GuardrailsView::showWarnings);
+    connect(m_addRoles, &QPushButton::clicked, this, [this] {
+        if (m_draft.isForEveryServer()) {
+            emit serverRequested(m_serverWithoutRoles);
+        } else {
+            m_edits.addMissingRoles();
+        }
+    });
+}
+
+QWidget* GuardrailsView::makeCardColumn(ToolCatalog& catalog) {
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(18, 16, 18, 16);
+    column->setSpacing(12);
+
+    // The banner shows and hides itself, inside a widget that is hidden while the placeholder speaks.
+    m_scanNotice = new QWidget;
+    auto* scanColumn = new QVBoxLayout(m_scanNotice);
+    scanColumn->setContentsMargins(0, 0, 0, 0);
+    scanColumn->addWidget(new DiscoveryBanner(catalog, m_scanNotice));
+    auto* discovery = new DiscoveryPlaceholder(catalog);
+    m_discovery = discovery;
+    m_roles->setObjectName("rolesNotice");
+    m_blocked->setObjectName("blockedNotice");
+    m_noCards->setObjectName("noCards");
+    m_noCards->setMessage(tr("No tool here takes a file, a command or a URL"),
+                          tr("Nor SQL, a repository or a recipient, so guardrails have nothing to judge. "
+                             "Decide tool by tool instead."));
+    connect(m_noCards->addButton(tr("Open Tools"), "openTools", ButtonStyle::Primary), &QPushButton::clicked,
+            this, &GuardrailsView::toolsRequested);
+    connect(discovery, &DiscoveryPlaceholder::editServerRequested, this,
+            &GuardrailsView::editServerRequested);
+
+    if (m_draft.isForEveryServer()) {
+        column->addWidget(paragraph(tr("These hold for every server, on top of its own policy. Where they "
+                                       "differ, the stricter answer stands."),
+                                    TextStyle::Muted));
+    }
+    for (QWidget* notice :
+         QWidgetList{m_scanNotice, makeChangesBanner(catalog, content), m_blocked, m_roles}) {
+        column->addWidget(notice);
+    }
+    column->addWidget(m_discovery, 100);
+    column->addWidget(m_noCards, 100);
+    for (const policy::GuardrailKind kind : policy::guardrailKinds) {
+        m_cards.push_back(new GuardrailCard(m_edits, kind));
+        column->addWidget(m_cards.back());
+        m_cards.back()->hide();
+    }
+    column->addWidget(makeHiddenCardsRow());
+    column->addWidget(new SharedPolicies(m_edits));
+    column->addStretch(1);
+    return content;
+}
+
+QWidget* GuardrailsView::makeHiddenCardsRow() {
+    m_hiddenCards->setObjectName("hiddenCards");
+    m_showAll->setFont(smallFont());
+    connect(m_showAll, &QPushButton::clicked, this, [this] {
+        m_showsAll = true;
+        refresh();
+    });
+    auto* row = new QWidget;
+    auto* flow = new FlowLayout(row, 7);
+    flow->addWidget(m_hiddenCards);
+    flow->addWidget(m_showAll);
+    return row;
+}
+
+QWidget* GuardrailsView::makePanel() {
+    constexpr int narrowest = 280;
+    constexpr int widest = 420;
+    m_gaps->setObjectName("notCovered");
+    auto* content = new QWidget;
+    auto* column = new QVBoxLayout(content);
+    column->setContentsMargins(18, 16, 18, 18);
+    column->setSpacing(8);
+    column->addWidget(m_trial);
+    column->addSpacing(6);
+    column->addLayout(m_notices);
+    column->addSpacing(6);
+    column->addWidget(plainLabel(tr("Not covered"), TextStyle::Section));
+    column->addWidget(m_gaps);
+    column->addStretch(1);
+
+    QScrollArea* scroller = makeScroller();
+    scroller->setWidget(content);
+    m_panel = makeSurface(Surface::Panel);
+    m_panel->setMinimumWidth(narrowest);
+    m_panel->setMaximumWidth(widest);
+    auto* frame = new QVBoxLayout(m_panel);
+    frame->setContentsMargins(0, 0, 0, 0);
+    frame->addWidget(scroller);
+    return m_panel;
+}
+
+void GuardrailsView::addNotice(QWidget* notice) {
+    m_notices->addWidget(notice);
+}
+
+void GuardrailsView::showEvent(QShowEvent* event) {
+    QWidget::showEvent(event);
+    refresh();
+}
+
+void GuardrailsView::refresh() {
+    // Edits on the other tabs should not pay for a walk through every tool's arguments.
+    if (!isVisible()) {
+        return;
+    }
+    const std::vector<ToolArgument> arguments = argumentsOf(m_edits.catalog(), m_draft.policy());
+    std::set<policy::GuardrailKind> wanted;
+    for (GuardrailCard* card : m_cards) {
+        card->refresh(arguments, m_showsAll);
+        if (card->isWanted()) {
+            wanted.insert(card->kind());
+        }
+    }
+    showAroundCards();
+    showRolesNotice();
+    showBlockedNotice();
+    showGaps(wanted);
+    showWarnings();
+    m_trial->setLikelyKinds(wanted);
+}
+
+void GuardrailsView::showAroundCards() {
+    QStringList hidden;
+    for (GuardrailCard* card : m_cards) {
+        if (card->isHidden()) {
+            hidden << wordsFor(card->kind()).taken;
+        }
+    }
+    const ToolCatalog& catalog = m_edits.catalog();
+    const bool hasCards = hidden.size() < std::ssize(m_cards);
+    const bool hasTools = !catalog.tools().empty();
+    const bool isScanDone =
+        catalog.state() == ToolCatalog::State::Ready || catalog.state() == ToolCatalog::State::Loading;
+    m_discovery->setVisible(!hasCards && !hasTools);
+    m_noCards->setVisible(!hasCards && hasTools);
+    m_scanNotice->setVisible(!isScanDone && m_discovery->isHidden() && !m_draft.isForEveryServer());
+    m_panel->setVisible(hasCards);
+
+    m_showAll->parentWidget()->setVisible(!hidden.isEmpty());
+    if (!hasTools || !hasCards) {
+        m_hiddenCards->setText(tr("Guardrails show here once a tool calls for them."));
+    } else if (!hidden.isEmpty()) {
+        const QString last = hidden.takeLast();
+        m_hiddenCards->setText(
+            tr("No tool here takes %1.")
+                .arg(hidden.isEmpty() ? last : tr("%1 or %2").arg(hidden.join(", "), last)));
+    }
+}
+
+void GuardrailsView::showRolesNotice() {
+    QStringList names;
+    if (m_draft.hasActiveGuardrail() && m_draft.isForEveryServer()) {
+        names = serversWithoutRoles(m_draft.workspace());
+    } else if (m_draft.hasActiveGuardrail()) {
+        for (const ToolArgument& argument : missingRoles(m_edits.catalog(), m_draft.policy())) {
+            names << tr("%1 of %2").arg(argument.name(), argument.tool);
+        }
+    }
+    if (names.isEmpty()) {
+        m_roles->hide();
+    } else if (m_draft.isForEveryServer()) {
+        m_serverWithoutRoles = names.first();
+        m_addRoles->setText(tr("Open the server"));
+        m_roles->showMessage(Tone::Warning, tr("Guardrails may miss or misread some arguments of %1. A "
+                                               "server's own policy has to say what they hold.")
+                                                .arg(firstFew(names)));
+    } else {
+        m_addRoles->setText(tr("Add the roles"));
+        m_roles->showMessage(Tone::Warning, tr("The policy does not say what some arguments hold, so "
+                                               "guardrails may miss or misread them: %1.")
+                                                .arg(firstFew(names)));
+    }
+}
+
+void GuardrailsView::showBlockedNotice() {
+    const std::vector<policy::Layer>& layers = m_draft.layers().others();
+    const auto denying = std::ranges::find_if(
+        layers, [](const policy::Layer& layer) { return deniesEveryTool(layer.policy.policy()); });
+    if (denying != layers.end()) {
+        m_blocked->showMessage(
+            Tone::Warning,
+            tr("Every tool is denied by %1, so no call passes, whatever these say.").arg(originOf(*denying)));
+    } else if (deniesEveryTool(m_draft.policy()) && !m_draft.policy().guardrails.isEmpty()) {
+        m_blocked->showMessage(Tone::Warning,
+                               m_draft.isForEveryServer()
+                                   ? tr("This denies every tool of every server. Set \"default\" to "
+                                        "\"allow\" on the JSON tab.")
+                                   : tr("Every tool is denied, so no call passes, whatever these say. Use "
+                                        "the recommended policy, or allow some on the Tools tab."));
+    } else {
+        m_blocked->hide();
+    }
+}
+
+void GuardrailsView::showGaps(const std::set<policy::GuardrailKind>& wanted) {
+    using policy::GuardrailKind;
+    QStringList gaps;
+    if (wanted.contains(GuardrailKind::Commands)) {
+        gaps << tr("A program can open files and reach sites that its command does not name.");
+    } else if (wanted.contains(GuardrailKind::Files)) {
+        gaps << tr("A tool that lists or searches a folder can show what is in it, also what is denied.");
+    }
+    if (wanted.contains(GuardrailKind::Hosts)) {
+        gaps << tr("A site can redirect to another.");
+    }
+    if (wanted.contains(GuardrailKind::Repos) && !m_draft.isForEveryServer()) {
+        gaps << tr("A call that names no repository, such as a wide search, is not held to the list.");
+    }
+    if (wanted.contains(GuardrailKind::Sql) && !m_draft.isForEveryServer()) {
+        gaps << tr("A tool that changes data without taking SQL follows only its own rules.");
+    }
+    gaps << tr("Guardrails judge what a call names, not what comes back.");
+    m_gaps->setText(gaps.join('\n'));
+}
+
+GuardrailCard* GuardrailsView::cardFor(const QString& pointer) const {
+    const auto firstCard = [this](const auto& fits) {
+        const auto found = std::ranges::find_if(m_cards, fits);
+        return found == m_cards.end() ? nullptr : *found;
+    };
+    if (pointer.startsWith(u"/guardrails/")) {
+        return firstCard([&](const GuardrailCard* card) {
+            return policy::nameOf(card->kind()) == pointer.section('/', 2, 2);
+        });
+    }
+    if (!pointer.startsWith(u"/roles/")) {
+        return nullptr;
+    }
+    // The card of the role that is assigned there, or else of the one that the argument's name gives.
+    const auto unescaped = [&](int index) {
+        return pointer.section('/', index, index).replace("~1", "/").replace("~0", "~");
+    };
+    const QString tool = unescaped(2);
+    const effects::ToolRoles& roles = m_draft.policy().rolesOf(tool);
+    const QStringList path =
+        policy::parsePath(unescaped(3))
+            .value_or(policy::ArgumentPath{roles.empty() ? QStringList() : roles.front().path})
+            .segments;
+    for (const std::optional<effects::Role> role :
+         {effects::roleAtCall(tool, path, roles), effects::roleAtCall(tool, path)}) {
+        const auto fits = [&](const GuardrailCard* card) {
+            return role == effects::Role::Command ? card->kind() == policy::GuardrailKind::Commands
+                                                  : covers(card->kind(), role);
+        };
+        if (GuardrailCard* card = firstCard(fits); card != nullptr && card->isWanted()) {
+            return card;
+        }
+    }
+    return firstCard([](const GuardrailCard* card) { return card->isWanted(); });
+}
+
+void GuardrailsView::showWarnings() {
+    QHash<const GuardrailCard*, QStringList> byCard;
+    for (const policy::Warning& warning : m_warnings.all()) {
+        byCard[cardFor(warning.pointer)] << warning.message;
+    }
+    for (GuardrailCard* card : m_cards) {
+        card->showWarnings(byCard.value(card));
+    }
+}
+
+void GuardrailsView::showRule(const QString& pointer) {
+    GuardrailCard* card = cardFor(pointer);
+    if (card != nullptr) {
+        card->highlight();
+        refresh();
+        // Queued, since the cards may not have been laid out yet.
+        QTimer::singleShot(0, card, [this, card] { m_scroller->ensureWidgetVisible(card); });
+    }
+}
+
+bool GuardrailsView::takeTyping() {
+    return std::ranges::all_of(m_cards, &GuardrailCard::takeTyping);
+}
+
+} // namespace toolsluice::gui

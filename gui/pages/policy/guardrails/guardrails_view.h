@@ -1,0 +1,78 @@
+#pragma once
+
+#include "gui/pages/policy/guardrails/guardrail_edits.h"
+
+#include <QWidget>
+
+#include <set>
+
+class QLabel;
+class QPushButton;
+class QScrollArea;
+class QVBoxLayout;
+
+namespace toolsluice::gui {
+
+class Banner;
+class DraftWarnings;
+class EffectTrial;
+class EmptyState;
+class GuardrailCard;
+
+/// A card for each guardrail that matters to the server, with Try it beside them.
+class GuardrailsView : public QWidget {
+    Q_OBJECT
+
+public:
+    GuardrailsView(PolicyDraft& draft, ToolCatalog& catalog, const DraftWarnings& warnings);
+
+    /// Brings up the card for a pointer under /guardrails or /roles.
+    void showRule(const QString& pointer);
+    /// Shows `notice` under Try it.
+    void addNotice(QWidget* notice);
+    /// Adds the entries that are typed and not yet entered. Returns false if one is refused.
+    bool takeTyping();
+
+signals:
+    void toolsRequested();
+    void editServerRequested();
+    void serverRequested(const QString& name);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    QWidget* makeCardColumn(ToolCatalog& catalog);
+    QWidget* makeHiddenCardsRow();
+    QWidget* makePanel();
+    void refresh();
+    void showAroundCards();
+    void showRolesNotice();
+    void showBlockedNotice();
+    void showGaps(const std::set<policy::GuardrailKind>& wanted);
+    void showWarnings();
+    GuardrailCard* cardFor(const QString& pointer) const;
+
+    PolicyDraft& m_draft;
+    const DraftWarnings& m_warnings;
+    GuardrailEdits m_edits;
+    QScrollArea* m_scroller;
+    std::vector<GuardrailCard*> m_cards;
+    QWidget* m_scanNotice = nullptr;
+    QWidget* m_discovery = nullptr;
+    EmptyState* m_noCards;
+    Banner* m_roles;
+    QPushButton* m_addRoles;
+    /// On the page for every server, the first one that lacks roles.
+    QString m_serverWithoutRoles;
+    Banner* m_blocked;
+    QLabel* m_hiddenCards;
+    QPushButton* m_showAll;
+    bool m_showsAll = false;
+    QFrame* m_panel = nullptr;
+    EffectTrial* m_trial;
+    QVBoxLayout* m_notices;
+    QLabel* m_gaps;
+};
+
+} // namespace toolsluice::gui
