@@ -204,6 +204,16 @@ private slots:
         QVERIFY(bench.comesToShow("✓ Allowed"));
     }
 
+    void saysThatAFolderDoesNotHoldARepositorysFiles() {
+        Bench bench({}, contentOf(sourcePath("tests/fixtures/guardrail-tools/github.json")));
+        bench.enter("files:allow", "/srv/");
+        VERIFY_CONTAINS(bench.textOf("card:files"), "▲ These files are not on this computer");
+        QVERIFY(bench.tries("docs/a.md", "✓ Allowed"));
+        click(bench.page, "apply");
+        QCOMPARE(bench.enforced("get_file_contents", {{"owner", "a"}, {"repo", "b"}, {"path", "docs/a.md"}}),
+                 "allow");
+    }
+
     void presetsAndImportsKeepTheGuardrails() {
         Bench bench(", 'guardrails': {'files': {'deny': ['a']}, 'hosts': {'deny': ['b.example']}},"
                     "'roles': {'create_refund': {'args.reason': 'read'}}");

@@ -268,7 +268,7 @@ bool PolicyPage::hasDraft() const {
 
 bool PolicyPage::checkDraft() {
     m_json->takeTyping();
-    if (!m_guardrails->takeTyping()) {
+    if (!m_draft->hasInvalidText() && !m_guardrails->takeTyping()) {
         m_tabs->setCurrentWidget(m_guardrails);
         m_notices->report(Tone::Danger, tr("An entry is not finished, so nothing was written."));
         return false;

@@ -3,6 +3,8 @@
 #include "core/effects/values.h"
 #include "gui/state/tool_catalog.h"
 
+#include <QSet>
+
 namespace toolsluice::gui {
 
 namespace {
@@ -54,6 +56,19 @@ bool covers(policy::GuardrailKind kind, std::optional<effects::Role> role) {
 bool callsFor(policy::GuardrailKind kind, std::optional<effects::Role> role) {
     const bool isRare = role == effects::Role::Command && kind == policy::GuardrailKind::Branches;
     return covers(kind, role) && role != effects::Role::Owner && !isRare;
+}
+
+bool takesOnlyRepositoryFiles(const std::vector<ToolArgument>& arguments) {
+    QSet<QString> withFiles;
+    QSet<QString> withRepository;
+    for (const ToolArgument& argument : arguments) {
+        if (covers(policy::GuardrailKind::Files, argument.role)) {
+            withFiles << argument.tool;
+        } else if (argument.role == effects::Role::Repo) {
+            withRepository << argument.tool;
+        }
+    }
+    return !withFiles.isEmpty() && withRepository.contains(withFiles);
 }
 
 std::vector<ToolArgument> missingRoles(const ToolCatalog& catalog, const policy::Policy& policy) {

@@ -25,6 +25,9 @@ bool covers(policy::GuardrailKind kind, std::optional<effects::Role> role);
 /// Whether such an argument is reason to show the guardrail's card.
 bool callsFor(policy::GuardrailKind kind, std::optional<effects::Role> role);
 
+/// Whether there are files among the arguments, and each lies in a repository that its tool names.
+bool takesOnlyRepositoryFiles(const std::vector<ToolArgument>& arguments);
+
 /// The roles that the tools' definitions show, and that `policy` lacks.
 std::vector<ToolArgument> missingRoles(const ToolCatalog& catalog, const policy::Policy& policy);
 

@@ -209,8 +209,10 @@ EffectTrial::EffectTrial(PolicyDraft& draft)
     showOutcome({});
 }
 
-void EffectTrial::setLikelyKinds(const std::set<policy::GuardrailKind>& kinds) {
-    if (std::exchange(m_likelyKinds, kinds) != kinds) {
+void EffectTrial::setSubject(const std::set<policy::GuardrailKind>& likelyKinds, bool filesAreElsewhere) {
+    if (likelyKinds != m_likelyKinds || filesAreElsewhere != m_filesAreElsewhere) {
+        m_likelyKinds = likelyKinds;
+        m_filesAreElsewhere = filesAreElsewhere;
         judge();
     }
 }
@@ -225,9 +227,11 @@ void EffectTrial::judge() {
         showOutcome({.reason = text.isEmpty() ? QString() : tr("No decision while a layer cannot be read.")});
         return;
     }
+    effects::Environment environment = m_draft.projects().environment();
+    environment.isRemote = m_filesAreElsewhere;
     const int chosen = m_role->currentIndex();
     const auto work = [text, chosen, likely = m_likelyKinds, guardrails = m_draft.policy().guardrails,
-                       others = m_draft.layers().others(), environment = m_draft.projects().environment()] {
+                       others = m_draft.layers().others(), environment] {
         const effects::Role role = chosen > 0 ? triedRoles.at(chosen - 1) : guessRole(text, likely);
         return Outcome::of(policy::Layers(policy::CompiledPolicy({.guardrails = guardrails}), others),
                            effects::readValue(role, text, environment), {.environment = environment});
@@ -267,9 +271,10 @@ void EffectTrial::showOutcome(const Outcome& outcome) {
     for (int index = 0; index < m_effects->count(); ++index) {
         m_effects->itemAt(index)->widget()->show();
     }
-    const bool namesFile = std::ranges::any_of(outcome.effects, [](const TriedEffect& effect) {
-        return policy::judges(policy::GuardrailKind::Files, effect.kind);
-    });
+    const bool namesFile =
+        !m_filesAreElsewhere && std::ranges::any_of(outcome.effects, [](const TriedEffect& effect) {
+            return policy::judges(policy::GuardrailKind::Files, effect.kind);
+        });
     m_project->setVisible(namesFile);
     m_chooseProject->setVisible(namesFile);
     if (namesFile) {

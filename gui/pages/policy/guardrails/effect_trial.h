@@ -25,8 +25,8 @@ class EffectTrial : public QWidget {
 public:
     explicit EffectTrial(PolicyDraft& draft);
 
-    /// The cards that are shown help to guess what a text is.
-    void setLikelyKinds(const std::set<policy::GuardrailKind>& kinds);
+    /// The cards that are shown help to guess what a text is. `filesAreElsewhere` is as in FileDetail.
+    void setSubject(const std::set<policy::GuardrailKind>& likelyKinds, bool filesAreElsewhere);
 
 private:
     struct Outcome;
@@ -37,6 +37,7 @@ private:
 
     PolicyDraft& m_draft;
     std::set<policy::GuardrailKind> m_likelyKinds;
+    bool m_filesAreElsewhere = false;
     QPlainTextEdit* m_text;
     QComboBox* m_role;
     QLabel* m_verdict;

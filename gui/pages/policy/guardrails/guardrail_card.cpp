@@ -53,7 +53,7 @@ GuardrailCard::GuardrailCard(GuardrailEdits& edits, policy::GuardrailKind kind)
       m_otherwise(new SegmentedControl(
           {labelOf(policy::Answer::Allow), labelOf(policy::Answer::Ask), labelOf(policy::Answer::Deny)})),
       m_rowColumn(new QVBoxLayout), m_message(new QLineEdit), m_messageRow(makeMessageRow()),
-      m_note(paragraph({}, TextStyle::Caption)), m_projectNote(paragraph({}, TextStyle::Caption)),
+      m_note(paragraph({}, TextStyle::Caption)), m_placeNote(paragraph({}, TextStyle::Caption)),
       m_warnings(paragraph({}, TextStyle::Caption)) {
     setObjectName("card:" + policy::nameOf(kind));
     setAccessibleName(wordsFor(kind).title);
@@ -64,9 +64,9 @@ GuardrailCard::GuardrailCard(GuardrailEdits& edits, policy::GuardrailKind kind)
     column->addLayout(makeHeading());
     column->addLayout(m_rowColumn);
     m_note->setObjectName("cardNote");
-    m_projectNote->setObjectName("projectNote");
+    m_placeNote->setObjectName("placeNote");
     m_warnings->setObjectName("cardWarnings");
-    for (QWidget* widget : QWidgetList{m_messageRow, m_note, m_projectNote, m_warnings}) {
+    for (QWidget* widget : QWidgetList{m_messageRow, m_note, m_placeNote, m_warnings}) {
         column->addWidget(widget);
         widget->hide();
     }
@@ -159,13 +159,11 @@ void GuardrailCard::refresh(const std::vector<ToolArgument>& arguments, bool sho
     }
     m_messageRow->setVisible(own.onDeny || window()->focusWidget() == m_message);
 
-    bool isFilled = own != policy::Guardrail();
-    bool namesProject = mentionsProject(own);
-    for (const policy::Layer& layer : layers) {
-        isFilled = isFilled || layer.policy.policy().guardrails[m_kind].isActive();
-        namesProject = namesProject || mentionsProject(layer.policy.policy().guardrails[m_kind]);
-    }
-    showNotes(own, namesProject);
+    const bool isFilled =
+        own != policy::Guardrail() || std::ranges::any_of(layers, [this](const policy::Layer& layer) {
+            return layer.policy.policy().guardrails[m_kind].isActive();
+        });
+    showNote();
     m_isWanted = showCoverage(arguments) || isFilled || m_wasTouched || m_edits.draft().isForEveryServer();
     if (m_isWanted || showsAnyway) {
         showRows();
@@ -217,8 +215,8 @@ bool GuardrailCard::showCoverage(const std::vector<ToolArgument>& arguments) {
     return isCalledFor;
 }
 
-void GuardrailCard::showNotes(const policy::Guardrail& own, bool namesProject) {
-    constexpr qsizetype longestClients = 200;
+void GuardrailCard::showNote() {
+    const policy::Guardrail& own = guardrail();
     const QString rest = wordsFor(m_kind).otherwise;
     if (own.otherwise == policy::Answer::Allow && !own.entries(policy::Answer::Allow).isEmpty()) {
         showCardNote(m_note, Tone::Warning,
@@ -230,17 +228,33 @@ void GuardrailCard::showNotes(const policy::Guardrail& own, bool namesProject) {
                                         .arg(rest)
                                   : QString());
     }
+}
 
+void GuardrailCard::showPlaceNote(bool filesAreElsewhere) {
+    constexpr qsizetype longestClients = 200;
+    const bool isOfFiles = policy::judges(m_kind, effects::EffectKind::Write);
+    const bool namesProject =
+        mentionsProject(guardrail()) ||
+        std::ranges::any_of(m_edits.draft().layers().others(), [this](const policy::Layer& layer) {
+            return mentionsProject(layer.policy.policy().guardrails[m_kind]);
+        });
     const QStringList clients = m_edits.draft().projects().clientsWithoutProject();
-    if (!namesProject || !policy::judges(m_kind, effects::EffectKind::Write)) {
-        m_projectNote->hide();
+    if (isOfFiles && filesAreElsewhere) {
+        const bool countsOnTheRest = guardrail().otherwise != policy::Answer::Allow;
+        showCardNote(
+            m_placeNote, countsOnTheRest ? Tone::Warning : Tone::Neutral,
+            (countsOnTheRest ? "▲ " : "") +
+                tr("These files are not on this computer. Only Deny and Ask entries that match at any "
+                   "depth, such as .env, stop one; any other passes."));
+    } else if (!isOfFiles || !namesProject) {
+        m_placeNote->hide();
     } else if (clients.isEmpty()) {
         showCardNote(
-            m_projectNote, Tone::Neutral,
+            m_placeNote, Tone::Neutral,
             tr("The project is the folder that a client starts in. Over HTTP, and for a client that "
                "starts in / or your home folder, there is none, and such an entry matches nothing."));
     } else {
-        showCardNote(m_projectNote, Tone::Warning,
+        showCardNote(m_placeNote, Tone::Warning,
                      tr("▲ An entry in the project matches nothing for “%1”: the last call came over HTTP, "
                         "or from / or your home folder. Choose a folder instead.")
                          .arg(shortened(clients.join("”, “"), longestClients)));

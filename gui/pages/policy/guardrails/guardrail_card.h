@@ -29,6 +29,8 @@ public:
     void refresh(const std::vector<ToolArgument>& arguments, bool showsAnyway);
     /// Whether a tool calls for it, a layer fills it, or the user has worked on it.
     bool isWanted() const { return m_isWanted; }
+    /// Says which entries of a guardrail on files cannot match where the calls are made.
+    void showPlaceNote(bool filesAreElsewhere);
     void showWarnings(const QStringList& warnings);
     /// Marks the card, and moves the focus to it.
     void highlight();
@@ -41,7 +43,7 @@ private:
     QWidget* makeMessageRow();
     void showRows();
     bool showCoverage(const std::vector<ToolArgument>& arguments);
-    void showNotes(const policy::Guardrail& own, bool namesProject);
+    void showNote();
     const policy::Guardrail& guardrail() const;
 
     GuardrailEdits& m_edits;
@@ -55,7 +57,7 @@ private:
     QLineEdit* m_message;
     QWidget* m_messageRow;
     QLabel* m_note;
-    QLabel* m_projectNote;
+    QLabel* m_placeNote;
     QLabel* m_warnings;
     bool m_isWanted = false;
     /// A card does not vanish from under the pointer.

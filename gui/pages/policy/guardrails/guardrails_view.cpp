@@ -193,9 +193,12 @@ void GuardrailsView::refresh() {
         return;
     }
     const std::vector<ToolArgument> arguments = argumentsOf(m_edits.catalog(), m_draft.policy());
+    const bool filesAreElsewhere =
+        m_draft.projects().environment().isRemote || takesOnlyRepositoryFiles(arguments);
     std::set<policy::GuardrailKind> wanted;
     for (GuardrailCard* card : m_cards) {
         card->refresh(arguments, m_showsAll);
+        card->showPlaceNote(filesAreElsewhere);
         if (card->isWanted()) {
             wanted.insert(card->kind());
         }
@@ -205,7 +208,7 @@ void GuardrailsView::refresh() {
     showBlockedNotice();
     showGaps(wanted);
     showWarnings();
-    m_trial->setLikelyKinds(wanted);
+    m_trial->setSubject(wanted, filesAreElsewhere);
 }
 
 void GuardrailsView::showAroundCards() {
