@@ -186,7 +186,7 @@ private slots:
         click(app.prompt, "confirmAlways");
         QVERIFY(!app.client->reply(held).contains("Blocked"));
         QVERIFY(!app.client->reply(app.client->send(tool, "{'command':'pwd'}")).contains("Blocked"));
-        app.client->send(tool, "{'command':'rm -r /'}");
+        app.client->send(tool, "{'command':'rm -r build'}");
         QVERIFY(app.holds(1));
     }
 
