@@ -344,7 +344,12 @@ GuardrailCard* GuardrailsView::cardFor(const QString& pointer) const {
 void GuardrailsView::showWarnings() {
     QHash<const GuardrailCard*, QStringList> byCard;
     for (const policy::Warning& warning : m_warnings.all()) {
-        byCard[cardFor(warning.pointer)] << warning.message;
+        // The card itself says that such a list stops nothing, in the words of its controls.
+        const std::optional<policy::GuardrailAddress> address = policy::guardrailAddressOf(warning.pointer);
+        if (!address || address->list != policy::Answer::Allow ||
+            m_draft.policy().guardrails[address->kind].otherwise != policy::Answer::Allow) {
+            byCard[cardFor(warning.pointer)] << warning.message;
+        }
     }
     for (GuardrailCard* card : m_cards) {
         card->showWarnings(byCard.value(card));
