@@ -3,8 +3,7 @@
 #include "tests/gui/support/keyboard_audit.h"
 #include "tests/support/registry.h"
 
-#include <QApplication>
-#include <QClipboard>
+#include <QLabel>
 #include <QScrollArea>
 #include <QTreeWidget>
 #include <QUndoStack>

@@ -85,7 +85,7 @@ class GuardrailJobsTest : public QObject {
             expected << QString("%1: %2").arg(call.tool, call.outcome);
         }
         m_app->desktop.reset();
-        const QString answers = m_app->scratch.run({"run", "--server", m_server}, input).out;
+        QString answers = m_app->scratch.run({"run", "--server", m_server}, input).out;
         QStringList logged;
         const auto rows = store::readLog(m_app->database, {}, store::LogOrder::OldestFirst, 100);
         for (const store::LogRow& row : rows.value()) {

@@ -17,6 +17,13 @@
 
 namespace toolsluice::gui {
 
+struct TriedEffect {
+    effects::EffectKind kind;
+    QString text;
+    policy::Answer answer;
+    QString reason;
+};
+
 namespace {
 
 constexpr std::size_t mostEffectsShown = 30;
@@ -24,13 +31,6 @@ constexpr qsizetype longestEffectText = 200;
 constexpr std::array triedRoles{effects::Role::Command, effects::Role::Read,     effects::Role::Write,
                                 effects::Role::Url,     effects::Role::Sql,      effects::Role::Repo,
                                 effects::Role::Branch,  effects::Role::Recipient};
-
-struct TriedEffect {
-    effects::EffectKind kind;
-    QString text;
-    policy::Answer answer;
-    QString reason;
-};
 
 effects::Role guessRole(const QString& text, const std::set<policy::GuardrailKind>& likely) {
     using effects::Role;
