@@ -7,6 +7,7 @@
 #include "core/json/json.h"
 #include "core/json/jsonc.h"
 #include "core/mcp/client/discovery.h"
+#include "core/policy/presets/recommend.h"
 #include "core/store/tools/tool_changes.h"
 #include "core/store/tools/tool_snapshots.h"
 
@@ -125,6 +126,26 @@ Result<ListedTools> listTools(const Invocation& invocation) {
     rememberListed(home, *name, *tools);
     return addedServer(home, *name).map([&](const store::Server& server) {
         return ListedTools{std::move(*tools), server.badgeOverrides};
+    });
+}
+
+Result<policy::KnownServer> knownServerOf(const Invocation& invocation) {
+    if (!namesSource(invocation)) {
+        return policy::KnownServer();
+    }
+    return listTools(invocation).map([&](const ListedTools& listed) {
+        const auto isUrl = [](const mcp::ServerSource& source) {
+            return std::holds_alternative<mcp::UrlSource>(source);
+        };
+        policy::KnownServer server{.isRemote = !invocation.has("tools") &&
+                                               sourceOf(invocation).map(isUrl).value_or(false)};
+        const std::vector<policy::BadgedTool> badged = policy::badgeTools(listed.tools, listed.overrides);
+        for (std::size_t at = 0; at < badged.size(); ++at) {
+            server.tools.push_back({badged[at].name, listed.tools[at].inputSchema,
+                                    risk::severityOf(badged[at].category) == risk::Severity::Critical,
+                                    badged[at].roles});
+        }
+        return server;
     });
 }
 

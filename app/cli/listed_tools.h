@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
+#include "core/policy/lint/known_server.h"
 #include "core/risk/classify.h"
 #include "core/tool/tool.h"
 
@@ -15,5 +16,8 @@ struct ListedTools {
 /// With `--server`, the definitions are also remembered, changes that wait are mentioned on stderr, and the
 /// badges that the user chose come along.
 Result<ListedTools> listTools(const Invocation& invocation);
+
+/// For a command whose SOURCE is optional. Without one, nothing is known.
+Result<policy::KnownServer> knownServerOf(const Invocation& invocation);
 
 } // namespace toolsluice::cli

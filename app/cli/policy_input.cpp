@@ -58,7 +58,18 @@ Result<ExitCode> withPolicy(const QString& path, const Result<QByteArray>& bytes
 
 Result<ExitCode> withSharedLayers(const QString& path, const policy::Policy& policy,
                                   const std::function<Result<ExitCode>(const policy::Layers&)>& use) {
-    const auto shared = store::sharedLayersOf(store::absolutePath(path), policy);
+    const auto read = [](const QString& file) {
+        return readFile(file, policy::maxPolicyBytes)
+            .and_then([&](const QByteArray& bytes) -> Result<policy::CompiledPolicy> {
+                const policy::ReadResult extended = policy::readPolicy(bytes);
+                if (!extended) {
+                    printDiagnostics(file, "error", extended.error().all);
+                    return failure(file + " has the errors above.");
+                }
+                return policy::CompiledPolicy(extended->policy);
+            });
+    };
+    const auto shared = store::sharedLayersOf(store::absolutePath(path), policy, read);
     if (!shared) {
         printDiagnostic(shared.error().message);
         return ExitCode::Finding;

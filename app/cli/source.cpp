@@ -89,6 +89,14 @@ Result<store::Server> addedServer(const store::Home& home, const QString& name) 
         [&](const store::Config& config) { return store::serverNamed(config, name); });
 }
 
+bool namesSource(const Invocation& invocation) {
+    const auto isGiven = [&](const QCommandLineOption& option) {
+        return invocation.has(option.names().first());
+    };
+    return !invocation.serverCommand.isEmpty() ||
+           std::ranges::any_of(sourceOptions(ToolsFile::Accepted), isGiven);
+}
+
 Result<> checkOneSource(const Invocation& invocation, ToolsFile toolsFile) {
     QStringList given;
     for (const char* option : {"url", "tools"}) {

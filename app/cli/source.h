@@ -20,6 +20,9 @@ store::Home homeOf(const Invocation& invocation);
 /// The server that was added under `name`.
 Result<store::Server> addedServer(const store::Home& home, const QString& name);
 
+/// Whether any part of a SOURCE was given.
+bool namesSource(const Invocation& invocation);
+
 /// Fails unless the options name exactly one SOURCE.
 Result<> checkOneSource(const Invocation& invocation, ToolsFile toolsFile);
 

@@ -76,7 +76,7 @@ std::vector<NamedArgument> namedArgumentsOf(const QString& tool, const std::vect
             (each.description + ' ' + argument.description.left(maxDescriptionRead)).simplified();
         each.format = argument.format;
         each.choices = argument.choices;
-        each.takesText = each.takesText || argument.types.empty() || argument.accepts(ValueType::String);
+        each.takesText = each.takesText || argument.accepts(ValueType::String);
         each.takesNumber = argument.accepts(ValueType::Number) || argument.accepts(ValueType::Integer);
     }
     return named;

@@ -30,7 +30,8 @@ void showWarningsIn(QLabel* label, const QStringList& messages) {
 
 CheckCard::CheckCard(const QString& objectName, const QString& removeText, std::optional<QString> message)
     : m_message(std::move(message)), m_frame(makeSurface(Surface::Card)), m_sentences(new QVBoxLayout),
-      m_remarks(new QVBoxLayout), m_warnings(makeWarningLabel()), m_links(new FlowLayout(nullptr, 12)) {
+      m_remarks(new QVBoxLayout), m_warnings(makeWarningLabel()), m_fixButton(makeButton({}, "fixWarning")),
+      m_links(new FlowLayout(nullptr, 12)) {
     setObjectName(objectName);
     auto* outer = new QVBoxLayout(this);
     outer->setContentsMargins(0, 0, 0, 0);
@@ -46,6 +47,16 @@ CheckCard::CheckCard(const QString& objectName, const QString& removeText, std::
     column->addLayout(m_sentences);
     column->addLayout(m_remarks);
     m_remarks->addWidget(m_warnings);
+    m_remarks->addWidget(m_fixButton, 0, Qt::AlignLeft);
+    m_fixButton->hide();
+    connect(
+        m_fixButton, &QPushButton::clicked, this,
+        [this] {
+            // The copy outlives the card.
+            const std::function<void()> fix = m_fix;
+            fix();
+        },
+        Qt::QueuedConnection);
     addMessageField(column);
     column->addLayout(m_links);
 
@@ -83,6 +94,14 @@ QPushButton* CheckCard::addLink(const QString& text, const QString& objectName) 
 
 void CheckCard::setWarnings(const QStringList& messages) {
     showWarningsIn(m_warnings, messages);
+    m_fixButton->hide();
+}
+
+void CheckCard::offerFix(const QString& title, const QString& toolTip, std::function<void()> fix) {
+    m_fix = std::move(fix);
+    m_fixButton->setText(title);
+    m_fixButton->setToolTip(toolTip);
+    m_fixButton->show();
 }
 
 void CheckCard::addRemark(QWidget* remark) {

@@ -4,6 +4,7 @@
 
 #include <QStringList>
 
+#include <functional>
 #include <optional>
 
 class QFrame;
@@ -26,7 +27,10 @@ class CheckCard : public SentencePart {
 public:
     /// Marks the card that a decision named.
     void setHighlighted(bool isHighlighted);
+    /// Also takes away the fix that was on offer.
     void setWarnings(const QStringList& messages);
+    /// Shows a button under the warnings. `fix` may delete the card.
+    void offerFix(const QString& title, const QString& toolTip, std::function<void()> fix);
     /// Adds a widget under the sentences.
     void addRemark(QWidget* remark);
 
@@ -49,6 +53,8 @@ private:
     QVBoxLayout* m_sentences;
     QVBoxLayout* m_remarks;
     QLabel* m_warnings;
+    QPushButton* m_fixButton;
+    std::function<void()> m_fix;
     FlowLayout* m_links;
 };
 

@@ -76,6 +76,28 @@ private slots:
         QVERIFY(!isShown(bench.page, "warning"));
     }
 
+    void oneClickMovesARuleToAGuardrail() {
+        PolicyBench bench;
+        bench.openWith(
+            "{\"version\": 1, \"default\": \"deny\", \"tools\": {\"write_file\": {}, \"read_file\": {"
+            "\"deny_if\": [{\"conditions\": [{\"path\": \"args.path\", \"op\": \"regex\","
+            "\"value\": \"\\\\.env$\"}]}]}}}");
+        const policy::Policy before = bench.page->draft().policy();
+        bench.select("read_file");
+        QVERIFY(bench.comesToShow("another spelling"));
+        screenshot(bench.page, "policy-move");
+        click(bench.page, "fixWarning");
+        QVERIFY(eventually([&] { return !bench.page->draft().policy().guardrails.isEmpty(); }));
+        screenshot(bench.page, "policy-moved");
+        bench.page->draft().undoStack()->undo();
+        QCOMPARE(bench.page->draft().policy(), before);
+        bench.page->draft().undoStack()->redo();
+        click(bench.page, "apply");
+        QCOMPARE(bench.enforced("read_file", {{"path", "/a/.env/"}}), "deny");
+        QCOMPARE(bench.enforced("write_file", {{"path", "/a/.env"}, {"content", ""}}), "deny");
+        QCOMPARE(bench.enforced("write_file", {{"path", "/a/.gitignore"}, {"content", ".env"}}), "allow");
+    }
+
     void showsAndResetsALimitsUse() {
         PolicyBench bench;
         bench.openWith(openPolicy);

@@ -14,6 +14,7 @@ const withTool = (checks) => ({ version: "1", default: "deny", tools: { tool: ch
 const withCondition = (changes) =>
   withTool({ require: [{ conditions: [{ path: "args.a", op: "eq", value: 1, ...changes }] }] });
 const withLimit = (changes) => withTool({ limits: [{ counter: "calls", window: "day", max: 1, ...changes }] });
+const withKeys = (keys) => ({ version: "1+ext", default: "allow", ...keys });
 
 function readerAccepts(workspace, policy) {
   writeFileSync(workspace.path("policy.json"), JSON.stringify(policy));
@@ -38,13 +39,28 @@ test("the schema accepts every exported policy", (t) => {
 
 test("the schema and the reader accept and refuse alike", (t) => {
   const workspace = new Workspace(t);
+  writeFileSync(workspace.path("base.json"), JSON.stringify(withKeys({})));
   const accepted = [
+    withKeys({ extends: "base.json", roles: { query: { "args.text": "sql" } } }),
+    withKeys({ extends: ["base.json"], guardrails: { sql: { allow: "select", otherwise: "deny", on_deny: "No." } } }),
+    withKeys({ guardrails: { files: { deny: ["@secret-files", "!a.pem"] }, commands: { ask: "rm" } } }),
+    withCondition({ op: "path_within", value: ["~", "~/a", "${project}/b"] }),
     withCondition({}),
     withCondition({ path: "args.**", op: "has_secret", value: true }),
     withLimit({ window: 90, scope: "session", increment_from: "args.amount" }),
     withTool({ rate_limit: "10/minute", action: "deny", reason: "No." }),
   ];
   const refused = [
+    withKeys({ extends: "https://example.com/base.json" }),
+    withKeys({ extends: [""] }),
+    withKeys({ guardrails: { file: {} } }),
+    withKeys({ guardrails: { files: { otherwise: "block" } } }),
+    withKeys({ guardrails: { files: { deny: [""] } } }),
+    withKeys({ guardrails: { sql: { deny: ["grant"] } } }),
+    withKeys({ guardrails: { hosts: { deny: "!example.com" } } }),
+    withKeys({ roles: { query: { text: "sql" } } }),
+    withKeys({ roles: { query: { "args.text": "file" } } }),
+    withCondition({ op: "path_within", value: ["~root"] }),
     { version: "1" },
     { version: "2", default: "deny" },
     withTool({ denyif: [] }),

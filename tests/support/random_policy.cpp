@@ -109,6 +109,36 @@ policy::Policy RandomPolicies::nextPolicy() {
     return made;
 }
 
+policy::Policy RandomPolicies::nextGuardedPolicy() {
+    // For each guardrail, entries that nextValue() often meets.
+    static const std::array<QStringList, policy::guardrailKinds.size()> entries{{
+        {"/srv/app/", "main", "!/srv/app/a", "~/a"},
+        {"/srv", "*", "${project}/"},
+        {"ls *", "id", "main"},
+        {"select", "other"},
+        {"example.com", "*.example.org"},
+        {"acme/*", "main"},
+        {"main", "5"},
+        {"*@example.com", "main"},
+    }};
+    policy::Policy made = nextPolicy();
+    while (!oneIn(3)) {
+        const policy::GuardrailKind kind = pick(policy::guardrailKinds);
+        policy::Guardrail& guardrail = made.guardrails[kind];
+        const QString entry = pick(entries.at(static_cast<std::size_t>(kind)));
+        guardrail.entries(pick(policy::allAnswers)) << entry;
+        guardrail.otherwise = pick(policy::allAnswers);
+        guardrail.onDeny = nextMessage();
+    }
+    for (const QString& name : toolNames()) {
+        if (oneIn(2)) {
+            const QString path = pick(QStringList{"x", "x", "x.y", "x.*", "n", "**"});
+            made.roles[name].push_back({path.split('.'), pick(effects::allRoles)});
+        }
+    }
+    return made;
+}
+
 QString RandomPolicies::nextTool() {
     return pick(toolNames());
 }

@@ -16,6 +16,8 @@ public:
     static QStringList toolNames();
 
     policy::Policy nextPolicy();
+    /// Also with guardrails and roles.
+    policy::Policy nextGuardedPolicy();
     QString nextTool();
     Json nextArguments();
     /// A pause between calls, often just at the edge of a window.

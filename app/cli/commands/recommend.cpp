@@ -10,11 +10,7 @@ namespace toolsluice::cli {
 namespace {
 
 Result<ExitCode> printMachinePolicy(const Invocation& invocation) {
-    const auto isGiven = [&](const QCommandLineOption& option) {
-        return invocation.has(option.names().last());
-    };
-    if (invocation.has("preset") || !invocation.serverCommand.isEmpty() ||
-        std::ranges::any_of(sourceOptions(ToolsFile::Accepted), isGiven)) {
+    if (invocation.has("preset") || namesSource(invocation)) {
         return failure("--machine is for every server, so it takes no SOURCE and no --preset.");
     }
     printLine(policy::writePolicy(policy::recommendedMachinePolicy()).trimmed());

@@ -2,32 +2,33 @@
 #include "app/cli/output.h"
 #include "app/cli/policy_input.h"
 #include "app/cli/source.h"
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/policy/lint/warnings.h"
-#include "core/policy/presets/recommend.h"
 
 namespace toolsluice::cli {
 
 namespace {
 
-Result<std::vector<policy::KnownTool>> toolsToValidateAgainst(const Invocation& invocation) {
-    std::vector<policy::KnownTool> known;
-    const auto isGiven = [&](const QCommandLineOption& option) {
-        return invocation.has(option.names().first());
-    };
-    if (invocation.serverCommand.isEmpty() &&
-        std::ranges::none_of(sourceOptions(ToolsFile::Accepted), isGiven)) {
-        return known;
-    }
-    return listTools(invocation).map([&](const ListedTools& listed) {
-        const std::vector<policy::BadgedTool> badged = policy::badgeTools(listed.tools, listed.overrides);
-        known.reserve(badged.size());
-        for (std::size_t at = 0; at < badged.size(); ++at) {
-            known.push_back({badged[at].name, listed.tools[at].inputSchema,
-                             risk::severityOf(badged[at].category) == risk::Severity::Critical});
+/// Returns how many there are.
+std::size_t printWarnings(const QString& path, const QByteArray& bytes, const policy::Policy& policy,
+                          const policy::KnownServer& server) {
+    const std::vector<policy::Warning> warnings = policy::findWarnings(policy, server);
+    const QString text = decodeTextFile(bytes).value_or(QString());
+    printDiagnostics(path, "warning", policy::locateWarnings(warnings, policy, text));
+    return warnings.size();
+}
+
+/// A shared file may be written for several servers, so it is not held against this one's tools.
+std::size_t printSharedWarnings(const policy::Layers& layers) {
+    std::size_t count = 0;
+    for (const policy::Layer& layer : layers.all()) {
+        if (layer.kind == policy::LayerKind::Shared) {
+            const QByteArray bytes = readFile(layer.path, policy::maxPolicyBytes).value_or(QByteArray());
+            count += printWarnings(layer.path, bytes, layer.policy.policy(), {});
         }
-        return known;
-    });
+    }
+    return count;
 }
 
 Result<ExitCode> runValidate(const Invocation& invocation) {
@@ -35,15 +36,12 @@ Result<ExitCode> runValidate(const Invocation& invocation) {
     const Result<QByteArray> bytes = readInput(path, policy::maxPolicyBytes);
     return withPolicy(path, bytes, [&](const policy::ReadPolicy& read) {
         printDiagnostics(path, "note", read.notes);
-        return withSharedLayers(path, read.policy, [&](const policy::Layers&) {
-            return toolsToValidateAgainst(invocation).map([&](const std::vector<policy::KnownTool>& tools) {
-                const std::vector<policy::Warning> warnings = policy::findWarnings(read.policy, tools);
-                const QString text = decodeTextFile(*bytes).value_or(QString());
-                printDiagnostics(path, "warning", policy::locateWarnings(warnings, read.policy, text));
-                const QString tally =
-                    QString(", with %1 warning%2").arg(warnings.size()).arg(warnings.size() == 1 ? "" : "s");
-                printText(visibleText(path) + " is a valid policy" + (warnings.empty() ? QString() : tally) +
-                          '.');
+        return withSharedLayers(path, read.policy, [&](const policy::Layers& layers) {
+            return knownServerOf(invocation).map([&](const policy::KnownServer& server) {
+                std::size_t count = printWarnings(path, *bytes, read.policy, server);
+                count += printSharedWarnings(layers);
+                const QString tally = QString(", with %1 warning%2").arg(count).arg(count == 1 ? "" : "s");
+                printText(visibleText(path) + " is a valid policy" + (count == 0 ? QString() : tally) + '.');
                 return ExitCode::Success;
             });
         });

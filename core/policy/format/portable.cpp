@@ -1,8 +1,11 @@
 #include "core/policy/format/portable.h"
 
 #include "core/policy/explain/describe.h"
+#include "core/policy/format/portable_guardrails.h"
 #include "core/policy/format/writer.h"
 
+#include <QDir>
+#include <QHash>
 #include <QSet>
 
 #include <algorithm>
@@ -17,7 +20,9 @@ RuleSet inexpressibleDenial() {
 
 class PortableExport {
 public:
-    PortablePolicy run(const Policy& original, const QStringList& knownTools) {
+    /// `original` is one layer, and `names` are those of all tools that are known or that any layer lists.
+    PortablePolicy run(const Policy& original, const QStringList& names,
+                       const std::vector<KnownTool>& tools) {
         Policy portable{.unlisted = original.unlisted, .hide = original.hide, .tools = original.tools};
         noteDroppedKeys(original);
 
@@ -32,7 +37,7 @@ public:
             portable.unlisted = Permission::Deny;
             note("/default",
                  R"("default" becomes "deny", because "allow" cannot carry the checks for all tools.)");
-            listKnownTools(portable, knownTools);
+            listKnownTools(portable, names);
         }
         for (ToolEntry& entry : portable.tools) {
             const std::optional<RuleSet> own = convert(entry.name, entry.checks);
@@ -41,6 +46,7 @@ public:
                 appendChecks(entry.checks, {.rulesByKind = shared->rulesByKind});
             }
         }
+        denyWhatGuardrailsJudge(original, names, tools, portable);
         return {std::move(portable), std::move(m_changes)};
     }
 
@@ -57,7 +63,50 @@ private:
                                      .arg(cause, address.tool ? "the tool is" : "every tool is"));
     }
 
+    void denyWhatGuardrailsJudge(const Policy& original, const QStringList& names,
+                                 const std::vector<KnownTool>& tools, Policy& portable) {
+        if (std::ranges::none_of(original.guardrails.byKind, &Guardrail::isActive)) {
+            if (!original.guardrails.isEmpty()) {
+                note("/guardrails", "The guardrails say nothing, and are left out.");
+            }
+            return;
+        }
+        if (std::exchange(portable.unlisted, Permission::Deny) == Permission::Allow) {
+            note("/default", R"("default" becomes "deny", because a guardrail may judge any other tool.)");
+            listKnownTools(portable, names);
+        }
+        const QSet<QString> unaffected = toolsBeyondGuardrails(original, tools);
+        QStringList denied;
+        QStringList kept;
+        for (ToolEntry& entry : portable.tools) {
+            if (std::ranges::any_of(entry.checks.rules(RuleKind::DenyIf),
+                                    [](const Rule& rule) { return rule.conditions.empty(); })) {
+                continue;
+            }
+            (unaffected.contains(entry.name) ? kept : denied) << entry.name;
+            entry.checks = unaffected.contains(entry.name) ? entry.checks : inexpressibleDenial();
+        }
+        note("/guardrails",
+             "Guardrails have no portable form, so each tool that they may judge is denied" +
+                 (denied.isEmpty() ? "." : ": " + denied.join(", ") + '.') +
+                 (tools.empty() ? " Only the server's tool list can show that they judge a tool in no call."
+                                : ""));
+        if (!kept.isEmpty()) {
+            noteLoosened("/guardrails", "Arguments that their schemas do not list are no longer judged on: " +
+                                            kept.join(", ") + '.');
+        }
+        if (original.resources == Permission::Allow &&
+            (original.guardrails[GuardrailKind::Files].isActive() ||
+             original.guardrails[GuardrailKind::Hosts].isActive())) {
+            noteLoosened("/guardrails",
+                         "The files and sites that are read as resources are no longer judged.");
+        }
+    }
+
     void noteDroppedKeys(const Policy& original) {
+        if (!original.roles.empty()) {
+            note("/roles", R"("roles" is left out, since only guardrails use it.)");
+        }
         if (original.schema) {
             note("/$schema", R"("$schema" is left out.)");
         }
@@ -151,10 +200,81 @@ private:
     std::vector<PortableChange> m_changes;
 };
 
+/// Makes `joined` stop each call that `other` does. Both are portable.
+void joinLayer(Policy& joined, Policy other, const QString& prefix) {
+    // Each layer keeps totals of its own.
+    const auto keepCountersApart = [&](RuleSet& checks) {
+        for (Limit& limit : checks.limits) {
+            limit.counter.prepend(prefix);
+        }
+    };
+    keepCountersApart(other.allTools);
+    appendChecks(joined.allTools, other.allTools);
+    joined.hide += other.hide;
+    joined.hide.removeDuplicates();
+    QHash<QString, const RuleSet*> unmet;
+    for (ToolEntry& entry : other.tools) {
+        keepCountersApart(entry.checks);
+        unmet.insert(entry.name, &entry.checks);
+    }
+    if (other.unlisted == Permission::Deny) {
+        std::erase_if(joined.tools, [&](const ToolEntry& entry) { return !unmet.contains(entry.name); });
+    }
+    for (ToolEntry& entry : joined.tools) {
+        if (const RuleSet* more = unmet.take(entry.name)) {
+            appendChecks(entry.checks, *more);
+        }
+    }
+    if (joined.unlisted == Permission::Allow) {
+        std::ranges::copy_if(other.tools, std::back_inserter(joined.tools),
+                             [&](const ToolEntry& entry) { return unmet.contains(entry.name); });
+        joined.unlisted = other.unlisted;
+    }
+}
+
+/// The server's roles hold in a file that it extends, over that file's own.
+Policy withRolesOf(const Policy& server, Policy layer) {
+    for (const auto& [tool, roles] : server.roles) {
+        std::ranges::copy(roles, std::back_inserter(layer.roles[tool]));
+    }
+    return layer;
+}
+
 } // namespace
 
-PortablePolicy makePortable(const Policy& policy, const QStringList& knownTools) {
-    return PortableExport().run(policy, knownTools);
+PortablePolicy makePortable(const Policy& policy, const std::vector<KnownTool>& knownTools,
+                            const std::vector<Layer>& shared) {
+    if (!policy.extends.isEmpty() && shared.empty()) {
+        return {{}, {{"/extends", "The files that it extends were not read, so every tool is denied."}}};
+    }
+    QStringList names;
+    std::ranges::transform(knownTools, std::back_inserter(names), &KnownTool::name);
+    std::ranges::transform(policy.tools, std::back_inserter(names), &ToolEntry::name);
+    for (const Layer& layer : shared) {
+        std::ranges::transform(layer.policy.policy().tools, std::back_inserter(names), &ToolEntry::name);
+    }
+    PortablePolicy portable = PortableExport().run(policy, names, knownTools);
+    for (const Layer& layer : shared) {
+        PortablePolicy other =
+            PortableExport().run(withRolesOf(policy, layer.policy.policy()), names, knownTools);
+        portable.changes.push_back(
+            {"/extends", QString("The rules of %1 are copied in.").arg(layer.prefix.chopped(1))});
+        for (const PortableChange& change : other.changes) {
+            if (change.pointer != u"/roles") {
+                portable.changes.push_back(
+                    {layer.prefix + change.pointer, change.message, change.isLoosened});
+            }
+        }
+        joinLayer(portable.policy, std::move(other.policy), layer.prefix);
+    }
+    return portable;
+}
+
+QStringList relativeExtendsOf(const Policy& policy) {
+    QStringList relative = policy.extends;
+    relative.removeIf(
+        [](const QString& path) { return !QDir::isRelativePath(path) || path.startsWith('~'); });
+    return relative;
 }
 
 } // namespace toolsluice::policy

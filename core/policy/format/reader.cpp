@@ -212,11 +212,50 @@ void checkVersion(const Field& field) {
     }
 }
 
+/// Where a member of the document belongs, if it was copied from deeper inside another.
+std::optional<QString> properPlaceOf(const QString& key, const Json& value) {
+    const auto holdsAny = [&](const QStringList& names) {
+        return std::ranges::any_of(names,
+                                   [&](const QString& name) { return findMember(value, qPrintable(name)); });
+    };
+    if (namesOf(guardrailKinds).contains(key) && holdsAny(namesOf(allAnswers) << "otherwise")) {
+        return R"(This is a guardrail. Put it under "guardrails".)";
+    }
+    if (holdsAny(checkKeys() << "rate_limit"
+                             << "action")) {
+        return R"(These are the rules of a tool. Put them under "tools", as in )"
+               R"({"version": "1", "default": "deny", "tools": {…}}.)";
+    }
+    if (checkKeys().contains(key)) {
+        return R"(Put this under a tool's name in "tools", or under "all_tools".)";
+    }
+    return std::nullopt;
+}
+
+QStringList reportMisplacedKeys(const Field& root, const QStringList& keys) {
+    constexpr qsizetype maxReported = 200;
+    QStringList misplaced;
+    if (!root.value()->is_object()) {
+        return misplaced;
+    }
+    root.forEachMember([&](const QString& key, const Field& member) {
+        // A misspelt "all_tools" gets the hint for a typo instead.
+        const bool isCandidate = misplaced.size() < maxReported && !keys.contains(key);
+        const auto place = isCandidate ? properPlaceOf(key, *member.value()) : std::nullopt;
+        if (place && closestMatch(key, keys) != "all_tools") {
+            member.error(*place);
+            misplaced << key;
+        }
+    });
+    return misplaced;
+}
+
 /// The policy is of no use if any error was recorded.
 Policy readDocument(const Field& root) {
     Policy policy;
-    if (!root.isObjectOf({"version", "$schema", "description", "default", "hide", "resources", "prompts",
-                          "all_tools", "tools", "extends", "guardrails", "roles"})) {
+    const QStringList keys{"version", "$schema",   "description", "default", "hide",       "resources",
+                           "prompts", "all_tools", "tools",       "extends", "guardrails", "roles"};
+    if (!root.isObjectOf(keys + reportMisplacedKeys(root, keys))) {
         return policy;
     }
     checkVersion(root.required("version"));

@@ -207,7 +207,8 @@ public:
         for (const RuleKind kind : ruleKinds) {
             m_earlier.clear();
             for (std::size_t index = 0; index < m_input.checks.rules(kind).size(); ++index) {
-                reviewRule(kind, m_input.checks.rules(kind)[index], pointerTo({m_input.tool, kind, index}));
+                m_address = {m_input.tool, kind, index};
+                reviewRule(kind, m_input.checks.rules(kind)[index], pointerTo(m_address));
             }
         }
         for (std::size_t index = 0; index < m_input.checks.limits.size(); ++index) {
@@ -268,14 +269,27 @@ private:
         if (argument && kind == RuleKind::DenyIf && spec.operand.kind != OperandKind::Flag) {
             warn(WarningKind::SkippedByOmission, pointer + "/path", whySkipped(*argument, *predicate));
         }
-        if (isRequirement(kind) && spec.whyTooLoose) {
-            warn(WarningKind::UnanchoredPattern, pointer + "/value", spec.whyTooLoose(*condition.value));
+        if (auto bypass = m_input.bypasses.review(m_address, condition, pointer,
+                                                  weaknessOf(kind, condition, pointer))) {
+            m_warnings.push_back(std::move(*bypass));
         }
-        warn(WarningKind::CommandDenyList, pointer + "/op", whyDenyListFails(kind, condition));
         warn(WarningKind::NeverMatches, pointer, whyNeverTrue(condition, m_earlier, argument));
         if (m_earlier.size() < maxEarlierConditions) {
             m_earlier.push_back(&condition);
         }
+    }
+
+    std::optional<Warning> weaknessOf(RuleKind kind, const Condition& condition,
+                                      const QString& pointer) const {
+        const auto whyTooLoose = specOf(condition.op).whyTooLoose;
+        if (const auto why =
+                isRequirement(kind) && whyTooLoose ? whyTooLoose(*condition.value) : std::nullopt) {
+            return Warning{WarningKind::UnanchoredPattern, pointer + "/value", *why, m_input.tool};
+        }
+        if (const auto why = whyDenyListFails(kind, condition)) {
+            return Warning{WarningKind::CommandDenyList, pointer + "/op", *why, m_input.tool};
+        }
+        return std::nullopt;
     }
 
     std::optional<QString> whySkipped(const Argument& argument, const Predicate& predicate) const {
@@ -295,6 +309,8 @@ private:
     }
 
     const LintInput& m_input;
+    /// Of the rule under review.
+    CheckAddress m_address;
     QSet<QStringList> m_demanded;
     /// The conditions that must hold together with the next one.
     std::vector<const Condition*> m_earlier;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/policy/lint/warnings.h"
+#include "core/policy/lint/bypass_warnings.h"
 #include "core/tool/argument_schema.h"
 
 namespace toolsluice::policy {
@@ -10,6 +10,7 @@ struct LintInput {
     std::optional<QString> tool;
     const RuleSet& checks;
     const RuleSet& allTools;
+    const BypassReview& bypasses;
     /// Null if the arguments are not known. For all tools, those of every tool together.
     const ArgumentSchema* schema = nullptr;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
+#include "core/policy/lint/guardrail_warnings.h"
 #include "core/policy/lint/rule_warnings.h"
 #include "core/policy/model/edit.h"
 
@@ -14,7 +15,6 @@ namespace {
 
 /// Each hint compares a name with every tool's.
 constexpr int maxSpellingHints = 20;
-constexpr qsizetype maxToolsNamed = 5;
 
 bool namesAnArgument(const RuleSet& checks) {
     const auto hasConditions = [](const std::vector<Rule>& rules) {
@@ -53,9 +53,10 @@ std::optional<ArgumentSchema> argumentsOfAll(const std::vector<KnownTool>& tools
 
 class PolicyReview {
 public:
-    PolicyReview(const Policy& policy, const std::vector<KnownTool>& tools)
-        : m_policy(policy), m_tools(tools), m_hidden(policy.hide.begin(), policy.hide.end()) {
-        for (const KnownTool& tool : tools) {
+    PolicyReview(const Policy& policy, const KnownServer& server)
+        : m_policy(policy), m_tools(server.tools), m_bypasses(policy, server),
+          m_hidden(policy.hide.begin(), policy.hide.end()) {
+        for (const KnownTool& tool : m_tools) {
             m_toolsByName.insert(tool.name, &tool);
             m_names << tool.name;
         }
@@ -65,6 +66,10 @@ public:
         reviewDefault();
         for (qsizetype index = 0; index < m_policy.hide.size(); ++index) {
             reviewName(m_policy.hide[index], "/hide/" + QString::number(index));
+        }
+        if (!m_policy.guardrails.isEmpty() || !m_policy.roles.empty()) {
+            std::ranges::move(findGuardrailWarnings(m_policy, m_bypasses.planner().tools()),
+                              std::back_inserter(m_warnings));
         }
         reviewChecks(std::nullopt, m_policy.allTools,
                      namesAnArgument(m_policy.allTools) ? argumentsOfAll(m_tools) : std::nullopt);
@@ -88,14 +93,10 @@ private:
         if (m_policy.unlisted == Permission::Deny || unlisted.isEmpty()) {
             return;
         }
-        QString names = unlisted.mid(0, maxToolsNamed).join(", ");
-        if (unlisted.size() > maxToolsNamed) {
-            names += QString(" and %1 more").arg(unlisted.size() - maxToolsNamed);
-        }
         m_warnings.push_back({WarningKind::CriticalByDefault, "/default",
                               QString("The default allows Critical tools that have no rule: %1. Set each of "
                                       "them, or deny by default.")
-                                  .arg(names),
+                                  .arg(someNames(unlisted)),
                               std::nullopt});
     }
 
@@ -129,13 +130,14 @@ private:
                       const std::optional<ArgumentSchema>& schema) {
         if (!checks.isEmpty()) {
             std::ranges::move(
-                findRuleWarnings({tool, checks, m_policy.allTools, schema ? &*schema : nullptr}),
+                findRuleWarnings({tool, checks, m_policy.allTools, m_bypasses, schema ? &*schema : nullptr}),
                 std::back_inserter(m_warnings));
         }
     }
 
     const Policy& m_policy;
     const std::vector<KnownTool>& m_tools;
+    BypassReview m_bypasses;
     QSet<QString> m_hidden;
     QHash<QString, const KnownTool*> m_toolsByName;
     QStringList m_names;
@@ -180,8 +182,12 @@ QSet<QString> listsLengthenedByAction(const Policy& policy, const QString& text)
 
 } // namespace
 
-std::vector<Warning> findWarnings(const Policy& policy, const std::vector<KnownTool>& tools) {
-    return PolicyReview(policy, tools).run();
+bool isOnGuardrails(const Warning& warning) {
+    return warning.pointer.startsWith(u"/guardrails/") || warning.pointer.startsWith(u"/roles/");
+}
+
+std::vector<Warning> findWarnings(const Policy& policy, const KnownServer& server) {
+    return PolicyReview(policy, server).run();
 }
 
 std::vector<Diagnostic> locateWarnings(const std::vector<Warning>& warnings, const Policy& policy,
@@ -195,7 +201,9 @@ std::vector<Diagnostic> locateWarnings(const std::vector<Warning>& warnings, con
     std::vector<Diagnostic> located;
     located.reserve(warnings.size());
     for (qsizetype index = 0; index < pointers.size(); ++index) {
-        located.push_back({positions.at(index), pointers[index], warnings.at(index).message});
+        const Warning& warning = warnings.at(index);
+        located.push_back({positions.at(index), pointers[index],
+                           warning.move ? warning.message + ' ' + describe(*warning.move) : warning.message});
     }
     std::ranges::stable_sort(located, {}, [](const Diagnostic& each) { return each.position.offset; });
     return located;

@@ -33,6 +33,28 @@ Outcome testCommandIn(const QString& command, const QStringList& prefixes) {
         std::ranges::any_of(prefixes, [&](const QString& prefix) { return words.startsWith(prefix); }));
 }
 
+std::optional<QString> whyNoSuchCommand(const Json& commands) {
+    for (const QString& command : commands.get<QStringList>()) {
+        const QString quoted = '"' + shortened(command, 80) + '"';
+        if (testCommandIn(command, {}).truth == Truth::Unclear) {
+            return quoted + " matches nothing, since only one plain command is ever compared.";
+        }
+        if (command.trimmed().endsWith('*')) {
+            return quoted +
+                   " matches only a command with that very star. Any words may follow an item anyway.";
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Shapes> shapesOfCommands(const Json& commands) {
+    std::optional<Shapes> shapes = shapesOfTexts(commands, {}, Shapes::openEnd);
+    if (shapes) {
+        shapes->texts.replaceInStrings(QString('*') + Shapes::openEnd, Shapes::openEnd);
+    }
+    return shapes;
+}
+
 Result<ValueTest> compileCommandIn(const Condition& condition) {
     return normalisedItems(*condition.value, normaliseCommand).map([](const QStringList& items) -> ValueTest {
         return [items](const Json& value, const effects::Environment&) {
@@ -87,6 +109,9 @@ OperatorSpec commandInSpec() {
             .menuPosition = 42,
             .listing = Listing::MatchingCommands,
             .compile = compileCommandIn,
+            .whyNeverMatches = whyNoSuchCommand,
+            .shapes = shapesOfCommands,
+            .presumedRole = effects::Role::Command,
             .cover = coverCommands,
             .asDenial = commandDenial,
             .widen = widenList};

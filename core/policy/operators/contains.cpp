@@ -27,14 +27,16 @@ Result<ValueTest> compileContains(const Condition& condition) {
 } // namespace
 
 OperatorSpec containsSpec() {
-    return {.name = "contains",
-            .isExtension = false,
-            .argument = ArgumentKind::TextOrArray,
-            .operand = {OperandKind::Value, "value"},
-            .phrase = {"contains", "must contain"},
-            .menuPosition = 30,
-            .listing = Listing::Matches,
-            .compile = compileContains};
+    return {
+        .name = "contains",
+        .isExtension = false,
+        .argument = ArgumentKind::TextOrArray,
+        .operand = {OperandKind::Value, "value"},
+        .phrase = {"contains", "must contain"},
+        .menuPosition = 30,
+        .listing = Listing::Matches,
+        .compile = compileContains,
+        .shapes = [](const Json& value) { return shapesOfTexts(value, Shapes::openEnd, Shapes::openEnd); }};
 }
 
 } // namespace toolsluice::policy

@@ -68,7 +68,8 @@ OperatorSpec equalitySpec(const QString& name, OperandKind operand, Listing list
             .phrase = phrase,
             .menuPosition = 10,
             .listing = listing,
-            .compile = compileEquality};
+            .compile = compileEquality,
+            .shapes = [](const Json& value) { return shapesOfTexts(value); }};
 }
 
 } // namespace

@@ -48,6 +48,8 @@ OperatorSpec hostInSpec() {
             .listSeparator = " or ",
             .menuPosition = 41,
             .compile = compileHostIn,
+            .shapes = [](const Json& hosts) { return shapesOfTexts(hosts); },
+            .presumedRole = effects::Role::Url,
             .cover = coverHosts,
             .widen = widenList};
 }

@@ -2,6 +2,7 @@
 
 #include "core/json/json.h"
 #include "core/policy/eval/evaluate.h"
+#include "core/policy/operators/shapes.h"
 
 // What the rest of the program knows about an operator. Each is defined in one file of this folder and has
 // one row in table.h.
@@ -99,6 +100,12 @@ struct OperatorSpec {
     std::optional<Samples> (*samples)(const Json& operand) = nullptr;
     /// Lint: warns if the condition, used as a requirement, passes more than it seems to.
     std::optional<QString> (*whyTooLoose)(const Json& operand) = nullptr;
+    /// Lint: warns if the operand, or an item of it, is valid but matches nothing that was meant.
+    std::optional<QString> (*whyNeverMatches)(const Json& operand) = nullptr;
+    /// Lint: the texts that the operand names, from which a guardrail's entries are made.
+    std::optional<Shapes> (*shapes)(const Json& operand) = nullptr;
+    /// Lint: set if the operator reads its argument as one kind of text, and is unclear for any other.
+    std::optional<effects::Role> presumedRole;
 
     /// Learning: returns the narrowest operand that is true of all `values` and of similar ones.
     std::optional<SharedJson> (*cover)(const Json& values) = nullptr;

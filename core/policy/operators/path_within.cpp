@@ -1,6 +1,8 @@
 #include "core/base/text.h"
 #include "core/policy/operators/operator.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace toolsluice::policy {
@@ -77,6 +79,32 @@ Result<ValueTest> compilePathWithin(const Condition& condition) {
     });
 }
 
+std::optional<QString> whyNoSuchFolder(const Json& folders) {
+    for (const QString& folder : folders.get<QStringList>()) {
+        const QString quoted = '"' + shortened(folder, 80) + '"';
+        if (folder.contains('*')) {
+            return quoted +
+                   " matches nothing, since a folder has no wildcards. It covers all below it anyway.";
+        }
+        if (folder != folder.trimmed()) {
+            return quoted + " ends with a space, so it is another folder.";
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<Shapes> shapesOfFolders(const Json& folders) {
+    static const QRegularExpression below(R"((?:/\**+)++\z)");
+    std::optional<Shapes> shapes = shapesOfTexts(folders);
+    if (shapes) {
+        for (QString& folder : shapes->texts) {
+            folder = folder.trimmed();
+            folder = folder.remove(below) + '/' + Shapes::gap;
+        }
+    }
+    return shapes;
+}
+
 /// A file stands for its folder, unless that is as wide as /etc or a whole home folder.
 std::optional<QString> folderFor(const QString& path) {
     if (!isUsablePath(path)) {
@@ -118,6 +146,9 @@ OperatorSpec pathWithinSpec() {
             .listSeparator = " or ",
             .menuPosition = 40,
             .compile = compilePathWithin,
+            .whyNeverMatches = whyNoSuchFolder,
+            .shapes = shapesOfFolders,
+            .presumedRole = effects::Role::Write,
             .cover = coverPaths,
             .widen = widenList};
 }

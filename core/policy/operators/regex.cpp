@@ -169,6 +169,8 @@ OperatorSpec regexSpec() {
             .listing = Listing::Matches,
             .compile = compileRegex,
             .whyTooLoose = whyUnanchored,
+            .whyNeverMatches = whyPatternNeverMatches,
+            .shapes = shapesOfPattern,
             .widen = withAlternative};
 }
 

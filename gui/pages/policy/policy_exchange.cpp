@@ -4,8 +4,9 @@
 #include "core/base/text.h"
 #include "core/policy/format/portable.h"
 #include "core/policy/format/writer.h"
+#include "core/store/policies/layer_files.h"
+#include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/guardrails/guardrail_words.h"
-#include "gui/pages/policy/tools/tool_edits.h"
 #include "gui/state/policy_draft.h"
 #include "gui/widgets/prompts.h"
 #include "gui/widgets/sheet.h"
@@ -60,6 +61,15 @@ bool keepGuardrails(policy::Policy& next, const policy::Policy& current) {
         }
     }
     return next != before;
+}
+
+/// The entries of `extends` that name another file once the policy has gone from one path to the other.
+QStringList extendsLost(const policy::Policy& policy, const QString& from, const QString& to) {
+    QStringList lost = policy::relativeExtendsOf(policy);
+    lost.removeIf([&](const QString& entry) {
+        return store::extendedPath(from, entry) == store::extendedPath(to, entry);
+    });
+    return lost;
 }
 
 } // namespace
@@ -173,7 +183,13 @@ void PolicyExchange::exportPortable() {
     if (!m_checkDraft()) {
         return;
     }
-    const policy::PortablePolicy portable = policy::makePortable(m_draft.policy(), toolNamesOf(m_catalog));
+    const auto shared = store::sharedLayersOf(m_draft.path(), m_draft.policy());
+    if (!shared) {
+        emit reported(Tone::Danger, tr("Nothing was exported. %1").arg(shared.error().message));
+        return;
+    }
+    const policy::PortablePolicy portable =
+        policy::makePortable(m_draft.policy(), knownServerOf(m_draft, m_catalog).tools, *shared);
     if (portable.changes.empty()) {
         save(portable.policy);
         return;
@@ -195,9 +211,16 @@ void PolicyExchange::exportPortable() {
 void PolicyExchange::save(const policy::Policy& policy) {
     const PathRequest request{PathKind::FileToSave, tr("Export the policy"),
                               QDir::home().filePath("policy.json"), policyFileFilter()};
-    choosePath(m_page, request, [this, bytes = policy::writePolicy(policy)](const QString& path) {
-        if (const Result<> written = writeFileAtomically(path, bytes, NewFileAccess::Usual); !written) {
+    choosePath(m_page, request, [this, policy](const QString& path) {
+        const Result<> written = writeFileAtomically(path, policy::writePolicy(policy), NewFileAccess::Usual);
+        if (!written) {
             emit reported(Tone::Danger, written.error().message);
+        } else if (const QStringList lost = extendsLost(policy, m_draft.path(), path); !lost.isEmpty()) {
+            emit reported(
+                Tone::Warning,
+                tr("Exported to %1. From there, %2 is not the file that this policy extends. Copy that "
+                   "file too, or correct the path.")
+                    .arg(QDir::toNativeSeparators(path), lost.join(", ")));
         } else {
             emit reported(Tone::Good, tr("Exported to %1.").arg(QDir::toNativeSeparators(path)));
         }

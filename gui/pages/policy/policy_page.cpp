@@ -121,6 +121,8 @@ PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
         }
     });
     connect(m_notices, &DraftNotices::overwriteRequested, this, &PolicyPage::overwrite);
+    connect(m_warnings, &DraftWarnings::guardrailRequested, this,
+            [this](const QString& pointer) { showRule(pointer); });
     connect(m_exchange, &PolicyExchange::reported, m_notices, &DraftNotices::report);
     connect(m_draft, &PolicyDraft::statusChanged, this, [this, hadDraft = false]() mutable {
         if (std::exchange(hadDraft, hasDraft()) != hasDraft()) {

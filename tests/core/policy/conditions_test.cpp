@@ -1,3 +1,5 @@
+#include "core/policy/format/field.h"
+#include "core/policy/guardrails/named_sets.h"
 #include "core/policy/model/names.h"
 #include "core/policy/operators/operator.h"
 #include "tests/core/policy/policy_text.h"
@@ -107,6 +109,28 @@ private slots:
             QVERIFY2(manual.contains('`' + nameOf(op) + '`'), qPrintable(nameOf(op)));
         }
         QCOMPARE(condition.at("properties").at("op").at("enum").get<QStringList>(), names);
+    }
+
+    void theSchemaKnowsEveryGuardrailRoleAndSet() {
+        const Json schema = json(contentOf(sourcePath("resources/schema/policy.schema.json")));
+        const auto listAt = [&](const char* pointer) {
+            return schema.at(Json::json_pointer(pointer)).get<QStringList>();
+        };
+        QCOMPARE(listAt("/properties/roles/additionalProperties/additionalProperties/enum"),
+                 namesOf(effects::allRoles));
+        QCOMPARE(listAt("/definitions/guardrail/properties/otherwise/enum"), namesOf(allAnswers));
+        QCOMPARE(listAt("/definitions/sqlKind/enum"), namesOf(detect::sqlKinds));
+        QStringList kinds;
+        for (const auto& member : schema.at("properties").at("guardrails").at("properties").items()) {
+            kinds << QString::fromStdString(member.key());
+        }
+        QCOMPARE(kinds, namesOf(guardrailKinds));
+        QStringList sets;
+        for (const GuardrailKind kind : guardrailKinds) {
+            std::ranges::transform(namedSetsFor(kind), std::back_inserter(sets), &NamedSet::name);
+        }
+        sets.removeDuplicates();
+        QCOMPARE(listAt("/definitions/entry/examples"), sets);
     }
 
     void keepsTheNumbersThatStoredAllowancesHash() {

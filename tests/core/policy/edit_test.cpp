@@ -119,7 +119,7 @@ private slots:
         const Policy original = policyFrom(
             "{'version': 1, 'default': 'allow', 'prompts': 'deny', 'all_tools': {'ask_if': " + rule +
             "}, 'tools': {'t': {'ask_unless': " + rule + ", 'rate_limit': '1/10'}}}");
-        const PortablePolicy portable = makePortable(original, {"t", "u"});
+        const PortablePolicy portable = makePortable(original, {{"t"}, {"u"}});
         QCOMPARE(writePolicy(portable.policy),
                  writePolicy(policyFrom(
                      documentWith("'tools': {'t': {'require': " + rule + ", 'deny_if': " + rule +

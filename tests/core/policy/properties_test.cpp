@@ -47,13 +47,23 @@ class PropertiesTest : public QObject {
         return highest;
     }
 
+    static std::vector<KnownTool> knownTools() {
+        const SharedJson schema(
+            json(R"({"properties": {"x": {"type": "string"}, "n": {"type": "number"}}})"));
+        std::vector<KnownTool> tools;
+        for (const QString& name : RandomPolicies::toolNames()) {
+            tools.push_back({name, schema});
+        }
+        return tools;
+    }
+
     static constexpr quint32 seedCount = 200;
 
 private slots:
     void writingAndReadingKeepsEveryDecision() {
         for (quint32 seed = 0; seed < seedCount; ++seed) {
             RandomPolicies random(seed);
-            const Policy original = random.nextPolicy();
+            const Policy original = random.nextGuardedPolicy();
             const ReadResult read = readPolicy(writePolicy(original));
             VERIFY_OK(read);
             QVERIFY2(read->policy == original, QByteArray::number(seed));
@@ -74,7 +84,7 @@ private slots:
             RandomPolicies random(seed);
             const Policy original = random.nextPolicy();
             const PortablePolicy portable =
-                makePortable(original, seed % 2 ? RandomPolicies::toolNames() : QStringList());
+                makePortable(original, seed % 2 ? knownTools() : std::vector<KnownTool>());
             QVERIFY(!usesExtensions(portable.policy));
             QCOMPARE(portable.changes.empty(), portable.policy == original);
             // A `server` limit is loosened between grants, and says so.
@@ -90,6 +100,34 @@ private slots:
             }
         }
         QVERIFY(allowed > 1000);
+    }
+
+    void portableExportOfGuardrailsAndLayersIsNeverLooser() {
+        int allowedDespiteGuardrails = 0;
+        for (quint32 seed = 0; seed < seedCount; ++seed) {
+            RandomPolicies random(seed);
+            Policy own = random.nextGuardedPolicy();
+            std::vector<Layer> shared;
+            if (seed % 2 == 0) {
+                own.extends << "base.json";
+                shared.push_back(
+                    {LayerKind::Shared, "base.json:", {}, CompiledPolicy(random.nextGuardedPolicy())});
+            }
+            const Policy portable = makePortable(own, knownTools(), shared).policy;
+            QVERIFY(!usesExtensions(portable));
+            DryRun strict(Layers(CompiledPolicy(own), shared), {});
+            DryRun exported(portable);
+            for (const CallLine& call : randomCalls(random, {"a"})) {
+                const Json& arguments = **call.arguments;
+                const bool fitsSchema = arguments.value("x", Json("")).is_string() &&
+                                        arguments.value("n", Json(0)).is_number() && !arguments.contains("X");
+                if (fitsSchema && exported.judge(call).verdict == Verdict::Allow) {
+                    allowedDespiteGuardrails += static_cast<int>(!own.guardrails.isEmpty());
+                    QVERIFY2(strict.judge(call).verdict == Verdict::Allow, QByteArray::number(seed));
+                }
+            }
+        }
+        QVERIFY(allowedDespiteGuardrails > 30);
     }
 
     void noWindowHoldsMoreThanItsMaximum() {
@@ -139,7 +177,7 @@ private slots:
         const QByteArray noise = "{}[],:\"\\/*`\n0e-a";
         for (quint32 seed = 0; seed < seedCount * 2; ++seed) {
             QRandomGenerator random(seed);
-            QByteArray text = writePolicy(RandomPolicies(seed).nextPolicy());
+            QByteArray text = writePolicy(RandomPolicies(seed).nextGuardedPolicy());
             text[random.bounded(text.size())] = noise.at(random.bounded(noise.size()));
             text.truncate(seed % 4 == 0 ? random.bounded(text.size()) : text.size());
             const ReadResult read = readPolicy(text);

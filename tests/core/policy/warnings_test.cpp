@@ -18,8 +18,8 @@ constexpr const char* reviewedSchema =
     "'force': {'type': 'boolean', 'default': false}, 'free': {'type': 'object'},"
     "'tags': {'type': 'array', 'items': {'type': 'string'}}}}";
 
-std::vector<policy::KnownTool> reviewedTools() {
-    return {{"t", SharedJson(json(requoted(reviewedSchema))), false}, {"drop_all", {}, true}};
+policy::KnownServer reviewedTools() {
+    return {{{"t", SharedJson(json(requoted(reviewedSchema))), false}, {"drop_all", {}, true}}};
 }
 
 QByteArray rulesText(const QByteArray& kind, const QByteArrayList& rules) {
@@ -123,7 +123,7 @@ private slots:
         RandomPolicies random(7);
         std::size_t count = 0;
         for (int round = 0; round < 200; ++round) {
-            const policy::Policy made = random.nextPolicy();
+            const policy::Policy made = random.nextGuardedPolicy();
             const QByteArray text = policy::writePolicy(made);
             for (const auto& located : policy::locateWarnings(policy::findWarnings(made), made, text)) {
                 QVERIFY(json(text).contains(Json::json_pointer(located.pointer.toStdString())));

@@ -127,15 +127,25 @@ RuleAdvisor::RuleAdvisor(RuleSetEditor& editor, const PolicyDraft& draft, const 
 void RuleAdvisor::showWarnings() {
     // Warnings about the tool itself have a null key.
     QHash<const CheckCard*, QStringList> messages;
+    QHash<const CheckCard*, policy::GuardrailMove> moves;
     for (const policy::Warning& warning : m_warnings.all()) {
-        if (warning.tool == m_editor.subject().tool && warning.pointer != "/default") {
+        if (warning.tool == m_editor.subject().tool && warning.pointer != "/default" &&
+            !isOnGuardrails(warning)) {
             const auto address = addressAround(warning.pointer);
-            messages[address ? m_editor.cardAt(*address) : nullptr] << warning.message;
+            const CheckCard* card = address ? m_editor.cardAt(*address) : nullptr;
+            messages[card] << warning.message;
+            if (warning.move && (!moves.contains(card) || moves[card].entries.isEmpty())) {
+                moves[card] = *warning.move;
+            }
         }
     }
     m_editor.setWarnings(messages.value(nullptr));
     for (CheckCard* card : m_editor.findChildren<CheckCard*>(Qt::FindDirectChildrenOnly)) {
         card->setWarnings(messages.value(card));
+        if (const auto move = moves.constFind(card); move != moves.cend()) {
+            card->offerFix(moveTitle(*move), moveToolTip(*move),
+                           [&warnings = m_warnings, planned = *move] { warnings.makeMove(planned); });
+        }
     }
 }
 
