@@ -1,6 +1,8 @@
 #include "core/effects/call_reader.h"
 
-#include "core/effects/command_argument.h"
+#include "core/effects/arguments/command_siblings.h"
+#include "core/effects/arguments/repository_owners.h"
+#include "core/effects/arguments/repository_use.h"
 #include "core/effects/file_locator.h"
 #include "core/effects/values.h"
 #include "core/json/json.h"
@@ -17,44 +19,24 @@ constexpr std::size_t maxEffects = 10'000;
 constexpr qsizetype maxWorkingFolders = 16;
 constexpr qsizetype maxPointerLength = 1024;
 
-/// A member of an object, with what its name and the policy say of it.
-struct Member {
-    const Json* holder = nullptr;
-    const Json* value = nullptr;
-    QString key;
-    QStringList words;
-    std::optional<Role> role;
-    const RoleAssignment* assignment = nullptr;
-    /// The `owner` members beside it.
-    const std::vector<const Json*>* owners = nullptr;
-
-    bool isFile() const { return role == Role::Read || role == Role::Write; }
-    bool startsWith(std::initializer_list<QStringView> any) const {
-        return !words.isEmpty() && isAmong(words.first(), any);
-    }
-    bool endsWith(std::initializer_list<QStringView> any) const {
-        return !words.isEmpty() && isAmong(words.last(), any);
-    }
+/// The object that a member is in.
+struct Holder {
+    CommandSiblings commands;
+    RepositoryOwners owners;
 };
 
-/// An array is the words of one command, unless its name or its first item shows it to be a list of lines.
-bool holdsWordsOfCommand(const Member& member, const Json& array) {
-    const bool isWord =
-        !array.empty() && array.front().is_string() &&
-        array.front().get_ref<const std::string&>().find_first_of(" \t\n") == std::string::npos;
-    if (!isWord || &array != member.value) {
-        return isWord;
-    }
-    const bool isEachAssigned =
-        member.assignment != nullptr && member.assignment->path.last().startsWith('*');
-    const bool isPlural = member.key.endsWith('s', Qt::CaseInsensitive) || member.endsWith({u"list"});
-    return !isEachAssigned && (!isPlural || member.endsWith({u"args", u"arguments", u"words"}));
+/// Some tools take a map from path to content, or from address to name.
+bool isNamingKey(const Member& outer, const QString& key) {
+    return outer.isFile() ? key.contains('/') || key.contains('.')
+                          : outer.role == Role::Recipient && key.contains('@');
 }
 
-/// Whether `text` leads upwards once a server has made it a part of a URL.
-bool climbsOut(const QString& text) {
-    return (text.contains('.') || text.contains('%')) &&
-           readAsUrlPath("./" + text).section('/', 0, 0) == u"..";
+/// A number under a name such as `source` or `max_files` is an index or a count.
+bool mustBeText(const Member& member, const Json& value) {
+    const bool isExact = member.endsWith({u"path", u"file", u"filename", u"dir", u"directory", u"cwd",
+                                          u"command", u"cmd", u"sql", u"query", u"url", u"uri"});
+    return member.assignment != nullptr || &value != member.value ||
+           (isExact && !member.words.contains(u"per"));
 }
 
 class CallReader {
@@ -63,13 +45,13 @@ public:
         : m_tool(tool), m_roles(roles), m_redacted(redacted.begin(), redacted.end()) {}
 
     Effects read(const Json& arguments, const Environment& environment) {
-        static const Json noHolder = Json::object();
-        readMember({.holder = &noHolder, .value = &arguments}, arguments);
-        if (m_namesRepository) {
-            addRepositoryDoubts();
-        }
-        for (Effect& effect : m_effects) {
-            effect.file.isElsewhere = effect.file.isElsewhere && m_hasAssignedRepository;
+        const std::vector<Member> none;
+        Holder noHolder{CommandSiblings(none), RepositoryOwners(none)};
+        readMember({.value = &arguments}, arguments, noHolder);
+        addArrivals();
+        std::ranges::move(m_repository.doubts(m_tool), std::back_inserter(m_effects));
+        for (const std::size_t index : m_plainFiles) {
+            m_effects[index].file.isElsewhere = m_repository.isAssigned;
         }
         FileLocator locator(environment, basesFor(environment));
         for (Effect& effect : m_effects) {
@@ -82,29 +64,27 @@ public:
 
 private:
     /// `value` is the member's, or an item of it.
-    void readMember(const Member& member, const Json& value) {
+    void readMember(const Member& member, const Json& value, Holder& holder) {
         if (!m_redacted.isEmpty() && m_redacted.contains(pointer())) {
             addRedacted(member, value);
         } else if (value.is_object()) {
             readObject(member, value);
         } else if (member.role == Role::Command && isCommand(member, value)) {
-            add(readCommandArgument(value, *member.holder));
+            add(holder.commands.read(value));
         } else if (value.is_array()) {
             for (std::size_t i = 0; i < value.size(); ++i) {
                 m_steps << QString::number(i);
-                readMember(member, value[i]);
+                readMember(member, value[i], holder);
                 m_steps.removeLast();
             }
-        } else if (value.is_string()) {
-            readString(member, value.get<QString>());
-        } else if (value.is_number()) {
-            readNumber(member, toQString(compactJson(value)));
+        } else if (value.is_string() || value.is_number()) {
+            readScalar(member, value, holder);
         }
     }
 
     bool isCommand(const Member& member, const Json& value) const {
         if (!value.is_array()) {
-            return value.is_string() && &value == member.value;
+            return value.is_string();
         }
         for (std::size_t i = 0; i < value.size() && !m_redacted.isEmpty(); ++i) {
             if (m_redacted.contains(pointer() + '/' + QString::number(i))) {
@@ -116,30 +96,22 @@ private:
 
     void readObject(const Member& outer, const Json& object) {
         std::vector<Member> members;
-        std::vector<const Json*> owners;
         for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
             members.push_back(memberOf(outer, toQString(key), value));
-            members.back().holder = &object;
-            members.back().owners = &owners;
-            if (members.back().role == Role::Owner && !value.is_null() && owners.size() < 4) {
-                owners.push_back(&value);
-            }
         }
+        Holder holder{CommandSiblings(members), RepositoryOwners(members)};
         for (const Member& member : members) {
             m_keys << member.key;
             m_steps << member.key;
-            if (isPathKey(outer, member.key)) {
+            if (isNamingKey(outer, member.key)) {
                 readString(outer, member.key);
             }
-            readMember(member, *member.value);
+            if (member.role != Role::Command || !holder.commands.continuesCommand(member)) {
+                readMember(member, *member.value, holder);
+            }
             m_steps.removeLast();
             m_keys.removeLast();
         }
-    }
-
-    /// Some tools take a map from path to content.
-    static bool isPathKey(const Member& outer, const QString& key) {
-        return outer.isFile() && (key.contains('/') || key.contains('.'));
     }
 
     Member memberOf(const Member& outer, const QString& key, const Json& value) const {
@@ -147,91 +119,108 @@ private:
         member.assignment = m_roles.empty() ? nullptr : findAssignment(m_roles, m_keys + QStringList{key});
         if (member.assignment != nullptr) {
             member.role = member.assignment->role;
-        } else if (isPathKey(outer, key)) {
+        } else if (isNamingKey(outer, key)) {
             member.role = Role::None;
-        } else if (outer.role == Role::Recipient && member.endsWith({u"address"})) {
-            member.role = Role::Recipient;
+        } else if (outer.isFile() ? key == u"name"
+                                  : outer.role == Role::Recipient && member.endsWith({u"address"})) {
+            member.role = outer.role;
         } else {
             member.role = m_tool.roleOf(member.words);
         }
         return member;
     }
 
-    void readString(const Member& member, const QString& text) {
+    void readScalar(const Member& member, const Json& value, const Holder& holder) {
+        const QString text = value.is_string() ? value.get<QString>() : toQString(compactJson(value));
+        const std::optional<EffectKind> kind = kindOfEffects(member.role.value_or(Role::None));
         if (member.role == Role::Repo) {
-            readRepositoryName(member, text);
-            return;
+            readRepositoryName(member, text, holder.owners);
+        } else if (value.is_string() || kind == EffectKind::Branch || kind == EffectKind::Recipient) {
+            readString(member, text);
+        } else if (kind && mustBeText(member, value)) {
+            add({{.kind = *kind, .text = text, .unclear = "it is a number, not text"}});
         }
-        if (!m_wayOut && (!member.role || member.isFile() || member.role == Role::Branch) &&
-            climbsOut(text)) {
-            m_wayOut = {.kind = EffectKind::Repo,
-                        .text = text,
-                        .unclear = "it leads out of the repository",
-                        .argument = pointer()};
-        }
+    }
+
+    void readString(const Member& member, const QString& text) {
         if (!member.role && member.endsWith({u"q", u"query", u"search", u"filter"})) {
             add(readSearch(text));
+        } else if (!member.role || member.isFile() || member.role == Role::Branch) {
+            noteWayOut(text);
         }
         const bool isUrl = member.role == Role::Url || !member.role;
         const bool mayWrite = isUrl && text.contains(u"file:", Qt::CaseInsensitive) && !m_tool.isRead();
-        Effects effects = readText(member.role, text, mayWrite ? EffectKind::Write : EffectKind::Read);
-        for (Effect& effect : effects) {
-            if (effect.isFile() && member.role != Role::Command) {
-                effect.file.reach = reachOf(member);
-                // It stays set only if the call turns out to have an assigned repository.
-                effect.file.isElsewhere = member.isFile() && !isFileUrl(QStringView(text).trimmed());
-            }
-        }
         const std::size_t first = m_effects.size();
-        add(std::move(effects));
-        for (std::size_t i = first; member.role == Role::Cwd && i < m_effects.size(); ++i) {
-            m_workingFolders.push_back(i);
+        add(readText(member.role, text, mayWrite ? EffectKind::Write : EffectKind::Read));
+        for (std::size_t index = first; index < m_effects.size(); ++index) {
+            noteEffect(member, text, index);
+        }
+    }
+
+    void noteWayOut(const QString& text) {
+        if (!m_repository.wayOut && climbsOut(text)) {
+            m_repository.wayOut = {.kind = EffectKind::Repo,
+                                   .text = text,
+                                   .unclear = "it leads out of the repository",
+                                   .argument = pointer()};
+        }
+    }
+
+    /// Keeps what the rest of the call's effects depend on.
+    void noteEffect(const Member& member, const QString& text, std::size_t index) {
+        Effect& effect = m_effects[index];
+        if (member.role == Role::Cwd) {
+            m_workingFolders.push_back(index);
             m_hasAssignedFolder = m_hasAssignedFolder || member.assignment != nullptr;
+        } else if (effect.isFile()) {
+            effect.file.reach = m_tool.reachOf(member.words);
+            if (member.isFile() && !isFileUrl(QStringView(text).trimmed())) {
+                m_plainFiles.push_back(index);
+                m_repository.writesFile = m_repository.writesFile || effect.kind == EffectKind::Write;
+            }
+        } else if (effect.kind == EffectKind::Branch &&
+                   (m_keys.size() == 1 || member.assignment != nullptr)) {
+            m_repository.namesChangedBranch = m_repository.namesChangedBranch || isTheBranch(member, m_roles);
         }
     }
 
-    Reach reachOf(const Member& member) const {
-        if (member.role == Role::Cwd || !m_tool.reachesBelow()) {
-            return Reach::Itself;
-        }
-        const bool isDestination =
-            member.startsWith({u"destination", u"dest", u"dst", u"to", u"new", u"output"}) ||
-            (member.startsWith({u"target"}) && m_tool.has({u"move", u"copy", u"rename"}));
-        return isDestination ? Reach::BelowIfNew : Reach::Below;
-    }
-
-    void readRepositoryName(const Member& member, const QString& text) {
+    void readRepositoryName(const Member& member, const QString& text, const RepositoryOwners& owners) {
         const bool isAssigned = member.assignment != nullptr;
         const bool isFolder = text.startsWith('/') || text.startsWith('~') || text.startsWith(u"./") ||
                               text.startsWith(u"../") || isFileUrl(text);
-        const std::size_t before = m_effects.size();
-        for (const Json* owner : *member.owners) {
-            add(owner->is_string()
-                    ? readRepository(owner->get<QString>(), text)
-                    : Effects{{.kind = EffectKind::Repo, .text = text, .unclear = "its owner is not text"}});
-        }
-        if (member.owners->empty() && isFolder && !isAssigned) {
-            add(readText(m_tool.isRead() ? Role::Read : Role::Write, text, EffectKind::Read));
+        if (owners.isEmpty() && !isAssigned && (isFolder || !text.contains('/'))) {
+            add(isFolder ? readText(m_tool.isRead() ? Role::Read : Role::Write, text, EffectKind::Read)
+                         : Effects());
             return;
         }
-        if (member.owners->empty() && (isAssigned || text.contains('/'))) {
-            add(readText(Role::Repo, text, EffectKind::Read));
-        }
-        m_namesRepository = m_namesRepository || m_effects.size() > before;
-        m_hasAssignedRepository = m_hasAssignedRepository || (isAssigned && m_effects.size() > before);
+        Effects named = owners.isEmpty() ? readRepository({}, text) : owners.read(member, text);
+        m_repository.namesRepository = m_repository.namesRepository || !named.empty();
+        m_repository.isAssigned = m_repository.isAssigned || (isAssigned && !named.empty());
+        add(std::move(named));
     }
 
-    void readNumber(const Member& member, const QString& text) {
-        const std::optional<EffectKind> kind = kindOfEffects(member.role.value_or(Role::None));
-        const bool isCount = member.assignment == nullptr &&
-                             member.startsWith({u"max", u"min", u"num", u"number", u"total", u"limit"});
-        if (!kind || isCount) {
+    /// If a destination is a folder, some servers put each source into it under its own name.
+    void addArrivals() {
+        constexpr qsizetype maxFolderLength = 4096;
+        const auto isDestination = [this](std::size_t index) {
+            return m_effects[index].file.reach == Reach::BelowIfNew;
+        };
+        const auto found = std::ranges::find_if(m_plainFiles, isDestination);
+        if (found == m_plainFiles.end()) {
             return;
         }
-        if (kind == EffectKind::Repo || kind == EffectKind::Branch || kind == EffectKind::Recipient) {
-            readString(member, text);
-        } else {
-            add({{.kind = *kind, .text = text, .unclear = "it is a number, not text"}});
+        const Effect destination = m_effects[*found];
+        const QString folder = lexicalPath(destination.text).left(maxFolderLength);
+        for (const std::size_t index : std::vector(m_plainFiles)) {
+            if (!isDestination(index) && m_effects[index].file.reach != Reach::Itself) {
+                const QString name = lexicalPath(m_effects[index].text).section('/', -1);
+                m_plainFiles.push_back(m_effects.size());
+                m_effects.push_back({.kind = EffectKind::Write,
+                                     .text = folder + '/' + name,
+                                     .isPossible = true,
+                                     .argument = destination.argument,
+                                     .file = {.reach = Reach::Below}});
+            }
         }
     }
 
@@ -249,7 +238,7 @@ private:
 
     /// Past the limit, one unclear effect of each kind stands for the rest.
     void add(Effects effects) {
-        const QString argument = effects.empty() || m_effects.size() > 2 * maxEffects ? QString() : pointer();
+        const QString argument = effects.empty() || m_effects.size() >= maxEffects ? QString() : pointer();
         for (Effect& effect : effects) {
             if (m_effects.size() >= maxEffects) {
                 if (!m_kindsPastLimit.insert(effect.kind).second) {
@@ -268,27 +257,6 @@ private:
             text += '/' + pointerSegment(step->left(maxPointerLength));
         }
         return text;
-    }
-
-    /// What a call on a repository may reach without naming it.
-    void addRepositoryDoubts() {
-        const auto has = [this](EffectKind kind) {
-            return std::ranges::find(m_effects, kind, &Effect::kind) != m_effects.end();
-        };
-        const auto isWrittenFile = [](const Effect& effect) {
-            return effect.kind == EffectKind::Write && effect.file.isElsewhere;
-        };
-        const bool writes = std::ranges::any_of(m_effects, isWrittenFile) &&
-                            !m_tool.has({u"comment", u"comments", u"review"});
-        // "create_merge_request" merges nothing.
-        const bool merges = m_tool.has({u"merge"}) && !m_tool.has({u"create", u"update"}) && !m_tool.isRead();
-        if ((writes || merges) && !has(EffectKind::Branch)) {
-            add({{.kind = EffectKind::Branch,
-                  .unclear = "the call does not name the branch that it changes"}});
-        }
-        if (m_wayOut) {
-            m_effects.push_back(*m_wayOut);
-        }
     }
 
     QStringList basesFor(const Environment& environment) {
@@ -318,13 +286,11 @@ private:
 
     Effects m_effects;
     std::set<EffectKind> m_kindsPastLimit;
-    /// Indexes into the effects.
+    /// Indexes into the effects: of each `cwd`, and of the paths that are not in a command or a URL.
     std::vector<std::size_t> m_workingFolders;
-    /// It counts only if the call turns out to name a repository.
-    std::optional<Effect> m_wayOut;
+    std::vector<std::size_t> m_plainFiles;
     bool m_hasAssignedFolder = false;
-    bool m_namesRepository = false;
-    bool m_hasAssignedRepository = false;
+    RepositoryUse m_repository;
 };
 
 } // namespace

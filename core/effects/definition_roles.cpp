@@ -1,5 +1,6 @@
 #include "core/effects/definition_roles.h"
 
+#include "core/effects/arguments/command_siblings.h"
 #include "core/json/json.h"
 #include "core/risk/classify.h"
 
@@ -136,7 +137,10 @@ public:
         } else if (argument.takesText || argument.takesNumber) {
             role = correctedRole(argument, *argument.byName);
         }
-        return role != argument.byName || role == Role::Repo || role == Role::Cwd ? role : std::nullopt;
+        // With no role, a call cannot tell these from a spare argument.
+        const bool needsRole = role == Role::Repo || role == Role::Cwd ||
+                               (role == Role::Branch && argument.path != QStringList{"branch"});
+        return role != argument.byName || needsRole ? role : std::nullopt;
     }
 
 private:
@@ -177,7 +181,10 @@ private:
         if (holdsSql(argument)) {
             return Role::Sql;
         }
-        if (holdsCommand(argument)) {
+        const auto isItsCommand = [&](const NamedArgument& each) {
+            return each.byName == Role::Command && each.isBeside(argument) && !namesAnOperation(each);
+        };
+        if (holdsCommand(argument) || (namesWordsOfCommand(argument.words) && hasArgument(isItsCommand))) {
             return Role::Command;
         }
         if (argument.byName == Role::None) {

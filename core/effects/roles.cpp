@@ -32,10 +32,11 @@ QStringList withoutItemSteps(QStringList path) {
 /// "file_name" is a file, and "channel_id" a channel.
 QStringList withoutLabelWords(QStringList words) {
     while (words.size() > 1 && isAmong(words.last(), {u"name", u"names", u"full", u"list", u"address",
-                                                      u"addresses", u"string", u"line"})) {
+                                                      u"addresses", u"addr", u"string", u"line"})) {
         words.removeLast();
     }
-    if (words.size() == 2 && words.first() == u"channel" && isAmong(words.last(), {u"id", u"ids"})) {
+    if (words.size() == 2 && isAmong(words.first(), {u"channel", u"recipient"}) &&
+        isAmong(words.last(), {u"id", u"ids"})) {
         words.removeLast();
     }
     return words;
@@ -59,12 +60,6 @@ bool isRecipientName(const QStringList& words) {
     return isAmong(words.last(), {u"cc", u"bcc", u"recipient", u"recipients", u"participants", u"attendees",
                                   u"email", u"emails", u"channel", u"channels"}) ||
            (words.size() == 1 && isAmong(words.first(), {u"to", u"user", u"users"}));
-}
-
-/// Not "from_branch" or "base_branch", which are only read.
-bool isChangedBranchName(const QStringList& words) {
-    return isAmong(words.last(), {u"branch", u"branches"}) &&
-           (words.size() == 1 || isAmong(words.first(), {u"new", u"git", u"remote"}));
 }
 
 std::optional<Role> roleOfNoun(const QString& noun) {
@@ -153,10 +148,40 @@ bool ToolName::moves() const {
 }
 
 bool ToolName::reachesBelow() const {
-    return moves() ||
-           has({u"delete", u"remove", u"rm", u"rmdir", u"trash", u"zip", u"archive", u"compress"}) ||
-           (badgeByName(m_name) == risk::Category::Destructive &&
-            !has({u"write", u"overwrite", u"replace", u"save"}));
+    return moves() || has({u"delete", u"remove", u"rm", u"rmdir", u"trash", u"purge", u"wipe", u"erase",
+                           u"zip", u"archive", u"compress"});
+}
+
+Reach ToolName::reachOf(const QStringList& argumentWords) const {
+    const QString first = argumentWords.value(0);
+    // To `remove_dependency`, `project_dir` only says where.
+    const bool isPlace =
+        isAmong(first, {u"repo", u"repository", u"project", u"workspace", u"root"}) && !has({first});
+    if (!reachesBelow() || isPlace) {
+        return Reach::Itself;
+    }
+    if (isAmong(first, {u"destination", u"dest", u"dst", u"to", u"new", u"output"}) ||
+        (first == u"target" && has({u"move", u"copy", u"rename"}))) {
+        return Reach::BelowIfNew;
+    }
+    const bool copies = has({u"copy", u"cp", u"symlink", u"zip", u"archive", u"compress"});
+    const bool isOfFiles =
+        m_words.size() == 1 || ToolName(m_words.last()).reachesBelow() ||
+        has({u"file", u"files", u"dir", u"directory", u"directories", u"folder", u"folders", u"path",
+             u"paths", u"item", u"items", u"entry", u"tree", u"recursive", u"project", u"workspace"});
+    return isOfFiles && !copies ? Reach::Below : Reach::Inside;
+}
+
+bool ToolName::merges() const {
+    return m_words.count("merge") > m_words.join(' ').count("merge request");
+}
+
+/// Not "from_branch" or "base_branch", which are only read.
+bool ToolName::changesBranch(const QStringList& words) const {
+    const bool isBranch =
+        isAmong(words.last(), {u"branch", u"branches"}) || (words.last() == u"ref" && endsWith(u"ref"));
+    return isBranch && (words.size() == 1 || isAmong(words.first(), {u"new", u"git", u"remote"})) &&
+           !has({u"checkout", u"switch"}) && !isRead();
 }
 
 bool ToolName::takesSql() const {
@@ -169,6 +194,9 @@ bool ToolName::isFileName(const QStringList& words) const {
                                                     u"sort", u"exclude", u"excluded", u"ignore"})) {
         // "json_file" is a file, and "json_path" is not.
         return isAmong(words.last(), {u"file", u"filename"}) && words.first() != u"exclude";
+    }
+    if (words.size() > 2 && isAmong(words.first(), {u"path", u"file"}) && words[1] == u"in") {
+        return true;
     }
     if (words.size() == 1 &&
         (isAmong(words.first(), {u"source", u"sources", u"src", u"destination", u"dest", u"dst"}) ||
@@ -197,7 +225,7 @@ std::optional<Role> ToolName::roleOf(const QStringList& argumentWords) const {
     if (noun == u"sql" || (isStatement && (words.first() == u"sql" || takesSql()))) {
         return Role::Sql;
     }
-    if (isChangedBranchName(words) && !isRead()) {
+    if (changesBranch(words)) {
         return Role::Branch;
     }
     if (isRecipientName(words) && !isRead()) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/effects/effect.h"
+
 #include <QStringList>
 
 #include <array>
@@ -45,7 +47,12 @@ public:
     bool isRead() const;
     /// Whether it moves, copies or deletes, and so may act on a whole folder.
     bool reachesBelow() const;
+    /// How much of a folder it acts on, if the argument with this name holds one.
+    Reach reachOf(const QStringList& argumentWords) const;
+    /// Not "create_merge_request", where the word is part of a noun.
+    bool merges() const;
     bool has(std::initializer_list<QStringView> words) const;
+    bool endsWith(QStringView word) const { return m_words.endsWith(word.toString()); }
 
     /// The role of an argument by its name. With none, a value that is a URL still has its effect.
     std::optional<Role> roleOf(const QStringList& argumentWords) const;
@@ -53,6 +60,7 @@ public:
 private:
     bool moves() const;
     bool takesSql() const;
+    bool changesBranch(const QStringList& words) const;
     bool isFileName(const QStringList& words) const;
 
     QString m_name;

@@ -21,6 +21,10 @@ void appendEffects(Effects& effects, Effects more) {
     std::ranges::move(more, std::back_inserter(effects));
 }
 
+Effects tooLongName(EffectKind kind, const QString& text) {
+    return {{.kind = kind, .text = shortened(text, 80), .unclear = "it is over 65,536 characters long"}};
+}
+
 Effects asPossible(Effects effects) {
     for (Effect& effect : effects) {
         effect.isPossible = true;
@@ -127,10 +131,12 @@ Effects readStatements(const QString& text) {
     return effects;
 }
 
-/// A name such as "fix/../main" or "main#1" is another branch once it is part of a URL.
+/// A name such as "fix/../main" or "main#1" is another branch once it is part of a URL, and so is "+fix:main"
+/// once it is given to git.
 Effects readBranch(const QString& text) {
     const QString name = text.trimmed();
-    QStringList names{shortBranchName(name), shortBranchName(readAsUrlPath(name))};
+    QStringList names{shortBranchName(name), shortBranchName(readAsUrlPath(name)),
+                      shortBranchName(name.mid(name.startsWith('+') ? 1 : 0).section(':', -1))};
     names.removeDuplicates();
     Effects branches;
     for (const QString& each : name.isEmpty() ? QStringList() : names) {
@@ -212,11 +218,8 @@ Effects readText(std::optional<Role> role, const QString& text, EffectKind fileK
     if (!role) {
         return readIfUrl(text, fileKind);
     }
-    const bool isName = role == Role::Repo || role == Role::Branch || role == Role::Recipient;
-    if (isName && text.size() > maxNamesLength) {
-        return {{.kind = *kindOfEffects(*role),
-                 .text = shortened(text, 80),
-                 .unclear = "it is over 65,536 characters long"}};
+    if ((role == Role::Branch || role == Role::Recipient) && text.size() > maxNamesLength) {
+        return tooLongName(*kindOfEffects(*role), text);
     }
     switch (*role) {
     case Role::Read:
@@ -249,6 +252,9 @@ Effects readRepository(const QString& owner, const QString& name) {
     const QString text = name.trimmed();
     if (text.isEmpty()) {
         return {};
+    }
+    if (text.size() > maxNamesLength) {
+        return tooLongName(EffectKind::Repo, text);
     }
     Effects effects = startsLikeWebUrl(text) ? readHosts(text) : Effects();
     if (owner.isEmpty() || text.contains('/')) {

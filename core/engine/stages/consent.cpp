@@ -36,7 +36,7 @@ Json fingerprintOfRule(const policy::Layers& layers, const QString& name) {
 } // namespace
 
 store::Allowance allowanceFor(const Case& current) {
-    const Json rule = fingerprintOfRule(*current.snapshot.layers, current.judgement.decision.rule);
+    const Json rule = fingerprintOfRule(*current.snapshot.layers, current.judgement.decision.question());
     return {.server = current.state.access.server,
             .grant = current.state.access.grant,
             .tool = current.call.tool,
@@ -60,7 +60,7 @@ Result<Next> applyConsent(Case& current) {
     policy::EvaluationContext& context = current.context;
     // A store that cannot be read has allowed nothing.
     if (store::hasAllowance(database, allowanceFor(current), context.now).value_or(false)) {
-        context.approvedRules.insert(judgement.decision.rule);
+        context.approvedRules.insert(judgement.decision.question());
     } else if (current.isApproved() ||
                store::useRetry(database, digestOfCall(current.state.access, current.call), context.now)
                    .value_or(false)) {

@@ -31,6 +31,12 @@ struct Decision {
     std::optional<Instant> retryAt;
     /// The effect that decided, if one did. It is untrusted text of any length.
     std::optional<effects::EffectSummary> effect;
+    /// That effect could not be read.
+    bool isUnclear = false;
+
+    /// What an approval for a while answers. An unclear effect may be anything, so it is a question of its
+    /// own.
+    QString question() const { return isUnclear ? rule + '?' : rule; }
 };
 
 /// A request other than a tool call that a policy judges.
@@ -45,7 +51,7 @@ struct EvaluationContext {
     effects::Environment environment;
     /// A person has approved this call, so no ask rule holds it.
     bool isApproved = false;
-    /// The ask rules with these names were approved earlier, and do not hold the call.
+    /// These were approved earlier, and do not hold the call. See Decision::question().
     QSet<QString> approvedRules;
     /// JSON Pointers into the arguments, to values that were masked or cut.
     QStringList redacted;

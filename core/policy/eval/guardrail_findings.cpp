@@ -15,14 +15,15 @@ void noteObjection(GuardrailFindings& findings, const Guardrail& guardrail, cons
     if (first && !(objection.address.list && first->rule.endsWith(u"/otherwise"))) {
         return;
     }
-    const QString rule = context.layerPrefix + pointerToGuardrail(objection.address);
-    if (isDenial || !context.approvedRules.contains(rule)) {
-        first = {.verdict = isDenial ? Verdict::Deny : Verdict::Ask,
-                 .rule = rule,
-                 .message =
-                     guardrail.onDeny ? *guardrail.onDeny : guardrailMessage(guardrail, objection, effect),
-                 .argument = effect.argument,
-                 .effect = effects::EffectSummary{effect.kind, objection.subject}};
+    Decision decision{.verdict = isDenial ? Verdict::Deny : Verdict::Ask,
+                      .rule = context.layerPrefix + pointerToGuardrail(objection.address),
+                      .argument = effect.argument,
+                      .effect = effects::EffectSummary{effect.kind, objection.subject},
+                      .isUnclear = !objection.unclear.isEmpty()};
+    if (isDenial || !context.approvedRules.contains(decision.question())) {
+        decision.message =
+            guardrail.onDeny ? *guardrail.onDeny : guardrailMessage(guardrail, objection, effect);
+        first = std::move(decision);
     }
 }
 

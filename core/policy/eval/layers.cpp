@@ -25,22 +25,13 @@ void addCharges(std::vector<Charge>& charges, const std::vector<Charge>& more) {
     }
 }
 
-} // namespace
-
-effects::Effects effectsWithAndWithout(const effects::ToolRoles& roles, const effects::ToolRoles& fixedRoles,
-                                       const QString& tool, const Json* arguments,
-                                       const EvaluationContext& context) {
-    const auto read = [&](const effects::ToolRoles& each) {
-        return effects::readEffects(tool, arguments, each, context.environment, context.redacted);
-    };
-    effects::Effects all = read(fixedRoles);
-    if (!roles.empty()) {
-        effects::ToolRoles merged = fixedRoles;
-        merged.insert(merged.end(), roles.begin(), roles.end());
-        std::ranges::move(read(merged), std::back_inserter(all));
-    }
-    return all;
+/// A later assignment overrides an earlier one.
+effects::ToolRoles joinedRoles(effects::ToolRoles earlier, const effects::ToolRoles& later) {
+    earlier.insert(earlier.end(), later.begin(), later.end());
+    return earlier;
 }
+
+} // namespace
 
 Layers::Layers(CompiledPolicy own, std::vector<Layer> others) : m_layers(std::move(others)) {
     m_layers.push_back({.policy = std::move(own)});
@@ -57,7 +48,15 @@ Layers Layers::onlyManaged() const {
     if (managed.empty()) {
         return Layers(allowsAll);
     }
-    return Layers(CompiledPolicy({.unlisted = Permission::Allow, .roles = own().roles}), std::move(managed));
+    const auto rolesOnly = [](const Layer& layer) {
+        return CompiledPolicy({.unlisted = Permission::Allow, .roles = layer.policy.policy().roles});
+    };
+    for (const Layer& layer : m_layers) {
+        if (layer.kind == LayerKind::Shared) {
+            managed.push_back({layer.kind, layer.prefix, layer.path, rolesOnly(layer)});
+        }
+    }
+    return Layers(rolesOnly(m_layers.back()), std::move(managed));
 }
 
 std::optional<LayerRule> Layers::findRule(const QString& name) const {
@@ -85,30 +84,39 @@ bool Layers::allowsPrompts() const {
     return std::ranges::all_of(m_layers, &CompiledPolicy::allowsPrompts, &Layer::policy);
 }
 
+/// The server's roles replace a layer's own, except that they only add to the organisation's. Those of a
+/// shared file only add to any other layer's, so that extending a file never loosens.
+std::vector<effects::ToolRoles> Layers::readingsFor(const Layer& layer, const QString& tool) const {
+    const effects::ToolRoles& server = own().rolesOf(tool);
+    const effects::ToolRoles its =
+        layer.kind == LayerKind::Own ? effects::ToolRoles() : layer.policy.policy().rolesOf(tool);
+    std::vector<effects::ToolRoles> readings{joinedRoles(its, server)};
+    if (layer.kind == LayerKind::Managed && !server.empty()) {
+        readings.push_back(its);
+    }
+    for (const Layer& other : m_layers) {
+        const effects::ToolRoles& shared = other.policy.policy().rolesOf(tool);
+        if (other.kind == LayerKind::Shared && &other != &layer && !shared.empty()) {
+            readings.push_back(joinedRoles(shared, readings.front()));
+        }
+    }
+    return readings;
+}
+
 Decision Layers::evaluate(const QString& tool, const Json* arguments,
                           const EvaluationContext& context) const {
-    const effects::ToolRoles& serverRoles = own().rolesOf(tool);
-    std::optional<effects::Effects> byServerRoles;
     return strictest(context, [&](const Layer& layer, EvaluationContext& inLayer) {
-        const auto read = [&](const effects::ToolRoles& roles) {
-            return effects::readEffects(tool, arguments, roles, context.environment, context.redacted);
-        };
-        effects::ToolRoles roles = layer.policy.policy().rolesOf(tool);
-        effects::Effects particular;
-        if (!layer.policy.hasGuardrails()) {
-            inLayer.effects = nullptr;
-        } else if (layer.kind == LayerKind::Managed && !(roles.empty() && serverRoles.empty())) {
-            particular = effectsWithAndWithout(serverRoles, roles, tool, arguments, context);
-            inLayer.effects = &particular;
-        } else if (layer.kind != LayerKind::Own && !roles.empty()) {
-            roles.insert(roles.end(), serverRoles.begin(), serverRoles.end());
-            particular = read(roles);
-            inLayer.effects = &particular;
-        } else if (context.effects != nullptr) {
-            inLayer.effects = context.effects;
-        } else {
-            inLayer.effects = byServerRoles ? &*byServerRoles : &byServerRoles.emplace(read(serverRoles));
+        const auto readings =
+            layer.policy.hasGuardrails() ? readingsFor(layer, tool) : std::vector<effects::ToolRoles>();
+        const bool isRead =
+            context.effects != nullptr && readings.size() == 1 && readings.front() == own().rolesOf(tool);
+        effects::Effects all;
+        for (auto roles = readings.begin(); roles != readings.end() && !isRead; ++roles) {
+            std::ranges::move(
+                effects::readEffects(tool, arguments, *roles, context.environment, context.redacted),
+                std::back_inserter(all));
         }
+        inLayer.effects = isRead ? context.effects : &all;
         return layer.policy.evaluate(tool, arguments, inLayer);
     });
 }

@@ -58,15 +58,11 @@ public:
 private:
     using Judge = std::function<Decision(const Layer&, EvaluationContext&)>;
 
+    /// A layer judges the effects that a call has by each of these.
+    std::vector<effects::ToolRoles> readingsFor(const Layer& layer, const QString& tool) const;
     Decision strictest(const EvaluationContext& context, const Judge& judge) const;
 
     std::vector<Layer> m_layers;
 };
-
-/// The effects of a call by `roles`, and those that it has without them. What a user's `roles` may not
-/// loosen is judged by these.
-effects::Effects effectsWithAndWithout(const effects::ToolRoles& roles, const effects::ToolRoles& fixedRoles,
-                                       const QString& tool, const Json* arguments,
-                                       const EvaluationContext& context);
 
 } // namespace toolsluice::policy

@@ -16,6 +16,7 @@ CallRow::CallRow(const Call& call) : m_call(call) {
     const auto mask = call.storesKeysOnly ? detect::maskAllValues : detect::maskArguments;
     const auto masked = call.arguments != nullptr ? mask(*call.arguments) : detect::MaskedArguments{"{}"};
     m_secrets = masked.secrets;
+    m_redacted = masked.redacted;
     m_values = {call.server,
                 call.grant,
                 call.session,
@@ -31,8 +32,7 @@ CallRow::CallRow(const Call& call) : m_call(call) {
 Result<qint64> CallRow::write(Database& database, const policy::Decision& decision, Instant now,
                               Approval approval, std::optional<policy::Verdict> unenforcedVerdict) const {
     const bool isAllowed = decision.verdict == policy::Verdict::Allow;
-    // An effect is a part of the arguments, and its message quotes it.
-    const bool hidesEffect = decision.effect && m_call.storesKeysOnly;
+    const bool hidesEffect = decision.effect && mayShowSecret(decision);
     const QString message =
         hidesEffect ? QString("A guardrail applied to one of the arguments.") : decision.message;
     const QString effect = decision.effect && !hidesEffect ? decision.effect->text : QString();
@@ -51,6 +51,17 @@ Result<qint64> CallRow::write(Database& database, const policy::Decision& decisi
         return id;
     }
     return Ledger(database, m_call.server).charge(decision.charges, *id, now).map([&] { return *id; });
+}
+
+/// An effect is a part of the arguments, and its message quotes it. A value that was masked for its key
+/// cannot be found again once a command has quoted or split it.
+bool CallRow::mayShowSecret(const policy::Decision& decision) const {
+    const auto holdsArgument = [&](const QString& pointer) {
+        return (decision.argument + '/').startsWith(pointer + '/');
+    };
+    const bool isExposed = decision.effect->kind == effects::EffectKind::Command ||
+                           std::ranges::any_of(m_redacted, holdsArgument);
+    return m_call.storesKeysOnly || (!m_secrets.isEmpty() && isExposed);
 }
 
 Result<qint64> CallRow::insertOrRewrite(Database& database, const QVariantList& decided, Instant now) const {

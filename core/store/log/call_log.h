@@ -40,11 +40,13 @@ public:
                          std::optional<policy::Verdict> unenforcedVerdict = std::nullopt) const;
 
 private:
+    bool mayShowSecret(const policy::Decision& decision) const;
     Result<qint64> insertOrRewrite(Database& database, const QVariantList& decided, Instant now) const;
 
     Call m_call;
     /// The values that were masked for their key's name, to be taken out of messages too.
     QStringList m_secrets;
+    QStringList m_redacted;
     QVariantList m_values;
 };
 

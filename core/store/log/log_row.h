@@ -77,7 +77,7 @@ struct LogRow {
     Approval approval = Approval::None;
     /// Set on a call made in observe mode: what the policy would have done, by `rule` and with `message`.
     std::optional<policy::Verdict> unenforcedVerdict;
-    /// The effect that decided, masked and cut. Its text is empty if only the names of arguments are kept.
+    /// The effect that decided, masked and cut. Its text is empty if it might show a value that was masked.
     std::optional<effects::EffectSummary> effect;
     /// What `${project}` stood for, or empty.
     QString project;

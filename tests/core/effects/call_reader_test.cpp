@@ -15,6 +15,7 @@ class CallReaderTest : public QObject {
         for (const effects::Effect& each : effects) {
             QString marks = QString(each.isUnclear() ? "?" : "") + (each.isPossible ? "~" : "") +
                             (each.file.reach == effects::Reach::Below ? "*" : "") +
+                            (each.file.reach == effects::Reach::Inside ? "+" : "") +
                             (each.file.isElsewhere ? "^" : "") + (each.isRedacted ? "#" : "");
             texts << nameOf(each.kind) + marks + ':' +
                          (each.isFile() ? each.file.paths.join('+') : each.text);
@@ -74,6 +75,14 @@ private slots:
     void isUnclearPastItsLimits() {
         QVERIFY(read({{"path", QString("/a").repeated(3000)}}).at(0).isUnclear());
         QCOMPARE(described(read({{"path", QString("/.").repeated(3000) + "/a"}})), "read:/a");
+
+        Json crowded{{"args", {"a"}}, {"repo", "b"}};
+        for (int i = 0; i < 40; ++i) {
+            crowded["cmd" + std::to_string(i)] = "true";
+            crowded["owner" + std::to_string(i)] = "a";
+        }
+        VERIFY_CONTAINS(described(read(crowded)), "command?:true");
+        VERIFY_CONTAINS(described(read(crowded)), "repo?:b");
 
         const effects::Effects many = read({{"paths", QStringList(30'000, "a")}, {"url", "x.test"}});
         QCOMPARE(many.size(), 10'002U);

@@ -109,6 +109,25 @@ private slots:
         QCOMPARE(rig.hold(readLine("/x/b")).rule, "/guardrails/files/ask/0");
     }
 
+    void anAllowanceDoesNotCoverWhatIsUnclear() {
+        ApprovalRig rig(allowingPolicy(requoted("'guardrails':{'files':{'otherwise':'ask'}}")));
+        rig.app->answer(rig.hold(readLine("/x/a")).logRowId, link::Answer::AllowForAWhile);
+        VERIFY_CONTAINS(rig.awaitReply(m_id), "ran");
+        VERIFY_CONTAINS(rig.ask(readLine("/x/b")), "ran");
+        rig.app->answer(rig.hold(readLine("~other/a")).logRowId, link::Answer::AllowForAWhile);
+        VERIFY_CONTAINS(rig.awaitReply(m_id), "ran");
+        VERIFY_CONTAINS(rig.ask(readLine("~other/b")), "ran");
+    }
+
+    void logsNoEffectThatMayShowAMaskedValue() {
+        SessionRig rig(allowingPolicy(requoted("'guardrails':{'commands':{'otherwise':'deny'}}")));
+        for (const QByteArray arguments : {R"({"command":"a","env":{"PASSWORD":"it's-zebra"}})",
+                                           R"({"credentials":{"command":"a zebra; b"}})"}) {
+            VERIFY_CONTAINS(rig.ask(callLine(++m_id, "run", R"("arguments":)" + arguments)), "Blocked");
+            QVERIFY(!store::toJsonLine(rig.log().back()).contains("zebra"));
+        }
+    }
+
     void judgesAndHoldsResourceReads() {
         ApprovalRig rig(allowingPolicy(requoted("'guardrails':{'files':{'deny':['a'],'ask':['b']}}")));
         const auto readResource = [this](const QByteArray& uri) {

@@ -183,6 +183,15 @@ private slots:
         }
     }
 
+    void theRolesOfASharedFileOnlyAddToTheOtherLayers() {
+        const policy::CompiledPolicy own(allowing("'guardrails': {'files': {'deny': ['a']}}"));
+        const QByteArray roles = "'roles': {'t': {'args.path': 'none', 'args.x': 'read'}}";
+        policy::DryRun run(policy::Layers(own, {layerOf(policy::LayerKind::Shared, "team.json:", roles)}),
+                           {});
+        QCOMPARE(run.judge(callOf("t", "{'x': 'a'}")).verdict, policy::Verdict::Deny);
+        QCOMPARE(run.judge(callOf("t", "{'path': 'a'}")).verdict, policy::Verdict::Deny);
+    }
+
     void aRedactedEffectLeavesTheDecisionOpen() {
         const QByteArray files = "'guardrails': {'files': {'deny': ['a']}}";
         policy::CallLine call = callOf("t", "{'path': '[masked]', 'url': '[masked]'}");
