@@ -41,10 +41,10 @@ public:
 private:
     /// Moves past `token` if it comes next, and returns its text.
     QString take(const QRegularExpression& token) {
-        const QString text = token
-                                 .match(m_pattern, m_at, QRegularExpression::NormalMatch,
-                                        QRegularExpression::AnchorAtOffsetMatchOption)
-                                 .captured();
+        QString text = token
+                           .match(m_pattern, m_at, QRegularExpression::NormalMatch,
+                                  QRegularExpression::AnchorAtOffsetMatchOption)
+                           .captured();
         m_at += text.size();
         return text;
     }
@@ -89,7 +89,7 @@ private:
         if (!take(space).isEmpty()) {
             return {" "};
         }
-        const QStringList once = piece(depth);
+        QStringList once = piece(depth);
         const QString count = take(repeat);
         if (count.isEmpty()) {
             return once;

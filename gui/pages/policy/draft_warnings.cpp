@@ -4,6 +4,7 @@
 #include "core/platform/background.h"
 #include "core/policy/explain/describe.h"
 #include "gui/state/policy_draft.h"
+#include "gui/state/tool_catalog.h"
 #include "gui/widgets/controls.h"
 
 #include <QMenu>
