@@ -169,6 +169,18 @@ private slots:
         QCOMPARE(bench.enforced("read_query", {{"query", "DROP TABLE users"}}), "deny");
     }
 
+    void showsWarningsOnTheirCards() {
+        Bench bench(", 'guardrails': {'hosts': {'deny': ['a.example'], 'ask': ['www.a.example']}},"
+                    "'roles': {'sandbox.exec': {'args.comand': 'command'}}");
+        QVERIFY(bench.comesToShow("this entry never applies"));
+        VERIFY_CONTAINS(bench.textOf("card:hosts"), "this entry never applies");
+        VERIFY_CONTAINS(bench.textOf("card:commands"), "has no argument \"comand\"");
+        QVERIFY(!isShown(find(bench.page, "card:files"), "cardWarnings"));
+        screenshot(bench.page, "guardrails-warnings");
+        click(bench.page, "remove:www.a.example");
+        QVERIFY(eventually([&] { return !isShown(find(bench.page, "card:hosts"), "cardWarnings"); }));
+    }
+
     void triesEachEffect() {
         Bench bench(
             ", 'guardrails': {'files': {'deny': ['@secret-files']}, 'hosts': {'ask': ['@local']},"
