@@ -44,8 +44,12 @@ QStringList DraftLayers::rebased(QStringList extends, const QString& holderPath)
     return extends;
 }
 
-Result<> DraftLayers::check(const QStringList& extends) const {
-    return store::sharedLayersOf(m_path, {.extends = extends}).map([](const std::vector<policy::Layer>&) {});
+Result<std::vector<policy::Layer>> DraftLayers::shared(const QStringList& extends) const {
+    return store::sharedLayersOf(m_path, {.extends = extends});
+}
+
+bool DraftLayers::namesSameFile(const QString& entry, const QString& onePath, const QString& otherPath) {
+    return store::extendedPath(onePath, entry) == store::extendedPath(otherPath, entry);
 }
 
 void DraftLayers::read() {

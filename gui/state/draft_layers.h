@@ -30,8 +30,10 @@ public:
     QString entryFor(const QString& file) const;
     /// The entries of the policy at `holderPath`, changed so that they name the same files from the draft.
     QStringList rebased(QStringList extends, const QString& holderPath) const;
-    /// Whether the draft could extend these.
-    Result<> check(const QStringList& extends) const;
+    /// The layers that the draft would get from `extends`, read anew.
+    Result<std::vector<policy::Layer>> shared(const QStringList& extends) const;
+    /// Whether an entry of `extends` means the same in policies at both paths.
+    static bool namesSameFile(const QString& entry, const QString& onePath, const QString& otherPath);
 
 signals:
     void changed();

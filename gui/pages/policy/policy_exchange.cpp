@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 #include "core/policy/format/portable.h"
 #include "core/policy/format/writer.h"
-#include "core/store/policies/layer_files.h"
 #include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/guardrails/guardrail_words.h"
 #include "gui/state/policy_draft.h"
@@ -66,9 +65,7 @@ bool keepGuardrails(policy::Policy& next, const policy::Policy& current) {
 /// The entries of `extends` that name another file once the policy has gone from one path to the other.
 QStringList extendsLost(const policy::Policy& policy, const QString& from, const QString& to) {
     QStringList lost = policy::relativeExtendsOf(policy);
-    lost.removeIf([&](const QString& entry) {
-        return store::extendedPath(from, entry) == store::extendedPath(to, entry);
-    });
+    lost.removeIf([&](const QString& entry) { return DraftLayers::namesSameFile(entry, from, to); });
     return lost;
 }
 
@@ -183,7 +180,7 @@ void PolicyExchange::exportPortable() {
     if (!m_checkDraft()) {
         return;
     }
-    const auto shared = store::sharedLayersOf(m_draft.path(), m_draft.policy());
+    const auto shared = m_draft.layers().shared(m_draft.policy().extends);
     if (!shared) {
         emit reported(Tone::Danger, tr("Nothing was exported. %1").arg(shared.error().message));
         return;

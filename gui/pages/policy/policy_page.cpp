@@ -292,7 +292,7 @@ bool PolicyPage::checkDraft() {
 bool PolicyPage::checkExtends() {
     QStringList added = m_draft->policy().extends;
     added.removeIf([this](const QString& entry) { return m_draft->applied().extends.contains(entry); });
-    const Result<> readable = m_draft->layers().check(added);
+    const auto readable = m_draft->layers().shared(added);
     if (!readable) {
         m_notices->report(Tone::Danger, tr("Nothing was written. %1").arg(readable.error().message));
     }

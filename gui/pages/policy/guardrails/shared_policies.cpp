@@ -49,7 +49,7 @@ void SharedPolicies::listFiles() {
 
 void SharedPolicies::add(const QString& file) {
     const QString entry = m_edits.draft().layers().entryFor(file);
-    if (const Result<> readable = m_edits.draft().layers().check({entry})) {
+    if (const auto readable = m_edits.draft().layers().shared({entry})) {
         m_edits.extend(entry);
     } else {
         tell(this, tr("The policy was not added"), readable.error().message);
