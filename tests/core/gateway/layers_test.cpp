@@ -121,9 +121,10 @@ private slots:
 
     void logsNoEffectThatMayShowAMaskedValue() {
         SessionRig rig(allowingPolicy(requoted("'guardrails':{'commands':{'otherwise':'deny'}}")));
-        for (const QByteArray arguments : {R"({"command":"a","env":{"PASSWORD":"it's-zebra"}})",
-                                           R"({"credentials":{"command":"a zebra; b"}})"}) {
-            VERIFY_CONTAINS(rig.ask(callLine(++m_id, "run", R"("arguments":)" + arguments)), "Blocked");
+        for (const QByteArray arguments : {"{'command':'a','env':{'PASSWORD':'it\\u0027s-zebra'}}",
+                                           "{'credentials':{'command':'a zebra; b'}}"}) {
+            VERIFY_CONTAINS(rig.ask(callLine(++m_id, "run", requoted("'arguments':" + arguments))),
+                            "Blocked");
             QVERIFY(!store::toJsonLine(rig.log().back()).contains("zebra"));
         }
     }
