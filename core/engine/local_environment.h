@@ -1,17 +1,11 @@
 #pragma once
 
-#include "core/effects/environment.h"
-#include "core/mcp/upstream/source.h"
+#include "core/store/config/local_environment.h"
 
+// The store needs these too, to judge logged calls again.
 namespace toolsluice::engine {
 
-/// Where an absolute path leads on this machine, following symlinks (dangling ones too) and `..` in the order
-/// that the system would. A name that is missing is also tried in its other Unicode form, as some servers do.
-/// Its end need not exist. Nothing for a loop, or a folder that cannot be searched.
-std::optional<QString> resolveLocalPath(const QString& absolutePath);
-
-/// Where this server's calls are made, with no project. A command that has no folder of its own works in
-/// `inheritedFolder`, which is empty if that is not known.
-effects::Environment environmentOf(const mcp::ServerSource& source, const QString& inheritedFolder = {});
+using store::environmentOf;
+using store::resolveLocalPath;
 
 } // namespace toolsluice::engine

@@ -1,7 +1,9 @@
 #include "app/cli/output.h"
 #include "core/base/text.h"
 #include "core/platform/standard_streams.h"
+#include "core/policy/explain/decisions.h"
 #include "core/store/config/config.h"
+#include "core/store/log/log_effects.h"
 #include "core/store/log/log_export.h"
 
 #include <QDateTime>
@@ -23,21 +25,28 @@ QString resultWord(const store::LogRow& row) {
                                                  : QString("%1 (%2)").arg(verdict, nameOf(row.approval));
 }
 
-QString readableLogLine(const store::LogRow& row) {
+QString readableLogLine(const store::LogRow& row, store::LoggedRoles& roles) {
     QStringList parts{localTime(row.time).toString("yyyy-MM-dd HH:mm:ss"), resultWord(row),
                       row.grant + " -> " + row.server, row.tool.isEmpty() ? row.method : row.tool,
                       shortened(toQString(row.arguments), 160)};
+    if (const QString effects = store::effectsLineOf(row, roles.of(row)).text; !effects.isEmpty()) {
+        parts << shortened(effects, 240);
+    }
+    const std::optional<policy::RuleName> rule = policy::parseRuleName(row.rule);
+    if (rule && rule->layer != policy::LayerKind::Own) {
+        parts << '[' + policy::describeLayer(*rule) + ']';
+    }
     if (row.isBlocked()) {
         parts << (row.rule.isEmpty() ? row.message : row.rule + ": " + row.message);
     }
     return visibleText(parts.join("  "));
 }
 
-QByteArray formattedLogRow(const store::LogRow& row, const Invocation& invocation) {
+QByteArray formattedLogRow(const store::LogRow& row, store::LoggedRoles& roles, const Invocation& invocation) {
     if (invocation.has("json")) {
         return store::toJsonLine(row);
     }
-    return invocation.has("csv") ? store::toCsvLine(row) : readableLogLine(row).toUtf8();
+    return invocation.has("csv") ? store::toCsvLine(row) : readableLogLine(row, roles).toUtf8();
 }
 
 /// "90s", "15m", "2h" or "7d" ago, or a date with or without a time.
@@ -96,13 +105,14 @@ Result<> printNewLogRows(store::Database& database, store::LogFilter& filter, co
         filter.afterId = 0;
     }
     filter.beforeId = *newest + 1;
+    store::LoggedRoles roles;
     while (filter.afterId < *newest) {
         const auto rows = store::readLog(database, filter, store::LogOrder::OldestFirst, logPageRows);
         if (!rows) {
             return failure(rows.error());
         }
         for (const store::LogRow& row : *rows) {
-            printLine(formattedLogRow(row, invocation));
+            printLine(formattedLogRow(row, roles, invocation));
         }
         filter.afterId = rows->size() == logPageRows ? rows->back().id : *newest;
     }

@@ -1,6 +1,7 @@
 #include "core/policy/eval/call_line.h"
 
 #include "core/base/text.h"
+#include "core/effects/call_reader.h"
 #include "core/json/json.h"
 #include "core/policy/format/field.h"
 
@@ -101,14 +102,39 @@ Result<std::optional<CallLine>> readCallLine(QStringView text) {
     return call;
 }
 
+effects::Environment environmentOf(const CallLine& call, const effects::Environment& around) {
+    return call.environment ? *call.environment : effects::startedIn(around, call.cwd);
+}
+
+effects::Effects effectsOf(const CallLine& call, const effects::ToolRoles& roles) {
+    if (!call.isResourceRead) {
+        return effects::readEffects(call.tool, call.argumentsOrNull(), roles, environmentOf(call),
+                                    call.redacted);
+    }
+    if (!call.redacted.isEmpty() || !call.arguments) {
+        return {{.kind = effects::EffectKind::Read, .isRedacted = true, .argument = "/uri"},
+                {.kind = effects::EffectKind::Host, .isRedacted = true, .argument = "/uri"}};
+    }
+    return effects::readResourceEffects(**call.arguments, environmentOf(call));
+}
+
+Decision evaluate(const Layers& layers, const CallLine& call, EvaluationContext context) {
+    context.caller = call.caller;
+    context.redacted = call.redacted;
+    if (!call.isResourceRead) {
+        return layers.evaluate(call.tool, call.argumentsOrNull(), context);
+    }
+    if (!call.arguments || (!call.redacted.isEmpty() && layers.allowsResources())) {
+        return layers.evaluateEffects(effectsOf(call, {}), context);
+    }
+    return layers.evaluateFetch(Fetch::Resource, **call.arguments, context);
+}
+
 Decision DryRun::judge(const CallLine& call) {
     m_now = std::max(m_now, call.at.value_or(m_now));
-    Decision decision = m_layers.evaluate(call.tool, call.argumentsOrNull(),
-                                          {.caller = call.caller,
-                                           .now = m_now,
-                                           .totals = &m_totals,
-                                           .environment = effects::startedIn(m_environment, call.cwd),
-                                           .redacted = call.redacted});
+    Decision decision =
+        evaluate(m_layers, call,
+                 {.now = m_now, .totals = &m_totals, .environment = environmentOf(call, m_environment)});
     m_totals.charge(decision.charges, m_now);
     return decision;
 }

@@ -24,12 +24,22 @@ struct CallLine {
     std::optional<Expectation> expectation;
     /// The folder in which the client started, which is the project and a base of relative paths; or empty.
     QString cwd;
+    /// Where a logged call was made. If set, it stands in for `cwd` and for the judge's environment.
+    std::shared_ptr<const effects::Environment> environment;
+    /// It is no tool call, and `arguments` are the parameters of the request.
+    bool isResourceRead = false;
 
     const Json* argumentsOrNull() const { return arguments ? &**arguments : nullptr; }
 };
 
 /// Nothing for a line that is blank or has no tool.
 Result<std::optional<CallLine>> readCallLine(QStringView text);
+
+/// Where the call was made, in `around` unless the line knows better.
+effects::Environment environmentOf(const CallLine& call, const effects::Environment& around = {});
+effects::Effects effectsOf(const CallLine& call, const effects::ToolRoles& roles);
+/// Charges nothing. The caller and the redacted values are the line's, whatever `context` says.
+Decision evaluate(const Layers& layers, const CallLine& call, EvaluationContext context);
 
 /// Judges calls one after another, with totals in memory and a clock that never runs backwards.
 class DryRun {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/policy/eval/call_line.h"
+#include "core/tool/tool.h"
 
 namespace toolsluice::policy {
 
@@ -10,16 +11,33 @@ enum class Breadth { AlikeCalls, WholeTool };
 struct AmendRequest {
     Verdict wanted = Verdict::Allow;
     Breadth breadth = Breadth::AlikeCalls;
-    /// The pointer of the limit that had no room for the call, if one had none.
+    /// The name of the limit that had no room for the call, if one had none.
     QString fullLimit;
-    /// See setState().
-    QStringList knownTools;
-    effects::Environment environment;
+    /// The server's tools, as far as they are known.
+    std::vector<Tool> knownTools;
+    /// An index into Amended::choices.
+    std::size_t choice = 0;
 };
 
-/// The policy with the narrowest edit after which `call` gets the wanted verdict; unchanged if it already
-/// does. No edit is made from a masked or cut value, and a request to be asked lets no call through unasked.
-/// The error says why there is no such edit.
-Result<Policy> amend(const Policy& policy, const CallLine& call, const AmendRequest& request);
+struct LayerEdit {
+    /// It holds the policy as it was.
+    Layer layer;
+    Policy after;
+};
+
+/// Its texts quote untrusted text.
+struct Amended {
+    /// None if the call gets that verdict already.
+    std::vector<LayerEdit> edits;
+    /// The things about the call that a guardrail could stop, if one is to stop it.
+    QStringList choices;
+    /// What a person might not expect of the edits, a sentence each.
+    QStringList notes;
+};
+
+/// The narrowest edits after which `call` gets the wanted verdict from all layers. Each goes to the layer
+/// that decided, but never to the organisation's. None is made from a value that is unclear, masked or cut,
+/// and a request to be asked lets no call through unasked. The error says why there is no such edit.
+Result<Amended> amend(const Layers& layers, const CallLine& call, const AmendRequest& request);
 
 } // namespace toolsluice::policy

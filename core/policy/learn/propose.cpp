@@ -3,6 +3,7 @@
 #include "core/json/json.h"
 #include "core/policy/eval/rule_check.h"
 #include "core/policy/explain/describe.h"
+#include "core/policy/learn/propose_guardrails.h"
 #include "core/policy/learn/similar_calls.h"
 
 #include <algorithm>
@@ -34,7 +35,8 @@ double rateWithHeadroom(const SeenCalls& calls) {
 bool stopsAny(RuleKind kind, const Rule& rule, const SeenCalls& calls) {
     const RuleCheck check(kind, rule);
     return std::ranges::any_of(calls, [&](const CallLine* call) {
-        const auto finding = check.violation(Arguments(call->argumentsOrNull(), call->redacted), {});
+        const auto finding =
+            check.violation(Arguments(call->argumentsOrNull(), call->redacted), environmentOf(*call));
         return finding && finding->outcome.truth != Truth::Unknown;
     });
 }
@@ -53,11 +55,13 @@ RuleSet checksThatPass(RuleSet checks, const SeenCalls& calls) {
     return checks;
 }
 
-std::vector<KeyArgument> targetArgumentsOf(const SeenCalls& calls) {
+std::vector<KeyArgument> targetArgumentsOf(const SeenCalls& calls, const effects::ToolRoles& roles) {
     std::vector<KeyArgument> targets;
     for (const CallLine* call : calls) {
-        for (const KeyArgument& argument : keyArgumentsOf(*call)) {
-            if (isTarget(argument.meaning) &&
+        for (const KeyArgument& argument : keyArgumentsOf(*call, roles)) {
+            // The next statement, branch or recipient is seldom one that was seen.
+            const bool recurs = argument.meaning != Meaning::Sql && argument.meaning != Meaning::Destination;
+            if (isTarget(argument.meaning) && recurs &&
                 std::ranges::find(targets, argument.path, &KeyArgument::path) == targets.end()) {
                 targets.push_back(argument);
             }
@@ -92,14 +96,18 @@ Result<Rule> coveringRule(const KeyArgument& argument, const SeenCalls& calls) {
     return rule;
 }
 
-RuleSet proposedChecks(const Policy& current, const SeenCalls& calls, QStringList& notes) {
+RuleSet proposedChecks(const Policy& current, const SeenCalls& calls, const ProposedGuardrails& guardrails,
+                       QStringList& notes) {
     const QString& tool = calls.front()->tool;
     const RuleSet* existing = settingOf(current, tool).checks;
     RuleSet checks = existing ? *existing : RuleSet();
     std::erase_if(checks.limits, [](const Limit& limit) { return !limit.incrementFrom; });
     checks = checksThatPass(std::move(checks), calls);
     std::vector<Rule>& required = checks.rules(RuleKind::Require);
-    for (const KeyArgument& argument : targetArgumentsOf(calls)) {
+    for (const KeyArgument& argument : targetArgumentsOf(calls, current.rolesOf(tool))) {
+        if (guardrails.confines(tool, argument)) {
+            continue;
+        }
         const Result<Rule> rule = coveringRule(argument, calls);
         if (!rule) {
             notes << QString("%1: “%2” is left open, since %3.")
@@ -141,7 +149,7 @@ Proposal propose(const Policy& current, const std::vector<CallLine>& calls,
     QHash<QString, SeenCalls> byTool;
     for (const CallLine& call : calls) {
         // A policy cannot list a tool of that name.
-        if (call.tool != "*") {
+        if (call.tool != "*" && !call.isResourceRead) {
             all.push_back(&call);
             tools << call.tool;
             byTool[call.tool].push_back(&call);
@@ -149,14 +157,16 @@ Proposal propose(const Policy& current, const std::vector<CallLine>& calls,
     }
     tools.removeDuplicates();
 
-    Proposal proposal{current, {}};
+    const ProposedGuardrails guardrails = proposeGuardrails(current, calls);
+    Proposal proposal{current, guardrails.notes};
     Policy& policy = proposal.policy;
+    policy.guardrails = guardrails.guardrails;
     policy.unlisted = Permission::Deny;
     policy.hide.removeIf([&](const QString& tool) { return tool == "*" || byTool.contains(tool); });
     policy.allTools = checksThatPass(current.allTools, all);
     std::erase_if(policy.tools, [&](const ToolEntry& entry) { return !byTool.contains(entry.name); });
     for (const QString& tool : tools) {
-        RuleSet checks = proposedChecks(current, byTool[tool], proposal.notes);
+        RuleSet checks = proposedChecks(current, byTool[tool], guardrails, proposal.notes);
         if (askingTools.contains(tool)) {
             checks.rules(RuleKind::AskIf) = {Rule()};
         }

@@ -2,6 +2,8 @@
 
 #include "core/policy/model/edit.h"
 
+#include <algorithm>
+
 namespace toolsluice::policy {
 
 namespace {
@@ -11,15 +13,22 @@ bool judgeAlike(const Policy& one, const Policy& other, const QString& tool) {
     const ToolSetting second = settingOf(other, tool);
     const RuleSet none;
     return first.state == second.state && one.allTools == other.allTools &&
-           (first.checks ? *first.checks : none) == (second.checks ? *second.checks : none);
+           (first.checks ? *first.checks : none) == (second.checks ? *second.checks : none) &&
+           one.guardrails == other.guardrails && one.rolesOf(tool) == other.rolesOf(tool);
+}
+
+bool judgeAlike(const Layers& one, const Layers& other, const QString& tool) {
+    return std::ranges::equal(one.all(), other.all(), [&](const Layer& left, const Layer& right) {
+        return judgeAlike(left.policy.policy(), right.policy.policy(), tool);
+    });
 }
 
 } // namespace
 
-std::vector<ChangedDecision> replay(const Policy& applied, const Policy& draft,
+std::vector<ChangedDecision> replay(const Layers& applied, const Layers& draft,
                                     const std::vector<PastCall>& calls) {
-    DryRun withApplied(applied);
-    DryRun withDraft(draft);
+    DryRun withApplied(applied, {});
+    DryRun withDraft(draft, {});
     std::vector<ChangedDecision> changes;
     for (std::size_t i = 0; i < calls.size(); ++i) {
         const Verdict judged = withApplied.judge(calls[i].call).verdict;

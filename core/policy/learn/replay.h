@@ -18,8 +18,8 @@ struct ChangedDecision {
     Decision after;
 };
 
-/// Judges `calls`, oldest first, by both policies from empty totals, and lists those on which they differ.
-std::vector<ChangedDecision> replay(const Policy& applied, const Policy& draft,
+/// Judges `calls`, oldest first, under both from empty totals, and lists those on which they differ.
+std::vector<ChangedDecision> replay(const Layers& applied, const Layers& draft,
                                     const std::vector<PastCall>& calls);
 
 } // namespace toolsluice::policy

@@ -47,38 +47,85 @@ std::optional<Meaning> meaningOfArgument(const QString& name, const Json& value)
     return isWord ? std::optional(Meaning::Name) : std::nullopt;
 }
 
-void collectKeyArguments(const Json& value, const QStringList& segments, const QString& name,
-                         std::vector<KeyArgument>& arguments) {
-    if (!value.is_structured()) {
-        const std::optional<Meaning> meaning =
-            segments.isEmpty() ? std::nullopt : meaningOfArgument(name, value);
-        if (meaning &&
-            std::ranges::find(arguments, ArgumentPath{segments}, &KeyArgument::path) == arguments.end()) {
-            arguments.push_back({{segments}, *meaning});
-        }
-        return;
-    }
-    if (segments.size() == maxKeyArgumentDepth) {
-        return;
-    }
-    for (const auto& member : value.items()) {
-        const QString key = toQString(member.key());
-        if (value.is_array()) {
-            collectKeyArguments(member.value(), segments + QStringList{"*"}, name, arguments);
-        } else if (const ArgumentPath step{{key}}; isAddressable(step) && !step.hasWildcard()) {
-            collectKeyArguments(member.value(), segments + QStringList{key}, key, arguments);
-        }
-    }
+std::optional<Meaning> meaningOfRole(std::optional<effects::Role> role) {
+    // These are in the order of Role.
+    constexpr std::array<std::optional<Meaning>, effects::allRoles.size()> meanings{
+        Meaning::Folder,      Meaning::Folder,      Meaning::Folder,      Meaning::Command,
+        Meaning::Sql,         Meaning::Host,        Meaning::Destination, Meaning::Destination,
+        Meaning::Destination, Meaning::Destination, std::nullopt};
+    return role ? meanings.at(static_cast<std::size_t>(*role)) : std::nullopt;
 }
+
+class KeyArgumentFinder {
+public:
+    KeyArgumentFinder(const QString& tool, const effects::ToolRoles& roles) : m_tool(tool), m_roles(roles) {}
+
+    std::vector<KeyArgument> find(const Json& arguments) {
+        collectMembers(arguments, {});
+        return m_found;
+    }
+
+private:
+    std::optional<Meaning> byRole(const QStringList& path) const {
+        return meaningOfRole(effects::roleAtCall(m_tool, path, m_roles));
+    }
+
+    void add(const QStringList& path, std::optional<Meaning> meaning) {
+        if (meaning && std::ranges::find(m_found, ArgumentPath{path}, &KeyArgument::path) == m_found.end()) {
+            m_found.push_back({{path}, *meaning});
+        }
+    }
+
+    void collect(const Json& value, const QStringList& path, const QString& name) {
+        const std::optional<Meaning> known =
+            value.is_string() || value.is_array() ? byRole(path) : std::nullopt;
+        // The words of one command count together and in their order.
+        const bool isWordList = value.is_array() && known == Meaning::Command && !name.endsWith('s');
+        if (isWordList || !value.is_structured()) {
+            add(path, known ? known : meaningOfArgument(name, value));
+        } else if (path.size() < maxKeyArgumentDepth && value.is_object()) {
+            collectMembers(value, path);
+        } else if (path.size() < maxKeyArgumentDepth) {
+            for (const Json& item : value) {
+                collect(item, path + QStringList{"*"}, name);
+            }
+        }
+    }
+
+    void collectMembers(const Json& object, const QStringList& path) {
+        const bool hasCommand =
+            std::ranges::any_of(object.get_ref<const Json::object_t&>(), [&](const auto& member) {
+                return byRole(path + QStringList{toQString(member.first)}) == Meaning::Command;
+            });
+        for (const auto& member : object.items()) {
+            const QString key = toQString(member.key());
+            if (const ArgumentPath step{{key}}; !isAddressable(step) || step.hasWildcard()) {
+                continue;
+            }
+            const QStringList inner = path + QStringList{key};
+            if (hasCommand && isCommandPart(key) && !member.value().is_null() && !byRole(inner)) {
+                add(inner, Meaning::CommandPart);
+            } else {
+                collect(member.value(), inner, key);
+            }
+        }
+    }
+
+    const QString& m_tool;
+    const effects::ToolRoles& m_roles;
+    std::vector<KeyArgument> m_found;
+};
 
 } // namespace
 
-std::vector<KeyArgument> keyArgumentsOf(const CallLine& call) {
-    std::vector<KeyArgument> arguments;
-    if (call.arguments && (*call.arguments)->is_object()) {
-        collectKeyArguments(**call.arguments, {}, {}, arguments);
-    }
-    return arguments;
+bool isCommandPart(const QString& name) {
+    return effects::isAmong(name.toLower(), {u"args", u"arguments", u"env", u"environment", u"shell"});
+}
+
+std::vector<KeyArgument> keyArgumentsOf(const CallLine& call, const effects::ToolRoles& roles) {
+    const bool hasMembers = call.arguments && (*call.arguments)->is_object();
+    return hasMembers ? KeyArgumentFinder(call.tool, roles).find(**call.arguments)
+                      : std::vector<KeyArgument>();
 }
 
 Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path) {
@@ -100,9 +147,9 @@ Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path) {
 }
 
 Condition coveringCondition(const KeyArgument& argument, const Json& values) {
-    // These are in the order of Meaning.
-    constexpr std::array operators{Operator::PathWithin, Operator::HostIn, Operator::CommandIn, Operator::Lte,
-                                   Operator::In};
+    // These are in the order of Meaning. A command is listed whole, since `command_in` admits more words.
+    constexpr std::array operators{Operator::PathWithin, Operator::HostIn, Operator::In,  Operator::In,
+                                   Operator::In,         Operator::In,     Operator::Lte, Operator::In};
     const Operator op = operators.at(static_cast<std::size_t>(argument.meaning));
     const auto cover = specOf(op).cover;
     if (const std::optional<SharedJson> operand = cover ? cover(values) : std::nullopt) {
@@ -111,8 +158,9 @@ Condition coveringCondition(const KeyArgument& argument, const Json& values) {
     return {argument.path, Operator::In, SharedJson(values)};
 }
 
-Result<std::vector<Condition>> similarityConditions(const CallLine& call, RuleKind kind) {
-    const std::vector<KeyArgument> arguments = keyArgumentsOf(call);
+Result<std::vector<Condition>> similarityConditions(const CallLine& call, const effects::ToolRoles& roles,
+                                                    RuleKind kind) {
+    const std::vector<KeyArgument> arguments = keyArgumentsOf(call, roles);
     const bool hasTarget = std::ranges::any_of(arguments, isTarget, &KeyArgument::meaning);
     std::vector<Condition> conditions;
     for (const KeyArgument& argument : arguments) {

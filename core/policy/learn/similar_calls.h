@@ -2,11 +2,22 @@
 
 #include "core/policy/eval/call_line.h"
 
-// What makes one call like another: the folders, hosts and commands that it names.
+// What makes one call like another: the folders, hosts, commands and destinations that it names.
 namespace toolsluice::policy {
 
-/// What an argument holds, by its name and its value.
-enum class Meaning { Folder, Host, Command, Amount, Name };
+/// What an argument holds, by its role, its name and its value.
+enum class Meaning {
+    Folder,
+    Host,
+    Command,
+    Sql,
+    /// The words, variables or shell that go with a command.
+    CommandPart,
+    /// A repository, its owner, a branch or a recipient.
+    Destination,
+    Amount,
+    Name,
+};
 
 struct KeyArgument {
     ArgumentPath path;
@@ -16,11 +27,14 @@ struct KeyArgument {
 };
 
 /// Returns the arguments that a rule could usefully test, masked or not, in the call's order.
-std::vector<KeyArgument> keyArgumentsOf(const CallLine& call);
+std::vector<KeyArgument> keyArgumentsOf(const CallLine& call, const effects::ToolRoles& roles);
+
+/// Whether an argument of this name, beside a command, changes what that runs.
+bool isCommandPart(const QString& name);
 
 /// Whether the argument names what a call acts on, or what it runs.
 constexpr bool isTarget(Meaning meaning) {
-    return meaning == Meaning::Folder || meaning == Meaning::Host || meaning == Meaning::Command;
+    return meaning != Meaning::Amount && meaning != Meaning::Name;
 }
 
 /// The values at `path`, as a list. Fails if any was masked or cut, or if a step of the path is unclear.
@@ -31,6 +45,7 @@ Condition coveringCondition(const KeyArgument& argument, const Json& values);
 
 /// The conditions with which a rule of this kind picks out calls similar to `call`. The list is empty if no
 /// argument sets the call apart. Fails if such an argument was masked or cut.
-Result<std::vector<Condition>> similarityConditions(const CallLine& call, RuleKind kind);
+Result<std::vector<Condition>> similarityConditions(const CallLine& call, const effects::ToolRoles& roles,
+                                                    RuleKind kind);
 
 } // namespace toolsluice::policy

@@ -63,40 +63,31 @@ Result<ValueTest> compileCommandIn(const Condition& condition) {
     });
 }
 
-/// Returns the program and its subcommand, or the whole command if its later words decide what runs.
-std::optional<QString> commandPrefixFor(const QString& command) {
-    static const RE2 harmless("ls|pwd|echo|wc|whoami|which|uname");
-    static const RE2 launcher(
-        R"((.*/)?((ba|z|da|fi)?sh|sudo|doas|env|xargs|nohup|time(out)?|nice|watch|exec|)"
-        R"(eval|ssh|npx|uvx|node|python[\d.]*|perl|ruby|php|find|rm))");
-    static const RE2 subcommand("[a-z][a-z-]*");
-    const QStringList words = command.split(' ', Qt::SkipEmptyParts);
-    if (words.isEmpty() || testCommandIn(command, {}).truth == Truth::Unclear) {
+/// An item admits any further words, so only a program that no word makes harmful is added as one. For any
+/// other command, the list turns into a pattern that also holds just that command.
+std::optional<Condition> withCommand(const Condition& condition, const Json& value) {
+    static const RE2 harmless("ls|pwd|echo|whoami|which|uname");
+    if (!value.is_string() || testCommandIn(value.get<QString>(), {}).truth == Truth::Unclear) {
         return std::nullopt;
     }
-    const std::string program = words.first().toStdString();
+    const auto patternOf = [](const Json& command) {
+        return toQString(RE2::QuoteMeta(commandWords(command.get<QString>()).chopped(1).toStdString()))
+            .replace("\\ ", " +");
+    };
+    Json items = *condition.value;
+    const std::string program = commandWords(value.get<QString>()).section(' ', 0, 0).toStdString();
     if (RE2::FullMatch(program, harmless)) {
-        return words.first();
+        items.push_back(program);
+        return Condition{condition.path, condition.op, SharedJson(std::move(items))};
     }
-    const QString second = words.value(1);
-    const bool hasSubcommand = !RE2::FullMatch(program, launcher) && second != "run" && second != "exec" &&
-                               RE2::FullMatch(second.toStdString(), subcommand);
-    return (hasSubcommand ? words.first(2) : words).join(' ');
-}
-
-std::optional<SharedJson> coverCommands(const Json& values) {
-    const std::optional<QStringList> items = itemsCovering(values, commandPrefixFor);
-    return items ? std::optional(SharedJson(Json(*items))) : std::nullopt;
-}
-
-/// In a rule that stops calls, `command_in` would also stop every command that has a pipe in it.
-Condition commandDenial(const Condition& covering, const Json& values) {
-    const auto prefix = covering.value->front().get<QString>();
-    if (prefix.contains(' ') && values.front().get<QString>().contains(prefix)) {
-        return {covering.path, Operator::Contains, SharedJson(Json(prefix))};
+    QStringList alternatives;
+    for (const Json& item : items) {
+        alternatives << patternOf(item);
     }
-    const QString words = toQString(RE2::QuoteMeta(prefix.toStdString())).replace("\\ ", " +");
-    return {covering.path, Operator::Regex, SharedJson(Json("^ *" + words + "( |$)"))};
+    const QString listed =
+        items.empty() ? "" : "(" + alternatives.join('|') + R"()( [^\p{Cc};&|<>()`$\\]*)?|)";
+    return Condition{condition.path, Operator::Regex,
+                     SharedJson(Json(QString("^ *(" + listed + patternOf(value) + " *)$")))};
 }
 
 } // namespace
@@ -112,9 +103,7 @@ OperatorSpec commandInSpec() {
             .whyNeverMatches = whyNoSuchCommand,
             .shapes = shapesOfCommands,
             .presumedRole = effects::Role::Command,
-            .cover = coverCommands,
-            .asDenial = commandDenial,
-            .widen = widenList};
+            .widen = withCommand};
 }
 
 } // namespace toolsluice::policy

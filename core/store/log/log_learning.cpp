@@ -2,7 +2,13 @@
 
 #include "core/detect/masking.h"
 #include "core/json/json.h"
+#include "core/policy/explain/decisions.h"
+#include "core/policy/model/edit.h"
+#include "core/store/config/local_environment.h"
+#include "core/store/policies/layer_files.h"
 #include "core/store/policies/policy_files.h"
+
+#include <QFileInfo>
 
 namespace toolsluice::store {
 
@@ -11,11 +17,16 @@ namespace {
 constexpr int maxReplayedRows = 2000;
 constexpr int maxObservedRows = 20'000;
 
+bool isResourceRead(const LogRow& row) {
+    return row.method == u"resources/read";
+}
+
 /// The latest calls that match and that a policy judged, oldest first.
 Result<std::vector<LogRow>> judgedCalls(Database& database, const LogFilter& filter, int maxRows) {
     return readLog(database, filter, LogOrder::NewestFirst, maxRows).map([](std::vector<LogRow> rows) {
         std::erase_if(rows, [](const LogRow& row) {
-            return row.tool.isEmpty() || row.policyPath.isEmpty() || detect::isMaskedText(row.tool);
+            return (row.tool.isEmpty() && !isResourceRead(row)) || row.policyPath.isEmpty() ||
+                   detect::isMaskedText(row.tool);
         });
         std::ranges::reverse(rows);
         return rows;
@@ -23,11 +34,88 @@ Result<std::vector<LogRow>> judgedCalls(Database& database, const LogFilter& fil
 }
 
 bool isByBuiltInRule(const LogRow& row) {
-    return !row.rule.isEmpty() && !row.rule.startsWith('/');
+    return !row.rule.isEmpty() && !policy::parseRuleName(row.rule);
 }
 
 bool wasApproved(const LogRow& row) {
     return row.approval == Approval::Approved || row.approval == Approval::ApprovedEarlier;
+}
+
+/// Reads the disk once for each server and project.
+class CallPlacer {
+public:
+    explicit CallPlacer(const Home& home) : m_config(readConfig(home).value_or(Config())) {}
+
+    policy::CallLine lineOf(const LogRow& row) {
+        policy::CallLine call = callLineOf(row);
+        auto& known = m_known[{row.server, row.project}];
+        known = known ? known : withEnvironment(call, m_config, row.server).environment;
+        call.environment = known;
+        return call;
+    }
+
+private:
+    Config m_config;
+    std::map<std::pair<QString, QString>, std::shared_ptr<const effects::Environment>> m_known;
+};
+
+/// The layers of the policy at `ownPath`, if the file at `path` held `content`.
+Result<policy::Layers> layersIf(const Home& home, const QString& ownPath, const QString& path,
+                                const policy::Policy& content) {
+    const policy::CompiledPolicy compiled(content);
+    const PolicyReader read = [&](const QString& each) {
+        return each == path ? compiled : loadCompiledPolicy(each);
+    };
+    const Result<policy::Layers> layers =
+        layersAround(home, ownPath, read(ownPath).value_or(policy::CompiledPolicy()), read);
+    const auto isMachine = [](const policy::Layer& layer) {
+        return layer.kind == policy::LayerKind::Machine;
+    };
+    if (!layers || path != home.machinePolicyPath() || path == ownPath ||
+        std::ranges::any_of(layers->all(), isMachine)) {
+        return layers;
+    }
+    // The file is yet to be made.
+    return sharedLayersOf(path, content).map([&](std::vector<policy::Layer> others) {
+        others.insert(others.begin(), {.path = path, .policy = compiled});
+        for (policy::Layer& layer : others) {
+            layer.kind = policy::LayerKind::Machine;
+            layer.prefix.prepend("machine:");
+        }
+        others.insert(others.end(), layers->all().begin(), layers->all().end() - 1);
+        return policy::Layers(layers->all().back().policy, std::move(others));
+    });
+}
+
+/// `rows` are those of one server and policy. It adds nothing if the file at `path` is none of their layers.
+Result<> replayRows(const Home& home, const std::vector<const LogRow*>& rows, const QString& path,
+                    const policy::Policy& draft, LogReplay& replayed) {
+    const QString& ownPath = rows.front()->policyPath;
+    // A policy that cannot be read denies everything, and a machine.json that is not there nothing.
+    const bool isAbsent = path == home.machinePolicyPath() && !QFileInfo::exists(path);
+    const policy::Policy applied = loadPolicy(path).value_or(
+        policy::Policy{.unlisted = isAbsent ? policy::Permission::Allow : policy::Permission::Deny});
+    const Result<policy::Layers> after = layersIf(home, ownPath, path, draft);
+    if (ownPath != path &&
+        (!after || !QFileInfo::exists(ownPath) ||
+         std::ranges::find(after->all(), path, &policy::Layer::path) == after->all().end())) {
+        return {};
+    }
+    if (!after) {
+        return failure(after.error());
+    }
+    CallPlacer placer(home);
+    std::vector<policy::PastCall> calls;
+    calls.reserve(rows.size());
+    for (const LogRow* row : rows) {
+        calls.push_back({placer.lineOf(*row), policyVerdict(*row)});
+    }
+    replayed.callCount += std::ssize(calls);
+    for (policy::ChangedDecision& change :
+         policy::replay(layersIf(home, ownPath, path, applied).value_or(policy::Layers()), *after, calls)) {
+        replayed.changes.push_back({*rows.at(change.index), change.before, std::move(change.after)});
+    }
+    return {};
 }
 
 } // namespace
@@ -39,15 +127,25 @@ policy::CallLine callLineOf(const LogRow& row) {
             .at = row.time,
             .caller = {row.grant, row.session},
             .redacted = arguments ? row.redacted : QStringList{""},
-            .cwd = row.project};
+            .cwd = row.project,
+            .isResourceRead = isResourceRead(row)};
+}
+
+policy::CallLine withEnvironment(policy::CallLine call, const Config& config, const QString& server) {
+    const Server* known = config.findKnownServer(server);
+    effects::Environment environment = environmentOf(known ? known->source : mcp::ServerSource(), call.cwd);
+    environment.project = call.cwd;
+    call.environment = std::make_shared<const effects::Environment>(std::move(environment));
+    return call;
 }
 
 Result<> checkAmendable(const LogRow& row) {
     if (isByBuiltInRule(row) || row.policyPath.isEmpty()) {
         return failure("A built-in rule decided this, so no edit of the policy can change it.");
     }
-    if (row.tool.isEmpty()) {
-        return failure("This is not a tool call. Resources and prompts are allowed or denied as a whole.");
+    if (row.tool.isEmpty() && !isResourceRead(row)) {
+        return failure("This is neither a tool call nor a resource read, so it is allowed or denied with all "
+                       "of its kind.");
     }
     if (detect::isMaskedText(row.tool)) {
         return failure("The tool's name was masked or cut in the log, so no rule can be made from it.");
@@ -56,7 +154,10 @@ Result<> checkAmendable(const LogRow& row) {
 }
 
 policy::Verdict policyVerdict(const LogRow& row) {
-    const bool wasAsked = row.rule.contains("/ask_") && row.approval != Approval::None;
+    // An approved call is judged again, and the row then names the rule that denied it.
+    const bool wasDeniedLater = wasApproved(row) && row.verdict == policy::Verdict::Deny;
+    const bool wasAsked =
+        row.approval != Approval::None && policy::parseRuleName(row.rule) && !wasDeniedLater;
     return row.unenforcedVerdict.value_or(wasAsked ? policy::Verdict::Ask : row.verdict);
 }
 
@@ -65,8 +166,15 @@ QByteArray toCheckCase(const LogRow& row) {
     if (!row.redacted.isEmpty()) {
         line["redacted"] = row.redacted;
     }
-    // `check` knows no built-in rule, and one call alone fills no limit.
-    if (!isByBuiltInRule(row) && !row.rule.contains("/limits/")) {
+    if (!row.project.isEmpty()) {
+        line["cwd"] = row.project;
+    }
+    // `check` knows only the policy and what that extends, and one call alone fills no limit.
+    const std::optional<policy::RuleName> rule = policy::parseRuleName(row.rule);
+    const auto address = rule ? policy::addressOf(rule->pointer) : std::nullopt;
+    const bool isKnown =
+        rule && (rule->layer == policy::LayerKind::Own || rule->layer == policy::LayerKind::Shared);
+    if (row.rule.isEmpty() || (isKnown && (!address || address->kind))) {
         line["expect"] = policy::nameOf(policyVerdict(row));
         line["rule"] = row.rule.isEmpty() ? Json() : Json(row.rule);
     }
@@ -75,24 +183,25 @@ QByteArray toCheckCase(const LogRow& row) {
 
 Result<LogReplay> replayLog(Database& database, const QString& server, const QString& path,
                             const policy::Policy& draft) {
-    Result<std::vector<LogRow>> rows = judgedCalls(database, {.server = server}, maxReplayedRows);
+    const bool isForEveryServer = path == database.home().machinePolicyPath();
+    const Result<std::vector<LogRow>> rows =
+        judgedCalls(database, isForEveryServer ? LogFilter() : LogFilter{.server = server}, maxReplayedRows);
     if (!rows) {
         return failure(rows.error());
     }
-    std::erase_if(*rows, [&](const LogRow& row) {
-        return row.policyPath != path || (row.isBlocked() && isByBuiltInRule(row));
-    });
-    std::vector<policy::PastCall> calls;
-    calls.reserve(rows->size());
+    std::map<std::pair<QString, QString>, std::vector<const LogRow*>> groups;
     for (const LogRow& row : *rows) {
-        calls.push_back({callLineOf(row), policyVerdict(row)});
+        if (!row.isBlocked() || !isByBuiltInRule(row)) {
+            groups[{row.server, row.policyPath}].push_back(&row);
+        }
     }
-    LogReplay replayed{std::ssize(calls), {}};
-    for (policy::ChangedDecision& change :
-         policy::replay(loadPolicy(path).value_or(policy::Policy()), draft, calls)) {
-        replayed.changes.push_back({rows->at(change.index), change.before, std::move(change.after)});
+    LogReplay replayed;
+    for (const auto& [key, group] : groups) {
+        if (const Result<> added = replayRows(database.home(), group, path, draft, replayed); !added) {
+            return failure(added.error());
+        }
     }
-    std::ranges::reverse(replayed.changes);
+    std::ranges::sort(replayed.changes, std::greater(), [](const ReplayedRow& each) { return each.row.id; });
     return replayed;
 }
 
@@ -113,9 +222,11 @@ Result<policy::Proposal> proposeFromLog(Database& database, const QString& serve
     std::vector<policy::CallLine> calls;
     calls.reserve(rows->size());
     QSet<QString> askingTools;
+    CallPlacer placer(database.home());
     for (const LogRow& row : *rows) {
-        calls.push_back(callLineOf(row));
-        if (wasApproved(row)) {
+        calls.push_back(placer.lineOf(row));
+        // What the organisation asks about, it goes on asking about.
+        if (wasApproved(row) && !row.rule.startsWith(u"managed:")) {
             askingTools.insert(row.tool);
         }
     }

@@ -2,20 +2,25 @@
 
 #include "core/policy/learn/propose.h"
 #include "core/policy/learn/replay.h"
+#include "core/store/config/config.h"
 #include "core/store/log/log_query.h"
 
 // Logged calls as input for core/policy/learn.
 namespace toolsluice::store {
 
+/// Without an environment. See withEnvironment().
 policy::CallLine callLineOf(const LogRow& row);
 
-/// Fails, with a sentence that says why, unless an edit of its policy can change what becomes of such a call.
+/// The call as that server would read it today, for a client that started in the line's `cwd`.
+policy::CallLine withEnvironment(policy::CallLine call, const Config& config, const QString& server);
+
+/// Fails, with a sentence that says why, unless an edit of a policy can change what becomes of such a call.
 Result<> checkAmendable(const LogRow& row);
 
 /// What the policy made of the call, whatever a person or observe mode then did.
 policy::Verdict policyVerdict(const LogRow& row);
 
-/// One line for `toolsluice check`, which expects the decision that the policy made.
+/// One line for `toolsluice check`. It expects the decision that was made, if `check` can make that too.
 QByteArray toCheckCase(const LogRow& row);
 
 struct ReplayedRow {
@@ -30,7 +35,8 @@ struct LogReplay {
     std::vector<ReplayedRow> changes;
 };
 
-/// Replays the latest calls that the policy at `path` judged for `server`, against the file and `draft`.
+/// Replays the latest calls that the file at `path` judged for `server`, against that file and `draft`, each
+/// with the other layers. For machine.json, which need not exist yet, these are the calls of every server.
 Result<LogReplay> replayLog(Database& database, const QString& server, const QString& path,
                             const policy::Policy& draft);
 

@@ -15,9 +15,17 @@ class LearnAmendTest : public QObject {
         return {.tool = "t", .arguments = SharedJson(json(requoted(arguments))), .redacted = redacted};
     }
 
+    static Result<policy::Policy> amendOne(const policy::Policy& before, const policy::CallLine& call,
+                                           const policy::AmendRequest& request) {
+        return policy::amend(policy::Layers(policy::CompiledPolicy(before)), call, request)
+            .map([&](const policy::Amended& amended) {
+                return amended.edits.empty() ? before : amended.edits.front().after;
+            });
+    }
+
     static QString outcomeOf(const policy::Policy& before, const policy::CallLine& call,
                              const policy::AmendRequest& request = {}) {
-        const Result<policy::Policy> after = policy::amend(before, call, request);
+        const Result<policy::Policy> after = amendOne(before, call, request);
         if (!after) {
             return "refused: " + after.error().message;
         }
@@ -70,10 +78,7 @@ private slots:
                 << QByteArray(kind) << QByteArray(op) << QByteArray(operand) << QByteArray(value)
                 << QString(expected);
         };
-        row("require", "command_in", "['ls']", "'pip install requests'", "one of ls, pip install”");
-        row("require", "command_in", "['ls']", "'npm run build'", "one of ls, npm run build”");
-        row("require", "command_in", "['ls']", "'sudo apt update'", "one of ls, sudo apt update”");
-        row("require", "command_in", "['ls']", "'rm -rf out'", "one of ls, rm -rf out”");
+        row("require", "command_in", "['ls']", "'echo a'", "one of ls, echo”");
         row("require", "command_in", "['ls']", "'ls; id'", "refused: The rule cannot make room");
         row("require", "path_within", "['/a']", "'/srv/app/../web/x.md'", "/a or /srv/web”");
         row("require", "path_within", "['/a']", "'/home/me/notes.txt'", "/a or /home/me/notes.txt”");
@@ -101,32 +106,50 @@ private slots:
         VERIFY_CONTAINS(outcomeOf(withRule(kind, op, operand), callWith("{'x': " + value + "}")), expected);
     }
 
+    void admitsNoFurtherWordsOfACommand() {
+        for (const QByteArray closing : {"'ask_if': [{'conditions': []}]", "'deny_if': [{'conditions': []}]",
+                                         "'require': [{'conditions': [{'path': 'args.command', 'op': "
+                                         "'command_in', 'value': ['git  status']}]}]"}) {
+            policy::Policy now = policyForTool(closing);
+            for (const QByteArray command : {"rm -rf out", "git log"}) {
+                now = amendOne(now, callWith("{'command': '" + command + "'}"), {}).value();
+            }
+            const auto allows = [&](const QByteArray& command) {
+                return callTool(now, "{'command': '" + command + "'}").verdict == Verdict::Allow;
+            };
+            QVERIFY(allows("rm -rf out") && allows("git log"));
+            QVERIFY(!allows("rm -rf out ~") && !allows("git log --output=/any/file"));
+            QCOMPARE(allows("git status -s"), closing.contains("status"));
+            QVERIFY(!allows("git status; id") && !allows("git status -s\\nid") && !allows("git statusx"));
+        }
+    }
+
     void opensAClosedToolOnlyForAlikeCalls() {
         for (const char* closing : {"'tools': {}", "'hide': ['t']", "'hide': ['*']",
                                     "'tools': {'t': {'deny_if': [{'conditions': []}]}}",
                                     "'tools': {'t': {'ask_if': [{'conditions': []}]}}",
                                     "'tools': {'t': {}}, 'all_tools': {'deny_if': [{'conditions': []}]}"}) {
             const policy::Policy before = policyFrom(documentWith(closing));
-            const auto after = policy::amend(before, callWith("{'path': '/srv/app/a.txt', 'n': 'x'}"), {});
+            const auto after = amendOne(before, callWith("{'path': '/srv/app/a.txt', 'n': 'x'}"), {});
             VERIFY_OK(after);
             QCOMPARE(callTool(*after, "{'path': '/srv/app/b/c.txt'}").verdict, Verdict::Allow);
             QVERIFY2(callTool(*after, "{'path': '/srv/other.txt'}").verdict != Verdict::Allow, closing);
-            const auto whole = policy::amend(before, callWith("{}"), {.breadth = policy::Breadth::WholeTool});
+            const auto whole = amendOne(before, callWith("{}"), {.breadth = policy::Breadth::WholeTool});
             QCOMPARE(callTool(whole.value(), "{'path': '/srv/other.txt'}").verdict, Verdict::Allow);
         }
     }
 
     void blocksOnlyAlikeCalls() {
         const auto after =
-            policy::amend(policyForTool(""), callWith("{'command': 'git push origin'}"), {Verdict::Deny});
+            amendOne(policyForTool(""), callWith("{'command': 'git push origin'}"), {Verdict::Deny});
         QCOMPARE(callTool(after.value(), "{'command': 'ls && git push'}").verdict, Verdict::Deny);
         QCOMPARE(callTool(*after, "{'command': 'git log | head'}").verdict, Verdict::Allow);
     }
 
     void askingKeepsTheRestDenied() {
-        const auto after = policy::amend(withRule("require", "command_in", "['ls']"),
-                                         callWith("{'x': 'pip install a'}"), {Verdict::Ask});
-        QCOMPARE(callTool(after.value(), "{'x': 'pip install b'}").verdict, Verdict::Ask);
+        const auto after = amendOne(withRule("require", "command_in", "['ls']"),
+                                    callWith("{'x': 'pip install a'}"), {Verdict::Ask});
+        QCOMPARE(callTool(after.value(), "{'x': 'pip install a'}").verdict, Verdict::Ask);
         QCOMPARE(callTool(*after, "{'x': 'ls'}").verdict, Verdict::Allow);
         QCOMPARE(callTool(*after, "{'x': 'pip uninstall b'}").verdict, Verdict::Deny);
     }
@@ -154,6 +177,10 @@ private slots:
     }
 
     void givesTheWantedVerdictAndChangesNothingElseTheWrongWay() {
+        std::vector<Tool> tools;
+        for (const QString& name : RandomPolicies::toolNames()) {
+            tools.push_back({.name = name});
+        }
         int edits = 0;
         for (quint32 seed = 1; seed <= 450; ++seed) {
             RandomPolicies random(seed);
@@ -161,8 +188,7 @@ private slots:
             const policy::CallLine call{.tool = random.nextTool(),
                                         .arguments = SharedJson(random.nextArguments())};
             const auto wanted = static_cast<Verdict>(seed % 3);
-            const auto after =
-                policy::amend(before, call, {.wanted = wanted, .knownTools = RandomPolicies::toolNames()});
+            const auto after = amendOne(before, call, {.wanted = wanted, .knownTools = tools});
             if (!after) {
                 QVERIFY2(wanted != Verdict::Deny, qPrintable(after.error().message));
                 continue;

@@ -1,4 +1,4 @@
-#include "core/engine/local_environment.h"
+#include "core/store/config/local_environment.h"
 
 #include "core/base/text.h"
 #include "core/store/config/home.h"
@@ -7,7 +7,7 @@
 
 #include <filesystem>
 
-namespace toolsluice::engine {
+namespace toolsluice::store {
 
 namespace {
 
@@ -101,15 +101,14 @@ effects::Environment environmentOf(const mcp::ServerSource& source, const QStrin
     if (command == nullptr) {
         return {.home = QDir::homePath(), .isRemote = true};
     }
-    const QString working =
-        command->folder.isEmpty() ? inheritedFolder : store::absolutePath(command->folder);
+    const QString working = command->folder.isEmpty() ? inheritedFolder : absolutePath(command->folder);
     QStringList bases = working.isEmpty() ? QStringList() : QStringList{working};
     for (const QString& argument : command->arguments) {
         // The folder of --root=DIR counts too.
         const QString word = argument.startsWith('-') ? argument.section('=', 1) : argument;
         const bool isKnown =
             !word.isEmpty() && (!working.isEmpty() || word.startsWith('/') || word.startsWith('~'));
-        if (const QString path = store::absolutePath(word, working); isKnown && QFileInfo(path).isDir()) {
+        if (const QString path = absolutePath(word, working); isKnown && QFileInfo(path).isDir()) {
             bases << path;
         }
     }
@@ -120,4 +119,4 @@ effects::Environment environmentOf(const mcp::ServerSource& source, const QStrin
             .listFolder = listLocalFolder};
 }
 
-} // namespace toolsluice::engine
+} // namespace toolsluice::store

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/policy/learn/similar_calls.h"
+
+#include <set>
+
+namespace toolsluice::policy {
+
+struct ProposedGuardrails {
+    Guardrails guardrails;
+    /// As in Proposal.
+    QStringList notes;
+    /// The tool, argument and guardrail of each effect that must now be on an `allow` list.
+    std::set<std::tuple<QString, QStringList, GuardrailKind>> confined;
+
+    /// Whether a rule on the argument would add nothing.
+    bool confines(const QString& tool, const KeyArgument& argument) const;
+};
+
+/// The guardrails of `current`, with `allow` lists of what `calls` did. One that cannot admit them all gets
+/// none, and a note.
+ProposedGuardrails proposeGuardrails(const Policy& current, const std::vector<CallLine>& calls);
+
+} // namespace toolsluice::policy
