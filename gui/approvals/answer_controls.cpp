@@ -1,11 +1,7 @@
 #include "gui/approvals/answer_controls.h"
 
 #include "core/base/text.h"
-#include "core/detect/masking.h"
-#include "core/engine/local_environment.h"
-#include "core/json/json.h"
-#include "core/policy/explain/describe.h"
-#include "core/policy/learn/amend.h"
+#include "core/policy/explain/decisions.h"
 #include "core/store/state/approvals.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
@@ -18,73 +14,54 @@ namespace toolsluice::gui {
 
 namespace {
 
-struct AlwaysEdit {
-    QString path;
-    policy::Policy before;
-    policy::Policy after;
-};
-
-/// The edit is made from the masked arguments, so that no secret is written into a policy.
-Result<AlwaysEdit> editThatAllows(const Workspace& workspace, const link::HeldCall& call) {
-    const detect::MaskedArguments masked =
-        detect::maskArguments(parseJson(call.arguments).value_or(Json::object()));
-    const policy::CallLine line{.tool = call.tool,
-                                .arguments = SharedJson(parseJson(masked.json).value_or(Json::object())),
-                                .redacted = masked.redacted};
-    const store::Server* server = workspace.config().findKnownServer(call.server);
-    const policy::AmendRequest request{
-        .environment = engine::environmentOf(server ? server->source : mcp::ServerSource())};
-    return PolicyCommands::load(call.policyPath).and_then([&](const policy::Policy& before) {
-        return policy::amend(before, line, request).map([&](const policy::Policy& after) {
-            return AlwaysEdit{call.policyPath, before, after};
-        });
-    });
-}
-
-QString describeAlwaysEdit(const AlwaysEdit& edit) {
+QString describeAlwaysEdit(const Amendment& amendment) {
+    // The dialog cuts a long text, so whom it affects comes first.
     QStringList lines;
-    for (const policy::PolicyChange& change : policy::changesBetween(edit.before, edit.after)) {
-        lines << visibleText(change.sentence);
+    for (const QString& sentence : amendment.sentences) {
+        lines << visibleText(sentence);
     }
-    return AnswerButtons::tr(
-               "%1\n\nThis changes %2 for every client that uses it, and allows the waiting call.")
-        .arg(lines.join('\n'), edit.path);
+    const QString who = visibleText(amendment.audience.join(' '));
+    const QString then =
+        (amendment.notes + QStringList{AnswerButtons::tr("The waiting call is then allowed.")}).join(' ');
+    return QStringList{who, lines.join('\n'), then}.join("\n\n");
 }
 
 /// False if no rule of a policy asked, so that no edit would stop the question.
 bool canAllowAlways(const link::HeldCall& call) {
-    return policy::addressOf(call.rule).has_value();
+    return policy::parseRuleName(call.rule).has_value();
+}
+
+void confirmAlways(Workspace& workspace, qint64 logRowId, const Result<Amendment>& planned, QWidget* parent) {
+    const auto finish = [&workspace, logRowId, parent](const Result<>& saved) {
+        if (saved) {
+            workspace.link().answer(logRowId, link::Answer::AllowOnce);
+        } else {
+            tell(parent, AnswerButtons::tr("The policy was not changed"), saved.error().message);
+        }
+    };
+    if (!planned || planned->files.empty()) {
+        finish(planned.map([](const Amendment&) {}));
+        return;
+    }
+    const auto apply = [&workspace, parent, planned, finish] {
+        workspace.policies().amend(*planned, {parent, finish});
+    };
+    ask(parent, AnswerButtons::tr("Always allow calls like this?"), describeAlwaysEdit(*planned),
+        {{AnswerButtons::tr("Change policy and allow"), "confirmAlways", ButtonStyle::Primary, apply}});
 }
 
 /// Shows the narrowest edit that lets calls like the held one through. If the user agrees, saves it and
 /// allows the call.
 void offerToAllowAlways(Workspace& workspace, qint64 logRowId, QWidget* parent) {
-    const link::HeldCall* call = workspace.link().findHeldCall(logRowId);
-    if (call == nullptr) {
-        return;
-    }
-    const QString failed = AnswerButtons::tr("The policy was not changed");
-    const Result<AlwaysEdit> edit = editThatAllows(workspace, *call);
-    if (!edit) {
-        tell(parent, failed, edit.error().message);
-        return;
-    }
-    if (edit->after == edit->before) {
-        workspace.link().answer(logRowId, link::Answer::AllowOnce);
-        return;
-    }
-    const auto allow = [&workspace, logRowId, parent, failed](const Result<>& saved) {
-        if (saved) {
-            workspace.link().answer(logRowId, link::Answer::AllowOnce);
-        } else {
-            tell(parent, failed, saved.error().message);
+    const auto confirm = [&workspace, logRowId, parent](const Result<Amendment>& planned) {
+        // By now the window may show another call.
+        if (workspace.link().findHeldCall(logRowId) != nullptr) {
+            confirmAlways(workspace, logRowId, planned, parent);
         }
     };
-    const auto apply = [&workspace, parent, edit, allow] {
-        workspace.policies().widen(edit->path, edit->before, edit->after, {parent, allow});
-    };
-    ask(parent, AnswerButtons::tr("Always allow calls like this?"), describeAlwaysEdit(*edit),
-        {{AnswerButtons::tr("Change policy and allow"), "confirmAlways", ButtonStyle::Primary, apply}});
+    if (const link::HeldCall* call = workspace.link().findHeldCall(logRowId)) {
+        workspace.policies().planAmendment(CallToLearn::of(*call), {}, {parent, confirm});
+    }
 }
 
 /// This is longer than a double click, and long enough to notice that another call is under the pointer.

@@ -2,7 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
+#include "core/policy/explain/decisions.h"
 #include "gui/approvals/answer_controls.h"
+#include "gui/state/held_call_facts.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/risk_badge.h"
@@ -18,18 +20,16 @@ namespace toolsluice::gui {
 
 namespace {
 
-constexpr QSize promptSize(540, 400);
+constexpr QSize promptSize(540, 480);
 constexpr int promptScreenMargin = 40;
 constexpr qsizetype longestPromptName = 128;
 constexpr qsizetype longestPromptReason = 240;
 /// A text box takes seconds to lay out a much longer line.
 constexpr qsizetype longestPromptLine = 2000;
 
-/// The JSON is parsed and written again, so that no escape hides what a string says.
-QString readableArguments(const QByteArray& json) {
-    const QByteArray pretty = parseJson(json).map(prettyJson).value_or(json);
+QString withLongLinesBroken(const QStringList& whole) {
     QStringList lines;
-    for (const QString& line : visibleText(toQString(pretty), LineBreaks::Keep).split('\n')) {
+    for (const QString& line : whole) {
         for (qsizetype start = 0; start < line.size();) {
             qsizetype length = std::min(longestPromptLine, line.size() - start);
             length += line[start + length - 1].isHighSurrogate() ? 1 : 0;
@@ -40,13 +40,21 @@ QString readableArguments(const QByteArray& json) {
     return lines.join('\n');
 }
 
+/// The JSON is parsed and written again, so that no escape hides what a string says.
+QString readableArguments(const QByteArray& json) {
+    const QByteArray pretty = parseJson(json).map(prettyJson).value_or(json);
+    return withLongLinesBroken(visibleText(toQString(pretty), LineBreaks::Keep).split('\n'));
+}
+
 } // namespace
 
 PromptWindow::PromptWindow(Workspace& workspace)
     : QWidget(nullptr, Qt::Window | Qt::WindowStaysOnTopHint), m_workspace(workspace),
       m_who(new ElidedLabel(TextStyle::Body)), m_pager(new QWidget),
       m_place(plainLabel({}, TextStyle::Caption)), m_tool(paragraph({}, TextStyle::CodeTitle)),
-      m_badge(new RiskBadge), m_reason(paragraph({}, TextStyle::Muted)),
+      m_badge(new RiskBadge), m_effect(paragraph({}, TextStyle::Strong)),
+      m_reason(paragraph({}, TextStyle::Muted)), m_effectsCaption(plainLabel({}, TextStyle::Section)),
+      m_effects(makeCodeBox("promptEffects", tr("All that it does"))),
       m_size(plainLabel({}, TextStyle::Caption)),
       m_arguments(makeCodeBox("promptArguments", tr("Arguments"))),
       m_countdown(new Countdown(workspace.clock())), m_buttons(new AnswerButtons(workspace)) {
@@ -55,8 +63,11 @@ PromptWindow::PromptWindow(Workspace& workspace)
     setAttribute(Qt::WA_ShowWithoutActivating);
     setAttribute(Qt::WA_QuitOnClose, false);
     m_tool->setObjectName("promptTool");
-    m_arguments->setLineWrapMode(QPlainTextEdit::WidgetWidth);
-    m_arguments->setWordWrapMode(QTextOption::WrapAnywhere);
+    m_effect->setObjectName("promptEffect");
+    for (QPlainTextEdit* box : {m_effects, m_arguments}) {
+        box->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+        box->setWordWrapMode(QTextOption::WrapAnywhere);
+    }
     setTone(m_size, Tone::Warning);
     m_size->hide();
 
@@ -74,8 +85,11 @@ PromptWindow::PromptWindow(Workspace& workspace)
     column->setSpacing(6);
     column->addLayout(makeHeading());
     column->addLayout(tool);
+    column->addWidget(m_effect);
     column->addWidget(m_reason);
     column->addSpacing(6);
+    column->addWidget(m_effectsCaption);
+    column->addWidget(m_effects, 1);
     column->addLayout(caption);
     column->addWidget(m_arguments, 1);
     column->addSpacing(6);
@@ -145,6 +159,8 @@ void PromptWindow::refresh() {
     if (calls.empty()) {
         m_shownRowId = 0;
         m_arguments->clear();
+        m_effects->clear();
+        m_effect->clear();
         hide();
         return;
     }
@@ -165,10 +181,17 @@ void PromptWindow::turn(std::ptrdiff_t steps) {
 
 void PromptWindow::present(const link::HeldCall& call) {
     m_shownRowId = call.logRowId;
-    m_who->setText(visibleText(tr("%1 wants to run a tool on %2").arg(call.grant, call.server)));
+    m_who->setText(visibleText(
+        (call.isToolCall ? tr("%1 wants to run a tool on %2") : tr("%1 wants to read a resource on %2"))
+            .arg(call.grant, call.server)));
     m_tool->setText(visibleText(shortened(call.tool, longestPromptName)));
     m_badge->setCategory(call.category);
-    m_reason->setText(visibleText(tr("Rule: %1").arg(shortened(call.reason, longestPromptReason))));
+    const HeldCallFacts facts = readHeldCallFacts(m_workspace.home(), call);
+    const QString rule = shortened(facts.rule, longestPromptReason);
+    m_reason->setText(visibleText(
+        facts.layer.isEmpty() ? tr("Rule: %1").arg(rule)
+                              : tr("Rule (%1): %2").arg(shortened(facts.layer, longestPromptName), rule)));
+    presentEffects(call, facts.effects);
     const QString arguments = readableArguments(call.arguments);
     m_size->setText(tr("%L1 characters: scroll to read all").arg(arguments.size()));
     m_arguments->setPlainText(arguments);
@@ -177,6 +200,24 @@ void PromptWindow::present(const link::HeldCall& call) {
         m_arguments->setFocus();
     }
     m_buttons->setCall(call);
+}
+
+void PromptWindow::presentEffects(const link::HeldCall& call, const QStringList& effects) {
+    const QString deciding = call.effect ? policy::describe(*call.effect) : QString();
+    m_effect->setText(visibleText(tr("This call %1").arg(shortened(deciding, longestPromptReason))));
+    m_effect->setVisible(call.effect.has_value());
+    QStringList lines;
+    for (const QString& effect : effects) {
+        lines << "• " + visibleText(effect);
+    }
+    m_effects->setPlainText(withLongLinesBroken(lines));
+    m_effectsCaption->setText(effects.size() == 1
+                                  ? tr("What it does")
+                                  : tr("You would allow all %L1 of these").arg(effects.size()));
+    const bool saysMore =
+        !effects.isEmpty() && (effects != QStringList{deciding} || deciding.size() > longestPromptReason);
+    m_effectsCaption->setVisible(saysMore);
+    m_effects->setVisible(saysMore);
 }
 
 std::ptrdiff_t PromptWindow::placeOfShownCall() const {

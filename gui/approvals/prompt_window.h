@@ -37,6 +37,7 @@ private:
     void refresh();
     void turn(std::ptrdiff_t steps);
     void present(const link::HeldCall& call);
+    void presentEffects(const link::HeldCall& call, const QStringList& effects);
     std::ptrdiff_t placeOfShownCall() const;
 
     Workspace& m_workspace;
@@ -46,7 +47,10 @@ private:
     QLabel* m_place;
     QLabel* m_tool;
     RiskBadge* m_badge;
+    QLabel* m_effect;
     QLabel* m_reason;
+    QLabel* m_effectsCaption;
+    QPlainTextEdit* m_effects;
     QLabel* m_size;
     QPlainTextEdit* m_arguments;
     Countdown* m_countdown;

@@ -25,7 +25,7 @@ void openProposal(MainWindow& window, const QString& server, const QString& path
     page->editPolicy(path, MainWindow::tr("propose a policy"),
                      [proposed = proposal.policy](policy::Policy& draft) { draft = proposed; });
     if (!proposal.notes.isEmpty()) {
-        tell(&window, MainWindow::tr("Some arguments are left open"), proposal.notes.join('\n'));
+        tell(&window, MainWindow::tr("About this proposal"), proposal.notes.join("\n\n"));
     }
 }
 

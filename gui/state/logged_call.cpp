@@ -2,10 +2,16 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
+#include "core/policy/explain/decisions.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/reader.h"
+#include "core/store/log/log_effects.h"
+#include "core/store/policies/layer_files.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/policies/policy_history.h"
+
+#include <QDateTime>
+#include <QFileInfo>
 
 #include <algorithm>
 #include <tuple>
@@ -25,8 +31,8 @@ void collectLines(const store::LogRow& row, const Json& value, const QString& po
     if (!value.is_structured() || value.empty()) {
         const auto covers = [&](const QString& redacted) { return isAtOrBelow(pointer, redacted); };
         lines.push_back({visibleText(name), visibleText(toQString(compactJson(value))),
-                         isAtOrBelow(pointer, row.failedArgument),
-                         std::ranges::any_of(row.redacted, covers)});
+                         isAtOrBelow(pointer, row.failedArgument), std::ranges::any_of(row.redacted, covers),
+                         pointer});
         return;
     }
     for (const auto& member : value.items()) {
@@ -41,6 +47,37 @@ int summaryRank(const ArgumentLine& line) {
         return 0;
     }
     return line.name == "id" || line.name.endsWith("_id") || line.name.endsWith("Id") ? 2 : 1;
+}
+
+/// Only today's file can be read, and it tells what the rule was only if it is older than the call.
+CallReason reasonInOtherLayer(const store::Home& home, const store::LogRow& row,
+                              const policy::RuleName& rule) {
+    const policy::CompiledPolicy own =
+        store::loadCompiledPolicy(row.policyPath).value_or(policy::CompiledPolicy());
+    const policy::Layers layers = store::layersAround(home, row.policyPath, own).value_or(policy::Layers());
+    // The organisation can have two files, whose rules are named alike.
+    const auto layer = std::ranges::find_if(layers.all(), [&](const policy::Layer& each) {
+        return each.prefix + rule.pointer == row.rule &&
+               policy::describePointer(each.policy.policy(), rule.pointer);
+    });
+    const bool isAsItWas =
+        layer != layers.all().end() && QFileInfo(layer->path).lastModified() <= localTime(row.time);
+    const std::optional<policy::GuardrailAddress> guardrail = policy::guardrailAddressOf(rule.pointer);
+    CallReason reason{.hasRuleChanged = !isAsItWas, .layer = policy::describeLayer(rule)};
+    if (isAsItWas) {
+        reason.sentence = policy::describePointer(layer->policy.policy(), rule.pointer).value_or(QString());
+    } else {
+        reason.sentence = guardrail
+                              ? CallReason::tr("The guardrail “%1”").arg(policy::nameOf(guardrail->kind))
+                              : CallReason::tr("The rule at %1").arg(rule.pointer);
+    }
+    if (isAsItWas) {
+        reason.pointer = row.rule;
+    } else if (guardrail) {
+        const bool isOfMachine = rule.layer == policy::LayerKind::Machine && rule.file.isEmpty();
+        reason.pointer = (isOfMachine ? "machine:" : "") + policy::pointerToGuardrail({guardrail->kind});
+    }
+    return reason;
 }
 
 } // namespace
@@ -59,11 +96,16 @@ std::vector<ArgumentLine> argumentLines(const store::LogRow& row) {
     return lines;
 }
 
-QString argumentSummary(const store::LogRow& row) {
+QString callSummary(const store::LogRow& row, const effects::ToolRoles& roles) {
+    const store::EffectsLine effects = store::effectsLineOf(row, roles);
     std::vector<ArgumentLine> lines = argumentLines(row);
-    std::erase_if(lines, [](const ArgumentLine& line) { return line.value.isEmpty(); });
+    std::erase_if(lines, [&](const ArgumentLine& line) {
+        return line.value.isEmpty() || std::ranges::any_of(effects.arguments, [&](const QString& argument) {
+                   return isAtOrBelow(line.pointer, argument);
+               });
+    });
     std::ranges::stable_sort(lines, {}, summaryRank);
-    QStringList parts;
+    QStringList parts = effects.text.isEmpty() ? QStringList() : QStringList{visibleText(effects.text)};
     for (const ArgumentLine& line : lines) {
         const bool isQuoted = line.value.size() > 2 && line.value.startsWith('"');
         parts.append(line.name + ": " + (isQuoted ? line.value.mid(1).chopped(1) : line.value));
@@ -78,7 +120,7 @@ bool isNote(const store::LogRow& row) {
 bool CallGroup::isRepeatOf(const store::LogRow& row) const {
     const auto identity = [](const store::LogRow& call) {
         return std::tie(call.verdict, call.tool, call.arguments, call.server, call.grant, call.method,
-                        call.rule, call.approval, call.unenforcedVerdict);
+                        call.rule, call.effect, call.approval, call.unenforcedVerdict);
     };
     // Each waiting call gets an answer of its own.
     return !row.isWaiting() && (!isNote(row) || row.message == latest.message) &&
@@ -93,13 +135,14 @@ void CallGroup::absorbOlder(const CallGroup& older) {
 
 std::vector<CallGroup> foldRepeats(std::vector<store::LogRow> rows) {
     std::vector<CallGroup> groups;
+    store::LoggedRoles roles;
     for (store::LogRow& row : rows) {
         CallGroup group{.firstId = row.id, .firstTime = row.time};
         if (!groups.empty() && groups.back().isRepeatOf(row)) {
             groups.back().absorbOlder(group);
             continue;
         }
-        group.summary = isNote(row) ? visibleText(row.message) : argumentSummary(row);
+        group.summary = isNote(row) ? visibleText(row.message) : callSummary(row, roles.of(row));
         group.latest = std::move(row);
         groups.push_back(std::move(group));
     }
@@ -115,10 +158,14 @@ CallReason CallReason::read(store::Database& database, const store::LogRow& row)
     if (!row.isBlocked() && row.rule.isEmpty()) {
         return {tr("Nothing in the policy stopped this call."), toolPointer};
     }
-    if (!isByPolicy || !row.rule.startsWith('/')) {
+    const std::optional<policy::RuleName> rule = policy::parseRuleName(row.rule);
+    if (!isByPolicy || !rule) {
         return {row.rule.isEmpty() ? tr("The gateway itself decided this, not a rule of the policy.")
                                    : tr("A rule built into the gateway decided this: %1.")
                                          .arg(row.rule.section(':', 1).replace('-', ' '))};
+    }
+    if (rule->layer != policy::LayerKind::Own) {
+        return reasonInOtherLayer(database.home(), row, *rule);
     }
     const auto text = store::policyVersionText(database, row.policyPath, row.policyVersion);
     const auto used = policy::readPolicy(text.value_or(QByteArray()));
@@ -131,6 +178,9 @@ CallReason CallReason::read(store::Database& database, const store::LogRow& row)
     const bool hasChanged = current && policy::describePointer(*current, row.rule) != sentence;
     // "/hide" and "/default" are changed on the tool's own row.
     const bool isAboutTool = hasChanged || row.rule == "/hide" || row.rule == "/default";
+    if (const auto guardrail = policy::guardrailAddressOf(row.rule); guardrail && hasChanged) {
+        return {*sentence, policy::pointerToGuardrail({guardrail->kind}), true};
+    }
     return {*sentence, isAboutTool ? toolPointer : row.rule, hasChanged};
 }
 

@@ -17,13 +17,14 @@ struct ArgumentLine {
     QString value;
     bool isFailed = false;
     bool isRedacted = false;
+    QString pointer;
 };
 
 /// The lines are in the order in which the client sent the arguments.
 std::vector<ArgumentLine> argumentLines(const store::LogRow& row);
 
-/// One line for the list, the most telling argument first.
-QString argumentSummary(const store::LogRow& row);
+/// One line for the list: the call's effects, and then its other arguments, the most telling first.
+QString callSummary(const store::LogRow& row, const effects::ToolRoles& roles = {});
 
 /// Whether Toolsluice wrote the row about an event, such as a policy's change. Its message describes the
 /// event.
@@ -35,7 +36,7 @@ struct CallGroup {
     qint64 firstId = 0;
     Instant firstTime;
     int count = 1;
-    /// A summary of the arguments that is safe to show.
+    /// A summary of the call that is safe to show.
     QString summary;
 
     bool isRepeatOf(const store::LogRow& row) const;
@@ -52,10 +53,13 @@ struct CallReason {
 public:
     /// It may quote untrusted text.
     QString sentence;
-    /// Where the builder should open; empty if no policy took part.
+    /// Where the builder should open, as a rule's name; empty if there is no such place.
     QString pointer;
-    /// The policy file no longer has this rule in this place, so `pointer` is its tool's.
+    /// The policy file no longer has this rule in this place, so `pointer` is its tool's. For another layer,
+    /// whose versions are not kept, it says only that the file has changed.
     bool hasRuleChanged = false;
+    /// In words; empty for the server's own policy.
+    QString layer;
 
     /// Parses policies, so it is not for the GUI thread.
     static CallReason read(store::Database& database, const store::LogRow& row);

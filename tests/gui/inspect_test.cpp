@@ -94,7 +94,7 @@ private slots:
                  0);
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "\"expect\":\"deny\"");
 
-        VERIFY_CONTAINS(app.proposedEdit("allowAlike"), "starts with one of ls, git status, pip install”");
+        VERIFY_CONTAINS(app.proposedEdit("allowAlike"), "pip install *");
         screenshot(find(app.window, "amendDialog"), "amend");
         QCOMPARE(contentOf(app.policyPath), original);
         click(app.window, "applyAmendment");
@@ -102,7 +102,7 @@ private slots:
         QVERIFY(app.mayRun("pip install requests"));
         QVERIFY(!app.mayRun("pip uninstall requests"));
         QVERIFY(app.shows("This rule has been changed since."));
-        QVERIFY(app.shows(" of demo was changed."));
+        QVERIFY(app.shows(" of demo. It applies to the next call."));
         screenshot(app.window, "amended");
 
         click(app.window, "undoAmendment");
@@ -116,8 +116,7 @@ private slots:
         InspectedApp app;
         QVERIFY(!app.mayRun("pip install requests"));
         app.openNewestRow();
-        VERIFY_CONTAINS(app.proposedEdit("askAlike"),
-                        "Ask me unless command starts with one of ls, git status");
+        VERIFY_CONTAINS(app.proposedEdit("askAlike"), "pip install");
         screenshot(find(app.window, "amendDialog"), "amend-ask");
         click(app.window, "applyAmendment");
         app.call("demo", shellTool, "{\"command\":\"pip install flask\"}");
@@ -131,7 +130,7 @@ private slots:
         InspectedApp app;
         QVERIFY(app.mayRun("git status"));
         app.openNewestRow();
-        VERIFY_CONTAINS(app.proposedEdit("blockAlike"), "Deny if command contains git status");
+        VERIFY_CONTAINS(app.proposedEdit("blockAlike"), "git status");
         click(app.window, "applyAmendment");
         QVERIFY(!app.mayRun("git status") && app.mayRun("ls"));
         const QByteArray edited = contentOf(app.policyPath) + '\n';
@@ -181,7 +180,7 @@ private slots:
         const auto* list = find<QTreeWidget>(app.window, "replayList");
         QCOMPARE(list->topLevelItemCount(), 2);
         QCOMPARE(list->topLevelItem(0)->text(1), "Allowed → Cannot tell");
-        QCOMPARE(list->topLevelItem(1)->text(3), "command: git status");
+        QCOMPARE(list->topLevelItem(1)->text(3), "runs git status");
         screenshot(find(app.window, "replayDialog"), "replay-list");
         click(app.window, "openReplayed");
         QVERIFY(eventually([&] { return isShown(app.window, "detailArguments"); }));

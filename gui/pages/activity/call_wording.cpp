@@ -1,6 +1,7 @@
 #include "gui/pages/activity/call_wording.h"
 
 #include "core/base/text.h"
+#include "core/policy/explain/decisions.h"
 #include "core/store/policies/policy_watch.h"
 
 #include <QLocale>
@@ -62,6 +63,13 @@ QString CallWording::subject(const store::LogRow& row) {
     return visibleText(row.tool.isEmpty() ? row.method : row.tool);
 }
 
+QString CallWording::shortLayer(const store::LogRow& row) {
+    const std::optional<policy::RuleName> rule = policy::parseRuleName(row.rule);
+    // These are in the order of LayerKind.
+    const QStringList words{tr("Your organisation"), tr("Every server"), tr("Shared file")};
+    return rule ? words.value(static_cast<int>(rule->layer)) : QString();
+}
+
 QString CallWording::shortOutcome(const store::LogRow& row) {
     if (row.isWaiting()) {
         return tr("For your answer");
@@ -73,7 +81,7 @@ QString CallWording::shortOutcome(const store::LogRow& row) {
     case store::Outcome::Pending:
         return tr("No answer yet");
     case store::Outcome::NotSent:
-        return row.isBlocked() ? QString() : tr("Not sent");
+        return row.isBlocked() ? shortLayer(row) : tr("Not sent");
     case store::Outcome::Succeeded:
         return row.duration && !isNote(row) ? duration(*row.duration) : QString();
     case store::Outcome::ToolError:

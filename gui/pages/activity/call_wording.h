@@ -25,7 +25,9 @@ public:
     /// The tool, or else the method; safe to show.
     static QString subject(const store::LogRow& row);
 
-    /// "12 ms", "Tool error"; empty for a blocked call.
+    /// "Every server"; empty unless a layer other than the server's own policy decided.
+    static QString shortLayer(const store::LogRow& row);
+    /// "12 ms", "Tool error"; for a blocked call, its shortLayer().
     static QString shortOutcome(const store::LogRow& row);
     /// A sentence.
     static QString outcome(const store::LogRow& row);

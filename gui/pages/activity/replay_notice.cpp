@@ -22,12 +22,13 @@ QString replayVerdictWords(policy::Verdict verdict) {
         .value(static_cast<int>(verdict));
 }
 
-QTreeWidgetItem* replayItem(const store::ReplayedRow& change, Instant now) {
+QTreeWidgetItem* replayItem(const store::ReplayedRow& change, Instant now, bool namesServer) {
     const store::LogRow& row = change.row;
     auto* item = new QTreeWidgetItem(
         {CallWording::moment(row.time, now),
          replayVerdictWords(change.before) + " → " + replayVerdictWords(change.after.verdict),
-         CallWording::subject(row), argumentSummary(row)});
+         CallWording::subject(row) + (namesServer ? " → " + visibleText(row.server) : QString()),
+         callSummary(row)});
     item->setData(0, Qt::UserRole, row.id);
     item->setFont(2, monoFont());
     item->setForeground(3, theme().muted);
@@ -137,13 +138,13 @@ void ReplayNotice::listChanges() {
     auto* list = new QTreeWidget;
     list->setObjectName("replayList");
     list->setAccessibleName(tr("Calls whose result changes"));
-    list->setHeaderLabels({tr("Time"), tr("Result"), tr("Tool"), tr("Arguments")});
+    list->setHeaderLabels({tr("Time"), tr("Result"), tr("Tool"), tr("Call")});
     list->setRootIsDecorated(false);
     list->setUniformRowHeights(true);
     list->setMinimumHeight(300);
     list->setStyleSheet("QTreeView::item { padding: 5px 8px 5px 2px; }");
     for (const store::ReplayedRow& change : m_replay.changes) {
-        list->addTopLevelItem(replayItem(change, m_workspace.now()));
+        list->addTopLevelItem(replayItem(change, m_workspace.now(), change.row.server != m_server));
     }
     list->header()->setMaximumSectionSize(sheet->minimumWidth() / 3);
     list->header()->resizeSections(QHeaderView::ResizeToContents);

@@ -135,7 +135,13 @@ std::vector<SharedServer> ReachView::allServers() const {
 
 ServerReach ReachView::reachOf(const SharedServer& server) const {
     const store::Config& config = m_survey.workspace().config();
-    ServerReach reach{server.name, m_tools.listingOf(server).badged, {}, {}};
+    const FoundTools::Listing listing = m_tools.listingOf(server);
+    ServerReach reach{.name = server.name, .tools = listing.badged, .definitions = listing.tools};
+    if (config.findServer(server.name) != nullptr) {
+        for (const CatalogTool& each : m_survey.workspace().catalog(server.name).tools()) {
+            reach.definitions.push_back(each.tool);
+        }
+    }
     for (const SharedServer::Use& use : server.uses) {
         if (use.found.status == clients::Status::Unprotected) {
             reach.uncheckedClients << use.file.client->name;

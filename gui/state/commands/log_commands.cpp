@@ -1,5 +1,6 @@
 #include "gui/state/commands/log_commands.h"
 
+#include "core/effects/definition_roles.h"
 #include "core/store/db/corruption.h"
 #include "core/store/log/log_upkeep.h"
 #include "gui/state/workspace.h"
@@ -177,9 +178,15 @@ void LogCommands::replay(const QString& server, const QString& path, const polic
 
 void LogCommands::propose(const QString& server, const QString& grant, const QString& path,
                           const Reply<Result<policy::Proposal>>& reply) {
-    const auto work = [=](store::Database& database) {
-        return store::proposeFromLog(database, server, grant,
-                                     store::loadPolicy(path).value_or(policy::Policy()));
+    const auto work = [=, tools = m_workspace.catalog(server).tools()](store::Database& database) {
+        policy::Policy current = store::loadPolicy(path).value_or(policy::Policy());
+        // A guardrail would miss, or misread, an argument whose name alone gives the wrong role.
+        for (const CatalogTool& each : tools) {
+            if (effects::ToolRoles roles = effects::rolesToAssign(each.tool); !roles.empty()) {
+                current.roles.try_emplace(each.tool.name, std::move(roles));
+            }
+        }
+        return store::proposeFromLog(database, server, grant, current);
     };
     m_workspace.queues().run(Queue::Searches, work, reply);
 }

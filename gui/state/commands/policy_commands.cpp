@@ -1,11 +1,8 @@
 #include "gui/state/commands/policy_commands.h"
 
 #include "core/base/files.h"
-#include "core/policy/explain/describe.h"
 #include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
-#include "core/store/log/log_learning.h"
-#include "core/store/policies/policy_watch.h"
 #include "gui/state/workspace.h"
 
 #include <QFile>
@@ -58,26 +55,6 @@ Result<QString> writeDraft(const store::Home& home, const PolicySave& save) {
     return store::ensureServerPolicy(home, save.server, save.policy).and_then([&](const QString& path) {
         return checkUnchanged(path, policy::writePolicy(save.policy)).map([&] { return path; });
     });
-}
-
-Result<Amendment> planAmendmentOf(const store::LogRow& row, const policy::AmendRequest& request) {
-    const Result<QByteArray> bytes =
-        store::checkAmendable(row).and_then([&] { return readFile(row.policyPath, policy::maxPolicyBytes); });
-    if (!bytes) {
-        return failure(bytes.error());
-    }
-    const policy::ReadResult read = policy::readPolicy(*bytes);
-    if (!read) {
-        return failure(PolicyCommands::tr("Correct %1 first. %2").arg(row.policyPath, read.error().message));
-    }
-    return policy::amend(read->policy, store::callLineOf(row), request)
-        .map([&](const policy::Policy& amended) {
-            Amendment amendment{row.server, row.policyPath, *bytes, policy::writePolicy(amended), {}};
-            for (const policy::PolicyChange& change : policy::changesBetween(read->policy, amended)) {
-                amendment.sentences << change.sentence;
-            }
-            return amendment;
-        });
 }
 
 Result<policy::Policy> policyInVersion(store::Database& database, const QString& path, int number) {
@@ -163,34 +140,17 @@ void PolicyCommands::save(const PolicySave& save, const Reply<Result<SavedPolicy
     m_workspace.queues().edit(Queue::Store, work, reply);
 }
 
-void PolicyCommands::widen(const QString& path, const policy::Policy& before, const policy::Policy& after,
-                           const Reply<>& reply) {
-    const auto work = [=](const store::Home& /*home*/) {
-        return store::loadPolicy(path).and_then([&](const policy::Policy& current) -> Result<> {
-            if (current != before) {
-                return failure(tr("The policy has changed in the meantime. Choose “Always allow” again."));
-            }
-            return store::savePolicy(path, after);
-        });
-    };
-    m_workspace.queues().edit(Queue::Store, work, reply);
-}
-
-void PolicyCommands::planAmendment(const store::LogRow& row, const policy::AmendRequest& request,
+void PolicyCommands::planAmendment(const CallToLearn& call, policy::AmendRequest request,
                                    const Reply<Result<Amendment>>& reply) {
-    const auto work = [=](const store::Home& /*home*/) { return planAmendmentOf(row, request); };
+    for (const CatalogTool& known : m_workspace.catalog(call.server).tools()) {
+        request.knownTools.push_back(known.tool);
+    }
+    const auto work = [=](const store::Home& home) { return Amendment::plan(home, call, request); };
     m_workspace.queues().run(Queue::Store, work, reply);
 }
 
 void PolicyCommands::amend(const Amendment& amendment, const Reply<>& reply) {
-    const auto work = [amendment](const store::Home& /*home*/) {
-        return checkUnchanged(amendment.path, amendment.before).and_then([&] {
-            if (const policy::ReadResult read = policy::readPolicy(amendment.after)) {
-                store::noteOwnPolicyWrite(amendment.path, policy::writePolicy(read->policy));
-            }
-            return writeFileAtomically(amendment.path, amendment.after, NewFileAccess::OwnerOnly);
-        });
-    };
+    const auto work = [amendment](const store::Home& /*home*/) { return amendment.write(); };
     m_workspace.queues().edit(Queue::Store, work, reply);
 }
 
@@ -212,7 +172,7 @@ void PolicyCommands::readVersion(const QString& path, int number, const Reply<Re
 
 void PolicyCommands::readReach(const std::vector<ServerReach>& servers,
                                const Reply<std::vector<ToolReach>>& reply) {
-    const auto work = [servers](const store::Home& /*home*/) { return listReach(servers); };
+    const auto work = [servers](const store::Home& home) { return listReach(home, servers); };
     m_workspace.queues().run(Queue::Reads, work, reply);
 }
 

@@ -1,10 +1,9 @@
 #pragma once
 
-#include "core/policy/learn/amend.h"
-#include "core/store/log/log_row.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/policies/policy_history.h"
 #include "core/store/state/ledger.h"
+#include "gui/state/amendment.h"
 #include "gui/state/commands/work_queues.h"
 #include "gui/state/reach.h"
 
@@ -13,19 +12,6 @@
 namespace toolsluice::gui {
 
 class Workspace;
-
-/// An edit of a policy file, worked out from one logged call.
-struct Amendment {
-    QString server;
-    QString path;
-    /// The file's bytes. The earlier ones keep their comments and layout.
-    QByteArray before;
-    QByteArray after;
-    /// They quote untrusted text. There are none if the policy already says so.
-    QStringList sentences;
-
-    Amendment reversed() const { return {server, path, after, before, sentences}; }
-};
 
 /// A draft that is to be written.
 struct PolicySave {
@@ -77,12 +63,10 @@ public:
 
     /// Unless it overwrites, it refuses a file that has changed while the save was waiting.
     void save(const PolicySave& save, const Reply<Result<SavedPolicy>>& reply);
-    /// For "Always allow". It refuses a file whose policy is no longer `before`.
-    void widen(const QString& path, const policy::Policy& before, const policy::Policy& after,
-               const Reply<>& reply);
-    void planAmendment(const store::LogRow& row, const policy::AmendRequest& request,
+    /// It fills in the request's tools.
+    void planAmendment(const CallToLearn& call, policy::AmendRequest request,
                        const Reply<Result<Amendment>>& reply);
-    /// Refuses a file that no longer holds `amendment.before`.
+    /// Refuses if a file has changed since the plan was made.
     void amend(const Amendment& amendment, const Reply<>& reply);
 
     void readHistory(const QString& path, const Reply<Result<std::vector<store::PolicyVersion>>>& reply);

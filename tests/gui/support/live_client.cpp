@@ -9,7 +9,8 @@ namespace toolsluice::test {
 LiveClient::LiveClient(const Scratch& scratch, const QString& server, const QString& grant)
     : LiveClient(scratch, {"--server", server, "--grant", grant}) {}
 
-LiveClient::LiveClient(const Scratch& scratch, const QStringList& options) {
+LiveClient::LiveClient(const Scratch& scratch, const QStringList& options, const QString& folder) {
+    m_process.setWorkingDirectory(folder);
     m_process.setProcessEnvironment(scratch.environment());
     m_process.start(toolsluicePath(), QStringList{"run"} + options);
 }
@@ -20,9 +21,12 @@ LiveClient::~LiveClient() {
 }
 
 int LiveClient::send(const QString& tool, QByteArray arguments) {
-    const Json params{{"name", tool}, {"arguments", json(arguments.replace('\'', '"'))}};
-    m_process.write(
-        mcp::requestMessage(mcp::RequestId(qint64{++m_lastId}), "tools/call", compactJson(params)) + '\n');
+    return request("tools/call", {{"name", tool}, {"arguments", json(arguments.replace('\'', '"'))}});
+}
+
+int LiveClient::request(const char* method, const Json& parameters) {
+    m_process.write(mcp::requestMessage(mcp::RequestId(qint64{++m_lastId}), method, compactJson(parameters)) +
+                    '\n');
     return m_lastId;
 }
 

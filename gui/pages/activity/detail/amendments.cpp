@@ -1,7 +1,6 @@
 #include "gui/pages/activity/detail/amendments.h"
 
 #include "core/base/text.h"
-#include "core/engine/local_environment.h"
 #include "core/store/log/log_learning.h"
 #include "gui/pages/activity/call_wording.h"
 #include "gui/pages/activity/detail/wrapped_text.h"
@@ -13,7 +12,7 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
-#include <QFileInfo>
+#include <QComboBox>
 #include <QUndoStack>
 
 namespace toolsluice::gui {
@@ -75,13 +74,22 @@ AmendDialog::AmendDialog(Workspace& workspace, store::LogRow row, policy::AmendR
     : Sheet(titleFor(request.wanted), "amendDialog", parent, 560), m_workspace(workspace),
       m_row(std::move(row)), m_request(std::move(request)),
       m_breadth(new SegmentedControl({tr("Only calls like this one"), tr("Every call of this tool")})),
-      m_card(makeSurface(Surface::Card)),
-      m_changes(new WrappedText("amendChanges", tr("What changes in the policy"))), m_problem(new Banner) {
+      m_choice(new QComboBox), m_choiceField(new QWidget), m_card(makeSurface(Surface::Card)),
+      m_changes(new WrappedText("amendChanges", tr("What changes in the policy"))), m_problem(new Banner),
+      m_audience(new Banner) {
     auto* call = new ElidedLabel(TextStyle::Code);
-    call->setText(CallWording::subject(m_row) + "  " + argumentSummary(m_row));
+    call->setText(CallWording::subject(m_row) + "  " + callSummary(m_row));
     m_breadth->setObjectName("amendBreadth");
     m_breadth->setAccessibleName(tr("Which calls"));
     m_problem->setObjectName("amendProblem");
+    m_audience->setObjectName("amendAudience");
+    m_choice->setObjectName("amendChoice");
+    m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_choiceField->setLayout(labelledField(m_request.wanted == policy::Verdict::Deny
+                                               ? tr("What to block, on every tool")
+                                               : tr("What to ask about, on every tool"),
+                                           m_choice));
+    m_choiceField->layout()->setContentsMargins(0, 0, 0, 0);
     auto* inside = new QVBoxLayout(m_card);
     inside->setContentsMargins(12, 10, 12, 12);
     inside->addWidget(plainLabel(m_changes->accessibleName(), TextStyle::Section));
@@ -89,12 +97,13 @@ AmendDialog::AmendDialog(Workspace& workspace, store::LogRow row, policy::AmendR
 
     body()->addWidget(call);
     body()->addWidget(m_breadth, 0, Qt::AlignLeft);
+    m_breadth->setVisible(!m_row.tool.isEmpty());
+    body()->addWidget(m_choiceField);
+    m_choiceField->hide();
     body()->addWidget(m_card);
     body()->addWidget(m_problem);
-    m_effect = paragraph(
-        visibleText(tr("The policy “%1” changes at once, for every client that uses it. Undo takes it back.")
-                        .arg(QFileInfo(m_row.policyPath).completeBaseName())),
-        TextStyle::Caption);
+    body()->addWidget(m_audience);
+    m_effect = paragraph({}, TextStyle::Caption);
     body()->addWidget(m_effect);
     body()->addStretch();
     addCancelButton(tr("Cancel"));
@@ -102,7 +111,7 @@ AmendDialog::AmendDialog(Workspace& workspace, store::LogRow row, policy::AmendR
 
     connect(m_breadth, &SegmentedControl::activated, this, &AmendDialog::plan);
     connect(m_apply, &QPushButton::clicked, this, &AmendDialog::apply);
-    describeServer();
+    connect(m_choice, &QComboBox::activated, this, &AmendDialog::plan);
     plan();
 }
 
@@ -113,37 +122,37 @@ QString AmendDialog::titleFor(policy::Verdict wanted) {
     return wanted == policy::Verdict::Allow ? tr("Allow calls like this") : tr("Block calls like this");
 }
 
-void AmendDialog::describeServer() {
-    const store::Server* server = m_workspace.config().findKnownServer(m_row.server);
-    if (server) {
-        m_request.environment = engine::environmentOf(server->source);
-    }
-    for (const CatalogTool& known : m_workspace.catalog(m_row.server).tools()) {
-        m_request.knownTools << known.tool.name;
-    }
-}
-
 void AmendDialog::plan() {
     m_request.breadth = static_cast<policy::Breadth>(m_breadth->currentIndex());
+    m_request.choice = static_cast<std::size_t>(std::max(m_choice->currentIndex(), 0));
     m_apply->setEnabled(false);
     m_changes->showText(tr("Working out the edit…"));
-    const auto show = [this, breadth = m_request.breadth](const Result<Amendment>& planned) {
-        if (breadth == m_request.breadth) {
+    const auto show = [this, asked = m_request](const Result<Amendment>& planned) {
+        if (asked.breadth == m_request.breadth && asked.choice == m_request.choice) {
             present(planned);
         }
     };
-    m_workspace.policies().planAmendment(m_row, m_request, {this, show});
+    m_workspace.policies().planAmendment(CallToLearn::of(m_row), m_request, {this, show});
 }
 
 void AmendDialog::present(const Result<Amendment>& planned) {
     m_amendment = planned.value_or(Amendment());
-    const bool hasChanges = !m_amendment.sentences.isEmpty();
+    const bool hasChanges = !m_amendment.files.empty();
     QStringList lines;
     for (const QString& sentence : m_amendment.sentences) {
         lines << visibleText(sentence);
     }
     m_changes->showText(lines.join("\n\n"));
     m_card->setVisible(hasChanges);
+    presentChoices();
+    QStringList notes = m_amendment.notes;
+    if (m_amendment.reachesOtherServers) {
+        m_audience->showMessage(Tone::Warning, m_amendment.audience.join(' '));
+    } else {
+        m_audience->hide();
+        notes << m_amendment.audience;
+    }
+    m_effect->setText(visibleText(notes.join(' ') + ' ' + tr("Undo takes it back.")).trimmed());
     m_effect->setVisible(hasChanges);
     m_apply->setEnabled(hasChanges);
     if (hasChanges) {
@@ -152,9 +161,18 @@ void AmendDialog::present(const Result<Amendment>& planned) {
         m_problem->showMessage(Tone::Accent,
                                tr("The policy already does this, so there is nothing to change."));
     } else {
-        m_problem->showMessage(Tone::Warning, planned.error().message + ' ' +
-                                                  tr("You can still edit the rule on the server's page."));
+        m_problem->showMessage(Tone::Warning, planned.error().message);
     }
+}
+
+void AmendDialog::presentChoices() {
+    // They stay when a choice is refused, so that another can be picked.
+    if (m_choice->count() == 0) {
+        for (const QString& choice : m_amendment.choices) {
+            m_choice->addItem(visibleText(shortened(choice, 200)));
+        }
+    }
+    m_choiceField->setVisible(m_choice->count() > 1 && m_request.breadth == policy::Breadth::AlikeCalls);
 }
 
 void AmendDialog::apply() {
@@ -201,11 +219,14 @@ private:
             m_history.report(Tone::Danger, written.error().message, false);
             return;
         }
-        const QString text =
-            isRedo ? AmendmentHistory::tr("The policy “%1” of %2 was changed. It applies to the next call.")
-                   : AmendmentHistory::tr("The policy “%1” of %2 is as it was.");
-        const QString name = QFileInfo(m_amendment.path).completeBaseName();
-        m_history.report(isRedo ? Tone::Good : Tone::Accent, text.arg(name, m_amendment.server), isRedo);
+        QStringList names;
+        for (const Amendment::File& file : m_amendment.files) {
+            names << file.name;
+        }
+        const QString text = isRedo ? AmendmentHistory::tr("Changed %1. It applies to the next call.")
+                                    : AmendmentHistory::tr("Restored %1.");
+        m_history.report(isRedo ? Tone::Good : Tone::Accent,
+                         text.arg(QLocale(QLocale::English).createSeparatedList(names)), isRedo);
     }
 
     AmendmentHistory& m_history;

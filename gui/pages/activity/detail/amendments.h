@@ -6,6 +6,7 @@
 
 #include <QWidget>
 
+class QComboBox;
 class QLabel;
 class QPushButton;
 class QUndoStack;
@@ -56,9 +57,9 @@ signals:
 
 private:
     static QString titleFor(policy::Verdict wanted);
-    void describeServer();
     void plan();
     void present(const Result<Amendment>& planned);
+    void presentChoices();
     void apply();
 
     Workspace& m_workspace;
@@ -66,9 +67,12 @@ private:
     policy::AmendRequest m_request;
     Amendment m_amendment;
     SegmentedControl* m_breadth;
+    QComboBox* m_choice;
+    QWidget* m_choiceField;
     QFrame* m_card;
     WrappedText* m_changes;
     Banner* m_problem;
+    Banner* m_audience;
     QLabel* m_effect = nullptr;
     QPushButton* m_apply = nullptr;
 };

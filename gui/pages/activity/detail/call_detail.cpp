@@ -1,6 +1,7 @@
 #include "gui/pages/activity/detail/call_detail.h"
 
 #include "core/base/text.h"
+#include "core/policy/explain/decisions.h"
 #include "gui/approvals/retry_offer.h"
 #include "gui/pages/activity/call_wording.h"
 #include "gui/pages/activity/detail/amendments.h"
@@ -71,14 +72,16 @@ QWidget* CallDetail::createContent() {
     m_retry = new RetryOffer(m_workspace);
     m_column->addWidget(m_retry);
 
+    m_effect = new WrappedText("detailEffect", tr("The effect that decided"));
+    m_effect->setFont(semibold(m_effect->font()));
+    m_layer = namedParagraph("detailLayer", TextStyle::Caption);
     m_why = new WrappedText("detailWhy", tr("Why"));
     m_ruleChanged = namedParagraph("detailRuleChanged", TextStyle::Caption);
-    m_ruleChanged->setText(tr("This rule has been changed since."));
     m_openRule = makeButton({}, "openRule", ButtonStyle::Link);
     m_arguments = new WrappedText("detailArguments", tr("Arguments"));
     m_told = new WrappedText("detailMessage", tr("What the agent was told"));
     m_outcome = namedParagraph("detailOutcome", TextStyle::Body);
-    addSection(m_why->accessibleName(), {m_why, m_ruleChanged, m_openRule});
+    addSection(m_why->accessibleName(), {m_effect, m_why, m_layer, m_ruleChanged, m_openRule});
     m_argumentsSection = addSection(m_arguments->accessibleName(), {m_arguments});
     m_toldSection = addSection(m_told->accessibleName(), {m_told});
     m_nextTime = new NextTime(m_workspace);
@@ -169,8 +172,7 @@ void CallDetail::present(const ExplainedCall& call) {
     }
     m_origin->setText(visibleText(origin.join(" · ")));
     m_origin->setToolTip(plainToolTip(row.policyPath));
-    m_why->showText(m_shown->reason.sentence);
-    m_ruleChanged->setVisible(m_shown->reason.hasRuleChanged);
+    presentReason();
     m_arguments->showArguments(argumentLines(row));
     m_told->showText(row.message);
     m_toldSection->setVisible(!row.message.isEmpty() && row.isBlocked());
@@ -187,12 +189,28 @@ void CallDetail::present(const ExplainedCall& call) {
     setCurrentIndex(1);
 }
 
+void CallDetail::presentReason() {
+    const auto& [row, reason] = *m_shown;
+    m_effect->showText(row.effect ? tr("This call %1").arg(policy::describe(*row.effect)) : QString());
+    m_effect->setVisible(row.effect.has_value());
+    m_why->showText(reason.sentence);
+    m_layer->setText(visibleText(tr("From: %1").arg(reason.layer)));
+    m_layer->setVisible(!reason.layer.isEmpty());
+    m_ruleChanged->setText(reason.layer.isEmpty() ? tr("This rule has been changed since.")
+                                                  : tr("That policy has been changed since."));
+    m_ruleChanged->setVisible(reason.hasRuleChanged);
+}
+
 void CallDetail::presentRuleLink() {
     if (m_shown) {
         const QString& pointer = m_shown->reason.pointer;
-        m_openRule->setText(pointer == m_shown->row.rule ? tr("Open this rule")
-                                                         : tr("Open this tool's rules"));
-        m_openRule->setVisible(!pointer.isEmpty() && m_workspace.config().findServer(m_shown->row.server));
+        const std::optional<policy::RuleName> rule = policy::parseRuleName(pointer);
+        const bool isGuardrail = rule && policy::guardrailAddressOf(rule->pointer);
+        const QString nearby = isGuardrail ? tr("Open this guardrail") : tr("Open this tool's rules");
+        m_openRule->setText(pointer == m_shown->row.rule ? tr("Open this rule") : nearby);
+        const bool hasPage =
+            pointer.startsWith(u"machine:/") || m_workspace.config().findServer(m_shown->row.server);
+        m_openRule->setVisible(rule && hasPage);
     }
 }
 

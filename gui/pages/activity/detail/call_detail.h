@@ -40,6 +40,7 @@ private:
     QWidget* createContent();
     QWidget* addSection(const QString& title, const QList<QWidget*>& content);
     void present(const ExplainedCall& call);
+    void presentReason();
     void presentRuleLink();
     void presentBadge();
     void refreshOutcome();
@@ -57,7 +58,9 @@ private:
     QLabel* m_origin = nullptr;
     QLabel* m_repeats = nullptr;
     QLabel* m_approvalNote = nullptr;
+    WrappedText* m_effect = nullptr;
     WrappedText* m_why = nullptr;
+    QLabel* m_layer = nullptr;
     QLabel* m_ruleChanged = nullptr;
     QPushButton* m_openRule = nullptr;
     WrappedText* m_arguments = nullptr;

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/link/held_call.h"
+#include "core/policy/learn/amend.h"
+#include "core/store/config/home.h"
+#include "core/store/log/log_row.h"
+
+#include <QCoreApplication>
+
+namespace toolsluice::gui {
+
+/// A call from which to learn, with its secrets masked.
+struct CallToLearn {
+    QString server;
+    QString policyPath;
+    policy::CallLine line;
+
+    static CallToLearn of(const store::LogRow& row);
+    /// It masks the arguments, so that no secret is written into a policy.
+    static CallToLearn of(const link::HeldCall& call);
+};
+
+/// Edits of policy files, worked out from one call. Its texts quote untrusted text.
+struct Amendment {
+    Q_DECLARE_TR_FUNCTIONS(Amendment)
+
+public:
+    struct File {
+        QString path;
+        /// The file's bytes. The earlier ones keep their comments and layout.
+        QByteArray before;
+        QByteArray after;
+        /// "the policy “default” of demo", "the policy for every server"
+        QString name;
+    };
+
+    /// None if the layers already say so.
+    std::vector<File> files;
+    QStringList sentences;
+    /// Whom the edit affects, a sentence for each file.
+    QStringList audience;
+    /// It also affects other servers.
+    bool reachesOtherServers = false;
+    /// As in policy::Amended.
+    QStringList choices;
+    QStringList notes;
+
+    Amendment reversed() const;
+
+    /// These two use the disk, so they are not for the GUI thread.
+    static Result<Amendment> plan(const store::Home& home, const CallToLearn& call,
+                                  const policy::AmendRequest& request);
+    /// Changes no file if any of them no longer holds `before`.
+    Result<> write() const;
+};
+
+} // namespace toolsluice::gui
