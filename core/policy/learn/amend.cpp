@@ -171,7 +171,9 @@ private:
             m_result.choices << each.words;
         }
         if (!found.empty()) {
-            addRestriction(policy().guardrails, list, found.at(std::min(m_request.choice, found.size() - 1)));
+            const Restriction& chosen = found.at(std::min(m_request.choice, found.size() - 1));
+            addRestriction(policy().guardrails, list, chosen);
+            addMissingRoles(m_policies.back(), chosen.kind, m_request.knownTools);
         }
         return !found.empty();
     }

@@ -1,6 +1,8 @@
 #include "core/policy/learn/guardrail_edits.h"
 
 #include "core/base/text.h"
+#include "core/effects/definition_roles.h"
+#include "core/effects/values.h"
 #include "core/policy/explain/decisions.h"
 #include "core/policy/guardrails/guardrail_check.h"
 
@@ -167,6 +169,20 @@ void addRestriction(Guardrails& guardrails, Answer list, const Restriction& rest
     guardrail.entries(list).removeAll('!' + restriction.entry);
     putLast(guardrail.entries(list), restriction.entry);
     guardrail.entries(Answer::Allow).removeAll(restriction.entry);
+}
+
+void addMissingRoles(Policy& policy, GuardrailKind kind, const std::vector<Tool>& tools) {
+    using effects::Role;
+    for (const Tool& tool : tools) {
+        for (const effects::RoleAssignment& each : effects::rolesToAssign(tool)) {
+            const std::optional<effects::EffectKind> effect = effects::kindOfEffects(each.role);
+            const bool onlyAdds = each.role != Role::Repo && each.role != Role::Cwd &&
+                                  !effects::roleAtCall(tool.name, each.path, policy.rolesOf(tool.name));
+            if (effect && onlyAdds && (judges(kind, *effect) || each.role == Role::Command)) {
+                policy.roles[tool.name].push_back(each);
+            }
+        }
+    }
 }
 
 QStringList sideEffectsOf(const Guardrails& before, const Guardrails& after) {

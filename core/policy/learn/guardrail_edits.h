@@ -2,6 +2,7 @@
 
 #include "core/policy/eval/layers.h"
 #include "core/policy/learn/entries.h"
+#include "core/tool/tool.h"
 
 namespace toolsluice::policy {
 
@@ -21,6 +22,10 @@ Result<> makeRoom(Guardrails& guardrails, const GuardrailAddress& address, const
 
 /// Puts the entry last in `list`, and takes it out of the lists that it overrides.
 void addRestriction(Guardrails& guardrails, Answer list, const Restriction& restriction);
+
+/// Gives a role to each argument that only its definition shows to have effects for this guardrail. That
+/// loosens nothing.
+void addMissingRoles(Policy& policy, GuardrailKind kind, const std::vector<Tool>& tools);
 
 /// What a person might not expect of the change, a sentence each.
 QStringList sideEffectsOf(const Guardrails& before, const Guardrails& after);

@@ -86,7 +86,8 @@ private slots:
         const policy::CallLine call = lineOf(each["call"], each);
         const Result<policy::Amended> amended = policy::amend(before, call, requestOf(each));
         if (each.contains("refused")) {
-            VERIFY_CONTAINS(errorOf(amended), each["refused"].get<QString>());
+            VERIFY_CONTAINS(amended ? QString("An edit was made.") : amended.error().message,
+                            each["refused"].get<QString>());
             return;
         }
         VERIFY_OK(amended);
