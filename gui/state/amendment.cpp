@@ -8,6 +8,7 @@
 #include "core/policy/format/writer.h"
 #include "core/store/log/log_learning.h"
 #include "core/store/policies/layer_files.h"
+#include "core/store/policies/policy_files.h"
 #include "core/store/policies/policy_watch.h"
 
 #include <QFileInfo>

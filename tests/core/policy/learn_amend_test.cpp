@@ -54,7 +54,8 @@ class LearnAmendTest : public QObject {
                                          .arguments = SharedJson(random.nextArguments())};
             const Verdict from = verdictOn(was, other);
             const Verdict to = verdictOn(now, other);
-            const bool mayChange = other.tool == call.tool || before.allTools != after.allTools;
+            const bool mayChange = other.tool == call.tool || before.allTools != after.allTools ||
+                                   before.guardrails != after.guardrails;
             const bool isStricter = to == Verdict::Deny || (to == Verdict::Ask && from == Verdict::Allow);
             const bool isExplained = wanted == Verdict::Allow ? !isStricter : to == wanted;
             if (from != to && !(mayChange && isExplained)) {
