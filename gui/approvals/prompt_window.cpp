@@ -90,6 +90,7 @@ PromptWindow::PromptWindow(Workspace& workspace)
     column->addSpacing(6);
     column->addWidget(m_effectsCaption);
     column->addWidget(m_effects, 1);
+    column->addSpacing(4);
     column->addLayout(caption);
     column->addWidget(m_arguments, 1);
     column->addSpacing(6);

@@ -1,7 +1,6 @@
 #include "gui/approvals/waiting_banner.h"
 
 #include "core/base/text.h"
-#include "core/policy/explain/decisions.h"
 #include "gui/approvals/answer_controls.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
@@ -55,10 +54,7 @@ void WaitingBanner::refresh() {
     const QString wish =
         call.isToolCall ? tr("%1 wants to run %2").arg(call.grant, shortened(call.tool, longestBannerText))
                         : tr("%1 wants to read a resource").arg(call.grant);
-    m_summary->setText(visibleText(
-        call.effect
-            ? tr("%1, which %2").arg(wish, shortened(policy::describe(*call.effect), longestBannerText))
-            : wish));
+    m_summary->setText(visibleText(wish));
     setAccessibleName(m_summary->text());
     m_arguments->setText(visibleText(shortened(toQString(call.arguments), longestBannerText)));
     m_countdown->setDeadline(call.deadline);

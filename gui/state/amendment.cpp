@@ -56,7 +56,7 @@ LayerWords wordsForLayer(const policy::Layer& layer, const CallToLearn& call, co
                 Amendment::tr("The policy “%1” changes at once, for every client that uses it.").arg(name)};
     }
     if (layer.path == home.machinePolicyPath()) {
-        return {Amendment::tr("the policy for every server"), Amendment::tr("Every server: "),
+        return {Amendment::tr("the policy for every server"), Amendment::tr("Every server › "),
                 Amendment::tr("This changes the policy for every server (machine.json), so it affects all "
                               "your servers and their clients, and not only %1.")
                     .arg(call.server)};
@@ -66,7 +66,7 @@ LayerWords wordsForLayer(const policy::Layer& layer, const CallToLearn& call, co
                               : serversThatExtend(config, layer.path).join(", ");
     const QString name = QFileInfo(layer.path).fileName();
     return {
-        Amendment::tr("the shared file %1").arg(name), name + ": ",
+        Amendment::tr("the shared file %1").arg(name), name + " › ",
         Amendment::tr("This changes the shared file %1, so it affects every policy that extends it (here: "
                       "%2), and everyone with whom you share it.")
             .arg(layer.path, users.isEmpty() ? call.server : users)};

@@ -149,8 +149,11 @@ QString describe(effects::Role role) {
 }
 
 QString describeEntry(GuardrailKind kind, const QString& entry) {
-    const std::optional<NamedSet> set = findNamedSet(kind, entry);
-    return set ? set->title.toLower() : "“" + shortened(entry, 200) + "”";
+    const bool takesBack = entry.startsWith('!');
+    const QString text = entry.mid(takesBack ? 1 : 0);
+    const std::optional<NamedSet> set = findNamedSet(kind, text);
+    return (takesBack ? "an exception for " : "") +
+           (set ? set->title.toLower() : "“" + shortened(text, 200) + "”");
 }
 
 QString describe(const ArgumentPath& path, RuleKind kind) {

@@ -147,7 +147,7 @@ void AmendDialog::present(const Result<Amendment>& planned) {
     presentChoices();
     QStringList notes = m_amendment.notes;
     if (m_amendment.reachesOtherServers) {
-        m_audience->showMessage(Tone::Warning, m_amendment.audience.join(' '));
+        m_audience->showMessage(Tone::Warning, m_amendment.audience.join("\n\n"));
     } else {
         m_audience->hide();
         notes << m_amendment.audience;
