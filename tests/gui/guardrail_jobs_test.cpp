@@ -177,11 +177,14 @@ private slots:
         clickIn("sql:allow", "offer:select");
         QCOMPARE(shownCards(), QStringList{"sql"});
         choose(find(m_window, "card:sql"), "otherwise", "Deny");
+        screenshot(m_window, "tools-beyond");
+        clickIn("beyondNotice", "askBeyond");
         apply();
 
         const char* denied = "deny /guardrails/sql/otherwise";
         verifyCalls({{"read_query", "{'query':'SELECT * FROM users'}", "allow"},
                      {"list_tables", "{}", "allow"},
+                     {"create_record", "{'table':'users'}", "ask /tools/create_record/ask_if/0"},
                      {"read_query", "{'query':'SELECT 1; DELETE FROM users'}", denied},
                      {"write_query", "{'query':'UPDATE users SET name = 1'}", denied}});
         QVERIFY(!contentOf(m_app->scratch.path("heard")).contains("DELETE"));

@@ -1,6 +1,7 @@
 #include "gui/pages/policy/guardrails/coverage.h"
 
 #include "core/effects/values.h"
+#include "core/policy/model/edit.h"
 #include "gui/state/tool_catalog.h"
 
 #include <QSet>
@@ -19,6 +20,16 @@ const effects::ToolRoles& definedRolesOf(const CatalogTool& entry) {
     static const effects::ToolRoles none;
     const bool isChanged = entry.mark == ToolMark::Changed || entry.mark == ToolMark::Withheld;
     return isChanged || entry.tool.name == "*" ? none : entry.roles;
+}
+
+bool runsUnasked(const policy::ToolSetting& setting) {
+    const auto stopsAlways = [&](policy::RuleKind kind) {
+        return std::ranges::any_of(setting.checks->rules(kind),
+                                   [](const policy::Rule& rule) { return rule.conditions.empty(); });
+    };
+    return setting.state == policy::ToolState::Allow ||
+           (setting.state == policy::ToolState::Custom && !stopsAlways(policy::RuleKind::AskIf) &&
+            !stopsAlways(policy::RuleKind::DenyIf));
 }
 
 } // namespace
@@ -43,8 +54,7 @@ std::vector<ToolArgument> argumentsOf(const ToolCatalog& catalog, const policy::
 bool covers(policy::GuardrailKind kind, std::optional<effects::Role> role) {
     using policy::GuardrailKind;
     if (role == effects::Role::Command) {
-        return kind != GuardrailKind::Sql && kind != GuardrailKind::Repos &&
-               kind != GuardrailKind::Recipients;
+        return kind != GuardrailKind::Sql && kind != GuardrailKind::Recipients;
     }
     if (role == effects::Role::Owner) {
         return kind == GuardrailKind::Repos;
@@ -54,7 +64,8 @@ bool covers(policy::GuardrailKind kind, std::optional<effects::Role> role) {
 }
 
 bool callsFor(policy::GuardrailKind kind, std::optional<effects::Role> role) {
-    const bool isRare = role == effects::Role::Command && kind == policy::GuardrailKind::Branches;
+    const bool isRare = role == effects::Role::Command &&
+                        (kind == policy::GuardrailKind::Branches || kind == policy::GuardrailKind::Repos);
     return covers(kind, role) && role != effects::Role::Owner && !isRare;
 }
 
@@ -69,6 +80,39 @@ bool takesOnlyRepositoryFiles(const std::vector<ToolArgument>& arguments) {
         }
     }
     return !withFiles.isEmpty() && withRepository.contains(withFiles);
+}
+
+QStringList toolsBeyondGuardrails(const ToolCatalog& catalog, const policy::Policy& policy,
+                                  const std::vector<ToolArgument>& arguments) {
+    const auto limitsToList = [](const policy::Guardrail& each) {
+        return each.otherwise != policy::Answer::Allow;
+    };
+    if (std::ranges::none_of(policy.guardrails.byKind, limitsToList)) {
+        return {};
+    }
+    QSet<QString> judged;
+    for (const ToolArgument& argument : arguments) {
+        for (const policy::GuardrailKind kind : policy::guardrailKinds) {
+            if (policy.guardrails[kind].isActive() && covers(kind, argument.role)) {
+                judged << argument.tool;
+            }
+        }
+    }
+    QStringList changing;
+    for (const CatalogTool& entry : catalog.tools()) {
+        if (entry.assessment.category != risk::Category::Read && !judged.contains(entry.tool.name) &&
+            entry.tool.name != "*") {
+            changing << entry.tool.name;
+        }
+    }
+    const std::vector<policy::ToolSetting> settings = policy::settingsOf(policy, changing);
+    QStringList beyond;
+    for (qsizetype i = 0; i < changing.size(); ++i) {
+        if (runsUnasked(settings[i])) {
+            beyond << changing[i];
+        }
+    }
+    return beyond;
 }
 
 std::vector<ToolArgument> missingRoles(const ToolCatalog& catalog, const policy::Policy& policy) {

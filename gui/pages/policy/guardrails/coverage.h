@@ -28,6 +28,11 @@ bool callsFor(policy::GuardrailKind kind, std::optional<effects::Role> role);
 /// Whether there are files among the arguments, and each lies in a repository that its tool names.
 bool takesOnlyRepositoryFiles(const std::vector<ToolArgument>& arguments);
 
+/// The tools that run unasked and may change things, while no guardrail of `policy` judges any of their
+/// `arguments`. None unless a guardrail limits the server to a list.
+QStringList toolsBeyondGuardrails(const ToolCatalog& catalog, const policy::Policy& policy,
+                                  const std::vector<ToolArgument>& arguments);
+
 /// The roles that the tools' definitions show, and that `policy` lacks.
 std::vector<ToolArgument> missingRoles(const ToolCatalog& catalog, const policy::Policy& policy);
 

@@ -1,5 +1,6 @@
 #include "gui/pages/policy/guardrails/guardrail_edits.h"
 
+#include "core/policy/model/edit.h"
 #include "gui/state/policy_draft.h"
 
 namespace toolsluice::gui {
@@ -63,6 +64,14 @@ void GuardrailEdits::addMissingRoles() {
     m_draft.edit(tr("add roles"), [&](policy::Policy& policy) {
         for (const ToolArgument& argument : missingRoles(m_catalog, policy)) {
             assignRole(policy, argument);
+        }
+    });
+}
+
+void GuardrailEdits::askBeforeToolsBeyond() {
+    edit(tr("ask before tools"), [&](policy::Policy& policy) {
+        for (const QString& tool : toolsBeyondGuardrails(m_catalog, policy, argumentsOf(m_catalog, policy))) {
+            policy::editChecks(policy, tool).rules(policy::RuleKind::AskIf).emplace_back();
         }
     });
 }

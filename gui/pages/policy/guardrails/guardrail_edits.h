@@ -29,6 +29,8 @@ public:
     void clear(policy::GuardrailKind kind);
     void setRole(const ToolArgument& argument);
     void addMissingRoles();
+    /// Keeps their other rules and their limits.
+    void askBeforeToolsBeyond();
     void extend(const QString& entry);
     void stopExtending(const QString& entry);
 

@@ -63,7 +63,7 @@ bool deniesEveryTool(const policy::Policy& policy) {
 GuardrailsView::GuardrailsView(PolicyDraft& draft, ToolCatalog& catalog, const DraftWarnings& warnings)
     : m_draft(draft), m_warnings(warnings), m_edits(draft, catalog), m_scroller(makeScroller()),
       m_noCards(new EmptyState), m_roles(new Banner), m_addRoles(m_roles->addButton({}, "addRoles")),
-      m_blocked(new Banner), m_hiddenCards(new ElidedLabel(TextStyle::Caption)),
+      m_blocked(new Banner), m_beyond(new Banner), m_hiddenCards(new ElidedLabel(TextStyle::Caption)),
       m_showAll(makeButton(tr("Show them anyway"), "showAllCards", ButtonStyle::Link)),
       m_trial(new EffectTrial(draft)), m_notices(new QVBoxLayout), m_gaps(paragraph()) {
     constexpr int narrowestCards = 440;
@@ -82,6 +82,8 @@ GuardrailsView::GuardrailsView(PolicyDraft& draft, ToolCatalog& catalog, const D
     connect(&catalog, &ToolCatalog::toolsChanged, this, &GuardrailsView::refresh);
     connect(&catalog, &ToolCatalog::stateChanged, this, &GuardrailsView::refresh);
     connect(&warnings, &DraftWarnings::changed, this, &GuardrailsView::showWarnings);
+    connect(m_beyond->addButton(tr("Ask before them"), "askBeyond"), &QPushButton::clicked, this,
+            [this] { m_edits.askBeforeToolsBeyond(); });
     connect(m_addRoles, &QPushButton::clicked, this, [this] {
         if (m_draft.isForEveryServer()) {
             emit serverRequested(m_serverWithoutRoles);
@@ -106,6 +108,7 @@ QWidget* GuardrailsView::makeCardColumn(ToolCatalog& catalog) {
     m_discovery = discovery;
     m_roles->setObjectName("rolesNotice");
     m_blocked->setObjectName("blockedNotice");
+    m_beyond->setObjectName("beyondNotice");
     m_noCards->setObjectName("noCards");
     m_noCards->setMessage(tr("No tool here takes a file, a command or a URL"),
                           tr("Nor SQL, a repository or a recipient, so guardrails have nothing to judge. "
@@ -131,6 +134,7 @@ QWidget* GuardrailsView::makeCardColumn(ToolCatalog& catalog) {
         column->addWidget(m_cards.back());
         m_cards.back()->hide();
     }
+    column->addWidget(m_beyond);
     column->addWidget(makeHiddenCardsRow());
     column->addWidget(new SharedPolicies(m_edits));
     column->addStretch(1);
@@ -206,6 +210,7 @@ void GuardrailsView::refresh() {
     showAroundCards();
     showRolesNotice();
     showBlockedNotice();
+    showToolsBeyond(arguments);
     showGaps(wanted);
     showWarnings();
     m_trial->setSubject(wanted, filesAreElsewhere);
@@ -284,6 +289,17 @@ void GuardrailsView::showBlockedNotice() {
     }
 }
 
+void GuardrailsView::showToolsBeyond(const std::vector<ToolArgument>& arguments) {
+    const QStringList tools = toolsBeyondGuardrails(m_edits.catalog(), m_draft.policy(), arguments);
+    if (tools.isEmpty() || m_draft.isForEveryServer()) {
+        m_beyond->hide();
+    } else {
+        m_beyond->showMessage(
+            Tone::Warning,
+            tr("These guardrails do not judge %1, which can change things unasked.").arg(firstFew(tools)));
+    }
+}
+
 void GuardrailsView::showGaps(const std::set<policy::GuardrailKind>& wanted) {
     using policy::GuardrailKind;
     QStringList gaps;
@@ -298,11 +314,8 @@ void GuardrailsView::showGaps(const std::set<policy::GuardrailKind>& wanted) {
     if (wanted.contains(GuardrailKind::Repos) && !m_draft.isForEveryServer()) {
         gaps << tr("A call that names no repository, such as a wide search, is not held to the list.");
     }
-    if (wanted.contains(GuardrailKind::Sql) && !m_draft.isForEveryServer()) {
-        gaps << tr("A tool that changes data without taking SQL follows only its own rules.");
-    }
     gaps << tr("Guardrails judge what a call names, not what comes back.");
-    m_gaps->setText(gaps.join('\n'));
+    m_gaps->setText(gaps.join(' '));
 }
 
 GuardrailCard* GuardrailsView::cardFor(const QString& pointer) const {

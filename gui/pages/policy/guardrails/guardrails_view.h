@@ -49,6 +49,7 @@ private:
     void showAroundCards();
     void showRolesNotice();
     void showBlockedNotice();
+    void showToolsBeyond(const std::vector<ToolArgument>& arguments);
     void showGaps(const std::set<policy::GuardrailKind>& wanted);
     void showWarnings();
     GuardrailCard* cardFor(const QString& pointer) const;
@@ -66,6 +67,7 @@ private:
     /// On the page for every server, the first one that lacks roles.
     QString m_serverWithoutRoles;
     Banner* m_blocked;
+    Banner* m_beyond;
     QLabel* m_hiddenCards;
     QPushButton* m_showAll;
     bool m_showsAll = false;
