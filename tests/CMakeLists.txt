@@ -63,8 +63,10 @@ target_precompile_headers(bench-window REUSE_FROM gui_tests_pch)
 add_dependencies(bench-window bench-peer toolsluice toolsluice-desktop)
 
 # Qt shrinks a restored window to its screen, and the offscreen one is narrower than any window of ours.
-set_property(TEST gui/window_layout APPEND PROPERTY ENVIRONMENT
-    TOOLSLUICE_TEST_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/gui/support/large_screen.json)
+if(TEST gui/window_layout)
+    set_property(TEST gui/window_layout APPEND PROPERTY ENVIRONMENT
+        TOOLSLUICE_TEST_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/gui/support/large_screen.json)
+endif()
 
 # Compiled here too, so that the linters see the fuzz targets and they cannot fall behind.
 add_folder(fuzz OBJECT PCH core_tests_pch USES core_clients core_fronts Qt6::Test)

@@ -2,36 +2,22 @@
 
 #include "core/base/text.h"
 #include "core/detect/masking.h"
+#include "core/policy/explain/decisions.h"
 #include "core/policy/guardrails/named_sets.h"
 
 namespace toolsluice::policy {
 
 namespace {
 
-struct EffectWords {
-    const char* verb;
-    /// For an effect of which no text is known.
-    const char* unknown;
-};
-
 QString actionOf(const effects::Effect& effect, const QString& subject) {
-    constexpr std::array<EffectWords, 8> words{{{"reads", "may read any file"},
-                                                {"changes", "may change any file"},
-                                                {"runs", "may run any command"},
-                                                {"runs the SQL", "may run any SQL"},
-                                                {"reaches", "may reach any host"},
-                                                {"uses the repository", "may use any repository"},
-                                                {"changes the branch", "may change any branch"},
-                                                {"is addressed to", "may be addressed to anyone"}}};
-    const EffectWords& own = words.at(static_cast<std::size_t>(effect.kind));
     if (subject.isEmpty()) {
-        return own.unknown;
+        return "perhaps " + describe({effect.kind, {}});
     }
     // The message is logged, and half of a secret would not be recognised there.
     const QString quoted = '"' + detect::maskedText(subject, 200) + '"';
     const QString kind = effect.sqlKind ? QString(" (%1)").arg(nameOf(*effect.sqlKind)) : QString();
     const bool isFolder = effect.isFile() && effect.file.reach != effects::Reach::Itself;
-    return own.verb + (' ' + quoted) + kind + (isFolder ? " and all below it" : "");
+    return describe({effect.kind, quoted}) + kind + (isFolder ? " and all below it" : "");
 }
 
 QString listedForAgent(GuardrailKind kind, const QStringList& entries) {

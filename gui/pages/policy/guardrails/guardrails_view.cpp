@@ -82,7 +82,7 @@ GuardrailsView::GuardrailsView(PolicyDraft& draft, ToolCatalog& catalog, const D
     connect(&catalog, &ToolCatalog::toolsChanged, this, &GuardrailsView::refresh);
     connect(&catalog, &ToolCatalog::stateChanged, this, &GuardrailsView::refresh);
     connect(&warnings, &DraftWarnings::changed, this, &GuardrailsView::showWarnings);
-    connect(m_beyond->addButton(tr("Ask before them"), "askBeyond"), &QPushButton::clicked, this,
+    connect(m_beyond->addButton(tr("Ask first"), "askBeyond"), &QPushButton::clicked, this,
             [this] { m_edits.askBeforeToolsBeyond(); });
     connect(m_addRoles, &QPushButton::clicked, this, [this] {
         if (m_draft.isForEveryServer()) {
