@@ -1,4 +1,6 @@
+#include "app/cli/command.h"
 #include "app/cli/output.h"
+#include "app/cli/source.h"
 #include "core/base/text.h"
 #include "core/platform/standard_streams.h"
 #include "core/policy/explain/decisions.h"
@@ -42,7 +44,8 @@ QString readableLogLine(const store::LogRow& row, store::LoggedRoles& roles) {
     return visibleText(parts.join("  "));
 }
 
-QByteArray formattedLogRow(const store::LogRow& row, store::LoggedRoles& roles, const Invocation& invocation) {
+QByteArray formattedLogRow(const store::LogRow& row, store::LoggedRoles& roles,
+                           const Invocation& invocation) {
     if (invocation.has("json")) {
         return store::toJsonLine(row);
     }

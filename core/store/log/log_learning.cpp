@@ -66,7 +66,7 @@ Result<policy::Layers> layersIf(const Home& home, const QString& ownPath, const 
     const PolicyReader read = [&](const QString& each) {
         return each == path ? compiled : loadCompiledPolicy(each);
     };
-    const Result<policy::Layers> layers =
+    Result<policy::Layers> layers =
         layersAround(home, ownPath, read(ownPath).value_or(policy::CompiledPolicy()), read);
     const auto isMachine = [](const policy::Layer& layer) {
         return layer.kind == policy::LayerKind::Machine;
