@@ -8,7 +8,7 @@ target_link_libraries(bench-peer PRIVATE common_options SQLite::SQLite3)
 
 add_executable(bench-guardrails bench/guardrails_main.cpp)
 set_target_properties(bench-guardrails PROPERTIES AUTOMOC OFF)
-target_link_libraries(bench-guardrails PRIVATE core_engine)
+target_link_libraries(bench-guardrails PRIVATE core_store)
 target_precompile_headers(bench-guardrails REUSE_FROM core_pch)
 
 # The tests' own code compiles several times faster this way, and its speed matters to none of them.

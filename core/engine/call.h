@@ -22,7 +22,7 @@ struct Access {
     std::optional<QString> policyPath;
     /// Whether `session` limits count for this session alone, and not for its grant.
     bool hasOwnLimits = true;
-    /// See environmentOf().
+    /// See store::environmentOf().
     effects::Environment environment;
 };
 

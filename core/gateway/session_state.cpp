@@ -1,7 +1,7 @@
 #include "core/gateway/session_state.h"
 
 #include "core/base/random.h"
-#include "core/engine/local_environment.h"
+#include "core/store/config/local_environment.h"
 
 #include <QDir>
 
@@ -12,7 +12,7 @@ namespace {
 /// Only over stdio has the client started this process, and so chosen its folder.
 effects::Environment environmentFor(const SessionOptions& options) {
     const QString folder = QDir::currentPath();
-    effects::Environment environment = engine::environmentOf(options.source, folder);
+    effects::Environment environment = store::environmentOf(options.source, folder);
     if (options.front == link::Front::Stdio) {
         environment.project = effects::projectIn(folder, QDir::home().canonicalPath());
     }

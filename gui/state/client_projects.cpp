@@ -1,6 +1,6 @@
 #include "gui/state/client_projects.h"
 
-#include "core/engine/local_environment.h"
+#include "core/store/config/local_environment.h"
 #include "gui/state/workspace.h"
 
 #include <QDir>
@@ -62,7 +62,7 @@ effects::Environment ClientProjects::environment() const {
     const store::Server* server = m_workspace.config().findKnownServer(m_server);
     const QString folder = m_chosenProject.isEmpty() ? m_lastProject : m_chosenProject;
     effects::Environment environment =
-        engine::environmentOf(server ? server->source : mcp::CommandSource(), folder);
+        store::environmentOf(server ? server->source : mcp::CommandSource(), folder);
     environment.project = folder.isEmpty() ? folder : effects::projectIn(folder, QDir::homePath());
     return environment;
 }

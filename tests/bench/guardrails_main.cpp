@@ -1,9 +1,9 @@
 // Times the reading and judging of calls under guardrails, without a gateway around them.
 
-#include "core/engine/local_environment.h"
 #include "core/json/json.h"
 #include "core/policy/eval/evaluate.h"
 #include "core/policy/format/reader.h"
+#include "core/store/config/local_environment.h"
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -88,7 +88,7 @@ void printTimes() {
     const QTemporaryDir home;
     QDir(home.path()).mkpath("project/src");
     const QString project = home.filePath("project");
-    effects::Environment local = effects::startedIn(engine::environmentOf(mcp::CommandSource()), project);
+    effects::Environment local = effects::startedIn(store::environmentOf(mcp::CommandSource()), project);
     local.home = home.path();
     std::puts("| Call | Without the disk, as in `check` | With links followed |\n| --- | ---: | ---: |");
     for (const Workload& workload : workloads) {

@@ -2,6 +2,7 @@
 
 #include "core/effects/commands/command.h"
 #include "core/effects/commands/command_line.h"
+#include "core/effects/commands/open_end.h"
 
 #include <QDir>
 
@@ -296,8 +297,10 @@ std::optional<QString> entryAdmitting(const Command& command) {
     const Invocation& call = judged->call;
     // A subcommand says what is done, unless it runs what follows or has a form that destroys work.
     const std::size_t named = call.subcommands.size() + 1;
+    // Nor may a use that only reads let in one that writes, as `git log` would `git log --output=FILE`.
     const bool admitsMore =
-        named > 1 && call.form->name == call.subcommands.back().text && call.commands.empty() &&
+        named > 1 && !(call.isReadOnly && canChangeWithMoreWords(*call.form)) &&
+        call.form->name == call.subcommands.back().text && call.commands.empty() &&
         !isListed(u"@exact-subcommands", call.form->name) &&
         std::ranges::none_of(std::span(judged->words).first(named),
                              [](const CommandWord& word) { return word.text.startsWith('-'); });

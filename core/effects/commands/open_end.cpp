@@ -21,14 +21,14 @@ bool takesCodeToRun(const Invocation& call) {
            (takesCommand && call.commands.empty() && !form.is(Trait::Wrapper));
 }
 
+} // namespace
+
 bool canChangeWithMoreWords(const Form& form) {
     return !form.is(Trait::ReadOnly) || !form.inspector.isEmpty() || !form.subcommands.isEmpty() ||
            !form.refusedOperands.isEmpty() || !form.onlyOperands.isEmpty() ||
            std::ranges::any_of(form.operands, &OperandSpec::isUnsafe) ||
            std::ranges::any_of(form.flags, &FlagSpec::isUnsafe);
 }
-
-} // namespace
 
 OpenEnd openEndOf(const QString& firstWords) {
     const Effects effects = readCommandLine(firstWords);

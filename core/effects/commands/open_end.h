@@ -22,4 +22,9 @@ enum class OpenEnd {
 
 OpenEnd openEndOf(const QString& firstWords);
 
+struct Form;
+
+/// False if every use of the form only reads.
+bool canChangeWithMoreWords(const Form& form);
+
 } // namespace toolsluice::effects

@@ -157,6 +157,7 @@ private slots:
 
     void proposesEntries() {
         QCOMPARE(effects::entryAdmitting(*lastCommand("npm test -- a")), "npm test *");
+        QCOMPARE(effects::entryAdmitting(*lastCommand("git log -3")), "git log -3");
         QCOMPARE(effects::entryAdmitting(*lastCommand("npm run build")), "npm run build");
         QCOMPARE(effects::entryAdmitting(*lastCommand("rm 'a b'")), "rm 'a b'");
         QCOMPARE(effects::entryAdmitting(*lastCommand("git reset --hard")), "git reset --hard");

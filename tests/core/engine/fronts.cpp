@@ -1,11 +1,11 @@
 #include "tests/core/engine/fronts.h"
 
 #include "core/engine/engine.h"
-#include "core/engine/local_environment.h"
 #include "core/fronts/http/http_front.h"
 #include "core/gateway/test_call.h"
 #include "core/json/json.h"
 #include "core/mcp/client/client_connection.h"
+#include "core/store/config/local_environment.h"
 
 #include <future>
 
@@ -44,7 +44,7 @@ private:
 
         engine::Engine engine(storage, {.server = "scripted",
                                         .grant = testedGrant,
-                                        .environment = {.resolvePath = engine::resolveLocalPath}});
+                                        .environment = {.resolvePath = store::resolveLocalPath}});
         engine::Judgement judgement = engine.judge(call);
         if (judgement.hold) {
             const QMap<link::Answer, link::HoldEnd> ends{

@@ -1,8 +1,8 @@
 #include "core/effects/call_reader.h"
-#include "core/engine/local_environment.h"
 #include "core/engine/own_files.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/json_text.h"
+#include "core/store/config/local_environment.h"
 #include "tests/core/fronts/http_rig.h"
 #include "tests/core/gateway/session_rig.h"
 #include "tests/support/registry.h"
@@ -34,7 +34,7 @@ class OwnFilesTest : public QObject {
         return {store::Home::at(scratch.home()),
                 config,
                 {scratch.path("chosen.json")},
-                engine::environmentOf(source).bases};
+                store::environmentOf(source).bases};
     }
 
 private slots:
@@ -89,7 +89,7 @@ private slots:
         const engine::OwnFiles guard = guardOf(scratch);
         scratch.write("toolsluice/config.json", "{}");
         const effects::Effects effects = effects::readValue(
-            effects::Role::Command, command, engine::environmentOf(mcp::CommandSource(), scratch.path()));
+            effects::Role::Command, command, store::environmentOf(mcp::CommandSource(), scratch.path()));
         QCOMPARE(guard.findAmong(effects) != nullptr, isOurs);
     }
 
