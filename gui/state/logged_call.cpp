@@ -11,6 +11,7 @@
 #include "core/store/policies/policy_history.h"
 
 #include <QDateTime>
+#include <QDir>
 #include <QFileInfo>
 
 #include <algorithm>
@@ -97,6 +98,13 @@ std::vector<ArgumentLine> argumentLines(const store::LogRow& row) {
 }
 
 QString callSummary(const store::LogRow& row, const effects::ToolRoles& roles) {
+    // A narrow column cuts out the middle of a line, which would leave another file's name at its end.
+    if (row.effect && !row.effect->text.isEmpty()) {
+        const bool isInHome = effects::isWithin(row.effect->text, QDir::homePath() + '/');
+        const QString text =
+            isInHome ? '~' + row.effect->text.sliced(QDir::homePath().size()) : row.effect->text;
+        return shortened(visibleText(policy::describe({row.effect->kind, text})), longestArgumentSummary);
+    }
     const store::EffectsLine effects = store::effectsLineOf(row, roles);
     std::vector<ArgumentLine> lines = argumentLines(row);
     std::erase_if(lines, [&](const ArgumentLine& line) {

@@ -82,8 +82,8 @@ private slots:
         app.openNewestCall();
         click(app.window, "blockAlike");
         QVERIFY(app.offersEdit(".env"));
-        choose(app.window, "amendChoice", "Reading or changing ${project}/.env");
-        QVERIFY(app.offersEdit("${project}/.env"));
+        choose(app.window, "amendChoice", "Reading or changing " + app.project + "/.env");
+        QVERIFY(app.offersEdit(app.project + "/.env"));
         screenshot(find(app.window, "amendDialog"), "block-effect");
         click(app.window, "applyAmendment");
         QVERIFY(app.mayWrite("notes.txt") && !app.mayWrite("./.env"));
@@ -93,9 +93,7 @@ private slots:
         QVERIFY(eventually([&] { return shownText(find(app.window, "callDetail")).contains("Blocked"); }));
         QCOMPARE(find<QTextEdit>(app.window, "detailEffect")->toPlainText(), "This call " + effect);
         const QAbstractItemModel* list = find<QTableView>(app.window)->model();
-        QVERIFY(eventually([&] {
-            return list->index(0, 3).data(gui::CallModel::SecondLineRole) == effect + " · content: x";
-        }));
+        QVERIFY(eventually([&] { return list->index(0, 3).data(gui::CallModel::SecondLineRole) == effect; }));
         screenshot(app.window, "effect-decided");
         click(app.window, "copyCase");
         const QByteArray line = QApplication::clipboard()->text().toUtf8();

@@ -57,7 +57,7 @@ private slots:
         Bench bench(", 'guardrails': {'repos': {'deny': ['acme/site']}}");
         VERIFY_CONTAINS(bench.textOf("card:files"), "3 tools\npath, command");
         VERIFY_CONTAINS(bench.textOf("card:writes"), "2 tools");
-        VERIFY_CONTAINS(bench.textOf("card:repos"), "No tool");
+        VERIFY_CONTAINS(bench.textOf("card:repos"), "1 tool\ncommand");
         QVERIFY(bench.comesToShow("No tool here takes SQL, branches or recipients."));
         click(bench.page, "remove:acme/site");
         QVERIFY(isShown(bench.page, "card:repos") && !isShown(bench.page, "card:sql"));
@@ -157,6 +157,20 @@ private slots:
         click(bench.page, "offer:drop");
         click(bench.page, "apply");
         QCOMPARE(bench.enforced("read_query", {{"query", "DROP TABLE users"}}), "deny");
+    }
+
+    void noEditTakesAnArgumentAwayFromTheGuardrails() {
+        Bench bench(
+            {},
+            R"([{"name": "create_file_in_container", "inputSchema": {"properties": {"path": {"type": "string"}}}}])");
+        click(find(bench.page, "files:deny"), "offer:@secret-files");
+        click(bench.page, "apply");
+        QCOMPARE(bench.enforced("create_file_in_container", {{"path", ".env"}}), "deny");
+        VERIFY_CONTAINS(bench.textOf("rolesNotice"), "should not apply to path of create_file_in_container");
+        screenshot(bench.page, "guardrails-freed");
+        click(bench.page, "addRoles");
+        click(bench.page, "apply");
+        QCOMPARE(bench.enforced("create_file_in_container", {{"path", ".env"}}), "allow");
     }
 
     void offersTheRolesThatAnActiveGuardrailLacks() {

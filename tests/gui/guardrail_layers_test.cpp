@@ -55,6 +55,21 @@ private slots:
         QVERIFY(!isShown(bench.page, "layerNotice") && !bench.page->hasDraft());
     }
 
+    void saysThatAnAllowEntryLiftsNoOtherLayer() {
+        PolicyBench bench;
+        bench.opensTools = false;
+        bench.openWith(openPolicy);
+        bench.scratch.write(bench.workspace.home().machinePolicyPath(),
+                            layerWith("'guardrails': {'commands': {'allow': ['ls'], 'otherwise': 'ask'}}"));
+        QVERIFY(comesToHold(bench.page, "commands:allow", "from Every server"));
+        click(find(bench.page, "commands:allow"), "addEntry");
+        typeInto(find(bench.page, "commands:allow"), "newEntry", "make *\n");
+        QVERIFY(comesToHold(bench.page, "card:commands", "cannot allow what Every server stops"));
+        QVERIFY(bench.page->draft().policy().guardrails[policy::GuardrailKind::Commands].otherwise ==
+                policy::Answer::Allow);
+        screenshot(bench.page, "guardrails-limited");
+    }
+
     void extendsAFileByClicking() {
         PolicyBench bench;
         bench.opensTools = false;

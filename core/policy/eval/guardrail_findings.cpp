@@ -21,8 +21,9 @@ void noteObjection(GuardrailFindings& findings, const Guardrail& guardrail, cons
                       .effect = effects::EffectSummary{effect.kind, objection.subject},
                       .isUnclear = !objection.unclear.isEmpty()};
     if (isDenial || !context.approvedRules.contains(decision.question())) {
-        decision.message =
-            guardrail.onDeny ? *guardrail.onDeny : guardrailMessage(guardrail, objection, effect);
+        decision.message = guardrail.onDeny
+                               ? *guardrail.onDeny
+                               : guardrailMessage(guardrail, objection, effect, context.environment);
         first = std::move(decision);
     }
 }

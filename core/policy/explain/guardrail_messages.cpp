@@ -17,15 +17,22 @@ QString actionOf(const effects::Effect& effect, const QString& subject) {
     const QString quoted = '"' + detect::maskedText(subject, 200) + '"';
     const QString kind = effect.sqlKind ? QString(" (%1)").arg(nameOf(*effect.sqlKind)) : QString();
     const bool isFolder = effect.isFile() && effect.file.reach != effects::Reach::Itself;
-    return describe({effect.kind, quoted}) + kind + (isFolder ? " and all below it" : "");
+    return describe({effect.kind, quoted}) + kind + (isFolder ? " with anything below it" : "");
 }
 
-QString listedForAgent(GuardrailKind kind, const QStringList& entries) {
+QString listedForAgent(GuardrailKind kind, const QStringList& entries,
+                       const effects::Environment& environment) {
     constexpr qsizetype maxListed = 8;
     QStringList words;
     for (const QString& entry : entries.mid(0, maxListed)) {
         const std::optional<NamedSet> set = findNamedSet(kind, entry);
-        words << (set ? set->title.toLower() : '"' + shortened(entry, 80) + '"');
+        if (set) {
+            words << set->title.toLower();
+        } else if (const std::optional<QString> text = effects::expandPlaceholder(entry, environment)) {
+            words << '"' + shortened(*text, 200) + '"';
+        } else {
+            words << "the project folder, which is not known for this client";
+        }
     }
     return words.join(", ") + (entries.size() > maxListed ? ", and more" : "");
 }
@@ -43,32 +50,37 @@ QString causeOf(const Guardrail& guardrail, const Objection& objection) {
                : QString(R"(which the entry "%1" covers)").arg(shortened(entry, 80));
 }
 
-QString whatPasses(const Guardrail& guardrail, const Objection& objection) {
+QString whatPasses(const Guardrail& guardrail, const Objection& objection,
+                   const effects::Environment& environment) {
+    const auto listed = [&](const QStringList& entries) {
+        return listedForAgent(objection.address.kind, entries, environment);
+    };
     const QStringList& allowed = guardrail.entries(Answer::Allow);
-    const QString plainly = objection.unclear.isEmpty() ? "" : "Write it out plainly. ";
-    if (guardrail.otherwise == Answer::Allow) {
-        const QStringList stopped = guardrail.entries(Answer::Deny) + guardrail.entries(Answer::Ask);
-        return plainly +
-               (stopped.isEmpty()
-                    ? ""
-                    : "All others pass but: " + listedForAgent(objection.address.kind, stopped) + ". ");
+    const QStringList stopped = guardrail.entries(Answer::Deny) + guardrail.entries(Answer::Ask);
+    const bool allowsTheRest = guardrail.otherwise == Answer::Allow;
+    if (!allowsTheRest && allowed.isEmpty()) {
+        return {};
     }
-    return allowed.isEmpty() ? ""
-                             : plainly + "Allowed: " + listedForAgent(objection.address.kind, allowed) + ". ";
+    const QString exceptions = objection.address.list ? ", except " + listed(stopped) : QString();
+    return "This guardrail passes " +
+           (allowsTheRest ? "anything that is written out plainly" : listed(allowed)) + exceptions + ". ";
 }
 
 } // namespace
 
 QString guardrailMessage(const Guardrail& guardrail, const Objection& objection,
-                         const effects::Effect& effect) {
-    const QString reason =
-        "this call " + actionOf(effect, objection.subject) + ", " + causeOf(guardrail, objection);
+                         const effects::Effect& effect, const effects::Environment& environment) {
+    const QString reason = "this call " + actionOf(effect, objection.subject) + ", " +
+                           causeOf(guardrail, objection) + ". " +
+                           whatPasses(guardrail, objection, environment);
     if (objection.answer == Answer::Ask) {
-        return ("Held for a person's approval: " + reason + ". " + whatPasses(guardrail, objection))
-            .trimmed();
+        return "Held for a person's approval: " + reason.trimmed();
     }
-    return "Blocked by policy: " + reason + ". " + whatPasses(guardrail, objection) +
-           "Do not retry it unchanged, or seek the same result another way.";
+    const bool isRelative = effect.isFile() && !effect.text.startsWith('/') && !effect.text.startsWith('~');
+    const bool hasSeveralBases = isRelative && !objection.address.list && environment.bases.size() > 1;
+    return "Blocked by policy: " + reason +
+           (hasSeveralBases ? "A relative path may start in several folders here, so give an absolute one."
+                            : "Do not retry it unchanged, or seek the same result another way.");
 }
 
 } // namespace toolsluice::policy

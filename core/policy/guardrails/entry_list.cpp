@@ -58,8 +58,8 @@ Result<EntryTest> compileSqlEntry(const QString& text) {
             return [kind](const Subject& subject) { return matchIf(subject.effect.sqlKind == kind); };
         }
     }
-    return failure(
-        QString("%1 is not a kind of statement. Use one of: %2.").arg(quotedEntry(text), names.join(", ")));
+    return failure(QString("%1 is not a kind of statement. Use one of: %2. TRUNCATE is a drop.")
+                       .arg(quotedEntry(text), names.join(", ")));
 }
 
 Result<EntryTest> compileHostEntry(const QString& text, bool restricts) {

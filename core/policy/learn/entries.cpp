@@ -63,10 +63,11 @@ std::vector<Restriction> fileRestrictions(const Effect& effect, const effects::E
             found.push_back({kind, tail, use + "any path that ends in " + tail});
         }
     } else {
-        const QString entry = portableEntry(path, environment);
+        // With ${project}, the block would end when a client starts in another folder.
+        const QString entry = entryForPath(path, environment.home);
         found.push_back({kind, entry, use + entry});
         if (const QString place = placeOf(path, environment); place != path) {
-            const QString folder = portableEntry(place, environment) + '/';
+            const QString folder = entryForPath(place, environment.home) + '/';
             found.push_back({kind, folder, use + "anything in " + folder});
         }
     }

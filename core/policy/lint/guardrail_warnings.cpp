@@ -108,6 +108,45 @@ std::optional<QString> whyAdmitsTooMuch(GuardrailKind kind, const QString& entry
     return std::nullopt;
 }
 
+/// Finds what is written as another tool would want it, and here is a name that nothing is likely to have.
+std::optional<QString> whyMissesItsAim(GuardrailKind kind, const QString& entry) {
+    struct Habit {
+        GuardrailKind kind;
+        QRegularExpression spelling;
+        /// With the spelling's captures.
+        const char* advice;
+    };
+    static const std::array<Habit, 9> habits{{
+        {GuardrailKind::Files, QRegularExpression(R"(\A(secret-files|startup-files)\z)"),
+         R"(Did you mean "@\1"?)"},
+        {GuardrailKind::Files, QRegularExpression(R"(\A(?:\^.*|.*\\\..*|.*\$)\z)"),
+         R"(Write a pattern like "*.env", not a regular expression.)"},
+        {GuardrailKind::Files, QRegularExpression(R"(\A.*, ?[.*].*\z)"), "Write an entry for each."},
+        {GuardrailKind::Files,
+         QRegularExpression(
+             R"(\A(/(?!(?:bin|boot|data|dev|etc|home|lib\d*|media|mnt|opt|private|proc|root|run|sbin|srv|sys|tmp|usr|var|[A-Z]\w*)/?\z)[\w.-]{3,}/?)\z)"),
+         R"(It starts at the root of the disk. Did you mean "${project}\1"?)"},
+        {GuardrailKind::Commands, QRegularExpression(R"(\A(read-only|dangerous)\z)"),
+         R"(Did you mean "@\1"?)"},
+        {GuardrailKind::Commands, QRegularExpression(R"(\A\^(.*)\z)"),
+         R"(It is no regular expression. Did you mean "\1"?)"},
+        {GuardrailKind::Commands, QRegularExpression(R"(\A((?!\S+ run ).*):\*\z)"),
+         R"(Did you mean "\1 *"?)"},
+        {GuardrailKind::Branches, QRegularExpression(R"(\A(?:origin|upstream)/(.*)\z)"),
+         R"(A branch is named without its remote. Did you mean "\1"?)"},
+        {GuardrailKind::Recipients, QRegularExpression(R"(\A@?([\w-]+(?:\.[\w-]+)+)\z)"),
+         R"(For a whole domain, write "*@\1".)"},
+    }};
+    for (const Habit& habit : habits) {
+        if (habit.kind == (holdsPaths(kind) ? GuardrailKind::Files : kind) &&
+            entry.contains(habit.spelling)) {
+            return QString(R"("%1" is unlikely to match what you mean. )").arg(shortened(entry, 80)) +
+                   QString(entry).replace(habit.spelling, habit.advice);
+        }
+    }
+    return std::nullopt;
+}
+
 /// Whether a call may have such an effect through an argument that has this role.
 bool leadsTo(GuardrailKind kind, std::optional<Role> role) {
     const bool isNamedInCommands = kind != GuardrailKind::Sql && kind != GuardrailKind::Recipients;
@@ -128,6 +167,12 @@ public:
                     reviewList(kind, list);
                 }
             }
+        }
+        if (m_policy.unlisted == Permission::Deny && m_policy.tools.empty() &&
+            !m_policy.guardrails.isEmpty()) {
+            warn(
+                WarningKind::CoversNoTool, "/default",
+                R"(This denies every tool, whatever the guardrails say. A policy of only guardrails needs "allow".)");
         }
         if (!m_tools.empty()) {
             reviewRoles();
@@ -161,6 +206,7 @@ private:
                 continue;
             }
             warn(WarningKind::IdleEntry, pointer, isCompared ? whyShadowed(kind, list, entry) : std::nullopt);
+            warn(WarningKind::IdleEntry, pointer, isCompared ? whyMissesItsAim(kind, entry) : std::nullopt);
             warn(WarningKind::WideEntry, pointer,
                  list == Answer::Allow ? whyAdmitsTooMuch(kind, entry) : std::nullopt);
             if (kind == GuardrailKind::Repos && !entry.contains('/') && !entry.contains('*')) {

@@ -38,7 +38,8 @@ EffectsLine effectsLineOf(const LogRow& row, const effects::ToolRoles& roles) {
         }
         const bool hasDecided = row.effect && row.effect->kind == effect->kind && effect->isFile() &&
                                 (effect->argument == row.failedArgument && commands.isEmpty());
-        const bool isInCommand = effect->kind != effects::EffectKind::Command && commands.contains(effect->text);
+        const bool isInCommand =
+            effect->kind != effects::EffectKind::Command && commands.contains(effect->text);
         if (!hasDecided && !isInCommand && !(effect->command && effects::isPlainWrapper(*effect->command))) {
             add({effect->kind, effect->text});
         }

@@ -268,6 +268,14 @@ private slots:
         row("hosts 'deny': '*.a.test', 'ask': 'a.test'");
         row("repos 'deny': ['acme/*', 'app']", "/deny/1");
         row("branches 'deny': 'main', 'ask': 'main*'");
+        for (const char* habit :
+             {"files 'deny': 'secret-files'", "files 'deny': '.*env$'", "files 'deny': '.env, .pem'",
+              "writes 'deny': '/secrets'", "commands 'deny': '^sudo'", "commands 'deny': 'git push:*'",
+              "branches 'deny': 'origin/main'", "recipients 'deny': '@a.test'"}) {
+            row(habit, "/deny/0");
+        }
+        row("files 'deny': ['/etc/', '/srv/secrets', 'Doe, J.pdf']");
+        row("commands 'deny': 'npm run deploy:*'");
         QTest::newRow("missing role")
             << QByteArray("'guardrails': {'sql': {'deny': 'drop'}}") << "/guardrails/sql";
         QTest::newRow("covers no tool")
@@ -289,6 +297,14 @@ private slots:
             pointers << warning.pointer;
         }
         QCOMPARE(pointers.join(' '), pointer);
+    }
+
+    void warnsOfGuardrailsUnderADefaultThatDeniesAll() {
+        const Policy policy = policyFrom(documentWith("'guardrails': {'files': {'deny': '/secrets'}}"));
+        const std::vector<Warning> warnings = findWarnings(policy, KnownServer());
+        QCOMPARE(warnings.size(), 2U);
+        VERIFY_CONTAINS(warnings.front().message, "Did you mean \"${project}/secrets\"?");
+        QCOMPARE(warnings.back().pointer, "/default");
     }
 
     void aCopiedFragmentIsToldWhereItBelongs() {

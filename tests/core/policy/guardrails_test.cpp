@@ -131,8 +131,10 @@ private slots:
             "'guardrails': {'files': {'deny': ['@secret-files'], 'allow': ['~/p'], 'otherwise': 'deny'}}";
         const policy::Decision decision =
             judge(files, callOf("read_file", "{'paths': ['/etc/hosts', '.env']}"));
-        VERIFY_CONTAINS(decision.message,
-                        R"(reads "/h/p/.env", which counts as a secret file. Allowed: "~/p".)");
+        VERIFY_CONTAINS(decision.message, R"(reads "/h/p/.env", which counts as a secret file. )"
+                                          R"(This guardrail passes "/h/p", except secret files.)");
+        policy::DryRun run(allowing(files), {.home = "/h", .bases = {"/h"}});
+        VERIFY_CONTAINS(run.judge(callOf("read_file", "{'path': 'a'}")).message, "give an absolute one");
         QCOMPARE(decision.argument, "/paths/1");
         QVERIFY(decision.effect == effects::EffectSummary({effects::EffectKind::Read, "/h/p/.env"}));
     }

@@ -44,7 +44,9 @@ std::vector<ToolArgument> argumentsOf(const ToolCatalog& catalog, const policy::
         const effects::ToolRoles& assigned = policy.rolesOf(entry.tool.name);
         for (const TextArgument& argument : entry.textArguments) {
             const effects::RoleAssignment* found = effects::findAssignment(assigned, argument.path);
-            found = found ? found : effects::findAssignment(definedRolesOf(entry), argument.path);
+            const effects::RoleAssignment* defined =
+                effects::findAssignment(definedRolesOf(entry), argument.path);
+            found = found || !defined || defined->role == effects::Role::None ? found : defined;
             arguments.push_back({entry.tool.name, argument.path, found ? found->role : argument.roleByName});
         }
     }

@@ -17,7 +17,8 @@ struct ToolArgument {
     QString name() const;
 };
 
-/// In the server's order. An argument that the policy assigns nothing has the role that its definition shows.
+/// In the server's order. An argument that the policy assigns nothing has the role that its definition shows,
+/// unless that is `none`.
 std::vector<ToolArgument> argumentsOf(const ToolCatalog& catalog, const policy::Policy& policy);
 
 /// Whether the guardrail judges what such an argument holds, or what a command in it names.

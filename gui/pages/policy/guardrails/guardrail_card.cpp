@@ -218,7 +218,13 @@ bool GuardrailCard::showCoverage(const std::vector<ToolArgument>& arguments) {
 void GuardrailCard::showNote() {
     const policy::Guardrail& own = guardrail();
     const QString rest = wordsFor(m_kind).otherwise;
-    if (own.otherwise == policy::Answer::Allow && !own.entries(policy::Answer::Allow).isEmpty()) {
+    const bool allowsSome = !own.entries(policy::Answer::Allow).isEmpty();
+    if (const policy::Layer* limiting = m_edits.layerLimiting(m_kind); limiting != nullptr && allowsSome) {
+        showCardNote(m_note, Tone::Warning,
+                     tr("▲ An entry here cannot allow what %1 stops. To allow more, add it there; to allow "
+                        "less, set “%2” to Ask or Deny.")
+                         .arg(originOf(*limiting), rest));
+    } else if (own.otherwise == policy::Answer::Allow && allowsSome) {
         showCardNote(m_note, Tone::Warning,
                      tr("▲ The Allow list stops nothing while “%1” is Allow. Choose Ask or Deny.").arg(rest));
     } else {

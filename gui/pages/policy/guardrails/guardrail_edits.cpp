@@ -11,7 +11,10 @@ void GuardrailEdits::edit(const QString& title, const std::function<void(policy:
         change(policy);
         if (policy != m_draft.policy()) {
             for (const ToolArgument& argument : missingRoles(m_catalog, policy)) {
-                assignRole(policy, argument);
+                // It takes an argument away from every guardrail, so it is never a side effect.
+                if (argument.role != effects::Role::None) {
+                    assignRole(policy, argument);
+                }
             }
         }
     };
@@ -22,7 +25,7 @@ void GuardrailEdits::addEntry(policy::GuardrailKind kind, policy::Answer list, c
     using policy::Answer;
     edit(tr("add an entry"), [&](policy::Policy& policy) {
         policy::Guardrail& guardrail = policy.guardrails[kind];
-        if (list == Answer::Allow && guardrail.entries(list).isEmpty()) {
+        if (list == Answer::Allow && guardrail.entries(list).isEmpty() && layerLimiting(kind) == nullptr) {
             guardrail.otherwise = std::max(guardrail.otherwise, Answer::Ask);
         }
         for (const Answer other : policy::allAnswers) {
@@ -33,6 +36,14 @@ void GuardrailEdits::addEntry(policy::GuardrailKind kind, policy::Answer list, c
         }
         guardrail.entries(list) << entry;
     });
+}
+
+const policy::Layer* GuardrailEdits::layerLimiting(policy::GuardrailKind kind) const {
+    const std::vector<policy::Layer>& layers = m_draft.layers().others();
+    const auto found = std::ranges::find_if(layers, [kind](const policy::Layer& layer) {
+        return layer.policy.policy().guardrails[kind].otherwise != policy::Answer::Allow;
+    });
+    return found == layers.end() ? nullptr : &*found;
 }
 
 void GuardrailEdits::removeEntry(policy::GuardrailKind kind, policy::Answer list, qsizetype index) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/policy/eval/layers.h"
 #include "gui/pages/policy/guardrails/coverage.h"
 
 #include <QCoreApplication>
@@ -20,8 +21,11 @@ public:
 
     const PolicyDraft& draft() const { return m_draft; }
     const ToolCatalog& catalog() const { return m_catalog; }
+    /// Another layer that stops all that it does not allow itself. Null if there is none.
+    const policy::Layer* layerLimiting(policy::GuardrailKind kind) const;
 
-    /// An entry of another list moves. The first one that allows makes `otherwise` ask, if that allowed.
+    /// An entry of another list moves. The first one that allows makes `otherwise` ask, unless that would
+    /// hold what another layer's list allows.
     void addEntry(policy::GuardrailKind kind, policy::Answer list, const QString& entry);
     void removeEntry(policy::GuardrailKind kind, policy::Answer list, qsizetype index);
     void setOtherwise(policy::GuardrailKind kind, policy::Answer answer);

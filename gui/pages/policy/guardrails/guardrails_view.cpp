@@ -47,7 +47,9 @@ QStringList serversWithoutRoles(Workspace& workspace) {
     QStringList names;
     for (const store::Server& server : workspace.config().servers) {
         const Result<policy::Policy> applied = PolicyCommands::load(server.policyPath.value_or(QString()));
-        if (applied && !missingRoles(workspace.catalog(server.name), *applied).empty()) {
+        const auto addsEffects = [](const ToolArgument& each) { return each.role != effects::Role::None; };
+        if (applied &&
+            std::ranges::any_of(missingRoles(workspace.catalog(server.name), *applied), addsEffects)) {
             names << server.name;
         }
     }
@@ -246,14 +248,16 @@ void GuardrailsView::showAroundCards() {
 
 void GuardrailsView::showRolesNotice() {
     QStringList names;
+    QStringList freed;
     if (m_draft.hasActiveGuardrail() && m_draft.isForEveryServer()) {
         names = serversWithoutRoles(m_draft.workspace());
     } else if (m_draft.hasActiveGuardrail()) {
         for (const ToolArgument& argument : missingRoles(m_edits.catalog(), m_draft.policy())) {
-            names << tr("%1 of %2").arg(argument.name(), argument.tool);
+            (argument.role == effects::Role::None ? freed : names)
+                << tr("%1 of %2").arg(argument.name(), argument.tool);
         }
     }
-    if (names.isEmpty()) {
+    if (names.isEmpty() && freed.isEmpty()) {
         m_roles->hide();
     } else if (m_draft.isForEveryServer()) {
         m_serverWithoutRoles = names.first();
@@ -262,10 +266,14 @@ void GuardrailsView::showRolesNotice() {
                                                "server's own policy has to say what they hold.")
                                                 .arg(firstFew(names)));
     } else {
-        m_addRoles->setText(tr("Add the roles"));
-        m_roles->showMessage(Tone::Warning, tr("The policy does not say what some arguments hold, so "
-                                               "guardrails may miss or misread them: %1.")
-                                                .arg(firstFew(names)));
+        const QString missed = tr(
+            "The policy does not say what some arguments hold, so guardrails may miss or misread them: %1. ");
+        const QString misread = tr("By the server's own description, guardrails should not apply to %1. With "
+                                   "the roles, none would judge that.");
+        m_addRoles->setText(names.isEmpty() ? tr("Stop judging that") : tr("Add the roles"));
+        m_roles->showMessage(names.isEmpty() ? Tone::Neutral : Tone::Warning,
+                             (names.isEmpty() ? QString() : missed.arg(firstFew(names))) +
+                                 (freed.isEmpty() ? QString() : misread.arg(firstFew(freed))));
     }
 }
 
