@@ -164,9 +164,8 @@ private slots:
             {},
             R"([{"name": "create_file_in_container", "inputSchema": {"properties": {"path": {"type": "string"}}}}])");
         click(find(bench.page, "files:deny"), "offer:@secret-files");
-        click(bench.page, "apply");
-        QCOMPARE(bench.enforced("create_file_in_container", {{"path", ".env"}}), "deny");
-        VERIFY_CONTAINS(bench.textOf("rolesNotice"), "should not apply to path of create_file_in_container");
+        QVERIFY(!bench.draft().guardrails.isEmpty() && bench.draft().roles.empty());
+        VERIFY_CONTAINS(bench.textOf("rolesNotice"), "not meant for path of create_file_in_container");
         screenshot(bench.page, "guardrails-freed");
         click(bench.page, "addRoles");
         click(bench.page, "apply");

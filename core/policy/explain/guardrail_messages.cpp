@@ -61,9 +61,9 @@ QString whatPasses(const Guardrail& guardrail, const Objection& objection,
     if (!allowsTheRest && allowed.isEmpty()) {
         return {};
     }
+    const QString rest = objection.unclear.isEmpty() ? "anything" : "what is written out plainly";
     const QString exceptions = objection.address.list ? ", except " + listed(stopped) : QString();
-    return "This guardrail passes " +
-           (allowsTheRest ? "anything that is written out plainly" : listed(allowed)) + exceptions + ". ";
+    return "This guardrail passes " + (allowsTheRest ? rest : listed(allowed)) + exceptions + ". ";
 }
 
 } // namespace

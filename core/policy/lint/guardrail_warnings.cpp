@@ -248,7 +248,7 @@ private:
         bool coversAny = m_tools.empty() || std::ranges::all_of(m_tools, &ReviewedTool::isOpen);
         for (const ReviewedTool& tool : m_tools) {
             for (const TextArgument& text : tool.texts) {
-                coversAny = coversAny || leadsTo(kind, text.meant);
+                coversAny = coversAny || leadsTo(kind, text.meant) || leadsTo(kind, text.atCall);
                 if (tool.isCallable && text.meant && leadsTo(kind, text.meant) &&
                     !leadsTo(kind, text.atCall)) {
                     missed << QString(R"("%1" of %2 as "%3")")

@@ -268,9 +268,9 @@ void GuardrailsView::showRolesNotice() {
     } else {
         const QString missed = tr(
             "The policy does not say what some arguments hold, so guardrails may miss or misread them: %1. ");
-        const QString misread = tr("By the server's own description, guardrails should not apply to %1. With "
-                                   "the roles, none would judge that.");
-        m_addRoles->setText(names.isEmpty() ? tr("Stop judging that") : tr("Add the roles"));
+        const QString misread = tr("By the server's description, guardrails are not meant for %1. Setting "
+                                   "the roles takes that out of every guardrail.");
+        m_addRoles->setText(freed.isEmpty() ? tr("Add the roles") : tr("Set the roles"));
         m_roles->showMessage(names.isEmpty() ? Tone::Neutral : Tone::Warning,
                              (names.isEmpty() ? QString() : missed.arg(firstFew(names))) +
                                  (freed.isEmpty() ? QString() : misread.arg(firstFew(freed))));
