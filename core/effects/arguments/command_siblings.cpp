@@ -81,7 +81,7 @@ CommandSiblings::CommandSiblings(const std::vector<Member>& members) {
             m_argumentLists.push_back(&member);
         } else if (namesVariables(member)) {
             addVariables(value);
-        } else if (member.endsWith({u"shell"}) && value != false && value != "") {
+        } else if (member.endsWith({u"shell"}) && value != false && !wordText(value).isEmpty()) {
             m_joinsInShell = true;
             if (value.is_string() && !isListed(u"@posix-shells", value.get<QString>())) {
                 m_unclear = "it is run by a program other than sh or bash";

@@ -24,7 +24,8 @@ QString qualifierOf(const Member& member) {
 
 RepositoryOwners::RepositoryOwners(const std::vector<Member>& members) {
     for (const Member& member : members) {
-        if (member.role == Role::Repo && member.value->is_string() && *member.value != "") {
+        if (member.role == Role::Repo && member.value->is_string() &&
+            !member.value->get_ref<const std::string&>().empty()) {
             m_qualifiers << qualifierOf(member);
         } else if (member.role == Role::Owner && !member.value->is_null()) {
             m_owners.push_back(&member);
