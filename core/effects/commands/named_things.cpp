@@ -1,5 +1,7 @@
 #include "core/effects/commands/named_things.h"
 
+#include "core/effects/hosts.h"
+
 #include <QDir>
 
 #include <algorithm>
@@ -34,9 +36,7 @@ ShellBase pathFrom(const ShellBase& base, const CommandWord& word) {
 }
 
 bool isWebUrl(QStringView text) {
-    return (text.startsWith(u"http://", Qt::CaseInsensitive) ||
-            text.startsWith(u"https://", Qt::CaseInsensitive)) &&
-           std::ranges::none_of(text, [](QChar c) { return c.isSpace(); });
+    return startsLikeWebUrl(text) && std::ranges::none_of(text, [](QChar c) { return c.isSpace(); });
 }
 
 QString reasonIfComputed(const Item& item) {

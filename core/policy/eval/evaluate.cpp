@@ -217,11 +217,12 @@ Decision CompiledPolicy::evaluateFetch(Fetch fetch, const Json& parameters,
         return {Verdict::Deny, context.layerPrefix + '/' + key,
                 QString("This server's %1 are not available.").arg(key)};
     }
-    const effects::Effects read = isResource && hasGuardrails()
+    const effects::Effects read = isResource && hasGuardrails() && context.effects == nullptr
                                       ? effects::readResourceEffects(parameters, context.environment)
                                       : effects::Effects();
     return Evaluation({&m_parts->allTools}, &parameters, context, Checked::OnlySecrets)
-        .decide(checkGuardrails(m_parts->guardrails, policy().guardrails, read, context));
+        .decide(checkGuardrails(m_parts->guardrails, policy().guardrails,
+                                context.effects != nullptr ? *context.effects : read, context));
 }
 
 Decision CompiledPolicy::evaluateEffects(const effects::Effects& effects,

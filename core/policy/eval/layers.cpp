@@ -37,10 +37,6 @@ Layers::Layers(CompiledPolicy own, std::vector<Layer> others) : m_layers(std::mo
     m_layers.push_back({.policy = std::move(own)});
 }
 
-Layers Layers::withOwn(Policy own) const {
-    return Layers(CompiledPolicy(std::move(own)), {m_layers.begin(), m_layers.end() - 1});
-}
-
 Layers Layers::onlyManaged() const {
     static const CompiledPolicy allowsAll(Policy{.unlisted = Permission::Allow});
     std::vector<Layer> managed = m_layers;

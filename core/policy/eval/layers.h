@@ -34,8 +34,6 @@ public:
     /// The server's own comes last.
     const std::vector<Layer>& all() const { return m_layers; }
     const Policy& own() const { return m_layers.back().policy.policy(); }
-    /// The same layers around another policy of the server's own, such as a draft.
-    Layers withOwn(Policy own) const;
     /// What observe mode leaves in force.
     Layers onlyManaged() const;
 

@@ -1,6 +1,7 @@
 #include "gui/pages/policy/guardrails/guardrails_view.h"
 
 #include "core/base/text.h"
+#include "core/json/json.h"
 #include "core/policy/model/names.h"
 #include "gui/pages/policy/builder/discovery_views.h"
 #include "gui/pages/policy/draft_warnings.h"
@@ -340,9 +341,7 @@ GuardrailCard* GuardrailsView::cardFor(const QString& pointer) const {
         return nullptr;
     }
     // The card of the role that is assigned there, or else of the one that the argument's name gives.
-    const auto unescaped = [&](int index) {
-        return pointer.section('/', index, index).replace("~1", "/").replace("~0", "~");
-    };
+    const auto unescaped = [&](int index) { return keyOfSegment(pointer.section('/', index, index)); };
     const QString tool = unescaped(2);
     const effects::ToolRoles& roles = m_draft.policy().rolesOf(tool);
     const QStringList path =
