@@ -1,5 +1,5 @@
 # Commands register themselves, so the linker must keep every one.
-add_folder(cli OBJECT USES core_clients core_fronts)
+add_folder(cli OBJECT USES core_audit core_fronts)
 add_executable(toolsluice)
 target_link_libraries(toolsluice PRIVATE app_cli)
 

@@ -5,7 +5,7 @@ add_precompiled_header(gui_pch USES Qt6::Widgets HEADERS ${gui_headers})
 # A folder may use only the folders that it names, and what they use. No folder under pages/ uses another;
 # the shell joins them. Only state/ reads or writes the store.
 add_folder(widgets PCH gui_pch USES core_policy Qt6::Widgets Qt6::Svg)
-add_folder(state PCH gui_pch USES core_clients core_fronts Qt6::Widgets)
+add_folder(state PCH gui_pch USES core_audit core_fronts Qt6::Widgets)
 add_folder(rules PCH gui_pch USES gui_widgets)
 add_folder(approvals PCH gui_pch USES gui_widgets gui_state)
 add_folder(servers PCH gui_pch USES gui_widgets gui_state)

@@ -44,7 +44,7 @@ function(add_test_executable executable)
     add_dependencies(${executable} toolsluice)
 endfunction()
 
-add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_clients core_fronts
+add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_audit core_fronts
     FOLDERS core/base core/json core/tool core/platform core/detect core/risk core/effects core/policy
         core/http core/mcp core/store core/clients core/link core/engine core/gateway core/fronts app)
 

@@ -37,6 +37,28 @@ Result<bool> hasAllowance(Database& database, const Allowance& allowance, Instan
         .map([](std::optional<qint64> found) { return found.has_value(); });
 }
 
+Result<std::vector<StandingAllowance>> listAllowances(Database& database, Instant now) {
+    std::vector<StandingAllowance> all;
+    const auto add = [&](const Row& row) {
+        all.push_back({{row.value(0).toString(), row.value(1).toString(), row.value(2).toString(),
+                        row.value(3).toByteArray()},
+                       timeFromStored(row.value(4))});
+    };
+    return database
+        .execute("SELECT server, grant_label, tool, question, expiry FROM allowances "
+                 "WHERE expiry > ? AND expiry <= ? ORDER BY expiry",
+                 {storedTime(now), storedTime(now + 2 * allowanceTime)}, add)
+        .map([&] { return all; });
+}
+
+Result<> endAllowance(Database& database, const Allowance& allowance) {
+    return database.write([&] {
+        return database.execute(
+            "DELETE FROM allowances WHERE server = ? AND grant_label = ? AND tool = ? AND question = ?",
+            {allowance.server, allowance.grant, allowance.tool, allowance.question});
+    });
+}
+
 Result<> offerRetry(Database& database, qint64 rowId, const QByteArray& digest, Instant now) {
     const auto dropOld = [&] {
         return database.execute("DELETE FROM retries WHERE expiry <= ? OR (state <> ? AND call NOT IN "
@@ -84,6 +106,26 @@ Result<bool> useRetry(Database& database, const QByteArray& digest, Instant now)
                          {storedState(RetryState::Used), *rowId})
                 .map([] { return true; });
         });
+}
+
+Result<std::vector<StandingRetry>> listAllowedRetries(Database& database, Instant now) {
+    std::vector<StandingRetry> all;
+    const auto add = [&](const Row& row) {
+        all.push_back({row.value(0).toLongLong(), row.value(1).toString(), row.value(2).toString(),
+                       row.value(3).toString(), timeFromStored(row.value(4))});
+    };
+    return database
+        .execute("SELECT call, server, grant_label, tool, expiry FROM retries LEFT JOIN calls ON id = call "
+                 "WHERE state = ? AND expiry > ? ORDER BY expiry",
+                 {storedState(RetryState::Allowed), storedTime(now)}, add)
+        .map([&] { return all; });
+}
+
+Result<> endRetry(Database& database, qint64 rowId) {
+    return database.write([&] {
+        return database.execute("UPDATE retries SET state = ? WHERE call = ? AND state = ?",
+                                {storedState(RetryState::Offered), rowId, storedState(RetryState::Allowed)});
+    });
 }
 
 Result<> withdrawWaitingRows(Database& database, std::optional<qint64> rowId) {

@@ -14,11 +14,20 @@ struct Allowance {
     QString tool;
     /// A digest of the rule that asks, made from its content and not from its place in the policy.
     QByteArray question;
+
+    bool operator==(const Allowance&) const = default;
+};
+
+struct StandingAllowance {
+    Allowance allowance;
+    Instant expiry;
 };
 
 /// The allowance lasts for allowanceTime from `now`.
 Result<> addAllowance(Database& database, const Allowance& allowance, Instant now);
 Result<bool> hasAllowance(Database& database, const Allowance& allowance, Instant now);
+Result<std::vector<StandingAllowance>> listAllowances(Database& database, Instant now);
+Result<> endAllowance(Database& database, const Allowance& allowance);
 
 /// Stored by number.
 enum class RetryState { Unavailable, Offered, Allowed, Used };
@@ -30,6 +39,19 @@ Result<RetryState> retryState(Database& database, qint64 rowId, Instant now);
 Result<> allowRetry(Database& database, qint64 rowId, Instant now);
 /// Uses up one allowed retry with this digest, if there is one. Only inside Database::write().
 Result<bool> useRetry(Database& database, const QByteArray& digest, Instant now);
+
+/// A retry that is allowed and not yet used. The names are empty if its row has left the log.
+struct StandingRetry {
+    qint64 rowId = 0;
+    QString server;
+    QString grant;
+    QString tool;
+    Instant expiry;
+};
+
+Result<std::vector<StandingRetry>> listAllowedRetries(Database& database, Instant now);
+/// Takes the permission back. The retry is on offer again.
+Result<> endRetry(Database& database, qint64 rowId);
 
 /// For a gateway that ended without closing its waiting row. With no id, for every waiting row.
 Result<> withdrawWaitingRows(Database& database, std::optional<qint64> rowId);

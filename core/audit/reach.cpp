@@ -1,0 +1,74 @@
+#include "core/audit/reach.h"
+
+namespace toolsluice::audit {
+
+namespace {
+
+struct ExtentWords {
+    const char* label;
+    const char* meaning;
+};
+
+const ExtentWords& wordsOf(Extent extent) {
+    static constexpr std::array<ExtentWords, static_cast<std::size_t>(Extent::NotSeen) + 1> words{{
+        {"Denied", "No such call is let through."},
+        {"Asks", "Such calls wait for your approval, unless the policy lists them."},
+        {"SELECT only", "Only statements that read run unasked."},
+        {"In a sandbox", "The server says that it runs them in a container or a sandbox."},
+        {"Listed only", "Only what the policy lists is let through."},
+        {"One folder", "Only one folder is open unasked, without its secret files."},
+        {"Listed folders", "Only the listed folders are open unasked, without their secret files."},
+        {"Within rules", "These tools run unasked only within the policy's rules and budgets."},
+        {"No secrets", "Any file that the server can open, except secret files and start-up files."},
+        {"Secrets too", "Only some folders are open, but secret files in them can be read."},
+        {"Adds rows", "Statements that add data run unasked. Those that change or remove it do not."},
+        {"Anywhere", "Calls can name any site, repository or recipient."},
+        {"Not known", "The server's tools have not been listed yet."},
+        {"Start-up files", "Files such as shell profiles and git hooks can be changed unasked."},
+        {"Any file", "Any file that the server can open, secret files included."},
+        {"Changes rows", "Statements that change or remove data run unasked."},
+        {"Any SQL", "Every statement runs unasked, DROP TABLE included."},
+        {"Most commands", "Some commands are stopped, but any other runs unasked."},
+        {"Any code", "Code that the agent writes runs unasked."},
+        {"Any command", "Every command runs unasked, rm -rf included."},
+        {"Unasked", "Some of these tools run with no question and no rule."},
+        {"Not seen", "A client reaches this server directly, so no policy applies to its calls."},
+    }};
+    return words.at(static_cast<std::size_t>(extent));
+}
+
+} // namespace
+
+Grade gradeOf(Extent extent) {
+    if (extent <= Extent::NoSecrets) {
+        return Grade::Good;
+    }
+    return extent <= Extent::NotKnown ? Grade::Caution : Grade::Open;
+}
+
+QString labelOf(Extent extent) {
+    return wordsOf(extent).label;
+}
+
+QString meaningOf(Extent extent) {
+    return wordsOf(extent).meaning;
+}
+
+QString titleOf(Aspect aspect) {
+    constexpr std::array<const char*, aspects.size()> titles{"Files", "Commands", "SQL", "Sends to",
+                                                             "Risky tools"};
+    return titles.at(static_cast<std::size_t>(aspect));
+}
+
+void Reach::widen(Aspect aspect, std::optional<Extent> extent) {
+    std::optional<Extent>& kept = m_extents.at(static_cast<std::size_t>(aspect));
+    kept = std::max(kept, extent);
+}
+
+void Reach::widen(const Reach& other) {
+    for (const Aspect aspect : aspects) {
+        widen(aspect, other[aspect]);
+    }
+}
+
+} // namespace toolsluice::audit

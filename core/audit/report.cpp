@@ -1,0 +1,79 @@
+#include "core/audit/report.h"
+
+#include "core/audit/wording.h"
+
+#include <QDateTime>
+#include <QRegularExpression>
+
+namespace toolsluice::audit {
+
+namespace {
+
+/// Names come from servers and configs, and must not become links, images, HTML or table cells.
+QString markdownText(const QString& text) {
+    static const QRegularExpression markup(R"([\\`*_\[\]<>|~&#$!@]|:(?=\S)|(?<=www)\.)");
+    return visibleText(text).replace(markup, "\\\\0");
+}
+
+QString tableRow(const QStringList& cells) {
+    QStringList escaped;
+    std::ranges::transform(cells, std::back_inserter(escaped), markdownText);
+    return "| " + escaped.join(" | ") + " |\n";
+}
+
+QString tableHead(const QStringList& titles) {
+    return tableRow(titles) + tableRow(QStringList(titles.size(), "---"));
+}
+
+QString findingsTable(const Report& report) {
+    QString table = tableHead({"Severity", "Finding", "Fix"});
+    for (const Finding& finding : report.findings) {
+        table += tableRow({risk::nameOf(finding.severity), finding.text, finding.fix.label});
+    }
+    return report.findings.empty() ? "Nothing was found.\n" : table;
+}
+
+QString reachTable(const Report& report) {
+    QStringList titles{"Server", "Used by"};
+    std::ranges::transform(aspects, std::back_inserter(titles), [](Aspect each) { return titleOf(each); });
+    QString table = tableHead(titles << "Tokens");
+    for (const ServerSummary& server : report.servers) {
+        QStringList cells{server.name, server.clients.isEmpty() ? "–" : server.clients.join(", ")};
+        for (const Aspect aspect : aspects) {
+            cells << (server.reach[aspect] ? labelOf(*server.reach[aspect]) : "–");
+        }
+        table += tableRow(cells << (server.toolCount ? describeTokens(server.tokens) : "–"));
+    }
+    return report.servers.empty() ? "There is no server.\n" : table;
+}
+
+} // namespace
+
+QString summaryOf(const Report& report) {
+    QStringList clients;
+    qint64 tools = 0;
+    for (const ServerSummary& server : report.servers) {
+        clients << server.clients;
+        tools += server.toolCount.value_or(0);
+    }
+    clients.removeDuplicates();
+    return QStringList{countOf(clients.size(), "client"), countOf(std::ssize(report.servers), "server"),
+                       countOf(tools, "tool")}
+        .join(" · ");
+}
+
+QString describeTokens(qint64 tokens) {
+    const double thousands = static_cast<double>(tokens) / 1000;
+    return tokens < 100 ? QString::number(tokens)
+                        : QString::number(thousands, 'f', thousands < 9.95 ? 1 : 0) + 'k';
+}
+
+QString toMarkdown(const Report& report, Instant now) {
+    return QString(
+               "# Toolsluice audit\n\n%1 · %2\n\n## To fix\n\n"
+               "High means that a call can do lasting harm unasked.\n\n%3\n## What agents can reach\n\n%4")
+        .arg(localTime(now).toString("yyyy-MM-dd HH:mm"), summaryOf(report), findingsTable(report),
+             reachTable(report));
+}
+
+} // namespace toolsluice::audit
