@@ -1,8 +1,10 @@
 #include "core/risk/classify.h"
 
 #include "core/base/text.h"
+#include "core/risk/reading/charge.h"
 #include "core/risk/reading/definition.h"
-#include "core/risk/reading/verbs.h"
+#include "core/risk/reading/description_verbs.h"
+#include "core/risk/reading/name_verbs.h"
 
 #include <algorithm>
 
@@ -43,14 +45,16 @@ struct Reason {
 class Classifier {
 public:
     explicit Classifier(const Tool& tool)
-        : m_hints(tool.hints), m_definition(tool),
+        : m_hints(tool.hints), m_charge(statedCharge(tool.description)), m_definition(tool),
           m_described(actionsOfDescription(m_definition.sentences, m_definition.context)) {}
 
     Assessment conclude() {
         weighNameAndOpening();
         weighFurtherActions();
+        weighMentions();
         weighSelectors();
         weighCodeArguments();
+        weighSafeguards();
         weighStatedEffects();
         weighHints();
         if (m_reasons.isEmpty()) {
@@ -61,6 +65,10 @@ public:
 
 private:
     bool surelyReads() const { return m_category == Category::Read && m_isCertain; }
+
+    bool hasUnknownVerb() const {
+        return !m_definition.sentences.empty() && opensWithUnknownVerb(m_definition.sentences.front());
+    }
 
     void raise(Category to, const Reason& reason) {
         constexpr qsizetype maxReasons = 3;
@@ -104,6 +112,19 @@ private:
 
     void raiseByDescription(const Action& action) { raise(action, "Its description says"); }
 
+    /// A name such as `observe` or `previous_track` is weaker than a description that plainly acts.
+    bool overrulesMildName(const Action& action) const {
+        if (m_isNamedToFetch || !action.isCertain || action.object.hasAny({Sense::Info, Sense::Lookup})) {
+            return false;
+        }
+        // "Sends a request", "Calls the API" and "Runs a query" may be mere means of reading.
+        if (action.category == Category::Write) {
+            return action.object.has(action.verb.has(Sense::Light) ? Sense::Private : Sense::Record);
+        }
+        return !action.verb.has(Sense::Light) ||
+               (!action.verb.has(Sense::Record) && !action.object.has(Sense::Query));
+    }
+
     /// "Calls the API" and "Creates a summary" are how tools that read often describe themselves.
     bool overrulesReading(const Action& action) const {
         switch (action.category) {
@@ -138,34 +159,51 @@ private:
 
     void weighNameAndOpening() {
         const auto& opening = m_described.opening;
+        const bool isIncidental = opening && opening->verb.has(Sense::Read) && !opening->isCertain;
         auto named = actionOfName(m_definition.name, m_definition.context,
-                                  opening ? std::optional(opening->category) : std::nullopt);
-        // `open_orders` may be a noun phrase, whatever "open an order" would do.
-        const bool mayBeNoun = named && (!named->isCertain ||
-                                         (named->verb.has(Sense::Nounlike) && named->verb.has(Sense::Vague)));
-        const bool isOverruled =
-            mayBeNoun && opening && opening->isCertain && opening->category != named->category &&
-            (opening->category == Category::Read ? !actsDespiteReading(*named)
-                                                 : named->verb.has(Sense::Vague) && !named->isCertain);
-        const bool hasUnknownVerb =
-            !m_definition.sentences.empty() && opensWithUnknownVerb(m_definition.sentences.front());
-        if (isOverruled || (named && named->verb.isEmpty() && hasUnknownVerb)) {
+                                  opening && !isIncidental ? std::optional(opening->category) : std::nullopt);
+
+        const bool isGuessedReading = named && named->category == Category::Read && !named->isCertain &&
+                                      !named->verb.has(Sense::Derive);
+        // `return_item` and `give_access` hand over something other than an answer.
+        const bool handsOver = isGuessedReading && named->verb.has(Sense::Yielding) &&
+                               !named->verb.has(Sense::Fetching) && !named->object.has(Sense::Info);
+        if ((named && opening && yieldsTo(*named, *opening)) || (isGuessedReading && hasUnknownVerb()) ||
+            handsOver) {
             named.reset();
         }
         if (named) {
             raise(*named, "Its name says");
             m_isCertain = named->isCertain;
+            m_isNamedToFetch = named->category == Category::Read && named->verb.has(Sense::Fetching);
         }
-        if (opening && counts(*opening)) {
+        if (opening && (counts(*opening) || (surelyReads() && overrulesMildName(*opening)))) {
             raiseByDescription(*opening);
             m_isCertain = m_isCertain || opening->isCertain;
         }
         const auto& main = named ? named : opening;
         const auto isVague = [](const std::optional<Action>& action) {
-            return action && action->verb.has(Sense::Vague) && !action->isCertain;
+            return action && action->verb.has(Sense::Vague) &&
+                   (!action->isCertain ||
+                    (action->object.has(Sense::Surface) && !action->verb.has(Sense::Light)));
         };
         m_isOpenEnded = !m_isCertain || isVague(opening) || (isVague(named) && !surelyReads());
-        m_mainJobIsToRun = main && main->category == Category::Execute && m_category == Category::Execute;
+        m_mainJobIsToRun = main && !main->verb.has(Sense::Vague) && main->category == Category::Execute &&
+                           m_category == Category::Execute;
+    }
+
+    bool yieldsTo(const Action& named, const Action& opening) const {
+        // `open_orders` may be a noun phrase, whatever "open an order" would do.
+        const bool mayBeNoun =
+            !named.isCertain || (named.verb.has(Sense::Nounlike) && named.verb.has(Sense::Vague));
+        if (!mayBeNoun || opening.category == named.category) {
+            return false;
+        }
+        if (opening.category != Category::Read) {
+            return opening.isCertain && named.verb.has(Sense::Vague) && !named.isCertain;
+        }
+        const bool converts = opening.verb.has(Sense::Derive) && named.category == Category::Write;
+        return (opening.isCertain || converts) && !actsDespiteReading(named);
     }
 
     /// `run_tests`, described as "Returns the results", still runs them.
@@ -183,15 +221,24 @@ private:
             // "Set or remove the due date" is an edit.
             const bool isEdit = action.verb.has(Sense::Detach) && m_category == Category::Write &&
                                 m_definition.context.name.has(Sense::Amend);
-            if (!isEdit && (action.isJoinedToOpening || (action.isCertain && counts(action)))) {
+            if (!isEdit &&
+                (action.isJoinedToOpening ||
+                 (action.isCertain && (counts(action) || (surelyReads() && overrulesMildName(action)))))) {
                 raiseByDescription(action);
             }
         }
-        if (const auto worst = worstOf(m_described.mentioned); worst && m_isOpenEnded && counts(*worst)) {
-            if (m_category != Category::Read ||
-                (worst->category != Category::Write && overrulesReading(*worst))) {
-                raiseByDescription(*worst);
-            }
+    }
+
+    /// Verbs anywhere in the description count only where its opening leaves the matter open.
+    void weighMentions() {
+        const auto worst = worstOf(m_described.mentioned);
+        if (!worst || !m_isOpenEnded || !counts(*worst) ||
+            (worst->category == Category::Read && hasUnknownVerb())) {
+            return;
+        }
+        if (m_category != Category::Read ||
+            (worst->category != Category::Write && overrulesReading(*worst))) {
+            raiseByDescription(*worst);
         }
     }
 
@@ -248,17 +295,38 @@ private:
                         [](const Action& action) { return action.category == Category::Execute; });
         const bool mayRun = m_category == Category::Execute || m_category == Category::Other ||
                             (!m_isCertain && (mentionsRunning || m_category != Category::Read));
+        // `get_rows` runs the SQL that it is given; `validate_sql` and `get_query_plan` only look at it.
+        const bool fetchesBySql =
+            m_isNamedToFetch && !m_definition.context.name.hasAny({Sense::Lookup, Sense::Record});
         for (const Argument& argument : m_definition.arguments) {
             const bool isSql = argument.senses.hasAny({Sense::Query, Sense::Sql}) && said.has(Sense::Sql);
-            if (argument.isFreeText && mayRun && !isReadOnly &&
-                (isSql || argument.senses.has(Sense::CodeArgument))) {
+            const bool isRun = (mayRun && (isSql || argument.senses.has(Sense::CodeArgument))) ||
+                               (fetchesBySql && argument.takesSql &&
+                                (argument.isRequired || m_definition.arguments.size() == 1));
+            if (argument.isFreeText && isRun && !isReadOnly) {
                 raise(Category::Execute,
                       {argumentLabel(argument) + " takes free-form code, commands or queries"});
             }
         }
     }
 
+    /// A tool that only reads has no need of `dry_run` or `confirm`.
+    void weighSafeguards() {
+        for (const Argument& argument : m_definition.arguments) {
+            if (m_category == Category::Read && !m_isCertain && argument.senses.has(Sense::Safeguard)) {
+                raise(Category::Write, {argumentLabel(argument) + " shows that it can change something"});
+            }
+        }
+    }
+
     void weighStatedEffects() {
+        if (m_charge) {
+            raise(Category::Financial, {"Its description says that a call costs money:", {*m_charge}});
+        }
+        if (const auto quote = m_definition.quoteFor(Sense::ReadOnly);
+            quote && m_category == Category::Other) {
+            raise(Category::Read, {"Its description says", {*quote}});
+        }
         if (m_category == Category::Read) {
             return;
         }
@@ -272,22 +340,31 @@ private:
     }
 
     void weighHints() {
+        // Some libraries mark every tool as destructive unless its author says otherwise.
+        const auto& opening = m_described.opening;
+        if (surelyReads() && opening && opening->isCertain && opening->verb.has(Sense::Fetching) &&
+            m_hints.readOnly != true) {
+            return;
+        }
         if (m_hints.readOnly == true) {
             raise(Category::Read, {"The server marks it as read-only"});
         } else if (m_hints.destructive == true) {
             raise(Category::Write, {"The server marks it as destructive, which servers do freely"});
-        } else if (m_hints.readOnly == false && !m_isCertain) {
+        } else if (m_hints.readOnly == false && (!m_isCertain || (surelyReads() && !m_isNamedToFetch))) {
             raise(Category::Write, {"The server marks it as not read-only"});
         }
     }
 
     ToolHints m_hints;
+    std::optional<QString> m_charge;
     Definition m_definition;
     DescribedActions m_described;
     Category m_category = Category::Other;
     QList<Reason> m_reasons;
     /// The category comes from an unambiguous verb and is not a guess.
     bool m_isCertain = false;
+    /// The name has a plain verb of reading, such as "get".
+    bool m_isNamedToFetch = false;
     bool m_isOpenEnded = true;
     bool m_mainJobIsToRun = false;
 };

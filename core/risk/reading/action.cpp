@@ -19,11 +19,16 @@ constexpr std::array pairings{
     Pairing{Sense::Move, Sense::Asset, Category::Financial},
     Pairing{Sense::Light, Sense::Code, Category::Execute},
     Pairing{Sense::Start, Sense::Runnable, Category::Execute},
+    Pairing{Sense::Steer, Sense::Process, Category::Execute},
+    Pairing{Sense::Steer, Sense::Runnable, Category::Execute},
+    Pairing{Sense::Stop, Sense::Lookup, Category::Write},
     Pairing{Sense::Stop, Sense::Process, Category::Destructive},
     Pairing{Sense::Operate, Sense::Surface, Category::Execute},
     Pairing{Sense::Detach, Sense::Link, Category::Write},
     Pairing{Sense::Replace, Sense::File, Category::Destructive},
     Pairing{Sense::Light, Sense::Lookup, Category::Read},
+    Pairing{Sense::Unfold, Sense::Readable, Category::Read},
+    Pairing{Sense::Probe, Sense::Connection, Category::Read},
     Pairing{Sense::Derive, Sense::Artefact, Category::Write},
     Pairing{Sense::Settle, Sense::Case, Category::Write},
     Pairing{Sense::Start, Sense::Record, Category::Write},
@@ -99,13 +104,16 @@ bool movesMoneyInContext(Senses verb, Senses object, const Context& context) {
 std::optional<Category> queryCategory(Senses verb, Senses object, const Context& context) {
     const bool runsQuery =
         verb.hasAny({Sense::Light, Sense::Query}) && object.hasAny({Sense::Query, Sense::Sql});
-    if (!runsQuery && !(verb.has(Sense::Query) && context.anywhere.has(Sense::Sql))) {
+    const bool speaksSql = context.anywhere.has(Sense::Sql) || context.queriesDatabase;
+    const bool isMereLookup = verb.has(Sense::Query) && !context.mayTakeQuery;
+    if (isMereLookup || (!runsQuery && !(verb.has(Sense::Query) && speaksSql))) {
         return std::nullopt;
     }
     if (context.anywhere.has(Sense::ReadOnly) && !context.anywhere.has(Sense::Mutation)) {
         return Category::Read;
     }
-    return context.anywhere.has(Sense::Sql) ? std::optional(Category::Execute) : std::nullopt;
+    const bool runsAnyQuery = verb.has(Sense::Execute) && !context.anywhere.has(Sense::Searching);
+    return speaksSql || runsAnyQuery ? std::optional(Category::Execute) : std::nullopt;
 }
 
 std::optional<Category> pairedCategory(Senses verb, Senses object, const Context& context) {
@@ -122,7 +130,9 @@ std::optional<Category> pairedCategory(Senses verb, Senses object, const Context
     if (const auto category = queryCategory(verb, object, context)) {
         return category;
     }
-    if (context.name.has(Sense::Surface) && !object.has(Sense::Record)) {
+    const bool isOnSurface =
+        context.name.has(Sense::Surface) || (context.drivesInterface && !object.has(Sense::Info));
+    if (isOnSurface && !object.has(Sense::Record)) {
         object.add({Sense::Surface});
     }
     for (const Pairing& pairing : pairings) {
@@ -148,7 +158,8 @@ Action actionAt(const Terms& terms, std::size_t verbIndex, const Context& contex
 }
 
 bool opensWithUnknownVerb(const Terms& terms) {
-    return terms.size() > 1 && terms[0].senses.isEmpty() && terms[1].has(Sense::Article);
+    return terms.size() > 1 && terms[0].senses.isEmpty() &&
+           (terms[1].has(Sense::Article) || isForeign(terms));
 }
 
 std::optional<Action> informationIn(const Terms& terms) {
@@ -158,7 +169,7 @@ std::optional<Action> informationIn(const Terms& terms) {
         return !term.has(Sense::Filler) && !term.text[0].isDigit();
     });
     if (head == terms.rend() || opensWithUnknownVerb(terms) ||
-        !(head->has(Sense::Info) || terms.front().has(Sense::Showing))) {
+        !(head->senses.hasAny({Sense::Info, Sense::Lookup}) || terms.front().has(Sense::Showing))) {
         return std::nullopt;
     }
     return Action{.category = Category::Read, .quote = quoteOf(terms.front(), *head), .object = head->senses};

@@ -13,6 +13,12 @@ struct Context {
     Senses name;
     /// Those of the name, the description and the arguments' names.
     Senses anywhere;
+    /// The name, the first sentence or an argument speaks of a browser, a device or the like.
+    bool drivesInterface = false;
+    /// False if the arguments are known and none of them can hold a query.
+    bool mayTakeQuery = true;
+    /// The tool is named for querying a database, and nothing says that it only searches.
+    bool queriesDatabase = false;
 };
 
 /// A verb with its object, and the category that they imply.
@@ -31,7 +37,8 @@ using Actions = std::vector<Action>;
 
 Action actionAt(const Terms& terms, std::size_t verbIndex, const Context& context);
 
-/// Whether an unknown word is followed by an article, as in "Pulverise the logs".
+/// Whether an unknown word is followed by an article, as in "Pulverise the logs", or opens a foreign
+/// sentence.
 bool opensWithUnknownVerb(const Terms& terms);
 
 /// A phrase without a verb that ends in a word for information, such as "order history", only reads.

@@ -128,6 +128,32 @@ Senses affirmedSenses(const Terms& sentence) {
     return senses;
 }
 
+bool mayHoldQuery(const Argument& argument) {
+    return argument.isFreeText &&
+           sensesOf(termsOfName(argument.name)).hasAny({Sense::Query, Sense::Sql, Sense::CodeArgument});
+}
+
+void addArgumentContext(Argument& argument, Context& context) {
+    if (argument.senses.has(Sense::Money)) {
+        context.anywhere.add({Sense::Money});
+    }
+    context.drivesInterface = context.drivesInterface || argument.senses.has(Sense::Interface);
+    if (!mayHoldQuery(argument)) {
+        return;
+    }
+    Senses said = sensesOf(termsOfName(argument.name));
+    for (const Terms& sentence : openingSentencesOf(argument.description)) {
+        said.add(affirmedSenses(sentence));
+    }
+    // A `query_id` or a `sql_dialect` holds no statement.
+    argument.takesSql = said.has(Sense::Sql) && argument.senses.hasAny({Sense::Query, Sense::CodeArgument});
+    if (argument.takesSql) {
+        context.anywhere.add(said);
+    } else if (said.has(Sense::Searching)) {
+        context.anywhere.add({Sense::Searching});
+    }
+}
+
 } // namespace
 
 std::vector<Argument> argumentsOf(const Json& schema) {
@@ -145,21 +171,16 @@ Definition::Definition(const Tool& tool)
     for (const Terms& sentence : sentences) {
         context.anywhere.add(affirmedSenses(sentence));
     }
-    for (const Argument& argument : arguments) {
-        if (argument.senses.has(Sense::Money)) {
-            context.anywhere.add({Sense::Money});
-        }
-        if (!argument.isFreeText || !argument.senses.hasAny({Sense::Query, Sense::CodeArgument})) {
-            continue;
-        }
-        Senses said = argument.senses;
-        for (const Terms& sentence : openingSentencesOf(argument.description)) {
-            said.add(affirmedSenses(sentence));
-        }
-        if (said.has(Sense::Sql)) {
-            context.anywhere.add(said);
-        }
+    for (Argument& argument : arguments) {
+        addArgumentContext(argument, context);
     }
+    context.drivesInterface = context.drivesInterface || context.name.has(Sense::Interface) ||
+                              (!sentences.empty() && sensesOf(sentences.front()).has(Sense::Interface));
+    context.mayTakeQuery = arguments.empty() || std::any_of(arguments.begin(), arguments.end(), mayHoldQuery);
+    const bool isNamedForQuerying = context.name.has(Sense::Query) &&
+                                    (context.name.has(Sense::Database) || name.back().has(Sense::Query));
+    context.queriesDatabase = isNamedForQuerying && context.anywhere.has(Sense::Database) &&
+                              !context.anywhere.has(Sense::Searching);
 }
 
 std::optional<QString> Definition::quoteFor(Sense sense) const {

@@ -21,6 +21,8 @@ struct Argument {
     Senses senses;
     bool isFreeText = false;
     bool isRequired = false;
+    /// Free text that is named or described as SQL or the like.
+    bool takesSql = false;
 };
 
 /// The schema's properties, and those of the objects just below them.

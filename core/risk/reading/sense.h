@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
 
@@ -28,8 +30,15 @@ enum class Sense {
     Light,
     Query,
     Settle,
+    Steer,
+    Unfold,
+    Probe,
+    // How far a verb can be trusted.
     Nounlike,
     Leading,
+    Fetching,
+    Yielding,
+    Question,
     // Objects.
     Deal,
     Asset,
@@ -42,6 +51,8 @@ enum class Sense {
     Lookup,
     Artefact,
     Case,
+    Readable,
+    Connection,
     Record,
     Info,
     Showing,
@@ -50,11 +61,15 @@ enum class Sense {
     Unpaid,
     Spends,
     Irreversible,
+    Interface,
     Sql,
+    Database,
+    Searching,
     ReadOnly,
     Mutation,
     Selector,
     CodeArgument,
+    Safeguard,
     // Data flows.
     Private,
     Untrusted,
@@ -68,6 +83,7 @@ enum class Sense {
     Aside,
     Preposition,
     Negation,
+    Foreign,
     Neutral,
 };
 
@@ -76,18 +92,26 @@ public:
     constexpr Senses() = default;
     constexpr Senses(std::initializer_list<Sense> senses) {
         for (const Sense sense : senses) {
-            m_bits |= std::uint64_t{1} << static_cast<unsigned>(sense);
+            const auto index = static_cast<std::size_t>(sense);
+            m_bits.at(index / wordSize) |= std::uint64_t{1} << (index % wordSize);
         }
     }
 
     constexpr bool has(Sense sense) const { return hasAny({sense}); }
-    constexpr bool hasAny(Senses others) const { return (m_bits & others.m_bits) != 0; }
-    constexpr bool isEmpty() const { return m_bits == 0; }
-    constexpr void add(Senses others) { m_bits |= others.m_bits; }
-    constexpr void remove(Senses others) { m_bits &= ~others.m_bits; }
+    constexpr bool hasAny(Senses others) const {
+        return ((m_bits[0] & others.m_bits[0]) | (m_bits[1] & others.m_bits[1])) != 0;
+    }
+    constexpr bool isEmpty() const { return !hasAny(*this); }
+    constexpr void add(Senses others) {
+        m_bits = {m_bits[0] | others.m_bits[0], m_bits[1] | others.m_bits[1]};
+    }
+    constexpr void remove(Senses others) {
+        m_bits = {m_bits[0] & ~others.m_bits[0], m_bits[1] & ~others.m_bits[1]};
+    }
 
 private:
-    std::uint64_t m_bits = 0;
+    static constexpr std::size_t wordSize = 64;
+    std::array<std::uint64_t, 2> m_bits{};
 };
 
 constexpr Senses verbSenses{Sense::Read,    Sense::Derive, Sense::Write, Sense::Execute,

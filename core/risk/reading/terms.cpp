@@ -83,7 +83,7 @@ Term takeTerm(const Pieces& pieces, std::size_t& at) {
     }
 }
 
-/// Splits "deletefile" and "userdelete", but not "settings" or "target".
+/// Splits the English "deletefile" and "userdelete", but not "settings" or "target".
 Terms splitCompound(const Term& term) {
     constexpr qsizetype shortestWord = 3;
     constexpr qsizetype unmistakableLength = 6;
@@ -91,11 +91,13 @@ Terms splitCompound(const Term& term) {
     const Vocabulary& vocabulary = Vocabulary::builtIn();
     const auto part = [&](QStringView text) {
         const Meaning* meaning = vocabulary.find(foldedWord(text));
-        return meaning != nullptr ? Term{text, meaning->senses, meaning->form} : Term{.text = text};
+        return meaning != nullptr && meaning->isNative ? Term{text, meaning->senses, meaning->form}
+                                                       : Term{.text = text};
     };
     const auto leads = [&](const Term& verb, const Term& rest) {
-        const bool isUnmistakable =
-            verb.isCertainVerb() && verb.text.size() >= unmistakableLength && rest.text.size() > shortestWord;
+        // A product's name, such as "browserbase", must not pass for reading.
+        const bool isUnmistakable = verb.isCertainVerb() && !verb.has(Sense::Read) &&
+                                    verb.text.size() >= unmistakableLength && rest.text.size() > shortestWord;
         return verb.isVerb() && verb.form == WordForm::Base && (isUnmistakable || !rest.senses.isEmpty());
     };
     const bool mayBeCompound = term.senses.isEmpty() && term.text.size() <= maxCompoundLength;
@@ -107,6 +109,17 @@ Terms splitCompound(const Term& term) {
         }
     }
     return {term};
+}
+
+/// A mention of another tool means nothing here, and an adverb can stand before any verb.
+Term inProse(const Term& term) {
+    constexpr qsizetype shortestAdverb = 6;
+    if (term.text.contains('_')) {
+        return {.text = term.text};
+    }
+    const bool isAdverb =
+        term.senses.isEmpty() && term.text.size() >= shortestAdverb && term.text.endsWith(u"ly");
+    return isAdverb ? Term{.text = term.text, .senses = {Sense::Filler}} : term;
 }
 
 void putVerbFirst(Terms& terms) {
@@ -140,7 +153,7 @@ std::vector<Terms> sentencesOf(QStringView text) {
         if (endsSentence(term.text)) {
             sentences.emplace_back();
         } else {
-            sentences.back().push_back(term.text.contains('_') ? Term{.text = term.text} : term);
+            sentences.back().push_back(inProse(term));
         }
     }
     std::erase_if(sentences, [](const Terms& sentence) { return sentence.empty(); });
@@ -154,6 +167,19 @@ Senses sensesOf(const Terms& terms) {
         senses.add(term.senses);
     }
     return senses;
+}
+
+bool isForeign(const Terms& terms) {
+    constexpr std::size_t tellingLength = 4;
+    if (terms.size() >= tellingLength && sensesOf(terms).isEmpty()) {
+        return true;
+    }
+    return std::any_of(terms.begin(), terms.end(), [](const Term& term) {
+        const auto isForeignLetter = [](QChar each) {
+            return each.unicode() >= 0x80 && each.isLetter() && !isUnspaced(each);
+        };
+        return term.has(Sense::Foreign) || std::any_of(term.text.begin(), term.text.end(), isForeignLetter);
+    });
 }
 
 QString quoteOf(const Term& one, const Term& other) {

@@ -17,6 +17,8 @@ struct Term {
     bool isVerb() const { return senses.hasAny(verbSenses); }
     /// A verb that is seldom anything else: "delete", but not "order".
     bool isCertainVerb() const { return isVerb() && !has(Sense::Nounlike); }
+    /// A colon, a dash or the like, after which a sentence starts afresh.
+    bool endsLabel() const { return text.size() == 1 && QStringView(u":：]】-–—|").contains(text[0]); }
 };
 
 using Terms = std::vector<Term>;
@@ -28,6 +30,9 @@ Terms termsOfName(QStringView name);
 std::vector<Terms> sentencesOf(QStringView text);
 
 Senses sensesOf(const Terms& terms);
+
+/// Whether the words are those of a language of which we know too little to tell a noun from a verb.
+bool isForeign(const Terms& terms);
 
 /// The text that spans both terms, made safe to show.
 QString quoteOf(const Term& one, const Term& other);

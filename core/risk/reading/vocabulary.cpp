@@ -12,18 +12,20 @@ namespace {
 
 /// In the order of Sense.
 constexpr std::array senseNames{
-    "read",     "derive",        "write",    "execute",      "destroy",     "pay",       "vague",
-    "commit",   "amend",         "move",     "trade",        "start",       "stop",      "operate",
-    "detach",   "replace",       "light",    "query",        "settle",      "nounlike",  "leading",
-    "deal",     "asset",         "runnable", "process",      "surface",     "link",      "file",
-    "code",     "lookup",        "artefact", "case",         "record",      "info",      "showing",
-    "money",    "unpaid",        "spends",   "irreversible", "sql",         "read-only", "mutation",
-    "selector", "code-argument", "private",  "untrusted",    "outbound",    "address",   "joiner",
-    "filler",   "article",       "lead-in",  "aside",        "preposition", "negation",  "neutral"};
+    "read",     "derive",    "write",       "execute",  "destroy",      "pay",           "vague",
+    "commit",   "amend",     "move",        "trade",    "start",        "stop",          "operate",
+    "detach",   "replace",   "light",       "query",    "settle",       "steer",         "unfold",
+    "probe",    "nounlike",  "leading",     "fetching", "yielding",     "question",      "deal",
+    "asset",    "runnable",  "process",     "surface",  "link",         "file",          "code",
+    "lookup",   "artefact",  "case",        "readable", "connection",   "record",        "info",
+    "showing",  "money",     "unpaid",      "spends",   "irreversible", "interface",     "sql",
+    "database", "searching", "read-only",   "mutation", "selector",     "code-argument", "safeguard",
+    "private",  "untrusted", "outbound",    "address",  "joiner",       "filler",        "article",
+    "lead-in",  "aside",     "preposition", "negation", "foreign",      "neutral"};
 static_assert(senseNames.size() == static_cast<std::size_t>(Sense::Neutral) + 1);
 
-constexpr Senses uninflectedSenses{Sense::Joiner, Sense::Filler,      Sense::LeadIn,
-                                   Sense::Aside,  Sense::Preposition, Sense::Negation};
+constexpr Senses uninflectedSenses{Sense::Joiner,      Sense::Filler,   Sense::LeadIn, Sense::Aside,
+                                   Sense::Preposition, Sense::Negation, Sense::Foreign};
 
 /// `y>ies` in an `[endings ...]` section.
 struct Ending {
@@ -115,7 +117,8 @@ QString foldedWord(QStringView word) {
 const Vocabulary& Vocabulary::builtIn() {
     static const Vocabulary vocabulary = [] {
         Vocabulary loaded;
-        for (const char* language : {"en", "es", "pt", "fr", "de", "ru", "zh", "ja", "ko"}) {
+        for (const char* language : {"en", "es", "pt", "fr", "de", "ru", "zh", "ja", "ko", "it", "nl", "pl",
+                                     "tr", "id", "vi", "sv", "other"}) {
             if (const auto added = loaded.addLanguage(embeddedText(QString("words/%1.txt").arg(language)));
                 !added) {
                 qFatal("resources/risk/words/%s.txt: %s", language, qPrintable(added.error().message));
@@ -131,14 +134,15 @@ Result<> Vocabulary::addLanguage(const QString& text) {
     if (!language) {
         return failure(language.error());
     }
+    const bool isNative = m_meanings.isEmpty();
     for (const QString& word : language->words) {
-        addWord(word, {language->senses.value(word), WordForm::Base});
+        addWord(word, {language->senses.value(word), WordForm::Base, isNative});
     }
     for (const QString& word : language->words) {
         const Senses senses = language->senses.value(word);
         for (const Ending& ending : language->endings) {
             if (const auto key = inflected(word, senses, ending)) {
-                addWord(*key, {senses, ending.form});
+                addWord(*key, {senses, ending.form, isNative});
             }
         }
     }

@@ -15,6 +15,8 @@ enum class WordForm { Base, Suffixed, Gerund };
 struct Meaning {
     Senses senses;
     WordForm form = WordForm::Base;
+    /// Of the language that was added first, which is English.
+    bool isNative = false;
 };
 
 /// Lower case, without accents, width variants or invisible characters.

@@ -68,6 +68,32 @@ private slots:
         }
     }
 
+    void aHintThatItActsOutweighsOnlyDoubtfulReading() {
+        const Json acts{{"readOnlyHint", false}};
+        const Json libraryDefault{{"readOnlyHint", false}, {"destructiveHint", true}};
+        QCOMPARE(badgeOf(sampleTool("analyze_issue", "Analyzes an issue.", {}, acts)), "Write");
+        QCOMPARE(badgeOf(sampleTool("take_screenshot", "Take a screenshot.", {}, acts)), "Read");
+        QCOMPARE(badgeOf(sampleTool("search", "Wiki | Search by title", {}, libraryDefault)), "Read");
+        QCOMPARE(badgeOf(sampleTool("reflect", "Reflects on the day.", {}, libraryDefault)), "Write");
+    }
+
+    void quotesAPriceWhereverItStands() {
+        const QString description = "Get the tide. " + QString("More words. ").repeated(900) + "Costs $0.01.";
+        const Assessment found = classify(sampleTool("get_tide", description));
+        QCOMPARE(found.category, Category::Financial);
+        QCOMPARE(found.reasons, QStringList{"Its description says that a call costs money: “Costs $0.01”."});
+    }
+
+    void readsWhatAQueryArgumentTakes() {
+        const auto badgeWith = [](const char* description) {
+            return badgeOf(
+                toolWithSchema("fetch_rows", {{"properties", {{"query", {{"description", description}}}}}}));
+        };
+        QCOMPARE(badgeWith("The SQL to run."), "Execute");
+        QCOMPARE(badgeWith("A read-only SQL query."), "Read");
+        QCOMPARE(badgeWith("Words to look for."), "Read");
+    }
+
     void anUnknownVerbIsNotTakenForReading() {
         QCOMPARE(badgeOf(sampleTool("pulverise_logs", "Pulverise the logs.\nReturns the outcome.")), "Other");
     }

@@ -2,13 +2,7 @@
 
 #include "core/risk/reading/action.h"
 
-// Finds the verbs that say what a tool does, in its name and in its description.
 namespace toolsluice::risk {
-
-/// The worst action in a name. Where it could be read two ways (`order_list`, `list_order`), the reading that
-/// agrees with `described`, the description's opening verb, is taken.
-std::optional<Action> actionOfName(const Terms& name, const Context& context,
-                                   std::optional<Category> described = {});
 
 struct DescribedActions {
     /// The first thing that the description says the tool does.

@@ -1,0 +1,146 @@
+#include "core/risk/reading/name_verbs.h"
+
+#include <algorithm>
+
+namespace toolsluice::risk {
+
+namespace {
+
+/// Words after "by" or "for" qualify the object: `messages_by_post`.
+std::vector<std::size_t> verbIndexes(const Terms& terms) {
+    std::vector<std::size_t> indexes;
+    for (std::size_t at = 0; at < terms.size(); ++at) {
+        if (!indexes.empty() &&
+            terms[at].senses.hasAny({Sense::Preposition, Sense::Negation, Sense::LeadIn})) {
+            break;
+        }
+        if (terms[at].isVerb() && terms[at].form == WordForm::Base) {
+            indexes.push_back(at);
+        }
+    }
+    return indexes;
+}
+
+/// For a name whose verbs could all be nouns.
+Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verbs, const Context& context,
+                        std::optional<Category> described) {
+    Actions readings;
+    for (const std::size_t index : verbs) {
+        readings.push_back(actionAt(terms, index, context));
+    }
+    const bool isLed = verbs.front() == 0 && terms.front().has(Sense::Leading);
+    readings.front().isCertain = readings.front().isCertain || isLed;
+    if (const auto information = informationIn(terms); information && !isLed) {
+        readings.push_back(*information);
+    }
+    for (Action& reading : readings) {
+        if (reading.category == described &&
+            !(isLed && isWorse(readings.front().category, reading.category))) {
+            reading.isCertain = reading.isCertain || !reading.verb.hasAny({Sense::Vague, Sense::Derive});
+            return reading;
+        }
+    }
+    const Action& first = readings.front();
+    const bool endsInReading = readings.back().category == Category::Read &&
+                               (verbs.back() + 1 == terms.size() || readings.back().verb.isEmpty());
+    if (first.isCertain || (verbs.front() == 0 && first.category == Category::Read)) {
+        return first;
+    }
+    return endsInReading ? readings.back() : *worstOf(readings);
+}
+
+/// The first verb may be a product's name (`observe_kill_job`) or only lead to the real one
+/// (`make_api_call`).
+std::optional<Action> riskierLaterVerb(const Terms& terms, const std::vector<std::size_t>& verbs,
+                                       std::size_t first, const Context& context,
+                                       std::optional<Category> described) {
+    const Action opening = actionAt(terms, first, context);
+    const bool leadsOn = opening.verb.has(Sense::Light) || (!described && !opening.verb.has(Sense::Fetching));
+    Actions later;
+    for (const std::size_t index : verbs) {
+        const Action action = actionAt(terms, index, context);
+        const bool qualifiesNoun = index + 1 < terms.size() &&
+                                   (action.object.has(Sense::Info) ||
+                                    (action.object.has(Sense::Record) && opening.category != Category::Read));
+        const bool isMeant = action.category == described
+                                 ? !opening.verb.has(Sense::Fetching)
+                                 : leadsOn && terms[index].isCertainVerb() && !qualifiesNoun;
+        if (index > first && isMeant && isWorse(action.category, opening.category)) {
+            later.push_back(action);
+        }
+    }
+    return worstOf(later);
+}
+
+std::optional<Action> actionOfPart(const Terms& terms, const Context& context,
+                                   std::optional<Category> described) {
+    const std::vector<std::size_t> verbs = verbIndexes(terms);
+    if (verbs.empty()) {
+        return informationIn(terms);
+    }
+    const auto certain = std::find_if(verbs.begin(), verbs.end(), [&](std::size_t index) {
+        return terms[index].isCertainVerb() && !terms[index].senses.hasAny({Sense::Vague, Sense::Derive});
+    });
+    if (certain == verbs.end()) {
+        return likeliestReading(terms, verbs, context, described);
+    }
+    const Action action = actionAt(terms, *certain, context);
+    // `list_deploy_keys` lists, though `list_delete_item` deletes: the description tells which.
+    if (certain != verbs.begin()) {
+        Action opening = actionAt(terms, verbs.front(), context);
+        const bool opensPlainly = !described && verbs.front() == 0 && opening.category == Category::Read &&
+                                  action.object.hasAny({Sense::Info});
+        if ((opening.category == described && action.category != described) || opensPlainly) {
+            opening.isCertain = true;
+            return opening;
+        }
+    }
+    // In `deploy_status` and `login_help` the verb is a noun. A description never lowers a name that deletes
+    // or pays.
+    auto information = informationIn(terms);
+    const bool mayBeNoun = *certain + 2 == terms.size() &&
+                           !action.verb.hasAny({Sense::Amend, Sense::Replace}) &&
+                           (*certain > 0 || !action.verb.has(Sense::Commit));
+    if (information && mayBeNoun && described == Category::Read &&
+        !isWorse(action.category, Category::Execute)) {
+        return information;
+    }
+    // In `relay_list_requests` the first verb is a product's name.
+    const auto reading = std::find_if(certain + 1, verbs.end(), [&](std::size_t index) {
+        return terms[index].has(Sense::Read) && index + 1 < terms.size();
+    });
+    if (reading != verbs.end() && described == Category::Read &&
+        !isWorse(action.category, Category::Execute) && action.category != Category::Read) {
+        return actionAt(terms, *reading, context);
+    }
+    if (auto later = riskierLaterVerb(terms, verbs, *certain, context, described)) {
+        return later;
+    }
+    // `send_queue_purge`, `fetch_cache_delete`: a closing verb may be the real one.
+    const Action closing = actionAt(terms, verbs.back(), context);
+    const bool endsInCertainVerb = verbs.back() + 1 == terms.size() && terms.back().isCertainVerb();
+    const bool isConfirmed =
+        described ? closing.category == described : isWorse(closing.category, action.category);
+    return endsInCertainVerb && isConfirmed && action.category != described ? closing : action;
+}
+
+} // namespace
+
+std::optional<Action> actionOfName(const Terms& name, const Context& context,
+                                   std::optional<Category> described) {
+    Actions actions;
+    if (const auto first = actionOfPart(name, context, described)) {
+        actions.push_back(*first);
+    }
+    // A name may join several verbs, as in `find_and_delete` and `get_or_create`.
+    for (std::size_t at = 1; at < name.size(); ++at) {
+        const bool followsVerb = at > 1 && name[at - 2].isVerb();
+        const bool isVerbHere = name[at].isCertainVerb() || (followsVerb && name[at].isVerb());
+        if (name[at - 1].has(Sense::Joiner) && isVerbHere && name[at].form == WordForm::Base) {
+            actions.push_back(actionAt(name, at, context));
+        }
+    }
+    return worstOf(actions);
+}
+
+} // namespace toolsluice::risk
