@@ -26,7 +26,6 @@ constexpr std::array pairings{
     Pairing{Sense::Operate, Sense::Surface, Category::Execute},
     Pairing{Sense::Detach, Sense::Link, Category::Write},
     Pairing{Sense::Replace, Sense::File, Category::Destructive},
-    Pairing{Sense::Light, Sense::Lookup, Category::Read},
     Pairing{Sense::Unfold, Sense::Readable, Category::Read},
     Pairing{Sense::Probe, Sense::Connection, Category::Read},
     Pairing{Sense::Derive, Sense::Artefact, Category::Write},
@@ -45,11 +44,13 @@ struct ObjectPhrase {
     std::size_t far = 0;
 };
 
-/// A record noun takes over from what precedes it: a "payment link" is a link, not a payment.
+/// A record noun takes over from what precedes it: a "payment link" is a link, not a payment, and an "order
+/// search" is a search.
 Senses headSenses(const Terms& terms, std::size_t begin, std::size_t end) {
     Senses senses;
     for (std::size_t at = begin; at < end; ++at) {
-        if (terms[at].senses.hasAny({Sense::Record, Sense::Info})) {
+        if (terms[at].senses.hasAny({Sense::Record, Sense::Info}) ||
+            (terms[at].has(Sense::Lookup) && at + 1 == end)) {
             senses = {};
         }
         senses.add(terms[at].senses);
@@ -109,11 +110,17 @@ std::optional<Category> queryCategory(Senses verb, Senses object, const Context&
     if (isMereLookup || (!runsQuery && !(verb.has(Sense::Query) && speaksSql))) {
         return std::nullopt;
     }
-    if (context.anywhere.has(Sense::ReadOnly) && !context.anywhere.has(Sense::Mutation)) {
+    if (context.saysReadOnly()) {
         return Category::Read;
     }
     const bool runsAnyQuery = verb.has(Sense::Execute) && !context.anywhere.has(Sense::Searching);
     return speaksSql || runsAnyQuery ? std::optional(Category::Execute) : std::nullopt;
+}
+
+/// To run a report is to read. To send one, or to start an analysis as a job, is not.
+bool performsLookup(Senses verb, Senses object) {
+    const bool performs = verb.hasAny({Sense::Execute, Sense::Vague}) && !verb.has(Sense::Start);
+    return verb.has(Sense::Light) && object.has(Sense::Lookup) && (performs || object.has(Sense::Searching));
 }
 
 std::optional<Category> pairedCategory(Senses verb, Senses object, const Context& context) {
@@ -140,7 +147,7 @@ std::optional<Category> pairedCategory(Senses verb, Senses object, const Context
             return pairing.category;
         }
     }
-    return std::nullopt;
+    return performsLookup(verb, object) ? std::optional(Category::Read) : std::nullopt;
 }
 
 } // namespace
@@ -169,7 +176,8 @@ std::optional<Action> informationIn(const Terms& terms) {
         return !term.has(Sense::Filler) && !term.text[0].isDigit();
     });
     if (head == terms.rend() || opensWithUnknownVerb(terms) ||
-        !(head->senses.hasAny({Sense::Info, Sense::Lookup}) || terms.front().has(Sense::Showing))) {
+        !(head->senses.hasAny({Sense::Info, Sense::Lookup, Sense::Read}) ||
+          terms.front().has(Sense::Showing))) {
         return std::nullopt;
     }
     return Action{.category = Category::Read, .quote = quoteOf(terms.front(), *head), .object = head->senses};

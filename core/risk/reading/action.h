@@ -19,6 +19,8 @@ struct Context {
     bool mayTakeQuery = true;
     /// The tool is named for querying a database, and nothing says that it only searches.
     bool queriesDatabase = false;
+
+    bool saysReadOnly() const { return anywhere.has(Sense::ReadOnly) && !anywhere.has(Sense::Mutation); }
 };
 
 /// A verb with its object, and the category that they imply.

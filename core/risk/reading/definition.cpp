@@ -146,8 +146,11 @@ void addArgumentContext(Argument& argument, Context& context) {
         said.add(affirmedSenses(sentence));
     }
     // A `query_id` or a `sql_dialect` holds no statement.
-    argument.takesSql = said.has(Sense::Sql) && argument.senses.hasAny({Sense::Query, Sense::CodeArgument});
-    if (argument.takesSql) {
+    const bool speaksSql =
+        said.has(Sense::Sql) && argument.senses.hasAny({Sense::Query, Sense::CodeArgument});
+    // The words to search for may well be "postgres".
+    argument.takesSql = speaksSql && (argument.senses.has(Sense::Sql) || !said.has(Sense::Searching));
+    if (speaksSql) {
         context.anywhere.add(said);
     } else if (said.has(Sense::Searching)) {
         context.anywhere.add({Sense::Searching});

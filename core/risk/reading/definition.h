@@ -35,6 +35,9 @@ struct Definition {
     /// The first words of the description that have this sense and are not negated.
     std::optional<QString> quoteFor(Sense sense) const;
 
+    /// Whether the description starts with what may be a verb that we do not know.
+    bool hasUnknownVerb() const { return !sentences.empty() && opensWithUnknownVerb(sentences.front()); }
+
     Terms name;
     /// Of the description, or else of the title.
     std::vector<Terms> sentences;

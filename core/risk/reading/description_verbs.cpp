@@ -137,7 +137,9 @@ Actions joinedActions(const Terms& sentence, std::size_t opening, const Context&
             (isVerbHere || startsClause(sentence, at, context))) {
             actions.push_back(actionAt(sentence, at, context));
             actions.back().isJoinedToOpening = isVerbRow && actions.back().isCertain;
-            actions.back().isCertain = actions.back().isCertain || isVerbRow;
+            const bool plainlyActs = takesObject && sentence[at + 1].has(Sense::Article) &&
+                                     term.senses.hasAny({Sense::Execute, Sense::Pay});
+            actions.back().isCertain = actions.back().isCertain || isVerbRow || plainlyActs;
         } else if (!term.senses.hasAny({Sense::Joiner, Sense::Filler}) && !isParticle(sentence, at)) {
             isVerbRow = false;
         }
@@ -191,9 +193,23 @@ Action openingAction(const Terms& sentence, std::size_t verb, bool isFirstSenten
     return action;
 }
 
+Terms withoutParentheses(const Terms& sentence) {
+    Terms kept;
+    bool isInside = false;
+    for (const Term& term : sentence) {
+        isInside = isInside || term.text == u"(";
+        if (!isInside) {
+            kept.push_back(term);
+        }
+        isInside = isInside && term.text != u")";
+    }
+    return kept;
+}
+
 /// "Sky survey - images of comets": a phrase for information may follow a label.
 std::optional<Action> informationInSentence(const Terms& sentence) {
     auto information = informationIn(sentence);
+    information = information ? information : informationIn(withoutParentheses(sentence));
     const auto label = std::find_if(sentence.begin(), sentence.end(), std::mem_fn(&Term::endsLabel));
     if (information || label == sentence.end() || opensWithUnknownVerb(sentence)) {
         return information;
