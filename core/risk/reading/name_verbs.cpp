@@ -28,7 +28,11 @@ Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verb
     for (const std::size_t index : verbs) {
         readings.push_back(actionAt(terms, index, context));
     }
-    const bool isLed = verbs.front() == 0 && terms.front().has(Sense::Leading);
+    // In `share_point_list_sites` the first word is part of a product's name.
+    const bool fetchesLater = described == Category::Read && std::any_of(verbs.begin(), verbs.end(), [&](std::size_t index) {
+        return index > 1 && index + 1 < terms.size() && terms[index].has(Sense::Fetching);
+    });
+    const bool isLed = verbs.front() == 0 && terms.front().has(Sense::Leading) && !fetchesLater;
     readings.front().isCertain = readings.front().isCertain || isLed;
     if (const auto information = informationIn(terms); information && !isLed) {
         readings.push_back(*information);
@@ -43,7 +47,9 @@ Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verb
     const Action& first = readings.front();
     const bool endsInReading = readings.back().category == Category::Read &&
                                (verbs.back() + 1 == terms.size() || readings.back().verb.isEmpty());
-    if (first.isCertain || (verbs.front() == 0 && first.category == Category::Read)) {
+    // `end_poll` ends it.
+    const bool takesObject = first.verb.has(Sense::Vague) && !first.verb.hasAny({Sense::Light, Sense::Nounlike});
+    if (first.isCertain || (verbs.front() == 0 && (first.category == Category::Read || takesObject))) {
         return first;
     }
     return endsInReading ? readings.back() : *worstOf(readings);
