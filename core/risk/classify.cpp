@@ -49,7 +49,8 @@ private:
     bool mayQueryDatabase() const {
         const Senses said = m_definition.context.anywhere;
         const bool isNamedQuery = !m_definition.name.empty() && m_definition.name.back().has(Sense::Query);
-        return said.has(Sense::Sql) || ((isNamedQuery || said.has(Sense::Database)) && !said.has(Sense::Searching));
+        return said.has(Sense::Sql) ||
+               ((isNamedQuery || said.has(Sense::Database)) && !said.has(Sense::Searching));
     }
 
     void raiseByDescription(const Action& action) { m_verdict.raise(action, "Its description says"); }

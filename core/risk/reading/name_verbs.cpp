@@ -29,9 +29,10 @@ Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verb
         readings.push_back(actionAt(terms, index, context));
     }
     // In `share_point_list_sites` the first word is part of a product's name.
-    const bool fetchesLater = described == Category::Read && std::any_of(verbs.begin(), verbs.end(), [&](std::size_t index) {
-        return index > 1 && index + 1 < terms.size() && terms[index].has(Sense::Fetching);
-    });
+    const bool fetchesLater =
+        described == Category::Read && std::any_of(verbs.begin(), verbs.end(), [&](std::size_t index) {
+            return index > 1 && index + 1 < terms.size() && terms[index].has(Sense::Fetching);
+        });
     const bool isLed = verbs.front() == 0 && terms.front().has(Sense::Leading) && !fetchesLater;
     readings.front().isCertain = readings.front().isCertain || isLed;
     if (const auto information = informationIn(terms); information && !isLed) {
@@ -48,7 +49,8 @@ Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verb
     const bool endsInReading = readings.back().category == Category::Read &&
                                (verbs.back() + 1 == terms.size() || readings.back().verb.isEmpty());
     // `end_poll` ends it.
-    const bool takesObject = first.verb.has(Sense::Vague) && !first.verb.hasAny({Sense::Light, Sense::Nounlike});
+    const bool takesObject =
+        first.verb.has(Sense::Vague) && !first.verb.hasAny({Sense::Light, Sense::Nounlike});
     if (first.isCertain || (verbs.front() == 0 && (first.category == Category::Read || takesObject))) {
         return first;
     }
