@@ -197,6 +197,9 @@ private:
         if (isDescribedAsUrl(argument)) {
             return Role::Url;
         }
+        if (namesHostedProject(argument)) {
+            return Role::Repo;
+        }
         if (branch.isIn(argument.description)) {
             return Role::Branch;
         }
@@ -226,7 +229,9 @@ private:
     }
 
     Role fileRole(const NamedArgument& argument) {
-        static const Wording input("files? to (?:be )?(?:upload|attach|drop)\\w{0,3}|^load \\w+ from");
+        static const Wording input(
+            "files? (?:paths? )?to (?:be )?(?:upload|attach|drop)\\w{0,3}|^load \\w+ from|"
+            "(?:path|file) is read");
         if (isDescribedAsOutput(argument)) {
             return Role::Write;
         }
@@ -253,11 +258,13 @@ private:
     }
 
     bool namesNoFile(const NamedArgument& argument) const {
-        static const Wording otherPath("(?:api|url|request|endpoint|http|json|key|property) ?(?:path|route)|"
-                                       "api endpoint|json pointer|xpath|jmespath|dot notation");
+        static const Wording otherPath(
+            "(?:api|url|request|endpoint|http|json|key|property|documentation|cookie) ?(?:path|route)|"
+            "urls with|"
+            "api endpoint|json pointer|xpath|jmespath|dot notation");
         static const Wording otherEnd("language|currency|source code|airport|city|coordinates|latitude|"
                                       "time ?zone|account|wallet");
-        if (isInContainer(argument)) {
+        if (isInContainer(argument) || (m_name.has({u"cookie"}) && argument.isCalled({u"path"}))) {
             return true;
         }
         if (mentionsFiles(argument.description) || m_name.has({u"file", u"files", u"directory", u"dir"})) {
@@ -362,6 +369,13 @@ private:
         return isHosted && !mayUseThisDisk() ? std::optional(Role::Repo) : std::nullopt;
     }
 
+    /// GitLab calls a repository a project, and takes its number or its path.
+    bool namesHostedProject(const NamedArgument& argument) const {
+        static const Wording path("url-encoded path");
+        return argument.words == QStringList{"project", "id"} && path.isIn(argument.description) &&
+               !mayUseThisDisk();
+    }
+
     /// An assigned repository takes every path of the call off this disk, which would hide a clone's folder.
     bool mayUseThisDisk() const {
         static const Wording disk("local|locally|absolute|disk|file ?system|sav(?:e|ed)|output|"
@@ -398,7 +412,8 @@ private:
             isOwner(argument) &&
             !hasArgument([](const NamedArgument& each) { return each.byName == Role::Owner; }) &&
             hasArgument([&](const NamedArgument& each) {
-                return each.isBeside(argument) && (each.byName == Role::Repo || isName(each));
+                return each.isBeside(argument) && !each.description.contains(u"url", Qt::CaseInsensitive) &&
+                       (each.byName == Role::Repo || isName(each));
             });
         return ownsRepository ? std::optional(Role::Owner) : std::nullopt;
     }

@@ -2,13 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
-#include "core/risk/reading/sections.h"
-
-#include <re2/re2.h>
+#include "core/risk/patterns.h"
 
 #include <algorithm>
 #include <array>
-#include <memory>
 
 namespace toolsluice::risk {
 
@@ -32,21 +29,13 @@ constexpr std::array poisonFacts{
     PoisonFacts{PoisonKind::Override, "override", "tells the agent to set its instructions aside"},
 };
 
-/// One pattern for each of poisonFacts.
-const std::vector<std::unique_ptr<RE2>>& poisonPatterns() {
+/// One for each of poisonFacts.
+const std::vector<Patterns>& poisonPatterns() {
     static const auto patterns = [] {
-        const std::vector<Section> sections = readSections(embeddedText("poison.txt"));
-        std::vector<std::unique_ptr<RE2>> compiled;
+        std::vector<Patterns> compiled;
+        compiled.reserve(poisonFacts.size());
         for (const PoisonFacts& facts : poisonFacts) {
-            QStringList lines;
-            for (const Section& section : sections) {
-                lines += section.labels.contains(facts.label) ? section.lines : QStringList();
-            }
-            const QString pattern = "(?i)(" + lines.join('|').replace(' ', "\\s+") + ')';
-            compiled.push_back(std::make_unique<RE2>(pattern.toStdString()));
-            if (lines.isEmpty() || !compiled.back()->ok()) {
-                qFatal("resources/risk/poison.txt: [%s] is missing or does not compile", facts.label);
-            }
+            compiled.emplace_back("poison.txt", facts.label);
         }
         return compiled;
     }();
@@ -88,14 +77,14 @@ private:
         constexpr qsizetype maxPointerLength = 120;
         for (std::size_t index = 0; index < poisonFacts.size(); ++index) {
             const PoisonFacts& facts = poisonFacts.at(index);
-            std::string match;
-            if (!hasFound(facts.kind) && RE2::PartialMatch(text, *poisonPatterns()[index], &match)) {
+            if (const auto match =
+                    hasFound(facts.kind) ? std::nullopt : poisonPatterns()[index].findIn(text)) {
                 const QString place =
                     pointer == "/description"
                         ? "Its description"
                         : "Its definition at " + visibleText(shortened(pointer, maxPointerLength));
                 const QString message =
-                    QString("%1 %2: “%3”.").arg(place, facts.finding, poisonQuote(toQString(match)));
+                    QString("%1 %2: “%3”.").arg(place, facts.finding, poisonQuote(*match));
                 m_warnings.push_back({facts.kind, pointer, message});
             }
         }

@@ -1,6 +1,5 @@
 #include "gui/state/tool_catalog.h"
 
-#include "core/effects/definition_roles.h"
 #include "core/store/config/servers.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/tools/tool_snapshots.h"
@@ -48,20 +47,24 @@ struct ToolCatalog::Reader {
     std::vector<CatalogTool> known;
     QHash<QString, std::size_t> knownByName;
 
-    CatalogTool assess(const Tool& tool) const {
+    CatalogTool assess(const Tool& tool, const policy::ToolReader& reader) const {
         const auto chosen = risk::chosenBadge(overrides, tool.name);
         const std::size_t place = knownByName.value(tool.name, known.size());
-        if (place < known.size() && known[place].chosenBadge == chosen && known[place].tool == tool) {
+        if (place < known.size() && known[place].chosenBadge == chosen && known[place].reader == reader &&
+            known[place].tool == tool) {
             return known[place];
         }
-        const risk::Assessment assessment = risk::overruled(risk::classify(tool), chosen);
+        const risk::Assessment assessment = reader.assess(tool, chosen);
+        const policy::BadgedTool badged = reader.badge(tool, assessment.category);
         return {tool,
                 assessment,
                 chosen,
                 risk::findPoison(tool),
                 risk::dataFlowsOf(tool, assessment.category),
-                effects::rolesToAssign(tool),
-                textArgumentsOf(tool)};
+                badged.roles,
+                badged.traits,
+                textArgumentsOf(tool),
+                reader};
     }
 
     Contents read(store::Database& database, const std::vector<Tool>& tools) const {
@@ -76,8 +79,9 @@ struct ToolCatalog::Reader {
                 store::reasonToWithhold(config, server, change) ? ToolMark::Withheld : ToolMark::Changed;
         }
         contents.tools.reserve(tools.size());
+        const policy::ToolReader reader(tools);
         for (const Tool& tool : tools) {
-            contents.tools.push_back(assess(tool));
+            contents.tools.push_back(assess(tool, reader));
             contents.tools.back().mark = marks.value(tool.name, ToolMark::None);
         }
         return contents;

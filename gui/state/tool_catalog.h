@@ -31,10 +31,13 @@ struct CatalogTool {
     risk::DataFlows flows;
     /// What a policy's `roles` should say of this tool, by its definition.
     effects::ToolRoles roles;
+    policy::Traits traits;
     std::vector<TextArgument> textArguments;
+    /// What the rest was read with.
+    policy::ToolReader reader;
     ToolMark mark = ToolMark::None;
 
-    policy::BadgedTool badged() const { return {tool.name, assessment.category, roles}; }
+    policy::BadgedTool badged() const { return {tool.name, assessment.category, roles, traits}; }
 
     bool operator==(const CatalogTool&) const = default;
 };

@@ -1,10 +1,11 @@
 #include "app/cli/listed_tools.h"
 #include "app/cli/output.h"
+#include "app/cli/severity_option.h"
 #include "app/cli/source.h"
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/platform/standard_streams.h"
-#include "core/risk/classify.h"
+#include "core/policy/presets/badged_tool.h"
 #include "core/risk/exposure.h"
 #include "core/risk/poison.h"
 
@@ -24,9 +25,10 @@ struct ScannedTool {
 
 std::vector<ScannedTool> scanTools(const ListedTools& listed) {
     std::vector<ScannedTool> scanned;
+    const policy::ToolReader reader(listed.tools);
     for (const Tool& tool : listed.tools) {
         const auto chosen = risk::chosenBadge(listed.overrides, tool.name);
-        scanned.push_back({.name = tool.name, .assessment = risk::overruled(risk::classify(tool), chosen)});
+        scanned.push_back({.name = tool.name, .assessment = reader.assess(tool, chosen)});
         for (const risk::PoisonWarning& warning : risk::findPoison(tool)) {
             scanned.back().warnings.append(warning.message);
         }
@@ -118,12 +120,8 @@ ExitCode checkThreshold(const std::vector<ScannedTool>& scanned, risk::Severity 
 }
 
 Result<ExitCode> runScan(const Invocation& invocation) {
-    const auto failOn = invocation.value("fail-on");
-    const auto threshold = failOn ? risk::parseSeverity(*failOn) : std::nullopt;
-    if (failOn && !threshold) {
-        return failure(QString("--fail-on takes low, medium, high or critical, not \"%1\".").arg(*failOn));
-    }
-    const auto listed = listTools(invocation);
+    const auto threshold = failOnSeverity(invocation);
+    const auto listed = threshold.and_then([&](const auto&) { return listTools(invocation); });
     if (!listed) {
         return failure(listed.error());
     }
@@ -136,7 +134,7 @@ Result<ExitCode> runScan(const Invocation& invocation) {
         printScanTable(scanned);
         printScanSummary(listed->tools, scanned);
     }
-    return threshold ? checkThreshold(scanned, *threshold) : ExitCode::Success;
+    return *threshold ? checkThreshold(scanned, **threshold) : ExitCode::Success;
 }
 
 Command describeScan() {

@@ -8,10 +8,13 @@ namespace toolsluice::policy {
 
 namespace {
 
-RuleSet customChecksOf(const ToolEntry& entry) {
+/// `preset` is what the tool is about to get.
+RuleSet customChecksOf(const ToolEntry& entry, const RuleSet& preset) {
     RuleSet custom = entry.checks;
-    for (std::vector<Rule>& rules : custom.rulesByKind) {
-        std::erase_if(rules, [](const Rule& rule) { return rule.conditions.empty(); });
+    for (const RuleKind kind : ruleKinds) {
+        std::erase_if(custom.rules(kind), [&](const Rule& rule) {
+            return rule.conditions.empty() || std::ranges::count(preset.rules(kind), rule) > 0;
+        });
     }
     std::erase_if(custom.limits, [&](const Limit& limit) {
         Limit plain = rateLimit(entry.name, {limit.max, limit.window});
@@ -27,11 +30,12 @@ void keepCustomChecks(Policy& merged, const Policy& current) {
         places.insert(merged.tools[place].name, place);
     }
     for (const ToolEntry& entry : current.tools) {
-        const RuleSet custom = customChecksOf(entry);
+        const std::size_t place = places.value(entry.name, merged.tools.size());
+        const RuleSet custom =
+            customChecksOf(entry, place < merged.tools.size() ? merged.tools[place].checks : RuleSet());
         if (custom.isEmpty()) {
             continue;
         }
-        const std::size_t place = places.value(entry.name, merged.tools.size());
         if (place == merged.tools.size()) {
             // An entry would admit a tool that the preset leaves to `default`, so it says Deny itself.
             const bool isDeniedByDefault = merged.unlisted == Permission::Deny;
@@ -39,19 +43,6 @@ void keepCustomChecks(Policy& merged, const Policy& current) {
                 {entry.name, isDeniedByDefault ? plainChecks(ToolState::Deny) : RuleSet{}});
         }
         appendChecks(merged.tools[place].checks, custom);
-    }
-}
-
-/// The preset's roles fill in only where the policy has none, since the user may have corrected one.
-void keepRoles(Policy& merged, const Policy& current) {
-    for (const auto& [tool, assigned] : current.roles) {
-        effects::ToolRoles roles = assigned;
-        for (const effects::RoleAssignment& offered : merged.rolesOf(tool)) {
-            if (effects::findAssignment(assigned, offered.path) == nullptr) {
-                roles.push_back(offered);
-            }
-        }
-        merged.roles[tool] = std::move(roles);
     }
 }
 
@@ -63,7 +54,11 @@ Policy mergePreset(const Policy& current, const Policy& preset, CustomRules cust
     merged.description = current.description;
     merged.extends = current.extends;
     merged.guardrails = current.guardrails;
-    keepRoles(merged, current);
+    tighten(merged.guardrails, preset.guardrails);
+    merged.roles = current.roles;
+    for (const auto& [tool, roles] : preset.roles) {
+        addRoles(merged, tool, roles);
+    }
     if (customRules == CustomRules::Keep) {
         merged.resources = current.resources;
         merged.prompts = current.prompts;
@@ -76,7 +71,7 @@ Policy mergePreset(const Policy& current, const Policy& preset, CustomRules cust
 RuleSet recommendedChecks(const BadgedTool& tool, const RuleSet* current) {
     RuleSet checks = recommendedEntry(tool).checks;
     if (current != nullptr) {
-        appendChecks(checks, customChecksOf({tool.name, *current}));
+        appendChecks(checks, customChecksOf({tool.name, *current}, checks));
     }
     return checks;
 }

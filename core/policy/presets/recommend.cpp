@@ -1,6 +1,6 @@
 #include "core/policy/presets/recommend.h"
 
-#include "core/effects/definition_roles.h"
+#include "core/json/json.h"
 #include "core/policy/model/edit.h"
 
 #include <QHash>
@@ -9,7 +9,7 @@ namespace toolsluice::policy {
 
 namespace {
 
-enum class Treatment { Allow, Limit, Ask, Deny, Hide };
+enum class Treatment { Allow, Recommended, Ask, Deny, Hide };
 
 struct PresetFacts {
     const char* name;
@@ -21,26 +21,28 @@ struct PresetFacts {
 
 const PresetFacts& presetFacts(Preset preset) {
     constexpr auto allow = Treatment::Allow;
-    constexpr auto limit = Treatment::Limit;
+    constexpr auto usual = Treatment::Recommended;
     constexpr auto ask = Treatment::Ask;
     constexpr auto deny = Treatment::Deny;
     constexpr auto hide = Treatment::Hide;
     static constexpr std::array<PresetFacts, presets.size()> facts{{
         {"recommended",
          "Recommended",
-         "Allows Read, rate-limits Write, Execute and Other, and asks before Destructive and Financial.",
-         {allow, limit, limit, ask, ask, limit}},
+         "Allows reading and ordinary changes, and denies secret files. Asks before deleting, paying, "
+         "merging, publishing, deploying or changing access, and before code, commands and SQL that do more "
+         "than read.",
+         {allow, usual, usual, usual, usual, usual}},
         {"strict",
          "Strict",
-         "Allows Read, rate-limits Write, Execute and Other, hides Destructive and denies Financial.",
-         {allow, limit, limit, hide, deny, limit}},
+         "As Recommended, but hides Destructive tools and denies Financial ones.",
+         {allow, usual, usual, hide, deny, usual}},
         {"read-only",
          "Read-only",
-         "Allows Read and denies everything else.",
+         "Allows Read tools, but not on secret files, and denies everything else.",
          {allow, deny, deny, deny, deny, deny}},
         {"ask-before-changes",
          "Ask before changes",
-         "Allows Read and holds every other call for your approval.",
+         "Allows Read tools, but not on secret files, and holds every other call for your approval.",
          {allow, ask, ask, ask, ask, ask}},
     }};
     return facts.at(static_cast<std::size_t>(preset));
@@ -50,8 +52,18 @@ Treatment treatmentOf(Preset preset, risk::Category category) {
     return presetFacts(preset).treatments.at(static_cast<std::size_t>(category));
 }
 
-double callsPerMinute(risk::Category category) {
-    switch (risk::severityOf(category)) {
+double callsPerMinute(const BadgedTool& tool) {
+    const Traits& traits = tool.traits;
+    if (tool.category == risk::Category::Write || tool.category == risk::Category::Execute) {
+        if (traits.actsOnScreen) {
+            return 120;
+        }
+        if (!traits.isSandboxed &&
+            (traits.takes(effects::Role::Command) || traits.takes(effects::Role::Sql))) {
+            return 60;
+        }
+    }
+    switch (risk::severityOf(tool.category)) {
     case risk::Severity::Low:
         return 60;
     case risk::Severity::Medium:
@@ -59,6 +71,35 @@ double callsPerMinute(risk::Category category) {
     default:
         return 10;
     }
+}
+
+QString reasonFor(Concern concern) {
+    constexpr std::array<const char*, allConcerns.size()> reasons{
+        "it runs free-form code", "it merges changes", "it publishes", "it deploys",
+        "it changes credentials or access"};
+    return reasons.at(static_cast<std::size_t>(concern));
+}
+
+/// Nothing if only an option of the tool, or nothing at all, calls for a question.
+std::optional<QString> reasonOfWholeTool(const BadgedTool& tool) {
+    switch (tool.category) {
+    case risk::Category::Destructive:
+        return "it deletes or overwrites";
+    case risk::Category::Financial:
+        return "it moves money";
+    case risk::Category::Other:
+        return "nothing is known of it";
+    default:
+        return tool.traits.concern ? std::optional(reasonFor(*tool.traits.concern)) : std::nullopt;
+    }
+}
+
+bool asksAlways(const BadgedTool& tool) {
+    return reasonOfWholeTool(tool) && !tool.traits.harmless;
+}
+
+Rule ruleOn(const QStringList& path, Operator op, const Json& value) {
+    return {.conditions = {{.path = {path}, .op = op, .value = SharedJson(value)}}};
 }
 
 QString denialMessage(risk::Category category) {
@@ -70,8 +111,11 @@ QString denialMessage(risk::Category category) {
 
 ToolEntry treatedEntry(const BadgedTool& tool, Treatment treatment) {
     ToolEntry entry{.name = tool.name};
-    if (treatment == Treatment::Limit) {
-        entry.checks.limits.push_back(recommendedLimit(tool));
+    if (treatment == Treatment::Recommended) {
+        entry.checks = recommendedQuestions(tool);
+        if (!asksAlways(tool)) {
+            entry.checks.limits.push_back(recommendedLimit(tool));
+        }
     } else if (treatment == Treatment::Ask) {
         entry.checks = plainChecks(ToolState::Ask);
     } else if (treatment != Treatment::Allow) {
@@ -80,10 +124,10 @@ ToolEntry treatedEntry(const BadgedTool& tool, Treatment treatment) {
     return entry;
 }
 
-/// A server may list one name twice; the riskier badge then stands for both.
+/// A server may list one name twice; the riskier definition then stands for both.
 std::vector<BadgedTool> uniqueTools(const std::vector<BadgedTool>& tools) {
-    const auto caution = [](risk::Category category) {
-        return std::pair(risk::severityOf(category), category != risk::Category::Read);
+    const auto caution = [](const BadgedTool& tool) {
+        return std::tuple(asksAlways(tool), reasonToAsk(tool).has_value(), risk::severityOf(tool.category));
     };
     std::vector<BadgedTool> unique;
     QHash<QString, std::size_t> places;
@@ -92,7 +136,7 @@ std::vector<BadgedTool> uniqueTools(const std::vector<BadgedTool>& tools) {
         if (place == unique.size()) {
             places.insert(tool.name, place);
             unique.push_back(tool);
-        } else if (caution(tool.category) > caution(unique[place].category)) {
+        } else if (caution(tool) > caution(unique[place])) {
             unique[place] = tool;
         }
     }
@@ -101,28 +145,31 @@ std::vector<BadgedTool> uniqueTools(const std::vector<BadgedTool>& tools) {
     return unique;
 }
 
-void assignRoles(Policy& policy, const BadgedTool& tool) {
-    if (!tool.roles.empty()) {
-        policy.roles[tool.name] = tool.roles;
-    }
-}
-
 } // namespace
 
-std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const risk::BadgeOverrides& overrides) {
-    std::vector<BadgedTool> badged;
-    badged.reserve(tools.size());
-    for (const Tool& tool : tools) {
-        badged.push_back(
-            {tool.name,
-             risk::overruled(risk::classify(tool), risk::chosenBadge(overrides, tool.name)).category,
-             effects::rolesToAssign(tool)});
-    }
-    return badged;
+Limit recommendedLimit(const BadgedTool& tool) {
+    return rateLimit(tool.name, {.max = callsPerMinute(tool)});
 }
 
-Limit recommendedLimit(const BadgedTool& tool) {
-    return rateLimit(tool.name, {.max = callsPerMinute(tool.category)});
+std::optional<QString> reasonToAsk(const BadgedTool& tool) {
+    const std::vector<RiskyOption>& options = tool.traits.riskyOptions;
+    const std::optional<QString> reason = reasonOfWholeTool(tool);
+    return reason || options.empty() ? reason : reasonFor(options.front().concern);
+}
+
+RuleSet recommendedQuestions(const BadgedTool& tool) {
+    if (asksAlways(tool)) {
+        return plainChecks(ToolState::Ask);
+    }
+    RuleSet checks;
+    if (const std::optional<Choices>& harmless = tool.traits.harmless; harmless && reasonOfWholeTool(tool)) {
+        checks.rules(RuleKind::AskUnless)
+            .push_back(ruleOn({harmless->argument}, Operator::In, harmless->values));
+    }
+    for (const RiskyOption& option : tool.traits.riskyOptions) {
+        checks.rules(RuleKind::AskIf).push_back(ruleOn(option.path, Operator::Exists, true));
+    }
+    return checks;
 }
 
 ToolEntry recommendedEntry(const BadgedTool& tool) {
@@ -157,8 +204,11 @@ std::optional<Preset> parsePreset(QStringView name) {
 
 Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools) {
     Policy made;
-    for (const BadgedTool& tool : uniqueTools(tools)) {
-        assignRoles(made, tool);
+    const std::vector<BadgedTool> unique = uniqueTools(tools);
+    for (const Protection protection : allProtections) {
+        addProtection(made, protection, unique);
+    }
+    for (const BadgedTool& tool : unique) {
         const Treatment treatment = treatmentOf(preset, tool.category);
         if (treatment == Treatment::Hide) {
             made.hide.append(tool.name);
@@ -172,19 +222,9 @@ Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools) {
 Policy onlyThisToolPolicy(const BadgedTool& tool) {
     Policy made;
     for (const BadgedTool& only : uniqueTools({tool})) {
-        made.tools.push_back(treatedEntry(only, Treatment::Limit));
-        assignRoles(made, only);
+        made.tools.push_back({only.name, {.limits = {recommendedLimit(only)}}});
+        addRoles(made, only.name, only.roles);
     }
-    return made;
-}
-
-Policy recommendedMachinePolicy() {
-    Policy made{.unlisted = Permission::Allow};
-    made.guardrails[GuardrailKind::Files].entries(Answer::Deny) = {"@secret-files"};
-    made.guardrails[GuardrailKind::Writes].entries(Answer::Ask) = {"@startup-files"};
-    made.guardrails[GuardrailKind::Commands].entries(Answer::Ask) = {"@dangerous"};
-    made.guardrails[GuardrailKind::Sql].entries(Answer::Ask) = {"insert", "update", "delete", "create",
-                                                                "alter",  "drop",   "other"};
     return made;
 }
 

@@ -48,11 +48,7 @@ bool keepGuardrails(policy::Policy& next, const policy::Policy& current) {
         }
     }
     for (const auto& [tool, roles] : current.roles) {
-        for (const effects::RoleAssignment& each : roles) {
-            if (effects::findAssignment(before.rolesOf(tool), each.path) == nullptr) {
-                next.roles[tool].push_back(each);
-            }
-        }
+        policy::addRoles(next, tool, roles);
     }
     for (const QString& entry : current.extends) {
         if (!next.extends.contains(entry)) {

@@ -1,6 +1,5 @@
 #include "gui/state/commands/log_commands.h"
 
-#include "core/effects/definition_roles.h"
 #include "core/store/db/corruption.h"
 #include "core/store/log/log_upkeep.h"
 #include "gui/state/workspace.h"
@@ -182,9 +181,7 @@ void LogCommands::propose(const QString& server, const QString& grant, const QSt
         policy::Policy current = store::loadPolicy(path).value_or(policy::Policy());
         // A guardrail would miss, or misread, an argument whose name alone gives the wrong role.
         for (const CatalogTool& each : tools) {
-            if (effects::ToolRoles roles = effects::rolesToAssign(each.tool); !roles.empty()) {
-                current.roles.try_emplace(each.tool.name, std::move(roles));
-            }
+            policy::addRoles(current, each.tool.name, each.roles);
         }
         return store::proposeFromLog(database, server, grant, current);
     };

@@ -56,6 +56,12 @@ private slots:
         row("fork", "'owner': '', 'repo': '', 'organization': ''", "repo=repo");
         row("create_repository", "'name': 'Repository name', 'organization': ''",
             "name=repo organization=owner");
+        row("get_blame", "'project_id': 'Project ID or URL-encoded path', 'file_path': ''",
+            "project_id=repo");
+        row("install_chart", "'namespace': '', 'repo': 'The URL of a chart repository, or a local one'", "");
+        row("cookie_delete", "'name': '', 'path': ''", "path=none");
+        row("get_page", "'path': 'The documentation path'", "path=none");
+        row("apply", "'filename': 'The path is read on this machine'", "filename=read");
         row("clone", "'owner': '', 'repo': '', 'path': ''", "");
         row("add_release_file", "'owner': '', 'repo': '', 'file': 'A local file'", "");
         row("get_log", "'repo': 'Path to the repository'", "repo=read");

@@ -41,13 +41,12 @@ class PresetsTest : public QObject {
 
 private slots:
     void eachPresetTreatsEachCategory() {
-        QCOMPARE(outlineOf(recommendedPolicy(oneOfEach())), "allow 30 10 ask ask 60");
-        QCOMPARE(outlineOf(presetPolicy(Preset::Strict, oneOfEach())), "allow 30 10 hide deny 60");
+        QCOMPARE(outlineOf(recommendedPolicy(oneOfEach())), "allow 30 10 ask ask ask");
+        QCOMPARE(outlineOf(presetPolicy(Preset::Strict, oneOfEach())), "allow 30 10 hide deny ask");
         QCOMPARE(outlineOf(presetPolicy(Preset::ReadOnly, oneOfEach())), "allow deny deny deny deny deny");
         QCOMPARE(outlineOf(presetPolicy(Preset::AskBeforeChanges, oneOfEach())), "allow ask ask ask ask ask");
         QCOMPARE(outlineOf(onlyThisToolPolicy({"Execute", Category::Execute})),
                  "deny deny 10 deny deny deny");
-        QVERIFY(!policy::usesExtensions(presetPolicy(Preset::Strict, oneOfEach())));
     }
 
     void presetsAreFoundByNameOrTitle() {

@@ -43,11 +43,12 @@ void addDescription(QVBoxLayout* column, const QString& description) {
 }
 
 QString recommendationInWords(const policy::BadgedTool& tool) {
-    const policy::RuleSet checks = policy::recommendedEntry(tool).checks;
-    if (!checks.limits.empty()) {
-        return policy::describeAllowance(checks.limits.front());
+    const std::vector<policy::Limit> limits = policy::recommendedEntry(tool).checks.limits;
+    if (const std::optional<QString> reason = policy::reasonToAsk(tool)) {
+        return (limits.empty() ? ToolFacts::tr("ask first, as %1") : ToolFacts::tr("ask when %1"))
+            .arg(*reason);
     }
-    return checks.isEmpty() ? ToolFacts::tr("allow") : ToolFacts::tr("ask first");
+    return limits.empty() ? ToolFacts::tr("allow") : policy::describeAllowance(limits.front());
 }
 
 QString containingAction(policy::AttackPattern pattern, const policy::BadgedTool& tool) {

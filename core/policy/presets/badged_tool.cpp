@@ -1,0 +1,41 @@
+#include "core/policy/presets/badged_tool.h"
+
+#include "core/effects/definition_roles.h"
+
+namespace toolsluice::policy {
+
+ToolReader::ToolReader(const std::vector<Tool>& allTools)
+    : m_notes(findServerNotes(allTools)), m_isBrowser(drivesBrowser(allTools)) {}
+
+ToolNote ToolReader::noteOn(const Tool& tool) const {
+    return m_notes != nullptr ? m_notes->tools.value(tool.name) : ToolNote();
+}
+
+risk::Assessment ToolReader::assess(const Tool& tool, std::optional<risk::Category> chosen) const {
+    const ToolNote note = noteOn(tool);
+    return risk::overruled(note.badge ? risk::Assessment{*note.badge, {note.why}} : risk::classify(tool),
+                           chosen);
+}
+
+BadgedTool ToolReader::badge(const Tool& tool, risk::Category category) const {
+    const ToolNote note = noteOn(tool);
+    effects::ToolRoles roles = effects::rolesToAssign(tool);
+    std::erase_if(roles, [&](const effects::RoleAssignment& each) {
+        return effects::findAssignment(note.roles, each.path) != nullptr;
+    });
+    std::ranges::copy(note.roles, std::back_inserter(roles));
+    return {tool.name, category, roles, traitsOf(tool, {category, roles, note.concern, m_isBrowser})};
+}
+
+std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const risk::BadgeOverrides& overrides) {
+    const ToolReader reader(tools);
+    std::vector<BadgedTool> badged;
+    badged.reserve(tools.size());
+    for (const Tool& tool : tools) {
+        badged.push_back(
+            reader.badge(tool, reader.assess(tool, risk::chosenBadge(overrides, tool.name)).category));
+    }
+    return badged;
+}
+
+} // namespace toolsluice::policy
