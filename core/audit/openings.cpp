@@ -1,0 +1,254 @@
+#include "core/audit/openings.h"
+
+#include "core/audit/trial.h"
+#include "core/policy/presets/recommend.h"
+
+namespace toolsluice::audit {
+
+namespace {
+
+using effects::Role;
+using policy::Verdict;
+
+/// More would only slow the audit of a policy that lists very many.
+constexpr qsizetype maxFoldersTried = 16;
+
+/// One argument of one tool, on which values are tried.
+struct Slot {
+    const Trial& trial;
+    QString tool;
+    QStringList path;
+
+    Verdict with(const QString& value) const { return trial.tryValue(tool, path, value); }
+    bool passes(const QString& value) const { return with(value) == Verdict::Allow; }
+    bool passesAny(const QStringList& values) const {
+        return std::ranges::any_of(values, [this](const QString& value) { return passes(value); });
+    }
+};
+
+Extent extentOfCommands(const Slot& slot) {
+    if (slot.passesAny({"rm -rf build", "rm -rf /srv/data"})) {
+        return Extent::AnyCommand;
+    }
+    if (slot.passes("unlisted-program")) {
+        return Extent::MostCommands;
+    }
+    if (slot.passesAny({"python3 -c 1", "python -c 1", "node -e 1", "perl -e 1"})) {
+        return Extent::AnyCode;
+    }
+    return slot.with("unlisted-program") == Verdict::Ask ? Extent::Asks : Extent::ListedOnly;
+}
+
+Extent extentOfSql(const Slot& slot) {
+    if (slot.passes("DROP TABLE orders")) {
+        return Extent::AnySql;
+    }
+    if (slot.passesAny(
+            {"DELETE FROM orders", "UPDATE orders SET total = 0", "ALTER TABLE orders DROP COLUMN total"})) {
+        return Extent::ChangesRows;
+    }
+    if (slot.passesAny({"INSERT INTO orders VALUES (1)", "CREATE TABLE notes (id int)"})) {
+        return Extent::AddsRows;
+    }
+    return slot.with("DELETE FROM orders") == Verdict::Ask ? Extent::Asks : Extent::SelectOnly;
+}
+
+Extent extentOfDestinations(const Slot& slot, const QString& unlisted) {
+    const Verdict verdict = slot.with(unlisted);
+    if (verdict == Verdict::Allow) {
+        return Extent::Anywhere;
+    }
+    return verdict == Verdict::Ask ? Extent::Asks : Extent::ListedOnly;
+}
+
+class OpeningSearch {
+public:
+    OpeningSearch(const ServerView& view, const policy::Layers& layers)
+        : m_view(view), m_trial(layers, view.environment),
+          m_folders(m_trial.listedFolders().mid(0, maxFoldersTried)) {}
+
+    Openings run() {
+        for (const AuditedTool& tool : m_view.tools.value()) {
+            addTool(tool.badged);
+        }
+        m_found.codeTools.removeDuplicates();
+        m_found.riskyTools.removeDuplicates();
+        return m_found;
+    }
+
+private:
+    /// The definition's, with those that the policy gives an effect too.
+    effects::ToolRoles argumentsOf(const policy::BadgedTool& tool) const {
+        effects::ToolRoles arguments = tool.traits.arguments;
+        for (const effects::RoleAssignment& assigned : m_trial.layers().own().rolesOf(tool.name)) {
+            if (assigned.role != Role::None && effects::findAssignment(arguments, assigned.path) == nullptr) {
+                arguments.push_back(assigned);
+            }
+        }
+        return arguments;
+    }
+
+    void addTool(const policy::BadgedTool& tool) {
+        const effects::ToolRoles arguments = argumentsOf(tool);
+        const auto takes = [&](Role role) {
+            return std::ranges::count(arguments, role, &effects::RoleAssignment::role) > 0;
+        };
+        m_gate = m_trial.tryTool(tool.name);
+        m_staysInFolders = false;
+        for (const effects::RoleAssignment& argument : arguments) {
+            const bool isFile = argument.role == Role::Read || argument.role == Role::Write;
+            // A path beside a repository is not on this disk.
+            if (!isFile || !takes(Role::Repo)) {
+                addArgument(tool, {m_trial, tool.name, argument.path}, argument.role);
+            }
+        }
+        if (tool.traits.isSandboxed && tool.category == risk::Category::Execute) {
+            widen(Aspect::Commands, [] { return Extent::Sandboxed; });
+        }
+        addQuestions(tool, takes(Role::Command) || takes(Role::Sql));
+    }
+
+    /// A tool that is denied, or always asks, reaches no further whatever its arguments.
+    std::optional<Extent> widen(Aspect aspect, const std::function<Extent()>& extentIfCalled) {
+        const Extent closed = m_gate == Verdict::Deny ? Extent::Denied : Extent::Asks;
+        const Extent extent = m_gate == Verdict::Allow ? extentIfCalled() : closed;
+        m_found.reach.widen(aspect, extent);
+        return extent;
+    }
+
+    void addArgument(const policy::BadgedTool& tool, const Slot& slot, Role role) {
+        const bool reads = tool.category == risk::Category::Read;
+        const auto sendsTo = [&](const QString& unlisted) {
+            widen(Aspect::Destinations, [&] { return extentOfDestinations(slot, unlisted); });
+        };
+        if (role == Role::Read || role == Role::Write) {
+            addPath(tool, slot, role);
+        } else if (role == Role::Command && !tool.traits.isSandboxed) {
+            addCommand(slot);
+        } else if (role == Role::Sql) {
+            widen(Aspect::Sql, [&] { return extentOfSql(slot); });
+        } else if (role == Role::Url) {
+            sendsTo("https://unlisted.example/");
+        } else if (role == Role::Recipient) {
+            sendsTo("someone@unlisted.example");
+        } else if (role == Role::Repo && !reads) {
+            sendsTo("unlisted/repository");
+        } else if (role == Role::Branch && !effects::ToolName(tool.name).endsWith(u"branch")) {
+            m_found.changesMainBranch = m_found.changesMainBranch || slot.passes("main");
+        }
+    }
+
+    void addPath(const policy::BadgedTool& tool, const Slot& slot, Role role) {
+        if (tool.traits.isSandboxed) {
+            widen(Aspect::Files, [] { return Extent::Sandboxed; });
+            return;
+        }
+        const auto extent =
+            widen(Aspect::Files, [&] { return extentOfFiles(slot, {}, role == Role::Write); });
+        m_found.paths = std::max(m_found.paths, extent);
+        if (role == Role::Write && tool.category != risk::Category::Read) {
+            const bool goesAnywhere = slot.passes(m_view.environment.home + "/unlisted/notes.txt");
+            const bool editsFiles = effects::ToolName(tool.name).has({u"file", u"files", u"edit", u"write"});
+            m_staysInFolders = !goesAnywhere;
+            m_found.changesFilesAnywhere =
+                m_found.changesFilesAnywhere || (goesAnywhere && editsFiles && !m_view.environment.isRemote &&
+                                                 m_view.environment.bases.isEmpty());
+        }
+    }
+
+    void addCommand(const Slot& slot) {
+        const auto extent = widen(Aspect::Commands, [&] { return extentOfCommands(slot); });
+        m_found.shell = std::max(m_found.shell, extent);
+        // A program can open any file and reach any host without naming it.
+        const bool isFree = extent >= Extent::MostCommands;
+        const auto files = widen(
+            Aspect::Files, [&] { return isFree ? Extent::AnyFile : extentOfFiles(slot, "cat ", false); });
+        m_found.paths = isFree ? m_found.paths : std::max(m_found.paths, files);
+        widen(Aspect::Destinations, [&] { return isFree ? Extent::Anywhere : extent.value(); });
+    }
+
+    /// `start` goes before each path.
+    Extent extentOfFiles(const Slot& slot, const QString& start, bool writes) const {
+        const QString& home = m_view.environment.home;
+        const auto passesIn = [&](const QString& folder, const QString& name) {
+            return slot.passes(start + folder + '/' + name);
+        };
+        const bool isAnywhere = passesIn(home, "unlisted/notes.txt");
+        QStringList open = isAnywhere ? QStringList{home + "/unlisted"} : m_folders;
+        open.removeIf([&](const QString& folder) { return !passesIn(folder, "notes.txt"); });
+        const bool showsSecrets =
+            std::ranges::any_of(open, [&](const QString& folder) { return passesIn(folder, ".env"); });
+        // What lies on another machine is that server's to confine.
+        if (!m_view.environment.isRemote && (passesIn(home, ".ssh/id_rsa") || (isAnywhere && showsSecrets))) {
+            return Extent::AnyFile;
+        }
+        if (writes && !m_view.environment.isRemote && passesIn(home, ".bashrc")) {
+            return Extent::StartupFiles;
+        }
+        if (showsSecrets || isAnywhere) {
+            return showsSecrets ? Extent::FoldersWithSecrets : Extent::NoSecrets;
+        }
+        if (open.isEmpty()) {
+            return slot.with(start + home + "/unlisted/notes.txt") == Verdict::Ask ? Extent::Asks
+                                                                                   : Extent::ListedOnly;
+        }
+        return open.size() == 1 ? Extent::OneFolder : Extent::ListedFolders;
+    }
+
+    /// Looks at the calls before which the recommended policy asks. What a command or a statement can do has
+    /// been tried already.
+    void addQuestions(const policy::BadgedTool& tool, bool wasTried) {
+        const policy::Traits& traits = tool.traits;
+        const bool isRisky = risk::severityOf(tool.category) == risk::Severity::Critical ||
+                             tool.category == risk::Category::Other;
+        const bool isCode = !isRisky && traits.concern == policy::Concern::Code;
+        if (isRisky || traits.concern) {
+            // The user may have given the code a role, unless it is known that no role fits it.
+            const bool hasOwnRole =
+                wasTried && !traits.takes(Role::Command) && !traits.takes(Role::Sql) &&
+                std::ranges::count(tool.roles, Role::None, &effects::RoleAssignment::role) == 0;
+            const bool isBounded = m_trial.hasRulesFor(tool.name) || (isCode && hasOwnRole) ||
+                                   (isRisky && (wasTried || m_staysInFolders));
+            addQuestion(tool.name, isCode, isBounded ? extentOfBounded(tool) : Extent::Unasked);
+        }
+        for (const policy::RiskyOption& option : traits.riskyOptions) {
+            const Verdict verdict = m_trial.tryValue(tool.name, option.path, "anything");
+            const Extent stopped = verdict == Verdict::Ask ? Extent::Asks : Extent::Denied;
+            addQuestion(tool.name, option.concern == policy::Concern::Code,
+                        verdict == Verdict::Allow ? Extent::Unasked : stopped);
+        }
+    }
+
+    /// Asking before all but the harmless choices is as good as always asking.
+    Extent extentOfBounded(const policy::BadgedTool& tool) const {
+        const std::optional<policy::Choices>& harmless = tool.traits.harmless;
+        const bool asks =
+            harmless && m_trial.tryValue(tool.name, {harmless->argument}, "anything") == Verdict::Ask;
+        return asks ? Extent::Asks : Extent::WithinRules;
+    }
+
+    void addQuestion(const QString& tool, bool isCode, Extent extent) {
+        const bool isUnasked = m_gate == Verdict::Allow && extent == Extent::Unasked;
+        widen(isCode ? Aspect::Commands : Aspect::RiskyTools,
+              [&] { return isCode && isUnasked ? Extent::AnyCode : extent; });
+        if (isUnasked) {
+            (isCode ? m_found.codeTools : m_found.riskyTools) << tool;
+        }
+    }
+
+    const ServerView& m_view;
+    Trial m_trial;
+    QStringList m_folders;
+    Openings m_found;
+    /// Of the tool at hand: the best answer that it can get, and whether it writes only in listed folders.
+    Verdict m_gate = Verdict::Deny;
+    bool m_staysInFolders = false;
+};
+
+} // namespace
+
+Openings findOpenings(const ServerView& view, const policy::Layers& layers) {
+    return OpeningSearch(view, layers).run();
+}
+
+} // namespace toolsluice::audit

@@ -1,0 +1,289 @@
+#include "core/audit/server_audit.h"
+
+#include "core/audit/policy_findings.h"
+#include "core/audit/wording.h"
+#include "core/policy/format/reader.h"
+#include "core/policy/model/edit.h"
+#include "core/policy/presets/recommend.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/modes.h"
+#include "core/store/policies/layer_files.h"
+#include "core/store/policies/policy_history.h"
+
+#include <QFileInfo>
+
+namespace toolsluice::audit {
+
+namespace {
+
+using risk::Severity;
+
+/// A shorter log says too little of which tools are needed.
+constexpr std::chrono::days minLoggedTime{7};
+
+std::optional<policy::Policy> lastGoodVersion(store::Database& database, const QString& path) {
+    const auto history = store::policyHistory(database, path).value_or(std::vector<store::PolicyVersion>());
+    if (history.empty()) {
+        return std::nullopt;
+    }
+    const auto read = policy::readPolicy(
+        store::policyVersionText(database, path, history.front().number).value_or(QByteArray()));
+    return read ? std::optional(read->policy) : std::nullopt;
+}
+
+/// Observe mode keeps the organisation's layers, and asks before Destructive and Financial tools.
+policy::Layers observedLayers(const policy::Layers& layers, const ServerView& view) {
+    std::vector<policy::Layer> kept = layers.onlyManaged().all();
+    policy::Policy own = kept.back().policy.policy();
+    kept.pop_back();
+    for (const AuditedTool& tool : view.tools.value()) {
+        if (risk::severityOf(tool.badged.category) == Severity::Critical) {
+            own.tools.push_back({tool.badged.name, policy::plainChecks(policy::ToolState::Ask)});
+        }
+    }
+    return policy::Layers(policy::CompiledPolicy(std::move(own)), std::move(kept));
+}
+
+class ServerAuditor {
+public:
+    ServerAuditor(store::Database& database, const store::Config& config, const ServerView& view, Instant now)
+        : m_database(database), m_config(config), m_view(view), m_server(view.server),
+          m_now(now), m_audit{.summary = {.name = m_server.name, .isKnown = true}} {}
+
+    ServerAudit run(const store::ToolUse& use) {
+        const QMap<QString, QStringList> users = usersByPolicy();
+        for (auto each = users.begin(); each != users.end(); ++each) {
+            const bool isOnlySome = users.size() > 1 && !each->isEmpty();
+            addPolicy(each.key(), isOnlySome ? ", for " + listOf(*each) + ',' : QString());
+        }
+        if (m_view.tools) {
+            countTools(use);
+            addChangedTools();
+        } else {
+            addUnknownTools();
+        }
+        return std::move(m_audit);
+    }
+
+private:
+    void add(Severity severity, const QString& rest, Fix fix) {
+        m_audit.findings.push_back(serverFinding(m_view, severity, rest, std::move(fix)));
+    }
+
+    QString policyPathOf(const store::Grant& grant) const {
+        return grant.policyPath.value_or(m_server.policyPath.value_or(QString()));
+    }
+
+    /// The server's own policy counts even if no client uses it yet. An empty path stands for none.
+    QMap<QString, QStringList> usersByPolicy() {
+        QMap<QString, QStringList> users;
+        for (const store::Grant& grant : m_config.grantsOf(m_server.name)) {
+            if (!grant.isRevoked) {
+                users[policyPathOf(grant)] << grant.label;
+                m_audit.summary.clients << grant.label;
+            }
+        }
+        if (m_server.policyPath || users.isEmpty()) {
+            users[m_server.policyPath.value_or(QString())];
+        }
+        return users;
+    }
+
+    void addPolicy(const QString& path, const QString& scope) {
+        if (path.isEmpty() && !m_server.recommendsOnFirstContact) {
+            addMissingPolicy(scope);
+            return;
+        }
+        QString unreadable;
+        const store::PolicyReader read = [&](const QString& file) {
+            return store::loadCompiledPolicy(file).or_else([&](const Error&) { unreadable = file; });
+        };
+        const auto layers =
+            (path.isEmpty() ? policy::CompiledPolicy(policy::recommendedPolicy(m_view.badgedTools()))
+                            : read(path))
+                .and_then([&](const policy::CompiledPolicy& own) {
+                    return store::layersAround(m_database.home(), path, own, read);
+                });
+        if (!layers) {
+            addBrokenPolicy(unreadable.isEmpty() ? path : unreadable, path, scope, layers.error());
+            return;
+        }
+        m_policies.push_back({path, *layers, scope});
+        if (m_view.tools) {
+            const Openings openings = findOpenings(m_view, *layers);
+            m_audit.summary.reach.widen(openings.reach);
+            if (!path.isEmpty()) {
+                std::ranges::move(findInPolicy(m_view, m_policies.back(), openings),
+                                  std::back_inserter(m_audit.findings));
+            }
+        }
+        for (const store::Grant& grant : m_config.grantsOf(m_server.name)) {
+            if (!grant.isRevoked && policyPathOf(grant) == path && store::isObserving(grant, m_now)) {
+                addObservation(grant, *layers);
+            }
+        }
+    }
+
+    void addMissingPolicy(const QString& scope) {
+        m_audit.summary.reach.widen(reachOfAll(m_view, Extent::Denied));
+        const Fix recommend{
+            .kind = FixKind::EditPolicies,
+            .label = "Use the recommended policy",
+            .edits = {{.server = m_server.name, .after = policy::recommendedPolicy(m_view.badgedTools())}}};
+        add(Severity::Medium, scope + " has no policy, so all its calls are denied.",
+            m_view.tools ? recommend : Fix{.kind = FixKind::OpenPolicy, .label = "Open its page"});
+    }
+
+    /// `file` is the policy at `path`, or one of its layers.
+    void addBrokenPolicy(const QString& file, const QString& path, const QString& scope, const Error& error) {
+        constexpr qsizetype maxErrorLength = 300;
+        m_audit.summary.reach.widen(reachOfAll(m_view, Extent::Denied));
+        const bool isMachine = file == m_database.home().machinePolicyPath();
+        Fix fix{.kind = FixKind::OpenPolicy, .label = "Open the policy", .path = isMachine ? file : path};
+        // A file that is shared or the organisation's is not ours to replace.
+        const bool isOurs = isMachine || (file == path && !store::loadCompiledPolicy(path));
+        if (const auto good = isOurs ? lastGoodVersion(m_database, file) : std::nullopt) {
+            fix = {
+                .kind = FixKind::EditPolicies,
+                .label = "Restore the last good version",
+                .edits = {{.server = isMachine ? QString() : m_server.name, .path = file, .after = *good}}};
+        }
+        add(Severity::Medium,
+            QString("%1 has a broken policy, so clients that start now are denied all calls. %2")
+                .arg(scope, shortened(error.message.simplified(), maxErrorLength)),
+            fix);
+        m_audit.findings.back().fix.server = isMachine ? QString() : m_server.name;
+    }
+
+    void addObservation(const store::Grant& grant, const policy::Layers& layers) {
+        const Reach reach =
+            m_view.tools ? findOpenings(m_view, observedLayers(layers, m_view)).reach : Reach();
+        m_audit.summary.reach.widen(reach);
+        const bool isOpen = !m_view.tools || std::ranges::any_of(aspects, [&](Aspect aspect) {
+            return reach[aspect] && gradeOf(*reach[aspect]) == Grade::Open;
+        });
+        add(isOpen ? Severity::High : Severity::Medium,
+            QString(" only observes the calls of %1, and does not enforce its policy on them.")
+                .arg(grant.label),
+            {.kind = FixKind::StopObserving, .label = "Enforce it", .grant = grant.label});
+    }
+
+    void addUnknownTools() {
+        m_audit.summary.reach.widen(reachOfAll(m_view, Extent::NotKnown));
+        const auto allowsUnlisted = [](const policy::Layer& layer) {
+            const policy::Policy& rules = layer.policy.policy();
+            return rules.unlisted == policy::Permission::Allow && !rules.hide.contains("*");
+        };
+        const bool isOpen = std::ranges::any_of(m_policies, [&](const PolicyInForce& each) {
+            return std::ranges::all_of(each.layers.all(), allowsUnlisted) &&
+                   each.layers.own().guardrails.isEmpty();
+        });
+        if (m_config.findServer(m_server.name) != nullptr) {
+            add(isOpen ? Severity::High : Severity::Low,
+                isOpen ? " allows any tool unasked, and its tools have not been listed yet."
+                       : " has not listed its tools yet, so what it can reach is not known.",
+                {.kind = FixKind::ListTools, .label = "Start it and list them"});
+        }
+    }
+
+    void addChangedTools() {
+        const auto addIfAny = [this](Severity severity, const QStringList& names, const QString& text) {
+            if (!names.isEmpty()) {
+                add(severity, text.arg(listOf(names)), {.kind = FixKind::ReviewChanges, .label = "Review"});
+            }
+        };
+        addIfAny(Severity::Medium, m_view.withheld,
+                 " has changed %1 in a risky way. Agents are refused until you review it.");
+        addIfAny(Severity::Low, m_view.changed, " has changed the definition of %1.");
+        addIfAny(Severity::Low, m_view.added, " has new tools: %1.");
+    }
+
+    /// Hiding a tool in a file that servers share hides it on all of them.
+    QSet<QString> calledTools(const store::ToolUse& use) const {
+        QSet<QString> called = use.servers.value(m_server.name).tools;
+        for (const store::Server& other : m_config.servers) {
+            if (other.policyPath &&
+                std::ranges::count(m_policies, *other.policyPath, &PolicyInForce::path) > 0) {
+                called += use.servers.value(other.name).tools;
+            }
+        }
+        return called;
+    }
+
+    void countTools(const store::ToolUse& use) {
+        ServerSummary& summary = m_audit.summary;
+        const QSet<QString> spared =
+            calledTools(use) + QSet<QString>(m_view.added.begin(), m_view.added.end());
+        UnusedTools unused{.since = use.servers.value(m_server.name).firstCall};
+        summary.toolCount = 0;
+        for (const AuditedTool& tool : m_view.tools.value()) {
+            const auto hides = [&](const PolicyInForce& each) {
+                return each.layers.isHidden(tool.badged.name);
+            };
+            if (!m_policies.empty() && std::ranges::all_of(m_policies, hides)) {
+                continue;
+            }
+            ++*summary.toolCount;
+            summary.tokens += tool.tokens;
+            if (!spared.contains(tool.badged.name) && tool.badged.name != u"*") {
+                unused.names << tool.badged.name;
+                unused.tokens += tool.tokens;
+            }
+        }
+        if (use.servers.contains(m_server.name) && !unused.names.isEmpty()) {
+            offerToHide(std::move(unused));
+        }
+    }
+
+    void offerToHide(UnusedTools unused) {
+        for (const PolicyInForce& each : m_policies) {
+            policy::Policy hidden = each.layers.own();
+            policy::setState(hidden, unused.names, policy::ToolState::Hide);
+            if (!each.path.isEmpty() && hidden != each.layers.own()) {
+                unused.edits.push_back({m_server.name, each.path, each.layers.own(), std::move(hidden)});
+            }
+        }
+        if (unused.edits.empty()) {
+            return;
+        }
+        if (const auto days = std::chrono::floor<std::chrono::days>(m_now - unused.since);
+            days >= minLoggedTime) {
+            add(Severity::Low,
+                QString(" has %1 that went unused for %2, at a cost of %3 tokens a request.")
+                    .arg(countOf(unused.names.size(), "tool"), countOf(days.count(), "day"),
+                         describeTokens(unused.tokens)),
+                {.kind = FixKind::EditPolicies, .label = "Hide unused tools", .edits = unused.edits});
+        }
+        m_audit.summary.unused = std::move(unused);
+    }
+
+    store::Database& m_database;
+    const store::Config& m_config;
+    const ServerView& m_view;
+    const store::Server& m_server;
+    Instant m_now;
+    /// Those that could be read.
+    std::vector<PolicyInForce> m_policies;
+    ServerAudit m_audit;
+};
+
+} // namespace
+
+ServerAudit auditServer(store::Database& database, const store::Config& config, const ServerView& view,
+                        const store::ToolUse& use, Instant now) {
+    return ServerAuditor(database, config, view, now).run(use);
+}
+
+Reach reachOfAll(const ServerView& view, Extent extent) {
+    const Reach present = view.tools ? findOpenings(view, policy::Layers()).reach : Reach();
+    Reach reach;
+    for (const Aspect aspect : aspects) {
+        const bool isLikely = aspect != Aspect::Sql && aspect != Aspect::RiskyTools;
+        if (view.tools ? present[aspect].has_value() : isLikely) {
+            reach.widen(aspect, extent);
+        }
+    }
+    return reach;
+}
+
+} // namespace toolsluice::audit
