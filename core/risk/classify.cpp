@@ -32,6 +32,7 @@ public:
         weighMentions();
         weighSelectors();
         weighCodeArguments();
+        weighEvaluatedArguments();
         weighSafeguards();
         weighStatedEffects();
         weighHints();
@@ -224,6 +225,20 @@ private:
             if (argument.isFreeText && isRun && !isReadOnly) {
                 m_verdict.raise(Category::Execute,
                                 {argumentLabel(argument) + " takes free-form code, commands or queries"});
+            }
+        }
+    }
+
+    /// A tool that "sets" something may be given code, as only the argument's description tells.
+    void weighEvaluatedArguments() {
+        const auto saysEvaluated = [](const Terms& sentence) {
+            return sensesOf(sentence).has(Sense::Evaluated);
+        };
+        for (const Argument& argument : m_definition.arguments) {
+            const bool mayRaise = category() == Category::Write || category() == Category::Other;
+            if (mayRaise && argument.isRequired && argument.isFreeText &&
+                std::ranges::any_of(openingSentencesOf(argument.description), saysEvaluated)) {
+                m_verdict.raise(Category::Execute, {argumentLabel(argument) + " takes code that is run"});
             }
         }
     }

@@ -70,6 +70,7 @@ enum class Sense {
     Selector,
     CodeArgument,
     Safeguard,
+    Evaluated,
     // Data flows.
     Private,
     Untrusted,

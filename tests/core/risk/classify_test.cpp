@@ -94,6 +94,13 @@ private slots:
         QCOMPARE(badgeWith("Words to look for."), "Read");
     }
 
+    void findsCodeByAnArgumentsDescription() {
+        const Json watch{{"description", "A line and an expression. The expression is evaluated there."}};
+        QCOMPARE(badgeOf(toolWithSchema("set_watch",
+                                        {{"properties", {{"watch", watch}}}, {"required", {"watch"}}})),
+                 "Execute");
+    }
+
     void anUnknownVerbIsNotTakenForReading() {
         QCOMPARE(badgeOf(sampleTool("pulverise_logs", "Pulverise the logs.\nReturns the outcome.")), "Other");
     }
