@@ -92,9 +92,11 @@ private:
         const bool isLooseRunning = action.category == Category::Execute && action.verb.has(Sense::Light) &&
                                     !m_definition.context.anywhere.has(Sense::Sql) &&
                                     !action.object.hasAny({Sense::Code, Sense::Sql, Sense::Runnable});
-        // To create a summary is to read; to set a status is not.
-        const bool mayCompose = !action.isCertain ||
-                                action.verb.hasAny({Sense::Start, Sense::Light, Sense::Vague, Sense::Derive});
+        // To create a summary is to read; to set a status or to submit details is not.
+        const bool delivers = action.verb.has(Sense::Operate) && !action.verb.has(Sense::Vague);
+        const bool mayCompose =
+            !action.isCertain ||
+            (!delivers && action.verb.hasAny({Sense::Start, Sense::Light, Sense::Vague, Sense::Derive}));
         const bool isLooseWriting = (mayCompose && action.object.hasAny({Sense::Info, Sense::Lookup})) ||
                                     (action.verb.has(Sense::Vague) && action.verb.has(Sense::Light));
         if (action.category == Category::Write && category() == Category::Read && isLooseWriting &&
@@ -105,7 +107,13 @@ private:
     }
 
     bool countsNearOpening(const Action& action) const {
-        return counts(action) || (surelyReads() && overrulesMildName(action));
+        // What "Execute Foobar" runs is a program, whatever the name says.
+        const bool runs = action.verb.has(Sense::Execute) && action.verb.has(Sense::Light) &&
+                          !action.verb.hasAny({Sense::Record, Sense::Start});
+        const bool hasUnknownObject =
+            action.object.isEmpty() && action.quote.contains(' ') && !isUnspaced(action.quote[0]);
+        const bool runsProgram = runs && hasUnknownObject && action.isCertain;
+        return runsProgram || counts(action) || (surelyReads() && overrulesMildName(action));
     }
 
     void weighNameAndOpening() {

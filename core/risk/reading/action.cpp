@@ -137,8 +137,8 @@ std::optional<Category> pairedCategory(Senses verb, Senses object, const Context
     if (const auto category = queryCategory(verb, object, context)) {
         return category;
     }
-    const bool isOnSurface =
-        context.name.has(Sense::Surface) || (context.drivesInterface && !object.has(Sense::Info));
+    const bool isOnSurface = context.name.hasAny({Sense::Surface, Sense::Interface}) ||
+                             (context.drivesInterface && !object.has(Sense::Info));
     if (isOnSurface && !object.has(Sense::Record)) {
         object.add({Sense::Surface});
     }

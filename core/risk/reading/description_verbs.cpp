@@ -109,7 +109,8 @@ std::optional<Action> purposeOf(const Terms& sentence, std::size_t opening, cons
     const std::size_t end = negationIndex(sentence);
     for (std::size_t at = opening + 1; at + 1 < end && !sentence[at].has(Sense::Aside); ++at) {
         const Term& next = sentence[at + 1];
-        if (sentence[at].text == u"to" && next.isCertainVerb() && next.form == WordForm::Base) {
+        if (sentence[at].has(Sense::LeadIn) && sentence[at].text.endsWith(u"to") && next.isCertainVerb() &&
+            next.form == WordForm::Base) {
             return actionAt(sentence, at + 1, context);
         }
     }
@@ -136,7 +137,8 @@ Actions joinedActions(const Terms& sentence, std::size_t opening, const Context&
         if (isJoined && term.isVerb() && term.form == sentence[opening].form &&
             (isVerbHere || startsClause(sentence, at, context))) {
             actions.push_back(actionAt(sentence, at, context));
-            actions.back().isJoinedToOpening = isVerbRow && actions.back().isCertain;
+            actions.back().isJoinedToOpening =
+                isVerbRow && (actions.back().isCertain || term.has(Sense::Amend));
             const bool plainlyActs = takesObject && sentence[at + 1].has(Sense::Article) &&
                                      term.senses.hasAny({Sense::Execute, Sense::Pay});
             actions.back().isCertain = actions.back().isCertain || isVerbRow || plainlyActs;
@@ -193,6 +195,12 @@ Action openingAction(const Terms& sentence, std::size_t verb, bool isFirstSenten
     return action;
 }
 
+/// The "query" of "location: query or body", in a list of arguments.
+bool isLabelledValue(const Terms& sentence, std::size_t verb) {
+    return verb > 0 && sentence[verb - 1].text == u":" && sentence[verb].has(Sense::Nounlike) &&
+           sentence[verb].form == WordForm::Base;
+}
+
 Terms withoutParentheses(const Terms& sentence) {
     Terms kept;
     bool isInside = false;
@@ -228,6 +236,9 @@ DescribedActions actionsOfDescription(const std::vector<Terms>& sentences, const
         // After a verb that we do not know, "Returns the outcome" is no sign of reading.
         const bool mayOpen = !described.opening && index < openingSentences &&
                              (index == 0 || !opensWithUnknownVerb(sentences.front()));
+        if (mayOpen && verb && index > 0 && isLabelledValue(sentence, *verb)) {
+            continue;
+        }
         if (mayOpen && verb) {
             described.opening = openingAction(sentence, *verb, index == 0, context);
             described.further = joinedActions(sentence, *verb, context);
