@@ -6,10 +6,8 @@
 
 #include <QEvent>
 #include <QGuiApplication>
-#include <QHeaderView>
 #include <QScreen>
 #include <QSplitter>
-#include <QTableView>
 
 #include <algorithm>
 
@@ -46,8 +44,7 @@ SavedLayout readLayout(const store::Home& home) {
     const Json saved =
         parseJson(readFile(layoutPath(home), maxLayoutBytes).value_or(QByteArray())).value_or(Json());
     SavedLayout layout{
-        .geometry = QByteArray::fromBase64(stringMember(saved, "geometry").value_or(QString()).toLatin1()),
-        .page = stringMember(saved, "page").value_or(QString())};
+        .geometry = QByteArray::fromBase64(stringMember(saved, "geometry").value_or(QString()).toLatin1())};
     if (const Json* widths = findMember(saved, "widths"); widths != nullptr && widths->is_object()) {
         for (const auto& part : widths->items()) {
             if (isListOfWidths(part.value())) {
@@ -64,8 +61,7 @@ Result<> writeLayout(const store::Home& home, const SavedLayout& layout) {
     for (auto part = layout.widths.begin(); part != layout.widths.end(); ++part) {
         widths[part.key().toStdString()] = std::vector<int>(part->begin(), part->end());
     }
-    const Json saved{
-        {"geometry", layout.geometry.toBase64().toStdString()}, {"page", layout.page}, {"widths", widths}};
+    const Json saved{{"geometry", layout.geometry.toBase64().toStdString()}, {"widths", widths}};
     return writeFileAtomically(layoutPath(home), prettyJson(saved) + '\n', NewFileAccess::OwnerOnly);
 }
 
@@ -94,21 +90,9 @@ void LayoutKeeper::restoreGeometry() {
     }
 }
 
-void LayoutKeeper::setPage(const QString& page) {
-    m_layout.page = page;
-    m_saveDelay.start();
-}
-
 void LayoutKeeper::keepWidthsOf(QWidget& page) {
     if (auto* splitter = page.findChild<QSplitter*>()) {
         keepPanes(splitter, page.objectName());
-    }
-    for (const QTableView* table : page.findChildren<QTableView*>()) {
-        QHeaderView* header = table->horizontalHeader();
-        // The other tables fit their columns to the window.
-        if (header->count() > 0 && header->sectionResizeMode(0) == QHeaderView::Interactive) {
-            keepColumns(header, table->objectName());
-        }
     }
 }
 
@@ -121,23 +105,6 @@ void LayoutKeeper::keepPanes(QSplitter* splitter, const QString& key) {
     }
     connect(splitter, &QSplitter::splitterMoved, this,
             [this, splitter, key] { setWidths(key, splitter->sizes()); });
-}
-
-void LayoutKeeper::keepColumns(QHeaderView* header, const QString& key) {
-    header->disconnect(this);
-    const int adjustable = header->count() - (header->stretchLastSection() ? 1 : 0);
-    if (const QList<int> widths = m_layout.widths.value(key); widths.size() == adjustable) {
-        for (int column = 0; column < adjustable; ++column) {
-            header->resizeSection(column, widths[column]);
-        }
-    }
-    connect(header, &QHeaderView::sectionResized, this, [this, header, key, adjustable] {
-        QList<int> widths;
-        for (int column = 0; column < adjustable; ++column) {
-            widths << header->sectionSize(column);
-        }
-        setWidths(key, widths);
-    });
 }
 
 void LayoutKeeper::setWidths(const QString& key, const QList<int>& widths) {

@@ -5,7 +5,6 @@
 #include <QMap>
 #include <QTimer>
 
-class QHeaderView;
 class QSplitter;
 class QWidget;
 
@@ -15,9 +14,7 @@ namespace toolsluice::gui {
 struct SavedLayout {
     /// From QWidget::saveGeometry().
     QByteArray geometry;
-    /// The value of Sidebar::currentPage().
-    QString page;
-    /// The widths of each splitter's panes and each table's columns.
+    /// The widths of each splitter's panes.
     QMap<QString, QList<int>> widths;
 
     bool operator==(const SavedLayout&) const = default;
@@ -38,10 +35,7 @@ public:
     LayoutKeeper(QWidget& window, store::Home home);
     ~LayoutKeeper() override;
 
-    QString page() const { return m_layout.page; }
-    void setPage(const QString& page);
-
-    /// Restores the splitters and columns of a page that is about to be shown, and follows them from now on.
+    /// Restores the splitter of a page that is about to be shown, and follows it from now on.
     /// Pages that have the same object name share their widths.
     void keepWidthsOf(QWidget& page);
 
@@ -51,7 +45,6 @@ protected:
 private:
     void restoreGeometry();
     void keepPanes(QSplitter* splitter, const QString& key);
-    void keepColumns(QHeaderView* header, const QString& key);
     void setWidths(const QString& key, const QList<int>& widths);
     void save();
 

@@ -6,6 +6,7 @@
 #include "gui/pages/activity/test_call_dialog.h"
 #include "gui/pages/clients/change_dialog.h"
 #include "gui/pages/clients/clients_page.h"
+#include "gui/pages/overview/overview_page.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/servers/connect_dialog.h"
 #include "gui/servers/grants_tab.h"
@@ -18,6 +19,7 @@
 #include "gui/shell/menus.h"
 #include "gui/shell/settings_dialog.h"
 #include "gui/shell/sidebar.h"
+#include "gui/state/audit_monitor.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
 #include "gui/widgets/prompts.h"
@@ -48,9 +50,11 @@ MainWindow::MainWindow(Workspace& workspace, GatewayController& gateway)
     : m_workspace(workspace), m_gateway(gateway), m_sidebar(new Sidebar(workspace, gateway)),
       m_pages(new QStackedWidget), m_welcome(makeWelcomePage()), m_activity(new ActivityPage(workspace)),
       m_survey(new ClientSurvey(workspace, this)), m_clients(new ClientsPage(*m_survey)),
+      m_audit(new AuditMonitor(*m_survey, this)), m_overview(new OverviewPage(*m_survey, *m_audit)),
       m_undo(new QUndoGroup(this)), m_layout(*this, workspace.home()) {
     setWindowTitle("Toolsluice");
     m_pages->addWidget(m_welcome);
+    m_pages->addWidget(m_overview);
     m_pages->addWidget(m_activity);
     m_undo->addStack(m_activity->undoStack());
     m_pages->addWidget(m_clients);
@@ -68,6 +72,7 @@ MainWindow::MainWindow(Workspace& workspace, GatewayController& gateway)
     row->addWidget(m_sidebar);
     row->addLayout(content, 1);
     addMenus();
+    connectOverview();
     connectClientsPage();
 
     connect(m_sidebar, &Sidebar::activityChosen, this, [this] { showActivity(); });
@@ -87,14 +92,10 @@ MainWindow::MainWindow(Workspace& workspace, GatewayController& gateway)
     connect(m_activity, &ActivityPage::testCallRequested, this, [this] { openTestCall({}, {}); });
     connect(&workspace, &Workspace::configChanged, this, &MainWindow::dropPagesOfRemovedServers);
     connect(m_sidebar, &Sidebar::currentPageChanged, this, [this, alerts] {
-        m_layout.setPage(m_sidebar->currentPage());
         m_layout.keepWidthsOf(*m_pages->currentWidget());
         alerts->setShownServer(shownPolicyPage() != nullptr ? shownPolicyPage()->server() : QString());
     });
-    m_sidebar->choosePage(m_layout.page());
-    if (m_sidebar->currentPage().isEmpty()) {
-        showFirstPage();
-    }
+    showFirstPage();
     m_pages->setFocus();
 }
 
@@ -118,6 +119,7 @@ QWidget* MainWindow::makeWelcomePage() {
 void MainWindow::addMenus() {
     Menus* menus = new Menus(*this, m_workspace, *m_undo);
     connect(menus, &Menus::addServerRequested, this, [this] { openServerDialog({}); });
+    connect(menus, &Menus::overviewRequested, this, &MainWindow::showOverview);
     connect(menus, &Menus::activityRequested, this, [this] { showActivity(); });
     connect(menus, &Menus::clientsRequested, this, &MainWindow::showClients);
     connect(menus, &Menus::pageTurnRequested, m_sidebar, &Sidebar::turnPage);
@@ -139,15 +141,58 @@ void MainWindow::addMenus() {
     });
 }
 
+void MainWindow::connectOverview() {
+    connect(m_sidebar, &Sidebar::overviewChosen, this, &MainWindow::showOverview);
+    connect(m_audit, &AuditMonitor::changed, this, &MainWindow::noteFindings);
+    connect(m_overview, &OverviewPage::fixRequested, this, &MainWindow::showFix);
+    connect(m_overview, &OverviewPage::protectAllRequested, m_clients, &ClientsPage::protectAll);
+    connect(m_overview, &OverviewPage::serverRequested, this, [this](const QString& server) {
+        showFix({.kind = audit::FixKind::OpenPolicy, .server = server});
+    });
+    connect(m_overview, &OverviewPage::activityRequested, this, [this] { showActivity(); });
+}
+
+void MainWindow::noteFindings() {
+    if (!m_audit->report()) {
+        m_sidebar->setOverviewStatus(tr("Failed"));
+        return;
+    }
+    const auto count = std::ranges::count_if(m_audit->report()->findings, [](const audit::Finding& finding) {
+        return finding.severity >= risk::Severity::Medium;
+    });
+    m_sidebar->setOverviewStatus(count > 0 ? tr("%L1 to fix").arg(count) : QString());
+}
+
+void MainWindow::showFix(const audit::Fix& fix) {
+    if (fix.kind == audit::FixKind::OpenClients) {
+        showClients();
+        return;
+    }
+    if (fix.kind == audit::FixKind::ProtectEntry) {
+        m_clients->openChange(clients::Action::Protect, [fix](const auto& file, const auto& found) {
+            return file.file.path == fix.path && found.server == fix.server;
+        });
+        return;
+    }
+    PolicyPage* page = fix.server.isEmpty() ? &showEveryServer() : showServer(fix.server);
+    if (page == nullptr) {
+        // A server that was only seen running gets its page by being added.
+        if (const store::Server* seen = m_workspace.config().findUnregistered(fix.server)) {
+            openServerDialog(*seen);
+        }
+    } else if (fix.kind == audit::FixKind::ReviewChanges) {
+        page->showToolChanges();
+    } else if (fix.kind == audit::FixKind::OpenGuardrails) {
+        page->showGuardrails(fix.path);
+    } else if (!fix.path.isEmpty()) {
+        page->showPolicy(fix.path);
+    }
+}
+
 void MainWindow::connectClientsPage() {
     connect(m_sidebar, &Sidebar::clientsChosen, this, &MainWindow::showClients);
     connect(m_survey, &ClientSurvey::changed, this, &MainWindow::noteClients);
-    connect(m_clients, &ClientsPage::serverRequested, this,
-            [this](const QString& server, const QString& tool) {
-                if (PolicyPage* page = showServer(server); page != nullptr && !tool.isEmpty()) {
-                    page->showTool(tool);
-                }
-            });
+    connect(m_clients, &ClientsPage::serverRequested, this, &MainWindow::showServer);
 }
 
 void MainWindow::noteClients() {
@@ -157,7 +202,7 @@ void MainWindow::noteClients() {
                       m_survey->count(Status::CutOff);
     m_sidebar->setClientsStatus(total > 0 ? tr("%1 of %2 protected").arg(guarded).arg(total) : QString());
     if (total > 0 && m_pages->currentWidget() == m_welcome) {
-        showClients();
+        showOverview();
     }
     if (!std::exchange(m_hasMovedEntries, m_survey->count(Status::Moved) > 0) && m_hasMovedEntries) {
         m_workspace.raiseAlert({tr("Some clients start Toolsluice from a place where it no longer runs. "
@@ -219,8 +264,13 @@ void MainWindow::showFirstPage() {
         showPage(*m_pages, m_welcome);
         m_sidebar->markServer({});
     } else {
-        showServer(m_workspace.config().servers.front().name);
+        showOverview();
     }
+}
+
+void MainWindow::showOverview() {
+    showPage(*m_pages, m_overview);
+    m_sidebar->markOverview();
 }
 
 ActivityPage& MainWindow::showActivity() {
@@ -353,6 +403,16 @@ void MainWindow::resolveDrafts(const std::function<void()>& proceed) {
         tr("The gateway enforces a policy only once it is applied."),
         {{tr("Discard"), "discardDraft", ButtonStyle::Danger, discard},
          {tr("Apply"), "applyDraft", ButtonStyle::Primary, apply}});
+}
+
+void MainWindow::showEvent(QShowEvent* event) {
+    QMainWindow::showEvent(event);
+    m_audit->setActive(true);
+}
+
+void MainWindow::hideEvent(QHideEvent* event) {
+    QMainWindow::hideEvent(event);
+    m_audit->setActive(false);
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -9,12 +9,18 @@
 class QStackedWidget;
 class QUndoGroup;
 
+namespace toolsluice::audit {
+struct Fix;
+}
+
 namespace toolsluice::gui {
 
 class ActivityPage;
+class AuditMonitor;
 class ClientsPage;
 class ClientSurvey;
 class GatewayController;
+class OverviewPage;
 class PolicyPage;
 class ServerDialog;
 class Sidebar;
@@ -29,6 +35,7 @@ public:
 
     /// Shows the window and gives it the focus, also if it was hidden or minimised.
     void bringUp();
+    void showOverview();
     ActivityPage& showActivity();
     /// Null if no such server is registered.
     PolicyPage* showServer(const QString& name);
@@ -48,6 +55,8 @@ signals:
     void activityShown();
 
 protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
     void closeEvent(QCloseEvent* event) override;
     bool focusNextPrevChild(bool isForward) override;
 
@@ -58,6 +67,9 @@ private:
     PolicyPage* makePolicyPage(const QString& server);
     PolicyPage* makeServerPage(const QString& server);
     void showFirstPage();
+    void connectOverview();
+    void noteFindings();
+    void showFix(const audit::Fix& fix);
     void connectClientsPage();
     void noteClients();
     void dropPagesOfRemovedServers();
@@ -74,6 +86,8 @@ private:
     ActivityPage* m_activity;
     ClientSurvey* m_survey;
     ClientsPage* m_clients;
+    AuditMonitor* m_audit;
+    OverviewPage* m_overview;
     bool m_hasMovedEntries = false;
     QUndoGroup* m_undo;
     /// By server. The page for every server has an empty name.

@@ -75,6 +75,7 @@ void Menus::addEditMenu(QUndoGroup& undo) {
 
 void Menus::addViewMenu() {
     QMenu* view = m_window.menuBar()->addMenu(tr("&View"));
+    view->addAction(tr("&Overview"), Qt::CTRL | Qt::SHIFT | Qt::Key_O, this, &Menus::overviewRequested);
     view->addAction(tr("&Activity"), Qt::CTRL | Qt::Key_L, this, &Menus::activityRequested);
     view->addAction(tr("&Clients"), Qt::CTRL | Qt::SHIFT | Qt::Key_L, this, &Menus::clientsRequested);
     view->addSeparator();

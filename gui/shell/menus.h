@@ -25,6 +25,7 @@ public:
 
 signals:
     void addServerRequested();
+    void overviewRequested();
     void activityRequested();
     void clientsRequested();
     void pageTurnRequested(int steps);

@@ -95,7 +95,8 @@ void NavButton::paintEvent(QPaintEvent* /*event*/) {
 }
 
 Sidebar::Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* parent)
-    : QFrame(parent), m_workspace(workspace), m_activity(new NavButton(tr("Activity"), "navActivity")),
+    : QFrame(parent), m_workspace(workspace), m_overview(new NavButton(tr("Overview"), "navOverview")),
+      m_activity(new NavButton(tr("Activity"), "navActivity")),
       m_clients(new NavButton(tr("Clients"), "navClients")),
       m_everyServer(new NavButton(tr("Every server"), "navEveryServer")), m_serverRows(new QVBoxLayout),
       m_unregisteredHeading(sidebarHeading(tr("Seen running"))), m_unregisteredRows(new QVBoxLayout) {
@@ -112,6 +113,7 @@ Sidebar::Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* pare
     column->addWidget(makeNavigation(), 1);
     column->addWidget(card);
 
+    connect(m_overview, &NavButton::clicked, this, &Sidebar::overviewChosen);
     connect(m_activity, &NavButton::clicked, this, &Sidebar::activityChosen);
     connect(m_clients, &NavButton::clicked, this, &Sidebar::clientsChosen);
     connect(m_everyServer, &NavButton::clicked, this, &Sidebar::everyServerChosen);
@@ -143,6 +145,7 @@ QWidget* Sidebar::makeNavigation() {
     auto* column = new QVBoxLayout(rows);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
+    column->addWidget(m_overview);
     column->addWidget(m_activity);
     column->addWidget(m_clients);
     column->addWidget(sidebarHeading(tr("Policies")));
@@ -220,24 +223,11 @@ void Sidebar::setUnseenBlocks(int count) {
 }
 
 QList<NavButton*> Sidebar::pageRows() const {
-    QList<NavButton*> rows{m_activity, m_clients, m_everyServer};
+    QList<NavButton*> rows{m_overview, m_activity, m_clients, m_everyServer};
     for (int index = 0; index < m_serverRows->count(); ++index) {
         rows << static_cast<NavButton*>(m_serverRows->itemAt(index)->widget());
     }
     return rows;
-}
-
-QString Sidebar::currentPage() const {
-    const QList<NavButton*> rows = pageRows();
-    const auto marked = std::ranges::find_if(rows, &NavButton::isChecked);
-    return marked == rows.end() ? QString() : (*marked)->objectName();
-}
-
-void Sidebar::choosePage(const QString& page) {
-    const QList<NavButton*> rows = pageRows();
-    if (const auto row = std::ranges::find(rows, page, &NavButton::objectName); row != rows.end()) {
-        (*row)->click();
-    }
 }
 
 void Sidebar::turnPage(int steps) {
@@ -251,6 +241,14 @@ void Sidebar::mark(const NavButton* chosen) {
         row->setChecked(row == chosen);
     }
     emit currentPageChanged();
+}
+
+void Sidebar::markOverview() {
+    mark(m_overview);
+}
+
+void Sidebar::setOverviewStatus(const QString& status) {
+    m_overview->setStatus(status);
 }
 
 void Sidebar::markActivity() {

@@ -38,6 +38,8 @@ class Sidebar : public QFrame {
 public:
     Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* parent = nullptr);
 
+    void markOverview();
+    void setOverviewStatus(const QString& status);
     void markActivity();
     void markClients();
     void setClientsStatus(const QString& status);
@@ -47,15 +49,12 @@ public:
     /// An empty `server` stands for the row of every server.
     void setHasDraft(const QString& server, bool hasDraft);
 
-    /// Returns a name for the marked row that is the same after a restart. It is empty if no row is marked.
-    QString currentPage() const;
-    /// Acts like a click on that row, if it still exists.
-    void choosePage(const QString& page);
     /// Acts like a click on the row that is `steps` below the marked one, wrapping around.
     void turnPage(int steps);
 
 signals:
     void currentPageChanged();
+    void overviewChosen();
     void activityChosen();
     void clientsChosen();
     void everyServerChosen();
@@ -74,6 +73,7 @@ private:
     void setUnseenBlocks(int count);
 
     Workspace& m_workspace;
+    NavButton* m_overview;
     NavButton* m_activity;
     NavButton* m_clients;
     NavButton* m_everyServer;

@@ -3,6 +3,7 @@
 #include "core/store/config/servers.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/tools/tool_snapshots.h"
+#include "core/tool/argument_schema.h"
 #include "gui/state/workspace.h"
 
 namespace toolsluice::gui {

@@ -204,12 +204,29 @@ private slots:
         audit(window, "waiting");
     }
 
+    void overviewPage() {
+        RunningApp app;
+        addSandbox(app);
+        gui::MainWindow* window = launchSmall(app);
+        click(window, "navOverview");
+        click(window, "blockAll");
+        QVERIFY(app.shows("2 calls"));
+        find(window, "end:All calls");
+        find(window, "hideUnused:sandbox");
+        audit(window, "overview");
+        click(window, "hideUnused:sandbox");
+        auditAndEscape(window, "editReview");
+    }
+
     void clientsPage() {
         RunningApp app;
         const Json entry{{"command", toolsluicePath()}, {"args", {"demo-server"}}};
         app.scratch.write("shop/.cursor/mcp.json", prettyJson({{"mcpServers", {{"sandbox", entry}}}}));
         gui::MainWindow* window = launchSmall(app);
         VERIFY_OK(app.addClientPlace(app.scratch.path("shop")));
+        find(window, "protectAll");
+        audit(window, "overview-unprotected");
+        click(window, "navClients");
         find(window, "protect:sandbox");
         audit(window, "clients");
         click(window, "protect:sandbox");
@@ -219,9 +236,6 @@ private slots:
         click(window, "confirmChange");
         QVERIFY(app.shows("The backup is in"));
         auditAndEscape(window, "changeDialog", "protected");
-        choose(window, "clientsView", "What agents can do");
-        QVERIFY(app.shows("Tools: 7"));
-        audit(window, "reach");
     }
 };
 

@@ -3,7 +3,6 @@
 #include "core/store/policies/policy_files.h"
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/activity/call_model.h"
-#include "gui/state/reach.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/live_client.h"
 #include "tests/gui/support/running_app.h"
@@ -210,24 +209,6 @@ private slots:
                  "3, second machine:/guardrails/files, demo machine:/guardrails/files");
         app.put(app.machinePath(), "'guardrails': {'files': {'deny': ['.env']}}");
         QCOMPARE(replayed(app.policyPath), "2");
-    }
-
-    void theReachOfAToolFollowsEveryLayer() {
-        LayeredApp app;
-        app.put(app.machinePath(),
-                "'hide': ['exit_container'], 'guardrails': {'commands': {'otherwise': 'ask'}}");
-        const gui::ToolCatalog& catalog = app.workspace.catalog("demo");
-        gui::ServerReach server{"demo", catalog.badgedTools(), {}, {{"Zed", app.policyPath}}};
-        for (const gui::CatalogTool& each : catalog.tools()) {
-            server.definitions.push_back(each.tool);
-        }
-        QMap<QString, QString> access;
-        for (const gui::ToolReach& row : gui::listReach(app.workspace.home(), {server})) {
-            access[row.tool.name] = row.access + (row.isUncovered ? "!" : "");
-        }
-        QCOMPARE(access["exit_container"], "Zed: Hidden from the agent (Every server)");
-        QCOMPARE(access[demoShell], "Zed: Within guardrails");
-        QCOMPARE(access[demoWriter], "Zed: Allowed by default!");
     }
 };
 

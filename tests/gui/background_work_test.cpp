@@ -151,7 +151,7 @@ private slots:
         using gui::Queue;
         const QueueGate gate(app.workspace,
                              {Queue::Store, Queue::Keychain, Queue::Removals, Queue::Reads, Queue::Searches,
-                              Queue::CallList, Queue::CallChart, Queue::LogUpkeep});
+                              Queue::CallList, Queue::CallChart, Queue::Audit, Queue::LogUpkeep});
         click(window, "blockAll");
         QVERIFY(app.shows("All calls are blocked"));
     }

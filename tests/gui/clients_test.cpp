@@ -1,12 +1,10 @@
 #include "core/json/json.h"
 #include "core/store/config/grants.h"
 #include "core/store/policies/policy_files.h"
-#include "gui/pages/clients/reach_view.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"
 
-#include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
 #include <QSignalSpy>
@@ -32,6 +30,11 @@ struct AppWithClients : RunningApp {
     ~AppWithClients() { qputenv("HOME", formerHome); }
     Q_DISABLE_COPY_MOVE(AppWithClients)
 
+    gui::MainWindow* openClients() {
+        gui::MainWindow* window = start();
+        click(window, "navClients");
+        return window;
+    }
     QByteArray cursorConfig() const { return contentOf(scratch.path(".cursor/mcp.json")); }
     bool hasStartedServer() const { return QFile::exists(scratch.path("start.sh.ran")); }
 
@@ -47,7 +50,7 @@ class ClientsTest : public QObject {
 private slots:
     void protectsInThreeClicksAndRestores() {
         AppWithClients app;
-        gui::MainWindow* window = app.launch();
+        gui::MainWindow* window = app.openClients();
         QVERIFY(app.shows("▲ Cursor: not protected"));
         screenshot(window, "clients");
 
@@ -82,9 +85,9 @@ private slots:
         QCOMPARE(app.cursorConfig(), app.original);
     }
 
-    void showsWhatAgentsCanDoAndObservesFirst() {
+    void observesFirst() {
         AppWithClients app;
-        gui::MainWindow* window = app.launch();
+        gui::MainWindow* window = app.openClients();
         click(window, "protect:client:cursor");
         click(window, "observeFirst");
         click(window, "confirmChange");
@@ -92,23 +95,50 @@ private slots:
         QVERIFY(!app.hasStartedServer());
         QVERIFY(app.workspace.config().findServer("sandbox")->recommendsOnFirstContact);
         QVERIFY(app.workspace.config().findGrant("sandbox", "Cursor")->observesUntil > app.workspace.now());
-        click(window, "cancel");
+        QVERIFY(!QFile::exists(app.workspace.home().machinePolicyPath()));
+    }
 
-        choose(window, "clientsView", "What agents can do");
-        click(window, "scanUnlisted");
-        click(window, "startScans");
-        QAbstractItemModel* model = find<QTableView>(window, "reachTable")->model();
-        const QAbstractItemModelTester tester(model);
-        QVERIFY(eventually([&] { return model->rowCount() == 7; }));
-        QCOMPARE(model->index(0, gui::ReachModel::ToolColumn).data().toString(), "exit_container");
-        VERIFY_CONTAINS(model->index(0, gui::ReachModel::AccessColumn).data().toString(),
-                        "No rule. Claude Desktop, Claude Code, Cursor: Not checked");
-        screenshot(window, "reach");
+    void guardsEveryServerWithOneTickOnTheFirstRun() {
+        AppWithClients app;
+        gui::MainWindow* window = app.start();
+        const QSignalSpy alerts(&app.workspace, &gui::Workspace::alertRaised);
+        click(find(window, "overviewPage"), "fix:cursor:Protect it");
+        click(window, "guardEveryServer");
+        click(window, "confirmChange");
+        QVERIFY(app.shows("✓ The guardrails for every server are in force."));
+        QCOMPARE(app.workspace.config().grantsOf("sandbox").size(), 1U);
+        QVERIFY(app.workspace.config().findGrant("sandbox", "Cursor") != nullptr);
+        click(window, "cancel");
+        app.addDemo("later");
+        app.scratch.write(*app.workspace.config().findServer("later")->policyPath,
+                          R"({"version": "1", "default": "allow"})");
+        VERIFY_CONTAINS(app.call("later", "execute_command_in_container", R"({"command": "cat .env"})"),
+                        "Blocked");
+        for (const QVariantList& alert : alerts) {
+            QVERIFY(!alert.first().value<link::Alert>().message.contains("machine.json"));
+        }
+
+        click(window, "protectAll");
+        find(window, "observeFirst");
+        QVERIFY(!isShown(window, "guardEveryServer"));
+    }
+
+    void keepsAPolicyForEveryServerThatAppearedMeanwhile() {
+        AppWithClients app;
+        gui::MainWindow* window = app.start();
+        click(window, "protectAll");
+        click(window, "guardEveryServer");
+        const QByteArray own = R"({"version": "1", "default": "allow", "hide": ["a"]})";
+        const QString path = app.scratch.write(app.workspace.home().machinePolicyPath(), own);
+        click(window, "confirmChange");
+        QVERIFY(app.shows("The guardrails for every server were not added."));
+        QVERIFY(app.shows("✓ Cursor: protected sandbox."));
+        QCOMPARE(contentOf(path), own);
     }
 
     void noticesANewServerAndTakesAProjectFolder() {
         AppWithClients app;
-        gui::MainWindow* window = app.launch();
+        gui::MainWindow* window = app.openClients();
         QVERIFY(app.shows("▲ Cursor: not protected"));
         const QSignalSpy notices(&app.desktop->tray(), &gui::Tray::noticeShown);
         app.scratch.write(".gemini/settings.json", "{\"mcpServers\": {\"<b>new\": {\"command\": \"new\"}}}");
@@ -124,7 +154,7 @@ private slots:
     void saysWhyAPlaceWasNotForgotten() {
         AppWithClients app;
         app.scratch.write("shop/.codex/config.toml", "[mcp_servers.shop]\ncommand = 'shop'\n");
-        gui::MainWindow* window = app.launch();
+        gui::MainWindow* window = app.openClients();
         VERIFY_OK(app.addClientPlace(app.scratch.path("shop")));
         QVERIFY(app.shows("▲ Codex: not protected"));
 
@@ -145,7 +175,7 @@ private slots:
         AppWithClients app;
         const QByteArray working = contentOf(app.scratch.path("start.sh"));
         app.scratch.write("start.sh", "echo 'API_KEY is not set' >&2; exit 1\n");
-        gui::MainWindow* window = app.launch();
+        gui::MainWindow* window = app.openClients();
         click(window, "protect:sandbox");
         click(window, "scanFound");
         const QWidget* effect = find(window, "protectEffect");

@@ -40,6 +40,7 @@ private slots:
         RunningApp app;
         gui::MainWindow* window = app.launch();
         app.addDemo();
+        click(window, "navServer:demo");
         choose(window, "tabs", "Tools");
         find(window, "toolTable");
         find(window, "navClients")->setFocus();
@@ -92,14 +93,16 @@ private slots:
         gui::MainWindow* window = app.launch();
         choose(window, "tabs", "Tools");
         find(window, "toolSearch")->setFocus();
-        for (const char* page : {"activityPage", "clientsPage", "guardrails", "toolTable"}) {
+        for (const char* page : {"overviewPage", "activityPage", "clientsPage", "guardrails", "toolTable"}) {
             QTest::keyClick(window, Qt::Key_PageDown, Qt::ControlModifier);
             QVERIFY2(isShown(window, page), page);
         }
         QTest::keyClick(window, Qt::Key_PageUp, Qt::ControlModifier);
         QTest::keyClick(window, Qt::Key_PageUp, Qt::ControlModifier);
         QVERIFY(isShown(window, "clientsPage"));
-        QCOMPARE(nextStops(window, 1), QStringList{"clientsView"});
+        QCOMPARE(nextStops(window, 1), QStringList{"addPlace"});
+        QTest::keyClick(window, Qt::Key_O, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(isShown(window, "overviewPage"));
         QTest::keyClick(window, Qt::Key_B, Qt::ControlModifier | Qt::ShiftModifier);
         app.finishEdits();
         QVERIFY(app.workspace.config().settings.blocksAll);

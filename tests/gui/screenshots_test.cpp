@@ -1,3 +1,5 @@
+#include "core/store/config/grants.h"
+#include "core/store/log/call_log.h"
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/state/policy_draft.h"
@@ -5,6 +7,7 @@
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"
 
+#include <QDateTime>
 #include <QTableView>
 
 using namespace toolsluice;
@@ -15,12 +18,50 @@ class ScreenshotsTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void showsTheOverview() {
+        const Instant evening(std::chrono::seconds(QDateTime({2026, 3, 3}, {17, 45}).toSecsSinceEpoch()));
+        RunningApp app(0, [evening] { return evening; });
+        for (const auto& [name, tools] :
+             {std::pair{"shell", "shell"}, {"github", "github"}, {"database", "sqlite"}}) {
+            app.addListing(name, tools);
+        }
+        app.addDemo("sandbox");
+        for (const char* name : {"database", "github"}) {
+            app.scratch.write(*app.workspace.config().findServer(name)->policyPath,
+                              R"({"version": "1", "default": "allow"})");
+        }
+        const QList<std::pair<QString, QString>> grants{{"shell", "Claude Desktop"},
+                                                        {"github", "Cursor"},
+                                                        {"github", "Codex"},
+                                                        {"database", "Cursor"},
+                                                        {"sandbox", "Claude Desktop"}};
+        for (const auto& [server, client] : grants) {
+            VERIFY_OK(store::ensureGrant(app.workspace.home(), server, client));
+        }
+        const QList<int> callsByHour{4, 14, 25, 33, 16, 6, 22, 34, 28, 11};
+        for (int hour = 0; hour < callsByHour.size(); ++hour) {
+            for (int call = 1; call <= callsByHour[hour]; ++call) {
+                VERIFY_OK(store::logCall(
+                    app.database, {.server = "sandbox", .grant = "Claude Desktop", .tool = "list_containers"},
+                    {.verdict = call % 26 == 0 ? policy::Verdict::Deny : policy::Verdict::Allow},
+                    evening - std::chrono::hours(callsByHour.size() - 1 - hour)));
+            }
+        }
+        VERIFY_OK(store::addAllowance(app.database, {"shell", "Claude Desktop", "start_process", "q"},
+                                      evening - std::chrono::minutes(3)));
+        app.workspace.reloadConfig();
+
+        gui::MainWindow* window = app.start();
+        QVERIFY(app.shows("Gateway running") && app.shows("193 calls") && app.shows("Any SQL") &&
+                app.shows("7 more minutes"));
+        screenshot(window, "overview");
+    }
+
     void showsGuardrails() {
         RunningApp app;
-        app.scratch.write("heard.tools",
-                          '[' + contentOf(sourcePath("tests/fixtures/guardrail-tools/shell.json")) + ']');
-        app.addServer("shell",
-                      {"node", sourcePath("tests/fixtures/servers/scripted.mjs"), app.scratch.path("heard")});
+        app.addListing("shell", "shell");
+        app.scratch.write(*app.workspace.config().findServer("shell")->policyPath,
+                          R"({"version": "1", "default": "allow"})");
         for (const QByteArray command : {"git status", "npm test", "npm publish", "cat ~/project/.env"}) {
             app.call("shell", "start_process", "{\"command\": \"" + command + "\"}", "Cursor");
         }

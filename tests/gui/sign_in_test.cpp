@@ -68,6 +68,7 @@ private slots:
         const QString file = app.scratch.write("shop/.cursor/mcp.json", original);
         gui::MainWindow* window = app.launch();
         VERIFY_OK(app.addClientPlace(app.scratch.path("shop")));
+        click(window, "navClients");
         click(window, "protect:notes");
         click(window, "confirmChange");
         QVERIFY(app.shows("Nothing was changed. Sign in to notes first"));

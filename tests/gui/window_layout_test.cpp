@@ -3,10 +3,8 @@
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"
 
-#include <QHeaderView>
 #include <QScreen>
 #include <QSplitter>
-#include <QTableView>
 #include <QTest>
 
 using namespace toolsluice;
@@ -36,23 +34,25 @@ class WindowLayoutTest : public QObject {
     }
 
 private slots:
-    void remembersGeometryAndPageWithoutTouchingTheConfig() {
+    void remembersGeometryWithoutTouchingTheConfigAndOpensOnTheOverview() {
         RunningApp app;
-        gui::MainWindow* window = app.launch();
+        app.addDemo();
+        gui::MainWindow* window = app.start();
         const QByteArray config = contentOf(app.workspace.home().configPath());
         click(window, "navActivity");
         const QRect place(20, 60, window->minimumSizeHint().width() + 5, 510);
         window->setGeometry(place);
-        QVERIFY(eventually([&] { return gui::readLayout(app.workspace.home()).page == "navActivity"; }));
+        QVERIFY(eventually(
+            [&] { return gui::readLayout(app.workspace.home()).geometry == window->saveGeometry(); }));
 
         window = restart(app);
-        QVERIFY(isShown(window, "activityPage"));
+        QVERIFY(isShown(window, "overviewPage"));
         QCOMPARE(window->size(), place.size());
         QCOMPARE(window->geometry().top(), place.top());
         QCOMPARE(contentOf(app.workspace.home().configPath()), config);
     }
 
-    void remembersSplittersAndColumns() {
+    void remembersSplitters() {
         RunningApp app;
         app.addDemo("one");
         app.addDemo("two");
@@ -63,20 +63,13 @@ private slots:
         const int first = find<QSplitter>(window)->sizes().first();
         dragHandle(find<QSplitter>(window), -150);
         QVERIFY(hasFirstPane(window, first - 150));
-        click(window, "navClients");
-        choose(window, "clientsView", "What agents can do");
-        find<QTableView>(window, "reachTable")->horizontalHeader()->resizeSection(1, 177);
         click(window, "navServer:two");
         choose(window, "tabs", "Tools");
         QVERIFY(hasFirstPane(window, first - 150));
 
         window = app.launch();
-        QCOMPARE(find(window, "serverName")->property("text").toString(), "two");
         choose(window, "tabs", "Tools");
         QVERIFY(hasFirstPane(window, first - 150));
-        click(window, "navClients");
-        choose(window, "clientsView", "What agents can do");
-        QCOMPARE(find<QTableView>(window, "reachTable")->columnWidth(1), 177);
     }
 
     void bringsBackAWindowThatWasLeftOnAnotherScreen() {
@@ -111,6 +104,7 @@ private slots:
         app.addDemo();
         app.scratch.write(gui::layoutPath(app.workspace.home()), content.replace('\'', '"'));
         gui::MainWindow* window = restart(app);
+        click(window, "navServer:demo");
         choose(window, "tabs", "Tools");
         find(window, "toolTable");
         QVERIFY(isShown(window, "detailPanel"));

@@ -1,6 +1,7 @@
 #include "gui/pages/activity/call_chart.h"
 
 #include "gui/pages/activity/call_wording.h"
+#include "gui/widgets/call_bar.h"
 #include "gui/widgets/controls.h"
 
 #include <QHelpEvent>
@@ -14,8 +15,6 @@ namespace toolsluice::gui {
 namespace {
 
 constexpr int callChartHeight = 56;
-/// A bar is at least this high, so that one call among thousands still shows.
-constexpr int lowestBar = 3;
 constexpr qreal unpickedBarOpacity = 0.35;
 
 } // namespace
@@ -138,18 +137,8 @@ void CallChart::paintBar(QPainter& painter, int bar, qint64 mostCalls) const {
         painter.fillRect(barRect(bar), theme().selection);
     }
     painter.setOpacity(m_picked && !isPicked ? unpickedBarOpacity : 1);
-    const QRect column = barRect(bar).adjusted(1, 0, -1, 0);
-    const auto heightOf = [&](qint64 calls) {
-        return calls == 0 ? 0 : std::max(lowestBar, int(calls * (column.height() - lowestBar) / mostCalls));
-    };
     const store::LogCounts& counts = m_histogram.bars.at(bar);
-    const int allowedHeight = heightOf(counts.calls - counts.blocked);
-    const int blockedHeight = heightOf(counts.blocked);
-    const QRect allowed(column.left(), column.height() - allowedHeight, column.width(), allowedHeight);
-    const QRect blocked(column.left(), allowed.top() - blockedHeight, column.width(), blockedHeight);
-    painter.fillRect(allowed, theme().chartCalls);
-    painter.fillRect(blocked, theme().chartBlocks);
-    painter.fillRect(blocked, QBrush(theme().red.border, Qt::BDiagPattern));
+    paintCallBar(painter, barRect(bar).adjusted(1, 0, -1, 0), counts.calls, counts.blocked, mostCalls);
 }
 
 } // namespace toolsluice::gui

@@ -12,6 +12,7 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QFileInfo>
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QScrollArea>
@@ -26,6 +27,11 @@ QString someOf(const QStringList& names) {
     return names.size() <= mostShown
                ? shown
                : ProtectionCard::tr("%1 and %2 more").arg(shown, QString::number(names.size() - mostShown));
+}
+
+bool hasQuestions(const policy::RuleSet* checks) {
+    return checks != nullptr && (!checks->rules(policy::RuleKind::AskIf).empty() ||
+                                 !checks->rules(policy::RuleKind::AskUnless).empty());
 }
 
 constexpr std::chrono::hours firstObservation(24);
@@ -47,6 +53,13 @@ QLabel* problemLine(const QString& text) {
     QLabel* label = paragraph(visibleText(text));
     setTone(label, Tone::Danger);
     return label;
+}
+
+QLabel* guardOutcomeLine(const Result<>& guarded) {
+    return guarded ? paragraph(ChangeDialog::tr("✓ The guardrails for every server are in force."),
+                               TextStyle::Strong)
+                   : problemLine(ChangeDialog::tr("The guardrails for every server were not added. %1")
+                                     .arg(guarded.error().message));
 }
 
 } // namespace
@@ -145,6 +158,7 @@ QString ProtectionCard::effectOn(const std::vector<policy::BadgedTool>& tools) c
     std::ranges::transform(tools, std::back_inserter(names), &policy::BadgedTool::name);
     const std::vector<policy::ToolSetting> settings = policy::settingsOf(*rules, names);
     QStringList asked;
+    QStringList sometimesAsked;
     QStringList stopped;
     for (qsizetype index = 0; index < names.size(); ++index) {
         const policy::ToolState state = settings.at(index).state;
@@ -152,6 +166,8 @@ QString ProtectionCard::effectOn(const std::vector<policy::BadgedTool>& tools) c
             asked << names[index];
         } else if (state == policy::ToolState::Deny || state == policy::ToolState::Hide) {
             stopped << names[index];
+        } else if (hasQuestions(settings.at(index).checks)) {
+            sometimesAsked << names[index];
         }
     }
     QStringList lines{tr("Keep working, within any limits: %L1 of %L2 tools")
@@ -160,8 +176,15 @@ QString ProtectionCard::effectOn(const std::vector<policy::BadgedTool>& tools) c
     if (!asked.isEmpty()) {
         lines << tr("Will ask you first: %1").arg(someOf(asked));
     }
+    if (!sometimesAsked.isEmpty()) {
+        lines << tr("Will ask about some calls: %1").arg(someOf(sometimesAsked));
+    }
     if (!stopped.isEmpty()) {
         lines << tr("Will stop working: %1").arg(someOf(stopped));
+    }
+    if (std::ranges::any_of(rules->guardrails.byKind, &policy::Guardrail::isActive)) {
+        lines << (path ? tr("Its guardrails can also stop a call, or ask you about it.")
+                       : policy::summaryOf(choice().preset.value_or(policy::Preset::Recommended)));
     }
     return lines.join('\n');
 }
@@ -169,9 +192,8 @@ QString ProtectionCard::effectOn(const std::vector<policy::BadgedTool>& tools) c
 void ProtectionCard::refresh() {
     offerPolicies();
     const FoundTools::Listing listing = m_tools.listingOf(m_server);
-    const QString later =
-        tr("It gets the recommended policy on first contact: Destructive and Financial tools "
-           "will ask you first, and the others keep working.");
+    const QString later = tr("It gets the recommended policy on first contact. %1")
+                              .arg(policy::summaryOf(policy::Preset::Recommended));
     switch (listing.state) {
     case FoundTools::State::Ready:
         m_effect->setText(effectOn(listing.badged));
@@ -208,17 +230,33 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
       m_cards(makeCardList(0)),
       m_observe(new QCheckBox(tr("Observe for a day first: log what the policy would do, and "
                                  "ask only about the riskiest tools"))),
+      m_guardAll(new QCheckBox(tr("Also guard every server, including those I add later"))),
+      m_guardAllCaption(
+          paragraph(tr("Denies secret files. Asks before dangerous commands, changes to start-up "
+                       "files, and SQL other than SELECT. You can change it under “Every server”."),
+                    TextStyle::Caption)),
       m_notice(new Banner), m_signInNotice(new Banner), m_busy(makeBusyBar()) {
     const bool protects = action == clients::Action::Protect;
     m_observe->setObjectName("observeFirst");
     m_notice->setObjectName("changeNotice");
-    m_cards->setMinimumHeight(380);
+    m_cards->setMinimumHeight(320);
     body()->addWidget(m_cards, 1);
+    m_guardAll->setObjectName("guardEveryServer");
+    m_guardAll->setAccessibleDescription(m_guardAllCaption->text());
+    m_guardAllCaption->setIndent(24);
+    auto* guardAll = new QVBoxLayout;
+    guardAll->setSpacing(2);
+    guardAll->addWidget(m_guardAll);
+    guardAll->addWidget(m_guardAllCaption);
+    body()->addLayout(guardAll);
     body()->addWidget(m_observe);
     body()->addWidget(m_notice);
     body()->addWidget(m_signInNotice);
     body()->addWidget(m_busy);
     m_observe->setVisible(protects);
+    const bool offersGuard = protects && !QFileInfo::exists(survey.workspace().home().machinePolicyPath());
+    m_guardAll->setVisible(offersGuard);
+    m_guardAllCaption->setVisible(offersGuard);
     m_cancel = addCancelButton(tr("Cancel"));
     m_cancel->setFocus();
     m_confirm = addButton(protects ? tr("Protect") : tr("Restore"), "confirmChange", ButtonStyle::Primary);
@@ -334,12 +372,30 @@ void ChangeDialog::perform() {
     for (const ProtectionCard* card : std::as_const(m_serverCards)) {
         policies.byServer[card->server().name] = card->firstPolicy();
     }
-    const auto finish = [this](const std::vector<FileOutcome>& outcomes) { showOutcome(outcomes); };
+    const auto finish = [this](const std::vector<FileOutcome>& outcomes) {
+        if (m_guardAll->isChecked()) {
+            guardEveryServer(outcomes);
+        } else {
+            showOutcome(outcomes, std::nullopt);
+        }
+    };
     beginCommand();
     m_survey.perform(m_action, files, policies, {this, finish});
 }
 
-void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes) {
+void ChangeDialog::guardEveryServer(const std::vector<FileOutcome>& outcomes) {
+    const auto finish = [this, outcomes](const Result<SavedPolicy>& saved) {
+        showOutcome(outcomes, saved.map([](const SavedPolicy& /*policy*/) {}));
+    };
+    // A save that knows no earlier version refuses a file that has appeared meanwhile.
+    Workspace& workspace = m_survey.workspace();
+    workspace.policies().save(
+        {.path = workspace.home().machinePolicyPath(), .policy = policy::recommendedMachinePolicy()},
+        {this, finish});
+}
+
+void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
+                               const std::optional<Result<>>& guarded) {
     const QString done =
         m_action == clients::Action::Protect ? tr("✓ %1: protected %2. %3") : tr("✓ %1: restored %2. %3");
     QList<QWidget*> lines;
@@ -374,11 +430,15 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes) {
     if (!secretsNotice.isEmpty() && m_action == clients::Action::Protect) {
         lines << paragraph(secretsNotice, TextStyle::Muted);
     }
-    endCommand(isComplete);
+    if (guarded) {
+        lines.prepend(guardOutcomeLine(*guarded));
+    }
+    endCommand(isComplete && guarded.value_or(Result<>()));
     m_serverCards.clear();
     setCards(m_cards, lines);
     m_cards->setMinimumHeight(120);
-    for (QWidget* spent : std::initializer_list<QWidget*>{m_observe, m_notice, m_busy, m_confirm}) {
+    for (QWidget* spent : std::initializer_list<QWidget*>{m_guardAll, m_guardAllCaption, m_observe, m_notice,
+                                                          m_busy, m_confirm}) {
         spent->hide();
     }
     m_cancel->setText(tr("Done"));

@@ -69,7 +69,9 @@ private:
     void confirm();
     void performOnceProbed();
     void perform();
-    void showOutcome(const std::vector<FileOutcome>& outcomes);
+    void guardEveryServer(const std::vector<FileOutcome>& outcomes);
+    /// `guarded` is the result of guardEveryServer(), if the user chose that.
+    void showOutcome(const std::vector<FileOutcome>& outcomes, const std::optional<Result<>>& guarded);
 
     ClientSurvey& m_survey;
     FoundTools& m_tools;
@@ -80,6 +82,8 @@ private:
     QScrollArea* m_cards;
     QList<ProtectionCard*> m_serverCards;
     QCheckBox* m_observe;
+    QCheckBox* m_guardAll;
+    QLabel* m_guardAllCaption;
     Banner* m_notice;
     Banner* m_signInNotice;
     QWidget* m_busy;

@@ -2,11 +2,9 @@
 
 #include "gui/pages/clients/change_dialog.h"
 #include "gui/pages/clients/client_cards.h"
-#include "gui/pages/clients/reach_view.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
 #include "gui/widgets/prompts.h"
-#include "gui/widgets/segmented_control.h"
 
 #include <QBoxLayout>
 #include <QMenu>
@@ -24,15 +22,12 @@ bool everyEntry(const clients::FoundFile& /*file*/, const clients::FoundServer& 
 
 ClientsPage::ClientsPage(ClientSurvey& survey, QWidget* parent)
     : QWidget(parent), m_survey(survey), m_tools(new FoundTools(survey.workspace(), this)),
-      m_viewChoice(new SegmentedControl({tr("Servers"), tr("What agents can do")})),
       m_restoreAll(makeButton(tr("Restore all clients…"), "restoreAll")),
       m_protectAll(makeButton(tr("Protect all…"), "protectAll", ButtonStyle::Primary)),
       m_views(new QStackedWidget) {
     setObjectName("clientsPage");
     auto* cards = new ClientCards(survey);
-    auto* reach = new ReachView(survey, *m_tools);
     m_views->addWidget(cards);
-    m_views->addWidget(reach);
     m_views->addWidget(makeEmptyView());
 
     auto* column = new QVBoxLayout(this);
@@ -42,21 +37,15 @@ ClientsPage::ClientsPage(ClientSurvey& survey, QWidget* parent)
     column->addWidget(m_views, 1);
 
     connect(cards, &ClientCards::changeRequested, this, &ClientsPage::openChange);
-    connect(cards, &ClientCards::serverRequested, this,
-            [this](const QString& name) { emit serverRequested(name, {}); });
-    connect(reach, &ReachView::toolRequested, this, &ClientsPage::openTool);
-    connect(m_viewChoice, &SegmentedControl::activated, this, &ClientsPage::refresh);
+    connect(cards, &ClientCards::serverRequested, this, &ClientsPage::serverRequested);
     connect(m_restoreAll, &QPushButton::clicked, this,
             [this] { openChange(clients::Action::Restore, everyEntry); });
-    connect(m_protectAll, &QPushButton::clicked, this,
-            [this] { openChange(clients::Action::Protect, everyEntry); });
+    connect(m_protectAll, &QPushButton::clicked, this, &ClientsPage::protectAll);
     connect(&survey, &ClientSurvey::changed, this, &ClientsPage::refresh);
     refresh();
 }
 
 QWidget* ClientsPage::makeHeader() {
-    m_viewChoice->setObjectName("clientsView");
-    m_viewChoice->setAccessibleName(tr("View"));
     QPushButton* add = makeMenuButton(tr("Look in"), "addPlace");
     add->menu()->addAction(tr("A project folder…"), this, [this] { addPlace(true); });
     add->menu()->addAction(tr("A config file…"), this, [this] { addPlace(false); });
@@ -66,7 +55,6 @@ QWidget* ClientsPage::makeHeader() {
     row->setContentsMargins(18, 0, 18, 0);
     row->setSpacing(10);
     row->addWidget(plainLabel(tr("Clients"), TextStyle::Title));
-    row->addWidget(m_viewChoice);
     row->addStretch();
     row->addWidget(add);
     row->addWidget(m_restoreAll);
@@ -110,20 +98,14 @@ ChangeDialog* ClientsPage::openChange(clients::Action action, const ServerChoice
     return dialog;
 }
 
-void ClientsPage::openTool(const QString& server, const QString& tool) {
-    if (m_survey.workspace().config().findServer(server) != nullptr) {
-        emit serverRequested(server, tool);
-    } else {
-        openChange(clients::Action::Protect,
-                   [server](const auto& /*file*/, const auto& found) { return found.server == server; });
-    }
+void ClientsPage::protectAll() {
+    openChange(clients::Action::Protect, everyEntry);
 }
 
 void ClientsPage::refresh() {
-    const View chosen = View(m_viewChoice->currentIndex());
     const bool isEmpty =
         m_survey.hasLoaded() && m_survey.files().empty() && m_survey.setting().places.added.isEmpty();
-    m_views->setCurrentIndex(static_cast<int>(chosen == View::Clients && isEmpty ? View::Empty : chosen));
+    m_views->setCurrentIndex(isEmpty ? 1 : 0);
     m_restoreAll->setEnabled(!m_survey.select(clients::Action::Restore, everyEntry).empty());
     m_protectAll->setEnabled(!m_survey.select(clients::Action::Protect, everyEntry).empty());
 }

@@ -11,6 +11,7 @@
 #include "gui/pages/policy/policy_exchange.h"
 #include "gui/pages/policy/policy_header.h"
 #include "gui/pages/policy/policy_picker.h"
+#include "gui/pages/policy/tools/changes_dialog.h"
 #include "gui/rules/layer_words.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
@@ -407,6 +408,18 @@ void PolicyPage::showLayerRule(const QString& name) {
 
 void PolicyPage::requestTestCall() {
     emit testCallRequested(m_builder ? m_builder->currentTool().value_or(QString()) : QString());
+}
+
+void PolicyPage::showGuardrails(const QString& path) {
+    showPolicy(path, [this] { m_tabs->setCurrentWidget(m_guardrails); });
+}
+
+void PolicyPage::showToolChanges() {
+    m_tabs->setCurrentWidget(m_builder);
+    if (ToolCatalog& catalog = m_draft->workspace().catalog(m_server);
+        !catalog.unreviewed().changes.empty()) {
+        (new ChangesDialog(catalog, std::nullopt, this))->open();
+    }
 }
 
 void PolicyPage::showTool(const QString& name) {

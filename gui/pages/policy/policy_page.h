@@ -89,6 +89,10 @@ public:
     /// "machine:/guardrails/files/otherwise". With no `path`, in the policy that is shown.
     void showRule(const QString& pointer, const QString& path = {});
     void showTool(const QString& name);
+    /// Calls showPolicy(), and turns to its guardrails.
+    void showGuardrails(const QString& path);
+    /// Turns to the tools, and opens the review of those that have changed.
+    void showToolChanges();
     /// Asks for a test call of the selected tool.
     void requestTestCall();
 

@@ -79,6 +79,15 @@ Histogram countFirstBusySpan(store::Database& database, const store::LogFilter& 
     return histogram;
 }
 
+Result<Histogram> countToday(store::Database& database, Instant now) {
+    constexpr std::chrono::hours hour(1);
+    const Instant midnight(std::chrono::seconds(localTime(now).date().startOfDay().toSecsSinceEpoch()));
+    const TimeSpan span{.barLength = hour, .barCount = int((now - midnight) / hour) + 1};
+    return store::countLogByTime(database, {}, midnight, hour, span.barCount).map([&](const auto& bars) {
+        return Histogram{span, midnight, bars};
+    });
+}
+
 } // namespace
 
 Instant TimeSpan::start(Instant now) const {
@@ -200,6 +209,22 @@ void LogCommands::allowRetry(qint64 id, const Reply<>& reply) {
         return store::allowRetry(database, id, now);
     };
     m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void LogCommands::readLiveFacts(const Reply<LiveFacts>& reply) {
+    const auto work = [config = m_workspace.config(), now = m_workspace.now()](store::Database& database) {
+        return LiveFacts{countToday(database, now), audit::listTemporaryStates(database, config, now)};
+    };
+    m_workspace.queues().run(Queue::CallChart, work, reply);
+}
+
+void LogCommands::endTemporaryState(const audit::TemporaryState& state, const Reply<>& reply) {
+    const auto work = [state, now = m_workspace.now()](store::Database& database) {
+        return audit::endTemporaryState(database, state, now);
+    };
+    const bool isInConfig = std::holds_alternative<audit::AllCallsBlocked>(state.what) ||
+                            std::holds_alternative<audit::Observation>(state.what);
+    m_workspace.queues().edit(isInConfig ? Queue::Config : Queue::Store, work, reply);
 }
 
 void LogCommands::exportRows(const store::LogFilter& filter, store::ExportFormat format, const QString& path,

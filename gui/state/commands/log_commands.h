@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/audit/temporary_states.h"
 #include "core/store/log/log_export.h"
 #include "core/store/log/log_learning.h"
 #include "core/store/log/log_query.h"
@@ -31,6 +32,12 @@ struct Histogram {
 
     Instant barStart(int bar) const { return start + bar * span.barLength; }
     store::LogCounts total() const;
+};
+
+struct LiveFacts {
+    /// By hour, from local midnight.
+    Result<Histogram> today;
+    Result<std::vector<audit::TemporaryState>> states;
 };
 
 enum class PageDirection { Fresh, Newer, Older, OutcomesOnly };
@@ -102,6 +109,8 @@ public:
                  const Reply<Result<policy::Proposal>>& reply);
     void readRetryState(qint64 id, const Reply<store::RetryState>& reply);
     void allowRetry(qint64 id, const Reply<>& reply);
+    void readLiveFacts(const Reply<LiveFacts>& reply);
+    void endTemporaryState(const audit::TemporaryState& state, const Reply<>& reply);
 
     /// `progress` is called off the window's thread. These answer with the number of rows written or pruned.
     void exportRows(const store::LogFilter& filter, store::ExportFormat format, const QString& path,

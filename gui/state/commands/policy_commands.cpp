@@ -57,6 +57,49 @@ Result<QString> writeDraft(const store::Home& home, const PolicySave& save) {
     });
 }
 
+Result<SavedPolicy> saveWithHistory(store::Database& database, WorkQueues& queues, const PolicySave& save,
+                                    Instant now) {
+    // The policy is in force without its history, so that failure is only an alert.
+    const auto record = [&](const QString& path, const QByteArray& bytes) {
+        if (const Result<int> recorded = store::recordPolicyVersion(database, path, bytes, now); !recorded) {
+            emit queues.failed(
+                {PolicyCommands::tr("The policy's history was not updated. %1").arg(recorded.error().message),
+                 recorded.error().kind});
+        }
+    };
+    const policy::ReadResult normalised = policy::readPolicy(policy::writePolicy(save.policy));
+    if (!normalised) {
+        return failure(normalised.error().message);
+    }
+    if (save.previous) {
+        record(save.path, *save.previous);
+    }
+    return prepareToWrite(save).and_then([&](const QString& backup) {
+        return writeDraft(database.home(), save).map([&](const QString& path) {
+            if (const Result<QByteArray> written = readFile(path, policy::maxPolicyBytes)) {
+                record(path, *written);
+            }
+            return SavedPolicy{normalised->policy, backup};
+        });
+    });
+}
+
+Result<PolicySave> saveOfEdit(const audit::PolicyEdit& edit) {
+    const QByteArray bytes = readFile(edit.path, policy::maxPolicyBytes).value_or(QByteArray());
+    const policy::ReadResult read = policy::readPolicy(bytes);
+    if (edit.before != (read ? std::optional(read->policy) : std::nullopt)) {
+        return failure(
+            PolicyCommands::tr("%1 has been changed since, so nothing was saved. Cancel to see what "
+                               "is left to fix.")
+                .arg(edit.path));
+    }
+    return PolicySave{.server = edit.server,
+                      .path = edit.path,
+                      .policy = edit.after,
+                      .previous = read ? std::optional(bytes) : std::nullopt,
+                      .overwrites = !read && QFile::exists(edit.path)};
+}
+
 Result<policy::Policy> policyInVersion(store::Database& database, const QString& path, int number) {
     return store::policyVersionText(database, path, number).and_then([](const QByteArray& bytes) {
         return policy::readPolicy(bytes)
@@ -110,32 +153,30 @@ void PolicyCommands::assign(const QString& server, const QString& path, const Re
 }
 
 void PolicyCommands::save(const PolicySave& save, const Reply<Result<SavedPolicy>>& reply) {
-    const auto work = [save, now = m_workspace.now(),
-                       queues = &m_workspace.queues()](store::Database& database) -> Result<SavedPolicy> {
-        // The policy is in force without its history, so that failure is only an alert.
-        const auto record = [&](const QString& path, const QByteArray& bytes) {
-            if (const Result<int> recorded = store::recordPolicyVersion(database, path, bytes, now);
-                !recorded) {
-                emit queues->failed(
-                    {tr("The policy's history was not updated. %1").arg(recorded.error().message),
-                     recorded.error().kind});
+    const auto work = [save, now = m_workspace.now(), &queues = m_workspace.queues()](
+                          store::Database& database) { return saveWithHistory(database, queues, save, now); };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::saveEdits(const std::vector<audit::PolicyEdit>& edits, const Reply<>& reply) {
+    const auto work = [edits, now = m_workspace.now(),
+                       &queues = m_workspace.queues()](store::Database& database) -> Result<> {
+        std::vector<PolicySave> saves;
+        for (const audit::PolicyEdit& edit : edits) {
+            const Result<PolicySave> save = saveOfEdit(edit);
+            if (!save) {
+                return failure(save.error());
             }
-        };
-        const policy::ReadResult normalised = policy::readPolicy(policy::writePolicy(save.policy));
-        if (!normalised) {
-            return failure(normalised.error().message);
+            saves.push_back(*save);
         }
-        if (save.previous) {
-            record(save.path, *save.previous);
+        QStringList report;
+        for (const PolicySave& save : saves) {
+            if (const Result<SavedPolicy> saved = saveWithHistory(database, queues, save, now); !saved) {
+                return failure(Error{(report << saved.error().message).join('\n'), saved.error().kind});
+            }
+            report << tr("%1 was saved.").arg(save.path.isEmpty() ? save.server : save.path);
         }
-        return prepareToWrite(save).and_then([&](const QString& backup) {
-            return writeDraft(database.home(), save).map([&](const QString& path) {
-                if (const Result<QByteArray> written = readFile(path, policy::maxPolicyBytes)) {
-                    record(path, *written);
-                }
-                return SavedPolicy{normalised->policy, backup};
-            });
-        });
+        return {};
     };
     m_workspace.queues().edit(Queue::Store, work, reply);
 }
@@ -167,12 +208,6 @@ void PolicyCommands::readVersion(const QString& path, int number, const Reply<Re
                                  policyInVersion(database, path, number - 1).value_or(policy::Policy())};
         });
     };
-    m_workspace.queues().run(Queue::Reads, work, reply);
-}
-
-void PolicyCommands::readReach(const std::vector<ServerReach>& servers,
-                               const Reply<std::vector<ToolReach>>& reply) {
-    const auto work = [servers](const store::Home& home) { return listReach(home, servers); };
     m_workspace.queues().run(Queue::Reads, work, reply);
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "core/audit/report.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/policies/policy_history.h"
 #include "core/store/state/ledger.h"
 #include "gui/state/amendment.h"
 #include "gui/state/commands/work_queues.h"
-#include "gui/state/reach.h"
 
 #include <QCoreApplication>
 
@@ -63,6 +63,8 @@ public:
 
     /// Unless it overwrites, it refuses a file that has changed while the save was waiting.
     void save(const PolicySave& save, const Reply<Result<SavedPolicy>>& reply);
+    /// Saves each as save() does. It writes none if a file is no longer what its edit started from.
+    void saveEdits(const std::vector<audit::PolicyEdit>& edits, const Reply<>& reply);
     /// It fills in the request's tools.
     void planAmendment(const CallToLearn& call, policy::AmendRequest request,
                        const Reply<Result<Amendment>>& reply);
@@ -71,7 +73,6 @@ public:
 
     void readHistory(const QString& path, const Reply<Result<std::vector<store::PolicyVersion>>>& reply);
     void readVersion(const QString& path, int number, const Reply<Result<StoredVersion>>& reply);
-    void readReach(const std::vector<ServerReach>& servers, const Reply<std::vector<ToolReach>>& reply);
 
     void readLimitUse(const QString& server, const policy::Limit& limit,
                       const Reply<Result<std::vector<store::LimitUse>>>& reply);

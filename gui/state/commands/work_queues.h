@@ -52,6 +52,8 @@ enum class Queue {
     Searches,
     CallList,
     CallChart,
+    /// The audit, which classifies every tool and at first reads the whole log.
+    Audit,
     /// Exporting, clearing and pruning the log, which can take minutes.
     LogUpkeep,
 };

@@ -4,7 +4,7 @@
 
 namespace toolsluice::test {
 
-RunningApp::RunningApp(quint16 port) {
+RunningApp::RunningApp(quint16 port, Clock clock) : ScratchWorkspace(std::move(clock)) {
     const Result<> saved = store::editConfig(workspace.home(), [port](store::Config& config) -> Result<> {
         config.settings.port = port;
         return {};
@@ -15,11 +15,19 @@ RunningApp::RunningApp(quint16 port) {
     workspace.reloadConfig();
 }
 
-gui::MainWindow* RunningApp::launch() {
+gui::MainWindow* RunningApp::start() {
     desktop.reset();
     desktop = std::make_unique<gui::Desktop>(workspace);
     showWindow(desktop->window());
     return &desktop->window();
+}
+
+gui::MainWindow* RunningApp::launch() {
+    gui::MainWindow* window = start();
+    if (!workspace.config().servers.empty()) {
+        window->showServer(workspace.config().servers.front().name);
+    }
+    return window;
 }
 
 bool RunningApp::shows(const QString& text) const {

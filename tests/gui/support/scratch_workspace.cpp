@@ -28,6 +28,12 @@ void ScratchWorkspace::addDemo(const QString& name) {
     addServer(name, {toolsluicePath(), "demo-server"});
 }
 
+void ScratchWorkspace::addListing(const QString& name, const QString& fixture) {
+    scratch.write(name + ".tools",
+                  '[' + contentOf(sourcePath("tests/fixtures/guardrail-tools/" + fixture + ".json")) + ']');
+    addServer(name, {"node", sourcePath("tests/fixtures/servers/scripted.mjs"), scratch.path(name)});
+}
+
 Result<> ScratchWorkspace::addClientPlace(const QString& path) {
     Result<> added = failure("No answer came.");
     workspace.settings().setClientPlace(path, true,

@@ -13,6 +13,8 @@ struct ScratchWorkspace {
     /// tools.
     void addServer(const QString& name, const QStringList& command);
     void addDemo(const QString& name = "demo");
+    /// A server with the tools of tests/fixtures/guardrail-tools/`fixture`.json.
+    void addListing(const QString& name, const QString& fixture);
 
     /// Adds a place in which to look for clients, as the Clients page does.
     Result<> addClientPlace(const QString& path);

@@ -1,0 +1,190 @@
+#include "gui/pages/overview/reach_table.h"
+
+#include "core/base/text.h"
+#include "gui/widgets/chip.h"
+
+#include <QBoxLayout>
+#include <QGridLayout>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QLabel* makeColumnTitle(const QString& text) {
+    QLabel* title = plainLabel(text, TextStyle::Caption);
+    title->setFont(semibold(title->font()));
+    return title;
+}
+
+QLabel* makeExtentCell(audit::Aspect aspect, std::optional<audit::Extent> extent) {
+    if (!extent) {
+        QLabel* none = plainLabel("–", TextStyle::Muted);
+        none->setAccessibleName(ReachTable::tr("%1: none").arg(audit::titleOf(aspect)));
+        return none;
+    }
+    const QString label = audit::labelOf(*extent);
+    const audit::Grade grade = audit::gradeOf(*extent);
+    QLabel* pill = grade == audit::Grade::Good      ? makePill("✓ " + label, Tone::Good)
+                   : grade == audit::Grade::Caution ? makePill("▲ " + label, Tone::Warning)
+                                                    : makePill("■ " + label, Tone::Danger);
+    pill->setToolTip(plainToolTip(audit::meaningOf(*extent)));
+    pill->setAccessibleName(ReachTable::tr("%1: %2").arg(audit::titleOf(aspect), label));
+    pill->setAccessibleDescription(audit::meaningOf(*extent));
+    return pill;
+}
+
+QLabel* makeClientsCell(const audit::ServerSummary& server) {
+    auto* label = new ElidedLabel(TextStyle::Caption);
+    label->setText(server.clients.isEmpty() ? ReachTable::tr("No client yet")
+                                            : visibleText(server.clients.join(", ")));
+    return label;
+}
+
+QLabel* asTokenEstimate(QLabel* label) {
+    label->setToolTip(plainToolTip(
+        ReachTable::tr("What the definitions of the tools take of an agent's context in each request. It is "
+                       "an estimate, at 4.5 characters for each token.")));
+    return label;
+}
+
+QWidget* makeStack(QBoxLayout::Direction direction, QWidget* first, QWidget* second) {
+    auto* cell = new QWidget;
+    auto* box = new QBoxLayout(direction, cell);
+    const bool isColumn = direction == QBoxLayout::TopToBottom;
+    box->setContentsMargins(0, isColumn ? 4 : 0, 0, isColumn ? 5 : 0);
+    box->setSpacing(isColumn ? 0 : 8);
+    box->addWidget(first);
+    box->addWidget(second);
+    return cell;
+}
+
+/// Adds `cells`, of which some may be null, under the rows so far.
+void addTableRow(QGridLayout& grid, const QWidgetList& cells, bool hasRule) {
+    const int row = grid.count() == 0 ? 0 : grid.rowCount();
+    auto* ground = new QFrame;
+    ground->setProperty("surface", hasRule ? "row" : "");
+    ground->setMinimumHeight(ground->fontMetrics().height() + 17);
+    grid.addWidget(ground, row, 0, 1, int(cells.size()));
+    for (int column = 0; column < cells.size(); ++column) {
+        if (cells[column] != nullptr) {
+            grid.addWidget(cells[column], row, column, Qt::AlignLeft | Qt::AlignVCenter);
+        }
+    }
+}
+
+} // namespace
+
+ReachTable::ReachTable() : OverviewCard("reachTable") {}
+
+void ReachTable::setServers(const std::vector<audit::ServerSummary>& servers) {
+    if (servers != m_servers || showsNote()) {
+        m_servers = servers;
+        fill();
+    }
+}
+
+void ReachTable::resizeEvent(QResizeEvent* event) {
+    OverviewCard::resizeEvent(event);
+    if (!showsNote() && needsFolding() != m_isFolded) {
+        fill();
+    }
+}
+
+std::vector<audit::Aspect> ReachTable::aspectsInUse() const {
+    std::vector<audit::Aspect> used;
+    std::ranges::copy_if(audit::aspects, std::back_inserter(used), [this](audit::Aspect aspect) {
+        return std::ranges::any_of(m_servers, [aspect](const audit::ServerSummary& server) {
+            return server.reach[aspect].has_value();
+        });
+    });
+    return used;
+}
+
+bool ReachTable::needsFolding() const {
+    // In lines of text. The window's width decides, since a table that is too wide widens the card.
+    constexpr int ofAnAspect = 7;
+    constexpr int ofTheRest = 40;
+    return window()->width() < (ofTheRest + ofAnAspect * std::ssize(aspectsInUse())) * fontMetrics().height();
+}
+
+void ReachTable::fill() {
+    m_isFolded = needsFolding();
+    const std::vector<audit::Aspect> aspects = aspectsInUse();
+    auto* content = new QWidget;
+    auto* grid = new QGridLayout(content);
+    grid->setContentsMargins(0, 0, 0, 0);
+    grid->setVerticalSpacing(0);
+    grid->setHorizontalSpacing(m_isFolded ? 4 : 10);
+
+    QWidgetList titles{makeColumnTitle(m_isFolded ? tr("Server, used by") : tr("Server"))};
+    if (!m_isFolded) {
+        titles << makeColumnTitle(tr("Used by"));
+    }
+    for (const audit::Aspect aspect : aspects) {
+        titles << makeColumnTitle(audit::titleOf(aspect));
+    }
+    addTableRow(*grid, titles << asTokenEstimate(makeColumnTitle(tr("Tokens"))), true);
+
+    qint64 tokens = 0;
+    const bool hasTotal =
+        m_servers.size() > 1 && std::ranges::any_of(m_servers, &audit::ServerSummary::tokens);
+    for (const audit::ServerSummary& server : m_servers) {
+        QWidgetList cells{makeName(server), makeClientsCell(server)};
+        if (m_isFolded) {
+            cells = {makeStack(QBoxLayout::TopToBottom, cells[0], cells[1])};
+        }
+        for (const audit::Aspect aspect : aspects) {
+            cells << makeExtentCell(aspect, server.reach[aspect]);
+        }
+        addTableRow(*grid, cells << makeTokens(server), hasTotal || &server != &m_servers.back());
+        tokens += server.tokens;
+    }
+    if (hasTotal) {
+        QWidgetList cells(titles.size(), nullptr);
+        cells.first() = makeColumnTitle(tr("All servers"));
+        cells.last() = asTokenEstimate(makeColumnTitle(audit::describeTokens(tokens)));
+        addTableRow(*grid, cells, false);
+    }
+    setContent(content);
+}
+
+QWidget* ReachTable::makeName(const audit::ServerSummary& server) {
+    const QFontMetrics metrics(semibold(font()));
+    const QString name = visibleText(server.name);
+    const int room = m_isFolded && aspectsInUse().size() == audit::aspects.size() ? 6 : 11;
+    const QString shown = metrics.elidedText(name, Qt::ElideMiddle, room * metrics.height());
+    QWidget* cell = nullptr;
+    if (server.isKnown) {
+        QPushButton* link =
+            makeButton(withoutMnemonics(shown), "openServer:" + server.name, ButtonStyle::Link);
+        connect(link, &QPushButton::clicked, this,
+                [this, name = server.name] { emit serverRequested(name); });
+        cell = link;
+    } else {
+        cell = plainLabel(shown);
+        // A link has this much around its text.
+        cell->setContentsMargins(1, 2, 1, 2);
+    }
+    cell->setFont(semibold(font()));
+    cell->setAccessibleName(name);
+    cell->setToolTip(shown == name ? QString() : plainToolTip(name));
+    return cell;
+}
+
+QWidget* ReachTable::makeTokens(const audit::ServerSummary& server) {
+    QLabel* tokens = asTokenEstimate(
+        plainLabel(server.toolCount ? audit::describeTokens(server.tokens) : "–", TextStyle::Caption));
+    if (!server.unused) {
+        return tokens;
+    }
+    QPushButton* hide = makeButton(tr("Hide unused"), "hideUnused:" + server.name, ButtonStyle::Link);
+    hide->setFont(smallFont());
+    hide->setAccessibleName(tr("Hide unused tools of %1").arg(visibleText(server.name)));
+    hide->setToolTip(plainToolTip(tr("Hide the tools that no agent has called")));
+    connect(hide, &QPushButton::clicked, this,
+            [this, name = server.name] { emit hideUnusedRequested(name); });
+    tokens->setMinimumWidth(tokens->fontMetrics().horizontalAdvance("0.0k"));
+    return makeStack(m_isFolded ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight, tokens, hide);
+}
+
+} // namespace toolsluice::gui

@@ -1,0 +1,243 @@
+#include "core/store/config/modes.h"
+#include "core/store/policies/policy_history.h"
+#include "gui/pages/policy/policy_page.h"
+#include "gui/shell/sidebar.h"
+#include "gui/state/audit_monitor.h"
+#include "gui/state/policy_draft.h"
+#include "tests/gui/support/driving.h"
+#include "tests/gui/support/live_client.h"
+#include "tests/gui/support/running_app.h"
+#include "tests/support/registry.h"
+
+#include <QPushButton>
+#include <QSignalSpy>
+
+using namespace toolsluice;
+using namespace toolsluice::test;
+using audit::FixKind;
+
+namespace {
+
+/// The app on its Overview, with a server "db" whose policy allows everything.
+struct OverviewApp : RunningApp {
+    explicit OverviewApp(Clock clock = systemTime) : RunningApp(0, std::move(clock)) {
+        addListing("db", "sqlite");
+        policyPath = scratch.write(*workspace.config().findServer("db")->policyPath, allowsAll);
+        VERIFY_CONTAINS(dropTable(), "\"ran\"");
+        window = start();
+    }
+
+    QString dropTable() const { return call("db", "write_query", R"({"query": "DROP TABLE users"})"); }
+    QString sidebarStatus() const { return find<gui::NavButton>(window, "navOverview")->status(); }
+    gui::AuditMonitor& monitor() const { return *window->findChild<gui::AuditMonitor*>(); }
+
+    /// The name of the button of the first such finding. It is empty if there is none.
+    QString buttonFor(FixKind kind, const QString& words = {}) const {
+        for (const audit::Finding& finding : monitor().report().value_or(audit::Report()).findings) {
+            if (finding.fix.kind == kind && finding.text.contains(words)) {
+                return "fix:" + finding.subject + ':' + finding.fix.label;
+            }
+        }
+        return {};
+    }
+
+    void clickFix(FixKind kind, const QString& words = {}) const {
+        QVERIFY2(eventually([&] { return !buttonFor(kind, words).isEmpty(); }),
+                 qPrintable(shownText(window)));
+        click(window, buttonFor(kind, words));
+    }
+
+    static constexpr const char* allowsAll = R"({"version": "1", "default": "allow"})";
+    QString policyPath;
+    gui::MainWindow* window = nullptr;
+};
+
+} // namespace
+
+class OverviewTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aFixChangesWhatTheGatewayDoesAndKeepsADraft() {
+        OverviewApp app;
+        const QSignalSpy alerts(&app.workspace, &gui::Workspace::alertRaised);
+        QVERIFY(app.shows("■ Any SQL"));
+        VERIFY_CONTAINS(app.sidebarStatus(), " to fix");
+        click(app.window, "openServer:db");
+        gui::PolicyDraft& draft = find<gui::PolicyPage>(app.window)->draft();
+        draft.edit("hide", [](policy::Policy& policy) { policy.hide << "list_tables"; });
+
+        click(app.window, "navOverview");
+        app.clickFix(FixKind::EditPolicies, "SQL");
+        VERIFY_CONTAINS(shownText(find(app.window, "editReview")), "The policy “default” of db\n• ");
+        screenshot(find(app.window, "editReview"), "overview-review");
+        QCOMPARE(contentOf(app.policyPath), OverviewApp::allowsAll);
+        click(app.window, "applyEdits");
+        QVERIFY(app.shows("✓ Asks"));
+        QVERIFY(!isShown(app.window, "editReview"));
+        QVERIFY(alerts.isEmpty());
+        QCOMPARE(store::policyHistory(app.database, app.policyPath).value().size(), 2U);
+        QVERIFY(eventually([&] { return draft.fileState() == gui::PolicyDraft::FileState::Conflict; }));
+        QCOMPARE(draft.policy().hide, QStringList{"list_tables"});
+
+        VERIFY_CONTAINS(app.call("db", "read_query", R"({"query": "SELECT 1"})"), "\"ran\"");
+        LiveClient client(app.scratch, "db", "Cursor");
+        const int drop = client.send("write_query", "{'query': 'DROP TABLE users'}");
+        find(&app.desktop->prompts(), "allowOnce");
+        QVERIFY(!client.hasReply(drop));
+        client.cancel(drop);
+    }
+
+    void refusesAFileThatChangedDuringTheReviewAndReplacesABrokenOne() {
+        OverviewApp app;
+        app.clickFix(FixKind::EditPolicies, "SQL");
+        app.scratch.write(app.policyPath, "{");
+        click(app.window, "applyEdits");
+        QVERIFY(app.shows("has been changed since, so nothing was saved"));
+        QCOMPARE(contentOf(app.policyPath), "{");
+        click(app.window, "cancel");
+
+        app.clickFix(FixKind::EditPolicies, "broken");
+        QVERIFY(app.shows("will be replaced. A copy of it is kept"));
+        click(app.window, "applyEdits");
+        VERIFY_CONTAINS(app.dropTable(), "\"ran\"");
+        QCOMPARE(contentOf(app.policyPath + ".bak"), "{");
+    }
+
+    void listsToolsAndLeadsToWhatTheUserMustDecide() {
+        OverviewApp app;
+        app.scratch.write("shop/.cursor/mcp.json", "{");
+        VERIFY_OK(app.addClientPlace(app.scratch.path("shop")));
+        app.clickFix(FixKind::OpenClients);
+        QVERIFY(isShown(app.window, "clientsPage"));
+
+        VERIFY_OK(store::editConfig(app.workspace.home(), [&](store::Config& config) {
+            const QStringList arguments{sourcePath("tests/fixtures/servers/scripted.mjs"),
+                                        app.scratch.path("shell")};
+            config.servers = {{.name = "shell",
+                               .source = mcp::CommandSource{"node", arguments},
+                               .recommendsOnFirstContact = true}};
+            config.grants.clear();
+            return Result<>();
+        }));
+        app.scratch.write("shell.tools", "\"error\"");
+        click(app.window, "navOverview");
+        app.clickFix(FixKind::ListTools);
+        VERIFY_CONTAINS(shownText(find(app.window, "question")), "No list");
+        click(app.window, "cancel");
+        QByteArray tools = '[' + contentOf(sourcePath("tests/fixtures/guardrail-tools/shell.json")) + ']';
+        app.scratch.write("shell.tools", tools);
+        app.clickFix(FixKind::ListTools);
+        QVERIFY(app.shows("1 server · 4 tools"));
+        app.scratch.write(*app.workspace.config().findServer("shell")->policyPath,
+                          R"({"version": "1+ext", "default": "allow", "guardrails": {
+                              "files": {"deny": ["@secret-files"]}, "writes": {"deny": ["@startup-files"]}}})");
+        app.clickFix(FixKind::OpenGuardrails);
+        QVERIFY(isShown(app.window, "guardrails"));
+
+        app.scratch.write("shell.tools", tools.replace("\"timeout_ms\"", "\"password\""));
+        app.call("shell", "list_processes");
+        click(app.window, "navOverview");
+        app.clickFix(FixKind::ReviewChanges);
+        VERIFY_CONTAINS(shownText(find(app.window, "changesDialog")), "start_process");
+    }
+
+    void followsEveryLayerWhileAnotherPageShowsAndKeepsTheFocus() {
+        OverviewApp app;
+        QVERIFY(app.shows("■ Any SQL"));
+        const QPointer link = find(app.window, "openServer:db");
+        link->setFocus();
+        const QSignalSpy settled(&app.monitor(), &gui::AuditMonitor::settled);
+        app.monitor().refresh();
+        QVERIFY(eventually([&] { return !settled.isEmpty(); }));
+        QVERIFY(link && link->hasFocus());
+
+        const QString team = app.scratch.write("team.json", OverviewApp::allowsAll);
+        app.scratch.write(app.workspace.home().machinePolicyPath(),
+                          R"({"version": "1+ext", "default": "allow", "extends": ["../team.json"],
+                              "roles": {"write_query": {"args.query": "sql"}, "read_query": {"args.query": "sql"}},
+                              "guardrails": {"sql": {"allow": ["select", "insert"], "otherwise": "deny"}}})");
+        QVERIFY(app.shows("▲ Adds rows"));
+        QCOMPARE(app.window->focusWidget()->objectName(), "openServer:db");
+
+        app.scratch.write(team, "{");
+        click(app.window, "navActivity");
+        QVERIFY(eventually([&] { return !app.buttonFor(FixKind::OpenPolicy).isEmpty(); }));
+        QCOMPARE(app.sidebarStatus(), "1 to fix");
+        app.scratch.write(team, R"({"version": "1", "default": "deny"})");
+        QVERIFY(eventually([&] { return app.sidebarStatus().isEmpty(); }));
+    }
+
+    void hidesOnlyToolsThatAreStillUnused() {
+        OverviewApp app;
+        find(app.window, "hideUnused:db");
+        app.call("db", "list_tables");
+        QVERIFY(app.shows("2 calls"));
+        click(app.window, "hideUnused:db");
+        const QString review = shownText(find(app.window, "editReview"));
+        VERIFY_CONTAINS(review, "no agent has called 3 of its 5 tools");
+        QVERIFY(review.contains("describe_table") && !review.contains("list_tables"));
+        screenshot(find(app.window, "editReview"), "overview-unused");
+        click(app.window, "applyEdits");
+        QVERIFY(!app.call("db", "describe_table").contains("\"ran\""));
+        VERIFY_CONTAINS(app.call("db", "list_tables"), "\"ran\"");
+        QVERIFY(app.shows("1 server · 2 tools"));
+        click(app.window, "todayChart");
+        QVERIFY(isShown(app.window, "activityPage"));
+    }
+
+    void endsTemporaryStatesAndLetsThemExpire() {
+        ManualClock time;
+        OverviewApp app(time.clock());
+        click(app.window, "blockAll");
+        QVERIFY(!app.dropTable().contains("\"ran\""));
+        click(app.window, "end:All calls");
+        VERIFY_CONTAINS(app.dropTable(), "\"ran\"");
+
+        VERIFY_OK(
+            store::startObserving(app.workspace.home(), "db", "default", time.now() + std::chrono::hours(1)));
+        find(app.window, "end:default");
+        app.clickFix(FixKind::StopObserving);
+        QVERIFY(app.shows("Only your policies."));
+
+        for (const char* grant : {"<b>Zed", "Cursor"}) {
+            VERIFY_OK(store::addAllowance(app.database, {"db", grant, "write_query", "q"}, time.now()));
+        }
+        time.advance(std::chrono::minutes(3));
+        emit app.workspace.link().logChanged();
+        QVERIFY(app.shows("<b>Zed may call write_query on db unasked, for 7 more minutes."));
+        click(app.window, "end:<b>Zed");
+        QVERIFY(eventually([&] { return !isShown(app.window, "end:<b>Zed"); }));
+        QCOMPARE(store::listAllowances(app.database, time.now()).value().at(0).allowance.grant, "Cursor");
+        time.advance(std::chrono::minutes(8));
+        emit app.workspace.link().logChanged();
+        QVERIFY(app.shows("Only your policies."));
+    }
+
+    void exportsTheReportOrSaysWhyNot() {
+        OverviewApp app;
+        click(app.window, "exportReport");
+        answerPathDialog(app.window, app.scratch.path("audit.md"));
+        app.finishEdits();
+        VERIFY_CONTAINS(QString(contentOf(app.scratch.path("audit.md"))), "| Any SQL |");
+
+        QVERIFY(QFile::link(app.scratch.path("gone/audit.md"), app.scratch.path("link.md")));
+        click(app.window, "exportReport");
+        answerPathDialog(app.window, app.scratch.path("link.md"));
+        VERIFY_CONTAINS(shownText(find(app.window, "message")), "No such file");
+    }
+
+    void saysWhenItCannotCheckAndRecovers() {
+        OverviewApp app;
+        const QByteArray config = contentOf(app.workspace.home().configPath());
+        app.scratch.write(app.workspace.home().configPath(), "{");
+        find(app.window, "retryAudit");
+        QVERIFY(!isShown(app.window, "findings") && !find(app.window, "exportReport")->isEnabled());
+        screenshot(app.window, "overview-failed");
+        app.scratch.write(app.workspace.home().configPath(), config);
+        QVERIFY(app.shows("■ Any SQL"));
+    }
+};
+
+REGISTER_TEST(OverviewTest)
+#include "overview_test.moc"
