@@ -20,6 +20,7 @@
 #include "gui/shell/settings_dialog.h"
 #include "gui/shell/sidebar.h"
 #include "gui/state/audit_monitor.h"
+#include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
 #include "gui/widgets/prompts.h"

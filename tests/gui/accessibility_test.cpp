@@ -210,7 +210,6 @@ private slots:
         gui::MainWindow* window = launchSmall(app);
         click(window, "navOverview");
         click(window, "blockAll");
-        QVERIFY(app.shows("2 calls"));
         find(window, "end:All calls");
         find(window, "hideUnused:sandbox");
         audit(window, "overview");

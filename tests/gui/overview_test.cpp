@@ -1,3 +1,4 @@
+#include "core/json/json.h"
 #include "core/store/config/modes.h"
 #include "core/store/policies/policy_history.h"
 #include "gui/pages/policy/policy_page.h"
@@ -164,7 +165,9 @@ private slots:
         click(app.window, "navActivity");
         QVERIFY(eventually([&] { return !app.buttonFor(FixKind::OpenPolicy).isEmpty(); }));
         QCOMPARE(app.sidebarStatus(), "1 to fix");
+        app.window->hide();
         app.scratch.write(team, R"({"version": "1", "default": "deny"})");
+        app.window->show();
         QVERIFY(eventually([&] { return app.sidebarStatus().isEmpty(); }));
     }
 
@@ -212,6 +215,22 @@ private slots:
         time.advance(std::chrono::minutes(8));
         emit app.workspace.link().logChanged();
         QVERIFY(app.shows("Only your policies."));
+    }
+
+    void showsTheFirstFindingsUntilAskedForAll() {
+        RunningApp app;
+        Json servers;
+        for (const char* name : {"a", "b", "c", "d", "e", "f", "<b>g"}) {
+            servers[name] = {{"command", name}};
+        }
+        app.scratch.write("shop/.cursor/mcp.json", prettyJson({{"mcpServers", servers}}));
+        VERIFY_OK(app.addClientPlace(app.scratch.path("shop")));
+        QWidget* findings = find(app.start(), "findings");
+        QVERIFY(app.shows("Show all 7"));
+        QCOMPARE(shownText(findings).count("Protect it"), 5);
+        click(findings, "showAll");
+        QVERIFY(app.shows("Cursor calls <b>g in shop"));
+        QCOMPARE(shownText(findings).count("Protect it"), 7);
     }
 
     void exportsTheReportOrSaysWhyNot() {

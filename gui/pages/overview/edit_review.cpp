@@ -68,7 +68,7 @@ EditReview::EditReview(Workspace& workspace, const QString& title, const QString
     : Sheet(title, "editReview", parent, 640), m_workspace(workspace), m_edits(std::move(edits)),
       m_problem(new Banner) {
     constexpr qsizetype longestReason = 600;
-    body()->addWidget(paragraph(visibleText(shortened(reason, longestReason))));
+    body()->addWidget(paragraph(visibleText(shortened(reason, longestReason), LineBreaks::Keep)));
     body()->addWidget(makeChangeList(m_edits));
     const bool hasHistory =
         std::ranges::all_of(m_edits, [](const auto& edit) { return edit.before.has_value(); });

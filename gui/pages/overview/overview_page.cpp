@@ -162,12 +162,18 @@ void OverviewPage::reviewEdits(const audit::Fix& fix) {
             reasons << finding.text;
         }
     }
-    (new EditReview(m_workspace, fix.label, reasons.join(' '), fix.edits, this))->open();
+    (new EditReview(m_workspace, fix.label, reasons.join('\n'), fix.edits, this))->open();
+}
+
+QDialog* OverviewPage::startProgress(const QString& title) {
+    // It opens late, so a double click would start two.
+    delete findChild<QDialog*>("progress", Qt::FindDirectChildrenOnly);
+    return static_cast<QDialog*>(showProgress(this, title));
 }
 
 void OverviewPage::listTools(const QString& server) {
     ToolCatalog& catalog = m_workspace.catalog(server);
-    auto* progress = static_cast<QDialog*>(showProgress(this, tr("Listing the tools of %1…").arg(server)));
+    QDialog* progress = startProgress(tr("Listing the tools of %1…").arg(server));
     connect(progress, &QDialog::rejected, &catalog, &ToolCatalog::cancelScan);
     connect(&catalog, &ToolCatalog::stateChanged, progress, [this, progress, server, &catalog] {
         if (catalog.state() == ToolCatalog::State::Scanning) {
@@ -188,8 +194,7 @@ void OverviewPage::listTools(const QString& server) {
 
 void OverviewPage::offerToHideUnused(const QString& server) {
     // The report does not follow the log, and a tool that was called meanwhile must not be hidden.
-    delete findChild<QWidget*>("progress", Qt::FindDirectChildrenOnly);
-    QWidget* progress = showProgress(this, tr("Reading the log…"));
+    QDialog* progress = startProgress(tr("Reading the log…"));
     connect(&m_monitor, &AuditMonitor::settled, progress, [this, progress, server] {
         delete progress;
         reviewUnused(server);
@@ -210,7 +215,7 @@ void OverviewPage::reviewUnused(const QString& server) {
     }
     const audit::UnusedTools& unused = *found->unused;
     const QString reason =
-        tr("The log knows %1 since %2. In that time no agent has called %3 of its %4 tools. Hiding them "
+        tr("The log of %1 goes back to %2. Since then no agent has called %3 of its %4 tools. Hiding them "
            "saves "
            "about %5 of %6 tokens in each request, and agents can then neither see nor call them.")
             .arg(server, QLocale().toString(localTime(unused.since), tr("d MMM yyyy, HH:mm")),

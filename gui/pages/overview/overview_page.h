@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QDialog;
 class QLabel;
 class QPushButton;
 
@@ -41,6 +42,7 @@ private:
     void showFindings(const audit::Report& report);
     void startFix(const audit::Fix& fix);
     void reviewEdits(const audit::Fix& fix);
+    QDialog* startProgress(const QString& title);
     void listTools(const QString& server);
     void offerToHideUnused(const QString& server);
     void reviewUnused(const QString& server);

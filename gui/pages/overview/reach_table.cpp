@@ -5,10 +5,48 @@
 
 #include <QBoxLayout>
 #include <QGridLayout>
+#include <QStyleOptionButton>
+#include <QStylePainter>
 
 namespace toolsluice::gui {
 
 namespace {
+
+/// What a link has around its text, for the labels that line up with one.
+constexpr QMargins linkMargins(1, 2, 1, 2);
+
+/// A link whose text gives way with an ellipsis.
+class ElidedLink : public QPushButton {
+public:
+    ElidedLink(const QString& words, const QString& objectName) : QPushButton(withoutMnemonics(words)) {
+        setObjectName(objectName);
+        setProperty("kind", "link");
+        setFocusPolicy(Qt::TabFocus);
+        setCursor(Qt::PointingHandCursor);
+        setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
+    }
+
+    QSize minimumSizeHint() const override {
+        return sizeHint().boundedTo({4 * fontMetrics().height(), QWIDGETSIZE_MAX});
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override {
+        QStyleOptionButton option;
+        initStyleOption(&option);
+        if (width() < sizeHint().width()) {
+            option.text =
+                fontMetrics().elidedText(text(), Qt::ElideMiddle, width() - 2, Qt::TextShowMnemonic);
+        }
+        QStylePainter(this).drawControl(QStyle::CE_PushButton, option);
+    }
+};
+
+/// Keeps a long text from taking the room of the other columns.
+QWidget* withLimitedWidth(QWidget* cell) {
+    cell->setMaximumWidth(11 * QFontMetrics(QFont()).height());
+    return cell;
+}
 
 QLabel* makeColumnTitle(const QString& text) {
     QLabel* title = plainLabel(text, TextStyle::Caption);
@@ -114,9 +152,9 @@ void ReachTable::fill() {
     auto* grid = new QGridLayout(content);
     grid->setContentsMargins(0, 0, 0, 0);
     grid->setVerticalSpacing(0);
-    grid->setHorizontalSpacing(m_isFolded ? 4 : 10);
+    grid->setHorizontalSpacing(m_isFolded ? 6 : 12);
 
-    QWidgetList titles{makeColumnTitle(m_isFolded ? tr("Server, used by") : tr("Server"))};
+    QWidgetList titles{makeColumnTitle(tr("Server"))};
     if (!m_isFolded) {
         titles << makeColumnTitle(tr("Used by"));
     }
@@ -129,7 +167,7 @@ void ReachTable::fill() {
     const bool hasTotal =
         m_servers.size() > 1 && std::ranges::any_of(m_servers, &audit::ServerSummary::tokens);
     for (const audit::ServerSummary& server : m_servers) {
-        QWidgetList cells{makeName(server), makeClientsCell(server)};
+        QWidgetList cells{withLimitedWidth(makeName(server)), withLimitedWidth(makeClientsCell(server))};
         if (m_isFolded) {
             cells = {makeStack(QBoxLayout::TopToBottom, cells[0], cells[1])};
         }
@@ -149,31 +187,23 @@ void ReachTable::fill() {
 }
 
 QWidget* ReachTable::makeName(const audit::ServerSummary& server) {
-    const QFontMetrics metrics(semibold(font()));
-    const QString name = visibleText(server.name);
-    const int room = m_isFolded && aspectsInUse().size() == audit::aspects.size() ? 6 : 11;
-    const QString shown = metrics.elidedText(name, Qt::ElideMiddle, room * metrics.height());
-    QWidget* cell = nullptr;
-    if (server.isKnown) {
-        QPushButton* link =
-            makeButton(withoutMnemonics(shown), "openServer:" + server.name, ButtonStyle::Link);
-        connect(link, &QPushButton::clicked, this,
-                [this, name = server.name] { emit serverRequested(name); });
-        cell = link;
-    } else {
-        cell = plainLabel(shown);
-        // A link has this much around its text.
-        cell->setContentsMargins(1, 2, 1, 2);
+    if (!server.isKnown) {
+        auto* label = new ElidedLabel(TextStyle::Strong, Qt::ElideMiddle);
+        label->setText(visibleText(server.name));
+        label->setContentsMargins(linkMargins);
+        return label;
     }
-    cell->setFont(semibold(font()));
-    cell->setAccessibleName(name);
-    cell->setToolTip(shown == name ? QString() : plainToolTip(name));
-    return cell;
+    auto* link = new ElidedLink(visibleText(server.name), "openServer:" + server.name);
+    link->setFont(semibold(font()));
+    link->setToolTip(plainToolTip(tr("Open %1").arg(server.name)));
+    connect(link, &QPushButton::clicked, this, [this, name = server.name] { emit serverRequested(name); });
+    return link;
 }
 
 QWidget* ReachTable::makeTokens(const audit::ServerSummary& server) {
     QLabel* tokens = asTokenEstimate(
         plainLabel(server.toolCount ? audit::describeTokens(server.tokens) : "–", TextStyle::Caption));
+    tokens->setContentsMargins(linkMargins);
     if (!server.unused) {
         return tokens;
     }
@@ -183,7 +213,7 @@ QWidget* ReachTable::makeTokens(const audit::ServerSummary& server) {
     hide->setToolTip(plainToolTip(tr("Hide the tools that no agent has called")));
     connect(hide, &QPushButton::clicked, this,
             [this, name = server.name] { emit hideUnusedRequested(name); });
-    tokens->setMinimumWidth(tokens->fontMetrics().horizontalAdvance("0.0k"));
+    tokens->setMinimumWidth(tokens->fontMetrics().horizontalAdvance("0.0k") + 4);
     return makeStack(m_isFolded ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight, tokens, hide);
 }
 
