@@ -62,4 +62,13 @@ ToolCatalog& Workspace::catalog(const QString& server) {
     return *catalog;
 }
 
+void Workspace::whenToolsAreRead(const QString& server, QObject* receiver,
+                                 const std::function<void()>& proceed) {
+    catalog(server).reload();
+    // A queue answers in order.
+    m_queues.run(
+        Queue::Store, [](const store::Home& /*home*/) { return true; },
+        Reply<bool>{receiver, [proceed](bool /*isRead*/) { proceed(); }});
+}
+
 } // namespace toolsluice::gui

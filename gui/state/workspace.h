@@ -49,6 +49,8 @@ public:
 
     /// Lives as long as the workspace.
     ToolCatalog& catalog(const QString& server);
+    /// Runs `proceed` once the server's catalog holds what is stored now, unless `receiver` is gone by then.
+    void whenToolsAreRead(const QString& server, QObject* receiver, const std::function<void()>& proceed);
 
     /// Log changes, blocked calls and live sessions, from every gateway. main() makes it listen.
     link::AppListener& link() { return m_link; }

@@ -416,10 +416,13 @@ void PolicyPage::showGuardrails(const QString& path) {
 
 void PolicyPage::showToolChanges() {
     m_tabs->setCurrentWidget(m_builder);
-    if (ToolCatalog& catalog = m_draft->workspace().catalog(m_server);
-        !catalog.unreviewed().changes.empty()) {
-        (new ChangesDialog(catalog, std::nullopt, this))->open();
-    }
+    // Whoever asks may have seen the changes before the catalog has.
+    m_draft->workspace().whenToolsAreRead(m_server, this, [this] {
+        ToolCatalog& catalog = m_draft->workspace().catalog(m_server);
+        if (isVisible() && !catalog.unreviewed().changes.empty()) {
+            (new ChangesDialog(catalog, std::nullopt, this))->open();
+        }
+    });
 }
 
 void PolicyPage::showTool(const QString& name) {
