@@ -212,7 +212,7 @@ private:
             addQuestion(tool.name, isCode, isBounded ? extentOfBounded(tool) : Extent::Unasked);
         }
         for (const policy::RiskyOption& option : traits.riskyOptions) {
-            const Verdict verdict = m_trial.tryValue(tool.name, option.path, "anything");
+            const Verdict verdict = m_trial.tryValue(tool.name, option.path, option.example);
             const Extent stopped = verdict == Verdict::Ask ? Extent::Asks : Extent::Denied;
             addQuestion(tool.name, option.concern == policy::Concern::Code,
                         verdict == Verdict::Allow ? Extent::Unasked : stopped);

@@ -164,6 +164,7 @@ public:
             addSlowScreen();
         }
         addPoisonedTools();
+        addDeniedNewTools();
         return std::move(m_findings);
     }
 
@@ -246,6 +247,34 @@ private:
             isOne ? QString("shows agents a tool that looks poisoned, %1. %2").arg(listOf(names), warning)
                   : QString("shows agents tools that look poisoned: %1.").arg(listOf(names)),
             editTo(isOne ? "Hide it" : "Hide them", std::move(hidden)));
+    }
+
+    /// An update of the server should not leave the user wondering why a tool fails.
+    void addDeniedNewTools() {
+        const QSet<QString> added(m_view.added.begin(), m_view.added.end());
+        QSet<QString> settled(m_own.hide.begin(), m_own.hide.end());
+        for (const policy::ToolEntry& entry : m_own.tools) {
+            settled << entry.name;
+        }
+        Tools denied;
+        QStringList names;
+        for (const AuditedTool& tool : m_view.tools.value()) {
+            if (added.contains(tool.badged.name) && !settled.contains(tool.badged.name) &&
+                tool.warnings.empty()) {
+                denied.push_back(tool.badged);
+                names << tool.badged.name;
+            }
+        }
+        if (denied.empty() || m_own.unlisted == policy::Permission::Allow || settled.contains("*")) {
+            return;
+        }
+        Policy extended = m_own;
+        std::ranges::copy(policy::recommendedPolicy(denied).tools, std::back_inserter(extended.tools));
+        for (const Protection protection : policy::allProtections) {
+            policy::addProtection(extended, protection, denied);
+        }
+        add(Severity::Low, QString("has new tools, which its policy denies: %1.").arg(listOf(names)),
+            editTo("Use the recommended rules", std::move(extended)));
     }
 
     const ServerView& m_view;

@@ -11,8 +11,8 @@ namespace {
 
 /// Names come from servers and configs, and must not become links, images, HTML or table cells.
 QString markdownText(const QString& text) {
-    static const QRegularExpression markup(R"([\\`*_\[\]<>|~&#$!@]|:(?=\S)|(?<=www)\.)");
-    return visibleText(text).replace(markup, "\\\\0");
+    static const QRegularExpression markup(R"(([\\`*_\[\]<>|~&#$!@]|:(?=\S)|(?<=www)\.))");
+    return visibleText(text).replace(markup, R"(\\1)");
 }
 
 QString tableRow(const QStringList& cells) {

@@ -195,7 +195,12 @@ private:
         addIfAny(Severity::Medium, m_view.withheld,
                  " has changed %1 in a risky way. Agents are refused until you review it.");
         addIfAny(Severity::Low, m_view.changed, " has changed the definition of %1.");
-        addIfAny(Severity::Low, m_view.added, " has new tools: %1.");
+        const auto admitsUnlisted = [](const PolicyInForce& each) {
+            return each.layers.own().unlisted == policy::Permission::Allow;
+        };
+        if (std::ranges::any_of(m_policies, admitsUnlisted)) {
+            addIfAny(Severity::Low, m_view.added, " has new tools, which its policy allows: %1.");
+        }
     }
 
     /// Hiding a tool in a file that servers share hides it on all of them.

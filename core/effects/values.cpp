@@ -92,7 +92,10 @@ Effects readPath(const QString& text, EffectKind kind) {
 }
 
 Effects readUrl(const QString& text, EffectKind fileKind) {
-    const QString url = stripped(text);
+    // A browser opens the URL that follows this scheme.
+    static const QRegularExpression viewer(R"(\A(?:view-source:\s*+)++)",
+                                           QRegularExpression::CaseInsensitiveOption);
+    const QString url = stripped(text).remove(viewer);
     if (isFileUrl(url)) {
         return readFileUrl(url, fileKind);
     }

@@ -245,10 +245,13 @@ private:
 
     void reviewCoverage(GuardrailKind kind) {
         QStringList missed;
-        bool coversAny = m_tools.empty() || std::ranges::all_of(m_tools, &ReviewedTool::isOpen);
+        // A URL can be a `file:` one.
+        const bool isOfFiles = judges(kind, effects::EffectKind::Write);
+        bool coversAny = m_tools.empty() || std::ranges::any_of(m_tools, &ReviewedTool::isOpen);
         for (const ReviewedTool& tool : m_tools) {
             for (const TextArgument& text : tool.texts) {
-                coversAny = coversAny || leadsTo(kind, text.meant) || leadsTo(kind, text.atCall);
+                coversAny = coversAny || leadsTo(kind, text.meant) || leadsTo(kind, text.atCall) ||
+                            (isOfFiles && text.atCall == Role::Url);
                 if (tool.isCallable && text.meant && leadsTo(kind, text.meant) &&
                     !leadsTo(kind, text.atCall)) {
                     missed << QString(R"("%1" of %2 as "%3")")

@@ -24,7 +24,8 @@ BadgedTool ToolReader::badge(const Tool& tool, risk::Category category) const {
         return effects::findAssignment(note.roles, each.path) != nullptr;
     });
     std::ranges::copy(note.roles, std::back_inserter(roles));
-    return {tool.name, category, roles, traitsOf(tool, {category, roles, note.concern, m_isBrowser})};
+    return {tool.name, category, roles,
+            traitsOf(tool, {category, roles, note.concern, note.riskyOptions, m_isBrowser})};
 }
 
 std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const risk::BadgeOverrides& overrides) {

@@ -9,7 +9,8 @@ namespace toolsluice::policy {
 
 namespace {
 
-enum class Treatment { Allow, Recommended, Ask, Deny, Hide };
+/// Usual is the entry of the recommended policy.
+enum class Treatment { Usual, Ask, Deny, Hide };
 
 struct PresetFacts {
     const char* name;
@@ -20,8 +21,7 @@ struct PresetFacts {
 };
 
 const PresetFacts& presetFacts(Preset preset) {
-    constexpr auto allow = Treatment::Allow;
-    constexpr auto usual = Treatment::Recommended;
+    constexpr auto usual = Treatment::Usual;
     constexpr auto ask = Treatment::Ask;
     constexpr auto deny = Treatment::Deny;
     constexpr auto hide = Treatment::Hide;
@@ -31,19 +31,19 @@ const PresetFacts& presetFacts(Preset preset) {
          "Allows reading and ordinary changes, and denies secret files. Asks before deleting, paying, "
          "merging, publishing, deploying or changing access, and before code, commands and SQL that do more "
          "than read.",
-         {allow, usual, usual, usual, usual, usual}},
+         {usual, usual, usual, usual, usual, usual}},
         {"strict",
          "Strict",
          "As Recommended, but hides Destructive tools and denies Financial ones.",
-         {allow, usual, usual, hide, deny, usual}},
+         {usual, usual, usual, hide, deny, usual}},
         {"read-only",
          "Read-only",
          "Allows Read tools, but not on secret files, and denies everything else.",
-         {allow, deny, deny, deny, deny, deny}},
+         {usual, deny, deny, deny, deny, deny}},
         {"ask-before-changes",
          "Ask before changes",
          "Allows Read tools, but not on secret files, and holds every other call for your approval.",
-         {allow, ask, ask, ask, ask, ask}},
+         {usual, ask, ask, ask, ask, ask}},
     }};
     return facts.at(static_cast<std::size_t>(preset));
 }
@@ -75,8 +75,8 @@ double callsPerMinute(const BadgedTool& tool) {
 
 QString reasonFor(Concern concern) {
     constexpr std::array<const char*, allConcerns.size()> reasons{
-        "it runs free-form code", "it merges changes", "it publishes", "it deploys",
-        "it changes credentials or access"};
+        "it runs free-form code",           "it merges changes", "it publishes", "it deploys",
+        "it changes credentials or access", "it overwrites"};
     return reasons.at(static_cast<std::size_t>(concern));
 }
 
@@ -111,14 +111,14 @@ QString denialMessage(risk::Category category) {
 
 ToolEntry treatedEntry(const BadgedTool& tool, Treatment treatment) {
     ToolEntry entry{.name = tool.name};
-    if (treatment == Treatment::Recommended) {
+    if (treatment == Treatment::Usual) {
         entry.checks = recommendedQuestions(tool);
-        if (!asksAlways(tool)) {
+        if (!asksAlways(tool) && tool.category != risk::Category::Read) {
             entry.checks.limits.push_back(recommendedLimit(tool));
         }
     } else if (treatment == Treatment::Ask) {
         entry.checks = plainChecks(ToolState::Ask);
-    } else if (treatment != Treatment::Allow) {
+    } else {
         entry.checks = plainChecks(ToolState::Deny, denialMessage(tool.category));
     }
     return entry;
@@ -167,7 +167,9 @@ RuleSet recommendedQuestions(const BadgedTool& tool) {
             .push_back(ruleOn({harmless->argument}, Operator::In, harmless->values));
     }
     for (const RiskyOption& option : tool.traits.riskyOptions) {
-        checks.rules(RuleKind::AskIf).push_back(ruleOn(option.path, Operator::Exists, true));
+        checks.rules(RuleKind::AskIf)
+            .push_back(option.pattern.isEmpty() ? ruleOn(option.path, Operator::Exists, true)
+                                                : ruleOn(option.path, Operator::Regex, option.pattern));
     }
     return checks;
 }

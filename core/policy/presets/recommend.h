@@ -14,7 +14,7 @@ std::optional<QString> reasonToAsk(const BadgedTool& tool);
 /// The rules that ask before those calls.
 RuleSet recommendedQuestions(const BadgedTool& tool);
 
-/// Read is allowed. Any other tool has its questions, and a rate limit if some calls pass those.
+/// The tool's questions, and unless it is Read, a rate limit on the calls that pass those.
 ToolEntry recommendedEntry(const BadgedTool& tool);
 
 /// Denies by default, and has the recommended entry for each tool and the protections that they call for.

@@ -30,11 +30,19 @@ ToolNote readToolNote(const Json& entry) {
         note.concern.emplace(*concern == "none" ? std::nullopt
                                                 : std::optional(valueNamed(allConcerns, *concern)));
     }
-    const Json roles = entry.value("roles", Json::object());
-    for (const auto& role : roles.items()) {
-        note.roles.push_back(
-            {toQString(role.key()).split('.').mid(1), valueNamed(effects::allRoles, role.value())});
-    }
+    const auto forEachArgument = [&](const char* key,
+                                     const std::function<void(QStringList, const Json&)>& add) {
+        const Json byPath = entry.value(key, Json::object());
+        for (const auto& each : byPath.items()) {
+            add(toQString(each.key()).split('.').mid(1), each.value());
+        }
+    };
+    forEachArgument("options", [&](QStringList path, const Json& concern) {
+        note.riskyOptions.push_back({std::move(path), valueNamed(allConcerns, concern)});
+    });
+    forEachArgument("roles", [&](QStringList path, const Json& role) {
+        note.roles.push_back({std::move(path), valueNamed(effects::allRoles, role)});
+    });
     return note;
 }
 

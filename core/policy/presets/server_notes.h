@@ -13,6 +13,7 @@ struct ToolNote {
     std::optional<risk::Category> badge;
     /// Set and empty for a tool that raises no concern.
     std::optional<std::optional<Concern>> concern;
+    std::vector<RiskyOption> riskyOptions;
     effects::ToolRoles roles;
 };
 

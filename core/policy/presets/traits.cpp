@@ -32,7 +32,8 @@ struct Sign {
 
 struct TraitPatterns {
     TraitPatterns() {
-        for (const Concern concern : allConcerns) {
+        for (const Concern concern :
+             {Concern::Code, Concern::Merge, Concern::Publish, Concern::Deploy, Concern::Access}) {
             concerns.emplace(concern, nameOf(concern));
         }
     }
@@ -45,6 +46,7 @@ struct TraitPatterns {
     risk::Patterns codeArgument{"traits.txt", "code-argument"};
     risk::Patterns accessArgument{"traits.txt", "access-argument"};
     risk::Patterns escapeArgument{"traits.txt", "escape-argument"};
+    risk::Patterns sandboxSwitch{"traits.txt", "sandbox-switch"};
     risk::Patterns amends{"traits.txt", "amends"};
 };
 
@@ -109,6 +111,7 @@ public:
 
     Traits read() {
         m_traits.isOpen = m_tool.isOpen;
+        m_traits.riskyOptions = m_hints.riskyOptions;
         for (const TextArgument& text : m_tool.texts) {
             if (text.meant.value_or(effects::Role::None) != effects::Role::None) {
                 m_traits.arguments.push_back({text.path, *text.meant});
@@ -117,12 +120,12 @@ public:
         if (m_hints.category == risk::Category::Read) {
             return m_traits;
         }
-        m_traits.isSandboxed = traitPatterns().sandbox.isIn({m_name, m_sentence}) &&
-                               !hasArgument(traitPatterns().escapeArgument);
+        m_traits.isSandboxed = traitPatterns().sandbox.isIn({m_name, m_sentence}) && !hasSandboxSwitch();
         m_traits.actsOnScreen =
             m_hints.isOfBrowser || (isExecute() && (traitPatterns().screen.isIn(m_name) ||
                                                     traitPatterns().screen.isIn(m_phrases.last())));
         readConcerns();
+        readAccessArguments();
         readChoices();
         return m_traits;
     }
@@ -130,9 +133,10 @@ public:
 private:
     bool isExecute() const { return m_hints.category == risk::Category::Execute; }
 
-    bool hasArgument(const risk::Patterns& patterns) const {
-        return std::ranges::any_of(m_tool.schema.arguments, [&](const Argument& argument) {
-            return patterns.isIn(spacedName(argument.path.first()));
+    bool hasSandboxSwitch() const {
+        return std::ranges::any_of(m_tool.schema.arguments, [](const Argument& argument) {
+            return argument.soleType() == ValueType::Boolean &&
+                   traitPatterns().sandboxSwitch.isIn(argument.name());
         });
     }
 
@@ -151,10 +155,18 @@ private:
             m_traits.concern = changeConcernIn(m_phrases);
         }
         m_traits.concern = m_hints.concern.value_or(m_traits.concern);
+    }
+
+    void readAccessArguments() {
+        const bool amends = traitPatterns().amends.isIn(m_name);
         for (const Argument& argument : m_tool.schema.arguments) {
-            if (argument.path.size() == 1 && traitPatterns().amends.isIn(m_name) &&
-                traitPatterns().accessArgument.isIn(spacedName(argument.path.first()))) {
+            const QString words = argument.path.size() == 1 ? spacedName(argument.path.first()) : QString();
+            if ((amends && traitPatterns().accessArgument.isIn(words)) ||
+                (isExecute() && traitPatterns().escapeArgument.isIn(words))) {
                 addOption(argument.path, Concern::Access);
+            } else if (words == u"visibility" && isPlainKey(argument.path.first()) &&
+                       argument.soleType() == ValueType::String) {
+                m_traits.riskyOptions.push_back({argument.path, Concern::Publish, "(?i)public", "public"});
             }
         }
     }
@@ -166,6 +178,11 @@ private:
             const bool hasNoEffects = text.meant.value_or(effects::Role::None) == effects::Role::None;
             if (hasNoEffects && traitPatterns().codeArgument.isIn(spacedName(keys.value(keys.size() - 1)))) {
                 addOption(text.path, Concern::Code);
+            } else if (m_traits.actsOnScreen && text.meant == effects::Role::Url && keys.size() == 1 &&
+                       isPlainKey(keys.first())) {
+                // A browser runs a javascript: URL, and drops white space from a scheme.
+                m_traits.riskyOptions.push_back(
+                    {text.path, Concern::Code, R"((?i)^[^/]*(script:|\s))", "javascript:1"});
             }
         }
     }
@@ -228,8 +245,8 @@ private:
 } // namespace
 
 QString nameOf(Concern concern) {
-    constexpr std::array<const char*, allConcerns.size()> names{"code", "merge", "publish", "deploy",
-                                                                "access"};
+    constexpr std::array<const char*, allConcerns.size()> names{"code",   "merge",  "publish",
+                                                                "deploy", "access", "overwrite"};
     return names.at(static_cast<std::size_t>(concern));
 }
 

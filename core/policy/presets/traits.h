@@ -7,11 +7,11 @@
 // What a tool's definition says beyond its badge. The patterns are in resources/risk/traits.txt.
 namespace toolsluice::policy {
 
-/// Why a call needs a person although it neither deletes nor pays.
-enum class Concern { Code, Merge, Publish, Deploy, Access };
+/// Why a call needs a person although its tool is neither Destructive nor Financial.
+enum class Concern { Code, Merge, Publish, Deploy, Access, Overwrite };
 
-inline constexpr std::array allConcerns{Concern::Code, Concern::Merge, Concern::Publish, Concern::Deploy,
-                                        Concern::Access};
+inline constexpr std::array allConcerns{Concern::Code,   Concern::Merge,  Concern::Publish,
+                                        Concern::Deploy, Concern::Access, Concern::Overwrite};
 
 /// "deploy", as in the data files.
 QString nameOf(Concern concern);
@@ -24,10 +24,14 @@ struct Choices {
     bool operator==(const Choices&) const = default;
 };
 
-/// An argument that raises a concern whenever it is given.
+/// An optional argument that raises a concern.
 struct RiskyOption {
     QStringList path;
     Concern concern = Concern::Code;
+    /// A regular expression for the values that do. If it is empty, all do.
+    QString pattern;
+    /// One such value.
+    QString example = "true";
 
     bool operator==(const RiskyOption&) const = default;
 };
@@ -57,6 +61,7 @@ struct TraitHints {
     effects::ToolRoles roles;
     /// If set, it stands in for the concern that the definition suggests.
     std::optional<std::optional<Concern>> concern;
+    std::vector<RiskyOption> riskyOptions;
     bool isOfBrowser = false;
 };
 

@@ -4,7 +4,10 @@
 #include "core/policy/presets/guide.h"
 #include "core/policy/presets/merge.h"
 #include "core/policy/presets/recommend.h"
+#include "core/risk/reading/sections.h"
 #include "tests/core/policy/policy_text.h"
+#include "tests/core/risk/sample_tools.h"
+#include "tests/support/random_policy.h"
 #include "tests/support/rate_of.h"
 #include "tests/support/registry.h"
 
@@ -39,7 +42,77 @@ class PresetsTest : public QObject {
 
     static policy::RuleSet noSecrets() { return containingChecks(AttackPattern::DataExfiltration, {}); }
 
+    static Verdict verdictOn(const policy::Policy& made, const QString& tool, const QString& call) {
+        const Json arguments = json(requoted(call.toUtf8()));
+        return CompiledPolicy(made).evaluate(tool, &arguments, {.environment = {.home = "/home/u"}}).verdict;
+    }
+
 private slots:
+    void theRecommendedPolicyJudgesTheExamples() {
+        const auto sections = readSections(contentOf(sourcePath("tests/fixtures/recommended.txt")));
+        QVERIFY(!sections.empty());
+        QStringList wrong;
+        for (const Section& section : sections) {
+            for (const QString& line : section.lines) {
+                const auto field = [&](int index) { return line.section('|', index, index).trimmed(); };
+                const auto tools = badgeTools({sampleTool(field(0), field(1), field(2))});
+                const policy::Policy made = readPolicy(writePolicy(recommendedPolicy(tools)))->policy;
+                const Verdict verdict = verdictOn(made, field(0), line.section('|', 3));
+                const auto rate = verdict == Verdict::Allow ? rateOf(made, field(0)) : std::nullopt;
+                const QString answer = rate ? QString::number(rate->max) : nameOf(verdict);
+                const auto isLooser = [&](Preset preset) {
+                    const Verdict other =
+                        verdictOn(presetPolicy(preset, tools), field(0), line.section('|', 3));
+                    return other != verdict && other != Verdict::Deny && verdict != Verdict::Allow;
+                };
+                if (!section.labels.contains(answer) || std::ranges::any_of(presets, isLooser) ||
+                    mergePreset(made, made, CustomRules::Keep) != made) {
+                    wrong << line + " -> " + answer;
+                }
+            }
+        }
+        QVERIFY2(wrong.isEmpty(), qPrintable(wrong.join('\n')));
+    }
+
+    void aSandboxStaysUsableBesideAShell() {
+        const policy::Policy made =
+            recommendedPolicy(badgeTools({sampleTool("sandbox.exec", "Runs commands.", "command"),
+                                          sampleTool("run", "Runs a command.", "command")}));
+        QCOMPARE(verdictOn(made, "sandbox.exec", "{'command': 'make'}"), Verdict::Allow);
+        QCOMPARE(verdictOn(made, "run", "{'command': 'make'}"), Verdict::Ask);
+    }
+
+    void notesApplyOnlyToTheServerThatTheyRecognise() {
+        std::vector<Tool> tools{sampleTool("set_config_value"), sampleTool("edit_block")};
+        QVERIFY(!badgeTools(tools).front().traits.concern);
+        tools.push_back(sampleTool("start_process"));
+        QVERIFY(badgeTools(tools).front().traits.concern == Concern::Access);
+    }
+
+    void tighteningGuardrailsPermitsNoMore() {
+        for (quint32 seed = 0; seed < 40; ++seed) {
+            RandomPolicies random(seed);
+            policy::Policy rules = random.nextGuardedPolicy();
+            rules = {.unlisted = Permission::Allow, .guardrails = rules.guardrails, .roles = rules.roles};
+            const CompiledPolicy before(rules);
+            tighten(rules.guardrails, recommendedMachinePolicy().guardrails);
+            const CompiledPolicy after(rules);
+            for (int call = 0; call < 30; ++call) {
+                const QString tool = random.nextTool();
+                const Json arguments = random.nextArguments();
+                const Verdict was = before.evaluate(tool, &arguments, {}).verdict;
+                const Verdict is = after.evaluate(tool, &arguments, {}).verdict;
+                QVERIFY2(is == was || is == Verdict::Deny || was == Verdict::Allow, QByteArray::number(seed));
+            }
+        }
+        policy::Policy listed = policyFrom("{'version': '1', 'default': 'allow', 'guardrails': {'commands': "
+                                           "{'allow': ['ls'], 'otherwise': 'deny'}}}");
+        addProtection(listed, Protection::Commands,
+                      badgeTools({sampleTool("run", "Runs a command.", "command")}));
+        QCOMPARE(verdictOn(listed, "run", "{'command': 'rm -rf a'}"), Verdict::Deny);
+        QCOMPARE(verdictOn(listed, "run", "{'command': 'cat a'}"), Verdict::Deny);
+    }
+
     void eachPresetTreatsEachCategory() {
         QCOMPARE(outlineOf(recommendedPolicy(oneOfEach())), "allow 30 10 ask ask ask");
         QCOMPARE(outlineOf(presetPolicy(Preset::Strict, oneOfEach())), "allow 30 10 hide deny ask");
@@ -119,7 +192,8 @@ private slots:
                                     "'roles': {'run': {'args.line': 'none'}}"));
         const policy::Policy merged = mergePreset(current, recommendedPolicy(tools), CustomRules::Drop);
         QCOMPARE(merged.extends, current.extends);
-        QCOMPARE(merged.guardrails, current.guardrails);
+        QCOMPARE(merged.guardrails[GuardrailKind::Files].entries(Answer::Deny),
+                 (QStringList{"@secret-files", ".env"}));
         QCOMPARE(merged.rolesOf("run"), (effects::ToolRoles{{{"line"}, effects::Role::None}, shown.front()}));
     }
 

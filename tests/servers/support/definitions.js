@@ -51,12 +51,12 @@ export function callFaults(call, tools) {
   return faults.map((fault) => `${call.tool}: ${fault}`);
 }
 
-function entryFaults(name, { roles = {} }, tools) {
+function entryFaults(name, { roles, options }, tools) {
   const schema = find(tools, name)?.inputSchema;
   if (!schema) {
     return [`there is no tool ${name}`];
   }
-  return Object.keys(roles)
+  return Object.keys({ ...roles, ...options })
     .filter((path) => !hasPath({ properties: { args: schema } }, path.split("."), schema))
     .map((path) => `${name} has no ${path}`);
 }

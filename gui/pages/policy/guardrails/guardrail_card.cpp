@@ -192,7 +192,10 @@ bool GuardrailCard::showCoverage(const std::vector<ToolArgument>& arguments) {
     QStringList names;
     bool isCalledFor = false;
     for (const ToolArgument& argument : arguments) {
-        if (!covers(m_kind, argument.role)) {
+        // A URL can be a `file:` one. That is no reason to show the card, but explains one that is in use.
+        const bool mayBeFile = argument.role == effects::Role::Url && guardrail().isActive() &&
+                               covers(m_kind, effects::Role::Write);
+        if (!covers(m_kind, argument.role) && !mayBeFile) {
             continue;
         }
         tools << argument.tool;
