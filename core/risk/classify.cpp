@@ -1,11 +1,12 @@
 #include "core/risk/classify.h"
 
-#include "core/base/text.h"
 #include "core/risk/reading/charge.h"
 #include "core/risk/reading/definition.h"
 #include "core/risk/reading/description_verbs.h"
+#include "core/risk/reading/doubt.h"
 #include "core/risk/reading/name_verbs.h"
 #include "core/risk/reading/named_action.h"
+#include "core/risk/reading/setting.h"
 #include "core/risk/reading/verdict.h"
 
 #include <algorithm>
@@ -14,17 +15,14 @@ namespace toolsluice::risk {
 
 namespace {
 
-QString argumentLabel(const Argument& argument) {
-    constexpr qsizetype maxLabelLength = 60;
-    return QString("Its “%1” argument").arg(visibleText(shortened(argument.name, maxLabelLength)));
-}
-
-/// Weighs the evidence in turn. After the name and the description's opening, it can only raise the badge.
+/// Weighs the evidence in turn. After the name and the description's opening, it can only raise the badge,
+/// or take Read away.
 class Classifier {
 public:
     explicit Classifier(const Tool& tool)
         : m_hints(tool.hints), m_charge(statedCharge(tool.description)), m_definition(tool),
-          m_described(actionsOfDescription(m_definition.sentences, m_definition.context)) {}
+          m_described(actionsOfDescription(m_definition.sentences, m_definition.context)),
+          m_named(namedAction(m_definition, m_described)) {}
 
     Assessment conclude() {
         weighNameAndOpening();
@@ -33,10 +31,11 @@ public:
         weighSelectors();
         weighCodeArguments();
         weighEvaluatedArguments();
-        weighSafeguards();
+        weighDoubts();
         weighStatedEffects();
+        weighSetting();
         weighHints();
-        if (category() == Category::Other) {
+        if (m_verdict.reasons().isEmpty()) {
             m_verdict.raise(Category::Other,
                             {"Nothing in its name, description or arguments says what it does"});
         }
@@ -69,11 +68,18 @@ private:
                (!action.verb.has(Sense::Record) && !action.object.has(Sense::Query));
     }
 
+    /// `get_usage_stats` may "Deliver a breakdown": a mild verb that names nothing to change.
+    bool onlyHandsOver(const Action& action) const {
+        return m_isNamedToFetch && m_definition.name.back().has(Sense::Info) &&
+               !m_definition.name.back().has(Sense::Fetching) &&
+               !action.object.hasAny({Sense::Record, Sense::File});
+    }
+
     /// "Calls the API" and "Creates a summary" are how tools that read often describe themselves.
     bool overrulesReading(const Action& action) const {
         switch (action.category) {
         case Category::Write:
-            return action.isCertain &&
+            return action.isCertain && !onlyHandsOver(action) &&
                    !action.verb.hasAny({Sense::Light, Sense::Vague, Sense::Derive, Sense::Nounlike}) &&
                    !action.object.hasAny({Sense::Info, Sense::Lookup}) && !action.verb.has(Sense::Start);
         case Category::Execute:
@@ -89,7 +95,8 @@ private:
         if (surelyReads()) {
             return action.category == Category::Read || overrulesReading(action);
         }
-        const bool isLooseRunning = action.category == Category::Execute && action.verb.has(Sense::Light) &&
+        const bool isLooseRunning = action.category == Category::Execute &&
+                                    action.verb.hasAny({Sense::Light, Sense::Vague}) &&
                                     !m_definition.context.anywhere.has(Sense::Sql) &&
                                     !action.object.hasAny({Sense::Code, Sense::Sql, Sense::Runnable});
         // To create a summary is to read; to set a status or to submit details is not.
@@ -118,7 +125,7 @@ private:
 
     void weighNameAndOpening() {
         const auto& opening = m_described.opening;
-        const auto named = namedAction(m_definition, m_described);
+        const auto& named = m_named;
         if (named) {
             m_verdict.raise(*named, "Its name says");
             m_isCertain = named->isCertain;
@@ -209,7 +216,7 @@ private:
         for (const Argument& argument : m_definition.arguments) {
             Actions choices = argument.senses.has(Sense::Selector) ? choicesOf(argument) : Actions();
             if (!choices.empty() && picksAnAction(argument, choices)) {
-                m_verdict.raise(*worstOf(choices), argumentLabel(argument) + " offers");
+                m_verdict.raise(*worstOf(choices), argument.label() + " offers");
             }
         }
     }
@@ -232,7 +239,7 @@ private:
                                 (argument.isRequired || m_definition.arguments.size() == 1));
             if (argument.isFreeText && isRun && !isReadOnly) {
                 m_verdict.raise(Category::Execute,
-                                {argumentLabel(argument) + " takes free-form code, commands or queries"});
+                                {argument.label() + " takes free-form code, commands or queries"});
             }
         }
     }
@@ -246,17 +253,7 @@ private:
             const bool mayRaise = category() == Category::Write || category() == Category::Other;
             if (mayRaise && argument.isRequired && argument.isFreeText &&
                 std::ranges::any_of(openingSentencesOf(argument.description), saysEvaluated)) {
-                m_verdict.raise(Category::Execute, {argumentLabel(argument) + " takes code that is run"});
-            }
-        }
-    }
-
-    /// A tool that only reads has no need of `dry_run` or `confirm`.
-    void weighSafeguards() {
-        for (const Argument& argument : m_definition.arguments) {
-            if (category() == Category::Read && !m_isCertain && argument.senses.has(Sense::Safeguard)) {
-                m_verdict.raise(Category::Write,
-                                {argumentLabel(argument) + " shows that it can change something"});
+                m_verdict.raise(Category::Execute, {argument.label() + " takes code that is run"});
             }
         }
     }
@@ -286,19 +283,37 @@ private:
         }
     }
 
-    void weighHints() {
-        // Some libraries mark every tool as destructive unless its author says otherwise.
-        const auto& opening = m_described.opening;
-        if (surelyReads() && opening && opening->isCertain && opening->verb.has(Sense::Fetching) &&
-            m_hints.readOnly != true) {
+    void weighDoubts() {
+        if (category() != Category::Read) {
             return;
         }
+        if (const auto doubt = doubtAboutReading(m_definition, m_named, m_described)) {
+            m_verdict.replace(*doubt);
+        }
+    }
+
+    void weighSetting() {
+        if (category() != Category::Write && category() != Category::Other) {
+            return;
+        }
+        if (const auto setting =
+                settingOf(m_definition, m_named.value_or(m_described.opening.value_or(Action())))) {
+            m_verdict.raise(setting->category, setting->reason);
+        }
+    }
+
+    void weighHints() {
         if (m_hints.readOnly == true) {
             m_verdict.raise(Category::Read, {"The server marks it as read-only"});
         } else if (m_hints.destructive == true) {
             m_verdict.raise(Category::Write, {"The server marks it as destructive, which servers do freely"});
         } else if (m_hints.readOnly == false && (!m_isCertain || (surelyReads() && !m_isNamedToFetch))) {
             m_verdict.raise(Category::Write, {"The server marks it as not read-only"});
+            // If neither the name nor the opening says how it acts, any verb of the description may.
+            const auto worst = worstOf(m_described.mentioned);
+            if (worst && !m_named && !m_described.isOpeningPlain) {
+                raiseByDescription(*worst);
+            }
         }
     }
 
@@ -306,6 +321,7 @@ private:
     std::optional<QString> m_charge;
     Definition m_definition;
     DescribedActions m_described;
+    std::optional<Action> m_named;
     Verdict m_verdict;
     /// The category comes from an unambiguous verb and is not a guess.
     bool m_isCertain = false;

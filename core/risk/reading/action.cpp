@@ -26,6 +26,7 @@ constexpr std::array pairings{
     Pairing{Sense::Operate, Sense::Surface, Category::Execute},
     Pairing{Sense::Detach, Sense::Link, Category::Write},
     Pairing{Sense::Replace, Sense::File, Category::Destructive},
+    Pairing{Sense::Sweep, Sense::Host, Category::Execute},
     Pairing{Sense::Unfold, Sense::Readable, Category::Read},
     Pairing{Sense::Probe, Sense::Connection, Category::Read},
     Pairing{Sense::Derive, Sense::Artefact, Category::Write},
@@ -67,8 +68,13 @@ ObjectPhrase objectOf(const Terms& terms, std::size_t verbIndex) {
         begin += terms[begin + 1].isVerb() ? 2 : 1;
     }
     std::size_t end = begin;
+    // "A bundle of transactions" is transactions, but "a list of orders" is a list.
+    const auto isPartitive = [&](std::size_t at) {
+        return at > begin && terms[at].text == u"of" &&
+               !terms[at - 1].senses.hasAny({Sense::Record, Sense::Info, Sense::Lookup, Sense::Read});
+    };
     while (end < terms.size() && end - begin < maxPhraseLength &&
-           !terms[end].senses.hasAny(phraseBoundaries)) {
+           (!terms[end].senses.hasAny(phraseBoundaries) || isPartitive(end))) {
         ++end;
     }
     if (!std::all_of(terms.begin() + begin, terms.begin() + end,
@@ -81,6 +87,19 @@ ObjectPhrase objectOf(const Terms& terms, std::size_t verbIndex) {
         --begin;
     }
     return {headSenses(terms, begin, verbIndex), begin};
+}
+
+/// "Convert a file to Markdown" gives an answer and makes no file.
+ObjectPhrase productOf(const Terms& terms, std::size_t verbIndex) {
+    const ObjectPhrase source = objectOf(terms, verbIndex);
+    const std::size_t next = std::max(source.far, verbIndex) + 1;
+    if (next + 1 >= terms.size() || !terms[next].text.endsWith(u"to", Qt::CaseInsensitive)) {
+        return source;
+    }
+    const ObjectPhrase product = objectOf(terms, next);
+    const bool isAnswer =
+        product.senses.hasAny({Sense::Authoring, Sense::Info}) && !product.senses.has(Sense::Artefact);
+    return isAnswer && product.far > next ? product : source;
 }
 
 Category plainCategory(Senses verb) {
@@ -137,6 +156,11 @@ std::optional<Category> pairedCategory(Senses verb, Senses object, const Context
     if (const auto category = queryCategory(verb, object, context)) {
         return category;
     }
+    // To build an index is to write it; to build an image or an app is to run a build.
+    if (verb.has(Sense::Assemble) && object.hasAny({Sense::Record, Sense::Info}) &&
+        !object.hasAny({Sense::Code, Sense::Process, Sense::Artefact})) {
+        return Category::Write;
+    }
     const bool isOnSurface = context.name.hasAny({Sense::Surface, Sense::Interface}) ||
                              (context.drivesInterface && !object.has(Sense::Info));
     if (isOnSurface && !object.has(Sense::Record)) {
@@ -147,14 +171,22 @@ std::optional<Category> pairedCategory(Senses verb, Senses object, const Context
             return pairing.category;
         }
     }
-    return performsLookup(verb, object) ? std::optional(Category::Read) : std::nullopt;
+    if (performsLookup(verb, object)) {
+        return Category::Read;
+    }
+    // In "perform fuzzing" and "do a purge" the object is the real verb.
+    const bool performsObject = verb.has(Sense::Light) && verb.has(Sense::Vague) &&
+                                !object.hasAny({Sense::Record, Sense::Info}) &&
+                                isWorse(plainCategory(object), Category::Write);
+    return performsObject ? std::optional(plainCategory(object)) : std::nullopt;
 }
 
 } // namespace
 
 Action actionAt(const Terms& terms, std::size_t verbIndex, const Context& context) {
     const Term& verb = terms[verbIndex];
-    const ObjectPhrase object = objectOf(terms, verbIndex);
+    const ObjectPhrase object =
+        verb.has(Sense::Convert) ? productOf(terms, verbIndex) : objectOf(terms, verbIndex);
     const auto paired = pairedCategory(verb.senses, object.senses, context);
     const bool saysLittle = verb.senses.hasAny({Sense::Nounlike, Sense::Vague, Sense::Derive});
     return {.category = paired.value_or(plainCategory(verb.senses)),

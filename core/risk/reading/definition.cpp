@@ -79,6 +79,7 @@ private:
         argument.isFreeText = argument.choices.isEmpty() && (type == "string" || type == "array");
         if (const Terms terms = termsOfName(name); !terms.empty()) {
             argument.senses = terms.back().senses;
+            argument.words = sensesOf(terms);
         }
         m_arguments.push_back(std::move(argument));
     }
@@ -128,9 +129,27 @@ Senses affirmedSenses(const Terms& sentence) {
     return senses;
 }
 
+/// "Only SELECT is allowed" states a limit. "Use only SELECT" asks the agent to keep one.
+bool statesLimit(const Terms& sentence) {
+    const auto limit =
+        std::ranges::find_if(sentence, [](const Term& term) { return term.has(Sense::ReadOnly); });
+    const auto instructs = [](const Term& term) {
+        return term.isVerb() && term.form == WordForm::Base && !term.has(Sense::Question);
+    };
+    constexpr std::ptrdiff_t reach = 5;
+    const Terms nearby(limit - std::min(reach, limit - sentence.begin()),
+                       limit + std::min(reach, sentence.end() - limit));
+    // As in "It is wrapped in a SELECT statement".
+    const bool isInPassing = limit != sentence.end() && limit->has(Sense::Sql) &&
+                             std::any_of(sentence.begin(), limit, [](const Term& term) {
+                                 return term.has(Sense::Preposition) && !term.endsLabel();
+                             });
+    return sensesOf(nearby).has(Sense::Enforced) ||
+           (!isInPassing && std::none_of(sentence.begin(), limit, instructs));
+}
+
 bool mayHoldQuery(const Argument& argument) {
-    return argument.isFreeText &&
-           sensesOf(termsOfName(argument.name)).hasAny({Sense::Query, Sense::Sql, Sense::CodeArgument});
+    return argument.isFreeText && argument.words.hasAny({Sense::Query, Sense::Sql, Sense::CodeArgument});
 }
 
 void addArgumentContext(Argument& argument, Context& context) {
@@ -141,7 +160,7 @@ void addArgumentContext(Argument& argument, Context& context) {
     if (!mayHoldQuery(argument)) {
         return;
     }
-    Senses said = sensesOf(termsOfName(argument.name));
+    Senses said = argument.words;
     for (const Terms& sentence : openingSentencesOf(argument.description)) {
         said.add(affirmedSenses(sentence));
     }
@@ -159,6 +178,11 @@ void addArgumentContext(Argument& argument, Context& context) {
 
 } // namespace
 
+QString Argument::shownName() const {
+    constexpr qsizetype maxShownLength = 60;
+    return visibleText(shortened(name, maxShownLength));
+}
+
 std::vector<Argument> argumentsOf(const Json& schema) {
     return ArgumentCollector(schema).collect();
 }
@@ -172,7 +196,11 @@ Definition::Definition(const Tool& tool)
       sentences(openingSentencesOf(tool.description.trimmed().isEmpty() ? tool.title : tool.description)),
       arguments(argumentsOf(*tool.inputSchema)), context{sensesOf(name), sensesOf(name)} {
     for (const Terms& sentence : sentences) {
-        context.anywhere.add(affirmedSenses(sentence));
+        Senses said = affirmedSenses(sentence);
+        if (&sentence != &sentences.front() && !statesLimit(sentence)) {
+            said.remove({Sense::ReadOnly});
+        }
+        context.anywhere.add(said);
     }
     for (Argument& argument : arguments) {
         addArgumentContext(argument, context);

@@ -13,12 +13,19 @@ namespace toolsluice::risk {
 
 /// One property of an input schema.
 struct Argument {
+    /// Its name, made safe to show.
+    QString shownName() const;
+    /// For the start of a reason.
+    QString label() const { return QString("Its “%1” argument").arg(shownName()); }
+
     QString name;
     QString description;
     /// The strings of its `enum` or `const`, also through `$ref`, `anyOf` and the like.
     QStringList choices;
     /// The senses of the last word of its name.
     Senses senses;
+    /// The senses of all the words of its name.
+    Senses words;
     bool isFreeText = false;
     bool isRequired = false;
     /// Free text that is named or described as SQL or the like.

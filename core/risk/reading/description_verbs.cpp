@@ -117,6 +117,14 @@ std::optional<Action> purposeOf(const Terms& sentence, std::size_t opening, cons
     return std::nullopt;
 }
 
+/// "... and runs a pipeline to classify it" tells how the tool works, and offers the caller nothing to run.
+bool runsOnlyToRead(const Terms& sentence, std::size_t verb, const Context& context) {
+    const Action action = actionAt(sentence, verb, context);
+    const auto purpose = purposeOf(sentence, verb, context);
+    return action.verb.has(Sense::Light) && action.category == Category::Execute &&
+           action.object.has(Sense::Record) && purpose && purpose->category == Category::Read;
+}
+
 /// "Stop and remove a container", "Reads a message and then deletes it"; not "Get orders and refunds".
 Actions joinedActions(const Terms& sentence, std::size_t opening, const Context& context) {
     Actions actions;
@@ -135,7 +143,7 @@ Actions joinedActions(const Terms& sentence, std::size_t opening, const Context&
         const bool isVerbHere =
             isVerbRow || takesObject || (term.isCertainVerb() && !sentence[opening].has(Sense::Read));
         if (isJoined && term.isVerb() && term.form == sentence[opening].form &&
-            (isVerbHere || startsClause(sentence, at, context))) {
+            (isVerbHere || startsClause(sentence, at, context)) && !runsOnlyToRead(sentence, at, context)) {
             actions.push_back(actionAt(sentence, at, context));
             actions.back().isJoinedToOpening =
                 isVerbRow && (actions.back().isCertain || term.has(Sense::Amend));
@@ -182,13 +190,24 @@ Actions riskyActionsOf(const Terms& statement, std::size_t verb, const Context& 
     return actions;
 }
 
+/// In other languages the verb may stand anywhere.
+bool leadsSentence(const Terms& sentence, std::size_t verb) {
+    return isVerbPlace(sentence, verb) || isUnspaced(sentence[verb].text[0]) || isForeign(sentence);
+}
+
+/// In "Pulverise logs to get dust" the known verb is only the aim.
+bool isPurpose(const Terms& sentence, std::size_t verb) {
+    return verb > 1 && sentence.front().senses.isEmpty() && sentence[verb - 1].has(Sense::Preposition) &&
+           !sentence[verb - 1].endsLabel();
+}
+
 Action openingAction(const Terms& sentence, std::size_t verb, bool isFirstSentence, const Context& context) {
     Action action = actionAt(sentence, verb, context);
     const bool isInPlace = isVerbPlace(sentence, verb);
     action.isCertain = action.isCertain || (isInPlace && !action.verb.hasAny({Sense::Vague, Sense::Derive}));
     // Every tool returns something, and a verb in the midst of a sentence may tell only a part.
-    const bool isIncidental = (!isFirstSentence && action.verb.has(Sense::Yielding)) ||
-                              (!isInPlace && !isUnspaced(sentence[verb].text[0]) && !isForeign(sentence));
+    const bool isIncidental =
+        (!isFirstSentence && action.verb.has(Sense::Yielding)) || !leadsSentence(sentence, verb);
     if (action.category == Category::Read && isIncidental) {
         action.isCertain = false;
     }
@@ -241,6 +260,8 @@ DescribedActions actionsOfDescription(const std::vector<Terms>& sentences, const
         }
         if (mayOpen && verb) {
             described.opening = openingAction(sentence, *verb, index == 0, context);
+            described.isOpeningPlain =
+                index == 0 && leadsSentence(sentence, *verb) && !isPurpose(sentence, *verb);
             described.further = joinedActions(sentence, *verb, context);
         } else if (mayOpen) {
             described.opening = informationInSentence(sentence);

@@ -35,7 +35,10 @@ Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verb
         });
     const bool isLed = verbs.front() == 0 && terms.front().has(Sense::Leading) && !fetchesLater;
     readings.front().isCertain = readings.front().isCertain || isLed;
-    if (const auto information = informationIn(terms); information && !isLed) {
+    // `scan_ip` is no noun phrase, although an IP address is information.
+    const bool plainlyActs = verbs.front() == 0 && readings.front().isCertain &&
+                             isWorse(readings.front().category, Category::Write);
+    if (const auto information = informationIn(terms); information && !isLed && !plainlyActs) {
         readings.push_back(*information);
     }
     for (Action& reading : readings) {

@@ -30,6 +30,14 @@ bool actsDespiteReading(const Definition& definition, const Action& named, const
            !named.object.has(Sense::Info);
 }
 
+/// `push_message_list`, described as "Fetches the messages".
+bool isFetchedNoun(const Definition& definition, const Action& named, const DescribedActions& described) {
+    return described.isOpeningPlain && described.opening->verb.has(Sense::Fetching) &&
+           named.verb.has(Sense::Nounlike) && !named.verb.has(Sense::Amend) &&
+           named.category == Category::Write &&
+           definition.name.back().senses.hasAny({Sense::Info, Sense::Fetching});
+}
+
 bool yieldsToDescription(const Definition& definition, const Action& named,
                          const DescribedActions& described) {
     if (!described.opening) {
@@ -37,13 +45,19 @@ bool yieldsToDescription(const Definition& definition, const Action& named,
     }
     const Action& opening = *described.opening;
     // `open_orders` may be a noun phrase, whatever "open an order" would do.
-    const bool mayBeNoun =
-        !named.isCertain || (named.verb.has(Sense::Nounlike) && named.verb.has(Sense::Vague));
+    const bool mayBeNoun = !named.isCertain ||
+                           (named.verb.has(Sense::Nounlike) && named.verb.has(Sense::Vague)) ||
+                           isFetchedNoun(definition, named, described);
     if (!mayBeNoun || opening.category == named.category) {
         return false;
     }
     if (opening.category != Category::Read) {
-        return opening.isCertain && named.verb.has(Sense::Vague) && !named.isCertain;
+        // `trigger_alert` and `build_index` name nothing that runs.
+        const bool makesRecord = named.category == Category::Execute && named.object.has(Sense::Record) &&
+                                 !named.object.hasAny({Sense::Code, Sense::Process}) &&
+                                 described.isOpeningPlain &&
+                                 !opening.verb.hasAny({Sense::Light, Sense::Operate});
+        return opening.isCertain && !named.isCertain && (named.verb.has(Sense::Vague) || makesRecord);
     }
     const bool converts = opening.verb.has(Sense::Derive) && named.category == Category::Write;
     // "Load", "pull" and "track" can change things too.

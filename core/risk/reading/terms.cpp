@@ -62,6 +62,18 @@ Pieces piecesOf(QStringView text, Writing writing) {
     return pieces;
 }
 
+/// To "redelegate" is to delegate.
+Term withoutPrefix(const Term& term) {
+    constexpr qsizetype shortestWord = 6;
+    if (term.text.size() < shortestWord || !term.text.startsWith(u"re", Qt::CaseInsensitive)) {
+        return term;
+    }
+    const Meaning* meaning = Vocabulary::builtIn().find(foldedWord(term.text.sliced(2)));
+    const bool acts = meaning != nullptr && meaning->isNative &&
+                      meaning->senses.hasAny({Sense::Write, Sense::Execute, Sense::Destroy, Sense::Pay});
+    return acts ? Term{term.text, meaning->senses, meaning->form} : term;
+}
+
 /// The longest entry of the vocabulary that starts at `at`, which moves past it.
 Term takeTerm(const Pieces& pieces, std::size_t& at) {
     const Vocabulary& vocabulary = Vocabulary::builtIn();
@@ -74,7 +86,7 @@ Term takeTerm(const Pieces& pieces, std::size_t& at) {
             at = next;
         }
         if (next == pieces.size() || !vocabulary.continues(key)) {
-            return term;
+            return term.senses.isEmpty() ? withoutPrefix(term) : term;
         }
         if (!isUnspaced(pieces[next][0])) {
             key += '_';

@@ -16,6 +16,12 @@ struct Reason {
     bool operator==(const Reason&) const = default;
 };
 
+/// A category, and why.
+struct Finding {
+    Category category = Category::Other;
+    Reason reason;
+};
+
 /// The worst category found so far, and the first few reasons for it.
 class Verdict {
 public:
@@ -26,6 +32,12 @@ public:
     /// `source` is such as "Its name says". The category's effect is stated once. Later evidence for it is
     /// only quoted, at most twice in a sentence.
     void raise(const Action& action, const QString& source);
+
+    /// Unlike `raise`, this can take back a verdict of Read.
+    void replace(const Finding& finding) {
+        m_category = finding.category;
+        m_reasons = {finding.reason};
+    }
 
     /// A tool whose main job is to run things can delete too; it stays Execute.
     void ignoreDeleting() { m_ignoresDeleting = true; }

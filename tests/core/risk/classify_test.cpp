@@ -72,8 +72,11 @@ private slots:
         const Json acts{{"readOnlyHint", false}};
         const Json libraryDefault{{"readOnlyHint", false}, {"destructiveHint", true}};
         QCOMPARE(badgeOf(sampleTool("analyze_issue", "Analyzes an issue.", {}, acts)), "Write");
+        QCOMPARE(badgeOf(sampleTool("scout", "An assistant. Finds facts, navigates sites.", {}, acts)),
+                 "Execute");
+        QCOMPARE(badgeOf(sampleTool("page_audit", "Get the scores.", {}, acts)), "Write");
         QCOMPARE(badgeOf(sampleTool("take_screenshot", "Take a screenshot.", {}, acts)), "Read");
-        QCOMPARE(badgeOf(sampleTool("search", "Wiki | Search by title", {}, libraryDefault)), "Read");
+        QCOMPARE(badgeOf(sampleTool("search", "Wiki | Search by title", {}, libraryDefault)), "Write");
         QCOMPARE(badgeOf(sampleTool("reflect", "Reflects on the day.", {}, libraryDefault)), "Write");
     }
 
@@ -103,6 +106,13 @@ private slots:
 
     void anUnknownVerbIsNotTakenForReading() {
         QCOMPARE(badgeOf(sampleTool("pulverise_logs", "Pulverise the logs.\nReturns the outcome.")), "Other");
+    }
+
+    void namesTheDoubtOrTheSetting() {
+        QCOMPARE(classify(sampleTool("pulverise_logs", "Pulverises logs of a host.")).reasons,
+                 QStringList{"Its description opens with the unknown verb “Pulverises”."});
+        QCOMPARE(classify(sampleTool("bestow", {}, "amount recipient")).reasons,
+                 QStringList{"It may move money, since it has the arguments “amount” and “recipient”."});
     }
 
     void findsChoicesThroughReferences() {
