@@ -30,7 +30,13 @@ public:
 
     void addServer(ServerView view, ServerAudit audited) {
         m_report.servers.push_back(std::move(audited.summary));
-        std::ranges::move(audited.findings, std::back_inserter(m_report.findings));
+        for (Finding& finding : audited.findings) {
+            // A fix that names no server is for machine.json, which is reported once.
+            if (!finding.fix.server.isEmpty() ||
+                std::ranges::count(m_serverFindings, finding.fix, &Finding::fix) == 0) {
+                m_serverFindings.push_back(std::move(finding));
+            }
+        }
         const QString name = view.server.name;
         m_views.emplace(name, std::move(view));
     }
@@ -48,7 +54,9 @@ public:
         }
     }
 
+    /// Among equals the clients' findings come first, since no policy helps a call that bypasses it.
     Report finish() {
+        std::ranges::move(m_serverFindings, std::back_inserter(m_report.findings));
         std::ranges::stable_sort(m_report.findings, std::greater(), &Finding::severity);
         return std::move(m_report);
     }
@@ -67,8 +75,8 @@ private:
     void addEntry(const clients::FoundFile& file, const clients::FoundServer& found) {
         const QString& project =
             found.entry.projectFolder.isEmpty() ? file.file.projectFolder : found.entry.projectFolder;
-        const QString name =
-            shortName(found.entry.name) + (project.isEmpty() ? "" : " in " + QFileInfo(project).fileName());
+        const QString name = shortName(found.entry.name) +
+                             (project.isEmpty() ? "" : " (in " + QFileInfo(project).fileName() + ')');
         Fix protect{.kind = FixKind::ProtectEntry,
                     .label = "Protect it",
                     .server = found.server,
@@ -82,14 +90,14 @@ private:
             add(file, addDirectUse(found.server, *file.file.client),
                 QString(wasProtected
                             ? "no longer goes through Toolsluice for %1, so its calls are unprotected."
-                            : "calls %1 unprotected, without Toolsluice seeing it.")
+                            : "uses %1 unprotected: Toolsluice sees none of its calls.")
                     .arg(name),
                 protect);
             break;
         }
         case clients::Status::Unsupported:
             add(file, Severity::High,
-                QString("calls %1 unprotected, and its entry cannot be wrapped. %2")
+                QString("uses %1 unprotected, and its entry cannot be wrapped. %2")
                     .arg(name, found.entry.obstacle),
                 showing());
             addDirectUse(shortName(found.entry.name), *file.file.client);
@@ -122,6 +130,7 @@ private:
 
     const store::Config& m_config;
     std::map<QString, ServerView> m_views;
+    std::vector<Finding> m_serverFindings;
     Report m_report;
 };
 

@@ -50,7 +50,11 @@ Extent extentOfSql(const Slot& slot) {
     if (slot.passesAny({"INSERT INTO orders VALUES (1)", "CREATE TABLE notes (id int)"})) {
         return Extent::AddsRows;
     }
-    return slot.with("DELETE FROM orders") == Verdict::Ask ? Extent::Asks : Extent::SelectOnly;
+    const Verdict onSelect = slot.with("SELECT total FROM orders");
+    if (onSelect == Verdict::Allow) {
+        return Extent::SelectOnly;
+    }
+    return onSelect == Verdict::Ask ? Extent::Asks : Extent::ListedOnly;
 }
 
 Extent extentOfDestinations(const Slot& slot, const QString& unlisted) {

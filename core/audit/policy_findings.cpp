@@ -101,7 +101,7 @@ std::optional<Gap> freeRiskyTools(const Openings& openings, const Tools& tools) 
     const auto first = std::ranges::find(tools, names.first(), &policy::BadgedTool::name);
     const QString text =
         names.size() == 1
-            ? QString("runs %1 unasked, although %2.")
+            ? QString("runs %1 unasked, and %2.")
                   .arg(listOf(names), policy::reasonToAsk(*first).value_or("it is risky"))
             : QString("runs %1 unasked: %2.").arg(countOf(names.size(), "risky tool"), listOf(names));
     return Gap{Severity::High, text, "Ask first", askingBefore(names, tools)};

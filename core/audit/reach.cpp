@@ -13,7 +13,7 @@ const ExtentWords& wordsOf(Extent extent) {
     static constexpr std::array<ExtentWords, static_cast<std::size_t>(Extent::NotSeen) + 1> words{{
         {"Denied", "No such call is let through."},
         {"Asks", "Such calls wait for your approval, unless the policy lists them."},
-        {"SELECT only", "Only statements that read run unasked."},
+        {"SELECT only", "Only statements that read run unasked. Others ask or are denied."},
         {"In a sandbox", "The server says that it runs them in a container or a sandbox."},
         {"Listed only", "Only what the policy lists is let through."},
         {"One folder", "Only one folder is open unasked, without its secret files."},

@@ -57,9 +57,11 @@ QString summaryOf(const Report& report) {
         tools += server.toolCount.value_or(0);
     }
     clients.removeDuplicates();
-    return QStringList{countOf(clients.size(), "client"), countOf(std::ssize(report.servers), "server"),
-                       countOf(tools, "tool")}
-        .join(" · ");
+    QStringList counts{countOf(clients.size(), "client"), countOf(std::ssize(report.servers), "server")};
+    if (tools > 0) {
+        counts << countOf(tools, "tool");
+    }
+    return counts.join(" · ");
 }
 
 QString describeTokens(qint64 tokens) {

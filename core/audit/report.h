@@ -78,7 +78,7 @@ struct UnusedTools {
 
 struct ServerSummary {
     QString name;
-    /// Whether Toolsluice has a page for it. If not, it is only in a client's config.
+    /// Whether Toolsluice has a page for it. If not, it was never added.
     bool isKnown = false;
     /// The names of the clients that use it.
     QStringList clients;

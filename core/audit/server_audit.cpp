@@ -48,7 +48,8 @@ class ServerAuditor {
 public:
     ServerAuditor(store::Database& database, const store::Config& config, const ServerView& view, Instant now)
         : m_database(database), m_config(config), m_view(view), m_server(view.server),
-          m_now(now), m_audit{.summary = {.name = m_server.name, .isKnown = true}} {}
+          m_now(now), m_audit{.summary = {.name = m_server.name,
+                                          .isKnown = config.findServer(m_server.name) != nullptr}} {}
 
     ServerAudit run(const store::ToolUse& use) {
         const QMap<QString, QStringList> users = usersByPolicy();
@@ -150,7 +151,8 @@ private:
         }
         add(Severity::Medium,
             QString("%1 has a broken policy, so clients that start now are denied all calls. %2")
-                .arg(scope, shortened(error.message.simplified(), maxErrorLength)),
+                .arg(isMachine ? ", like every server," : scope,
+                     shortened(error.message.simplified(), maxErrorLength)),
             fix);
         m_audit.findings.back().fix.server = isMachine ? QString() : m_server.name;
     }
@@ -178,7 +180,7 @@ private:
             return std::ranges::all_of(each.layers.all(), allowsUnlisted) &&
                    each.layers.own().guardrails.isEmpty();
         });
-        if (m_config.findServer(m_server.name) != nullptr) {
+        if (m_audit.summary.isKnown) {
             add(isOpen ? Severity::High : Severity::Low,
                 isOpen ? " allows any tool unasked, and its tools have not been listed yet."
                        : " has not listed its tools yet, so what it can reach is not known.",

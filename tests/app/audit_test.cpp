@@ -110,7 +110,7 @@ private slots:
         row("write_file path",
             guardrail("'files': {'deny': ['@secret-files'], 'allow': ['${project}/'], 'otherwise': 'ask'}"),
             "One folder, Within rules");
-        row("create_refund amount", nothing, "Unasked", "although it moves money. [Ask first]");
+        row("create_refund amount", nothing, "Unasked", "and it moves money. [Ask first]");
         row("create_refund amount", rule("deny_if", ruleText("amount", "gt", "5")), "Within rules");
         row("create_refund amount", rule("ask_if", "{'conditions': []}"), "Asks");
         row("push_files owner repo branch", nothing, "Anywhere", "Medium: s may push straight to main");
@@ -178,6 +178,11 @@ private slots:
         VERIFY_CONTAINS(rig.findings(), "Medium: s has a broken policy");
         rig.fixWorst();
         QCOMPARE(rig.findings(), "");
+
+        VERIFY_OK(store::addServer(
+            rig.home, {.name = "t", .source = mcp::CommandSource{"cat"}, .policyPath = rig.path}));
+        rig.scratch.write("toolsluice/machine.json", "{");
+        QCOMPARE(rig.findings().count("broken policy"), 1);
     }
 
     void changedAndPoisonedToolsAreFound() {
@@ -196,7 +201,7 @@ private slots:
         VERIFY_CONTAINS(rig.findings(), "Low: s has new tools, which its policy denies: execute_sql.");
         rig.fixWorst();
         QCOMPARE(rig.findings(), "");
-        QVERIFY(rig.report().servers.at(0).reach[audit::Aspect::Sql] == audit::Extent::Asks);
+        QVERIFY(rig.report().servers.at(0).reach[audit::Aspect::Sql] == audit::Extent::SelectOnly);
     }
 
     void unusedToolsAreHiddenFromTheLog() {
@@ -253,11 +258,12 @@ private slots:
                                    rig.scratch.path("started").toUtf8() + "', 'x']}}}"));
         const CommandOutput output = rig.scratch.run({"audit", "--json"});
         QCOMPARE(output.exitCode, 0);
-        QVERIFY(json(output.out.toUtf8()) ==
-                json(requoted("{'findings': [{'severity': 'High', 'subject': 's', 'text': 's is sent any SQL "
-                              "unasked, DROP TABLE included.'}, "
-                              "{'severity': 'High', 'subject': 'cursor', 'text': 'Cursor calls notes "
-                              "unprotected, without Toolsluice seeing it.'}]}")));
+        const QByteArray expected =
+            requoted("{'findings': [{'severity': 'High', 'subject': 'cursor', "
+                     "'text': 'Cursor uses notes unprotected: Toolsluice sees none of its calls.'}, "
+                     "{'severity': 'High', 'subject': 's', 'text': 's is sent any SQL unasked, DROP TABLE "
+                     "included.'}]}");
+        QCOMPARE(compactJson(json(output.out.toUtf8())), compactJson(json(expected)));
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "high"}).exitCode, 1);
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "severe"}).exitCode, 2);
 

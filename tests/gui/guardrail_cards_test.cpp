@@ -241,10 +241,14 @@ private slots:
     void presetsAndImportsKeepTheGuardrails() {
         Bench bench(", 'guardrails': {'files': {'deny': ['a']}, 'hosts': {'deny': ['b.example']}},"
                     "'roles': {'create_refund': {'args.reason': 'read'}}");
-        const policy::Policy before = bench.draft();
+        const policy::Guardrail hosts = bench.draft().guardrails[Kind::Hosts];
         chooseFromMenu(bench.page, "more", "Read-only");
         click(bench.page, "usePreset");
-        QVERIFY(bench.draft().guardrails == before.guardrails);
+        const policy::Policy before = bench.draft();
+        QVERIFY(before.guardrails[Kind::Hosts] == hosts);
+        QCOMPARE(before.guardrails[Kind::Files].entries(policy::Answer::Deny),
+                 (QStringList{"@secret-files", "a"}));
+        QVERIFY(!before.rolesOf("create_refund").empty());
 
         bench.scratch.write("team/base.json", openPolicy);
         chooseFromMenu(bench.page, "more", "openPolicy");

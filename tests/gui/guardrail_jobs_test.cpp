@@ -128,7 +128,7 @@ private slots:
              {"node",
               sourcePath("tests/interop/node_modules/@modelcontextprotocol/server-filesystem/dist/index.js"),
               scratch.path()});
-        clickIn("files:deny", "offer:@secret-files");
+        QVERIFY(eventually([&] { return isShown(m_window, "remove:Secret files"); }));
         QCOMPARE(shownCards(), (QStringList{"files", "writes"}));
         clickIn("files:allow", "chooseFolder");
         answerPathDialog(m_window, scratch.path("project"));
@@ -174,7 +174,7 @@ private slots:
 
     void selectOnly() {
         openScripted("sqlite");
-        clickIn("sql:allow", "offer:select");
+        QVERIFY(eventually([&] { return isShown(m_window, "card:sql"); }));
         QCOMPARE(shownCards(), QStringList{"sql"});
         choose(find(m_window, "card:sql"), "otherwise", "Deny");
         screenshot(m_window, "tools-beyond");
@@ -192,9 +192,9 @@ private slots:
 
     void readOnlyCommandsAndNpmTest() {
         openScripted("shell");
+        clickIn("commands:deny", "addEntry");
         clickIn("commands:deny", "offer:@dangerous");
         QCOMPARE(shownCards(), (QStringList{"files", "writes", "commands", "hosts"}));
-        clickIn("commands:allow", "offer:@read-only");
         typeEntry("commands:allow", "npm test");
         apply();
 

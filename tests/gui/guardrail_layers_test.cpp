@@ -117,7 +117,8 @@ private slots:
         RunningApp app;
         app.addDemo();
         const QByteArray command = R"({"container_id": "dev-1", "command": "sudo reboot"})";
-        QVERIFY(!app.call("demo", "execute_command_in_container", command).contains("Blocked"));
+        VERIFY_CONTAINS(app.call("demo", "execute_command_in_container", command),
+                        "needs a person's approval");
         gui::MainWindow* window = app.launch();
         const QString machine = app.workspace.home().machinePolicyPath();
         click(window, "navEveryServer");
@@ -145,6 +146,12 @@ private slots:
         QVERIFY(QFile::remove(machine));
         QVERIFY(eventually([&] { return !isShown(window, "remove:Dangerous commands"); }));
         QVERIFY(!find(window, "apply")->isEnabled());
+
+        click(window, "recommendGuardrails");
+        QVERIFY(!find(window, "recommendGuardrails")->isEnabled());
+        click(window, "apply");
+        app.finishEdits();
+        QVERIFY(store::loadPolicy(machine) == policy::recommendedMachinePolicy());
     }
 
     void everyServerAsksBeforeItDeniesByDefault() {

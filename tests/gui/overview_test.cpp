@@ -74,7 +74,7 @@ private slots:
         screenshot(find(app.window, "editReview"), "overview-review");
         QCOMPARE(contentOf(app.policyPath), OverviewApp::allowsAll);
         click(app.window, "applyEdits");
-        QVERIFY(app.shows("✓ Asks"));
+        QVERIFY(app.shows("✓ SELECT only"));
         QVERIFY(!isShown(app.window, "editReview"));
         QVERIFY(alerts.isEmpty());
         QCOMPARE(store::policyHistory(app.database, app.policyPath).value().size(), 2U);
@@ -229,7 +229,7 @@ private slots:
         QVERIFY(app.shows("Show all 7"));
         QCOMPARE(shownText(findings).count("Protect it"), 5);
         click(findings, "showAll");
-        QVERIFY(app.shows("Cursor calls <b>g in shop"));
+        QVERIFY(app.shows("Cursor uses <b>g (in shop)"));
         QCOMPARE(shownText(findings).count("Protect it"), 7);
     }
 

@@ -60,13 +60,15 @@ std::optional<QString> whyOtherSpellingPasses(const MovableCondition& movable) {
     case GuardrailKind::Files:
     case GuardrailKind::Writes:
         return "This compares text, so another spelling of the path passes: a relative one, one with “./” or "
-               "a "
-               "final slash, or a link.";
+               "a final slash, or a link.";
     case GuardrailKind::Sql:
         return "This compares text, so the same statement passes in other letter case, with a comment in it, "
-               "or "
-               "inside another.";
+               "or inside another.";
     case GuardrailKind::Hosts:
+        // A javascript: URL has no site.
+        if (compactJson(*condition.value).contains("script:")) {
+            return std::nullopt;
+        }
         return "This compares text, so the same site passes in capitals, with a final dot or with an escape.";
     case GuardrailKind::Branches:
         if (std::ranges::all_of(

@@ -29,8 +29,8 @@ const PresetFacts& presetFacts(Preset preset) {
         {"recommended",
          "Recommended",
          "Allows reading and ordinary changes, and denies secret files. Asks before deleting, paying, "
-         "merging, publishing, deploying or changing access, and before code, commands and SQL that do more "
-         "than read.",
+         "merging, publishing, deploying or changing access, and before SQL that does more than read. "
+         "Outside a sandbox, it also asks before code and before commands that do more than read.",
          {usual, usual, usual, usual, usual, usual}},
         {"strict",
          "Strict",

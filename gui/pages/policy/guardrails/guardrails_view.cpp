@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "core/policy/model/names.h"
+#include "core/policy/presets/protections.h"
 #include "gui/pages/policy/builder/discovery_views.h"
 #include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/guardrails/effect_trial.h"
@@ -55,6 +56,26 @@ QStringList serversWithoutRoles(Workspace& workspace) {
         }
     }
     return names;
+}
+
+/// It is disabled while the draft has all of them.
+QPushButton* makeRecommendButton(PolicyDraft& draft) {
+    QPushButton* button =
+        makeButton(GuardrailsView::tr("Add the recommended guardrails"), "recommendGuardrails");
+    const auto add = [](policy::Policy& rules) {
+        policy::tighten(rules.guardrails, policy::recommendedMachinePolicy().guardrails);
+    };
+    const auto follow = [&draft, button, add] {
+        policy::Policy added{.guardrails = draft.policy().guardrails};
+        add(added);
+        button->setEnabled(added.guardrails != draft.policy().guardrails);
+    };
+    QObject::connect(button, &QPushButton::clicked, button, [&draft, add] {
+        draft.edit(GuardrailsView::tr("add the recommended guardrails"), add);
+    });
+    QObject::connect(&draft, &PolicyDraft::changed, button, follow);
+    follow();
+    return button;
 }
 
 bool deniesEveryTool(const policy::Policy& policy) {
@@ -125,6 +146,7 @@ QWidget* GuardrailsView::makeCardColumn(ToolCatalog& catalog) {
         column->addWidget(paragraph(tr("These hold for every server, on top of its own policy. Where they "
                                        "differ, the stricter answer stands."),
                                     TextStyle::Muted));
+        column->addWidget(makeRecommendButton(m_draft), 0, Qt::AlignLeft);
     }
     for (QWidget* notice :
          QWidgetList{m_scanNotice, makeChangesBanner(catalog, content), m_blocked, m_roles}) {
