@@ -84,7 +84,9 @@ private:
                    !action.object.hasAny({Sense::Info, Sense::Lookup}) && !action.verb.has(Sense::Start);
         case Category::Execute:
             return action.object.hasAny({Sense::Code, Sense::Sql}) ||
-                   (action.object.has(Sense::Query) && mayQueryDatabase());
+                   (action.object.has(Sense::Query) && mayQueryDatabase()) ||
+                   (action.isCertain && !action.verb.has(Sense::Light) && action.verb.has(Sense::Execute) &&
+                    action.object.hasAny({Sense::Process, Sense::Runnable}));
         default:
             return action.isCertain;
         }

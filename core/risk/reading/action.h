@@ -31,7 +31,7 @@ struct Action {
     Senses object;
     /// False if the verb may be a noun here, or says little, so that other evidence comes first.
     bool isCertain = false;
-    /// A plain verb joined straight to the opening one, as in "get or create".
+    /// Part of what the opening describes, as in "get or create" and "find a file and delete it".
     bool isJoinedToOpening = false;
 };
 

@@ -163,6 +163,56 @@ Actions joinedActions(const Terms& sentence, std::size_t opening, const Context&
     return actions;
 }
 
+/// Whether a later verb that takes "it" or follows "by" may be harmless.
+bool isMereDetail(const Terms& sentence, const Action& action, const Context& context) {
+    if (action.category == Category::Execute) {
+        // A prompt or a document is carried out by the agent, not by the tool.
+        const Senses said = sensesOf(sentence);
+        return context.saysReadOnly() || (action.verb.hasAny({Sense::Light, Sense::Pronoun}) &&
+                                          said.has(Sense::Authoring) && !said.has(Sense::Code));
+    }
+    // "Unlink a file, removing it from the list".
+    return action.verb.has(Sense::Detach) && !sentence.front().has(Sense::Read);
+}
+
+/// "Find a song and play it", "Free space by deleting logs": whatever the opening verb, the tool does this
+/// too.
+Actions sideEffectsOf(const Terms& sentence, const Context& context) {
+    Actions actions;
+    const std::size_t end = negationIndex(sentence);
+    for (std::size_t at = 1; at < end; ++at) {
+        const Term& term = sentence[at];
+        const Term& before = sentence[at - 1];
+        if (term.has(Sense::Aside) && term.text != u"(") {
+            break;
+        }
+        // "Get a job's ID to cancel it" tells what the agent may do next.
+        if (!term.isVerb() || (before.has(Sense::LeadIn) && before.has(Sense::Preposition))) {
+            continue;
+        }
+        Action action = actionAt(sentence, at, context);
+        const bool takesPronoun =
+            term.has(Sense::Pronoun) || (at + 1 < end && sentence[at + 1].has(Sense::Pronoun));
+        const bool runs = action.category == Category::Execute;
+        // "By calling the API" and "by removing spaces" are ways to read.
+        const bool isMeans = before.text == u"by" && term.form == WordForm::Gerund &&
+                             (runs ? action.object.hasAny({Sense::Code, Sense::Sql})
+                                   : term.isCertainVerb() && !term.has(Sense::Detach));
+        // "... and restart the service", but not "... and call the API".
+        const bool isClause = before.has(Sense::Joiner) && term.has(Sense::Execute) &&
+                              !term.has(Sense::Light) && term.form == sentence.front().form && at + 1 < end &&
+                              sentence[at + 1].has(Sense::Article);
+        if ((takesPronoun || isMeans || isClause) && isWorse(action.category, Category::Write) &&
+            !isMereDetail(sentence, action, context)) {
+            action.quote =
+                takesPronoun && !term.has(Sense::Pronoun) ? quoteOf(term, sentence[at + 1]) : action.quote;
+            action.isJoinedToOpening = true;
+            actions.push_back(action);
+        }
+    }
+    return actions;
+}
+
 /// "Deletes the old copy" and "This will delete it" speak of the tool; "Delete it later" speaks to the agent.
 bool isStatement(const Terms& sentence, std::size_t verb) {
     const bool isIntroduced = std::all_of(sentence.begin(), sentence.begin() + verb, [](const Term& term) {
@@ -180,8 +230,9 @@ Actions riskyActionsOf(const Terms& statement, std::size_t verb, const Context& 
     Actions actions = joinedActions(statement, verb, context);
     actions.insert(actions.begin(), actionAt(statement, verb, context));
     std::erase_if(actions, [](const Action& action) {
-        return !isWorse(action.category, Category::Write) ||
-               action.verb.hasAny({Sense::Detach, Sense::Replace}) ||
+        const bool overwritesFile = action.verb.has(Sense::Destroy) && action.object.has(Sense::File);
+        return !isWorse(action.category, Category::Write) || action.verb.has(Sense::Detach) ||
+               (action.verb.has(Sense::Replace) && !overwritesFile) ||
                (action.verb.has(Sense::Operate) && action.category == Category::Execute);
     });
     for (Action& action : actions) {
@@ -274,6 +325,9 @@ DescribedActions actionsOfDescription(const std::vector<Terms>& sentences, const
     if (described.opening && described.opening->category == Category::Read &&
         opensWithUnknownVerb(sentences.front()) && !isForeign(sentences.front())) {
         described.opening.reset();
+    }
+    if (!sentences.empty()) {
+        std::ranges::copy(sideEffectsOf(sentences.front(), context), std::back_inserter(described.further));
     }
     described.mentioned = listedActions(sentences, context);
     return described;

@@ -23,6 +23,8 @@ public:
         if (!m_isNamedToFetch) {
             weighArguments();
         }
+        weighSwitches();
+        weighGivenCode();
         if (!m_isNamedToRead) {
             weighOpening();
             weighListedVerbs();
@@ -63,6 +65,52 @@ private:
         if (const auto setting = settingOfArguments(m_definition);
             setting && isUnexplained && !m_opensByReading) {
             add(*setting);
+        }
+    }
+
+    /// An argument that is a bare verb, such as `delete` or `execute`, turns that action on.
+    void weighSwitches() {
+        for (const Argument& argument : m_definition.arguments) {
+            Terms name = termsOfName(argument.name);
+            std::erase_if(name, [](const Term& term) {
+                return term.senses.hasAny({Sense::Filler, Sense::Aside});
+            });
+            if (name.size() != 1 || !name.front().isCertainVerb() || name.front().form != WordForm::Base) {
+                continue;
+            }
+            const Action action = actionAt(name, 0, m_definition.context);
+            const bool deletes =
+                action.verb.has(Sense::Destroy) && !action.verb.hasAny({Sense::Detach, Sense::Ambiguous});
+            const bool runs = action.verb.has(Sense::Execute) && action.verb.has(Sense::Light) &&
+                              !action.verb.has(Sense::Start);
+            if (deletes || (runs && !m_definition.context.saysReadOnly())) {
+                add({action.category, {argument.label() + " offers", {action.quote}, true}});
+            }
+        }
+    }
+
+    /// A tool that is given code runs it, unless it is said to examine it or to look it up.
+    void weighGivenCode() {
+        const Terms none;
+        const Terms& sentence = m_definition.sentences.empty() ? none : m_definition.sentences.front();
+        const Senses said = sensesOf(sentence);
+        if (m_definition.context.saysReadOnly() || said.has(Sense::Negation)) {
+            return;
+        }
+        if (const auto quote = m_definition.quoteFor(Sense::Evaluated); quote && said.has(Sense::Evaluated)) {
+            add({Category::Execute, {"It may run something, since it speaks of", {*quote}}});
+        }
+        if (said.has(Sense::Examining) || m_definition.context.name.has(Sense::Examining)) {
+            return;
+        }
+        for (const Argument& argument : m_definition.arguments) {
+            // A `code` is as often a country's or a stock's, and a `statement` a claim.
+            const bool isCode = argument.senses.has(Sense::CodeArgument) &&
+                                (said.has(Sense::Sql) || !argument.senses.has(Sense::Ambiguous));
+            if (isCode && argument.isFreeText &&
+                (argument.isRequired || m_definition.arguments.size() <= 2)) {
+                add({Category::Execute, {argument.label() + " takes free-form code, commands or queries"}});
+            }
         }
     }
 

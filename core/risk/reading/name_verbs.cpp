@@ -21,6 +21,17 @@ std::vector<std::size_t> verbIndexes(const Terms& terms) {
     return indexes;
 }
 
+/// Whether the first verb is surely the verb. With no description to tell, `acme_drop_view` is a product's
+/// name and then `drop_view`, and `trigger_scan` is no kind of scan.
+bool isLedByVerb(const Terms& terms, std::size_t verb, bool isDescribed) {
+    if (isDescribed) {
+        return verb == 0 && terms[verb].has(Sense::Leading);
+    }
+    const bool followsProduct = verb == 1 && terms.size() > 2 && terms.front().senses.isEmpty();
+    const bool startsRun = terms[verb].has(Sense::Execute) && terms.back().has(Sense::Runnable);
+    return (verb == 0 || followsProduct) && (terms[verb].has(Sense::Leading) || startsRun);
+}
+
 /// For a name whose verbs could all be nouns.
 Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verbs, const Context& context,
                         std::optional<Category> described) {
@@ -33,11 +44,13 @@ Action likeliestReading(const Terms& terms, const std::vector<std::size_t>& verb
         described == Category::Read && std::any_of(verbs.begin(), verbs.end(), [&](std::size_t index) {
             return index > 1 && index + 1 < terms.size() && terms[index].has(Sense::Fetching);
         });
-    const bool isLed = verbs.front() == 0 && terms.front().has(Sense::Leading) && !fetchesLater;
+    const bool isLed = isLedByVerb(terms, verbs.front(), described.has_value()) && !fetchesLater;
     readings.front().isCertain = readings.front().isCertain || isLed;
-    // `scan_ip` is no noun phrase, although an IP address is information.
-    const bool plainlyActs = verbs.front() == 0 && readings.front().isCertain &&
-                             isWorse(readings.front().category, Category::Write);
+    // `scan_ip` and `db_query` are no noun phrases, although they end in a word for reading.
+    const bool plainlyActs =
+        (verbs.front() == 0 && readings.front().isCertain &&
+         isWorse(readings.front().category, Category::Write)) ||
+        (terms.back().has(Sense::Query) && readings.back().category == Category::Execute && !described);
     if (const auto information = informationIn(terms); information && !isLed && !plainlyActs) {
         readings.push_back(*information);
     }
@@ -149,6 +162,7 @@ std::optional<Action> actionOfName(const Terms& name, const Context& context,
         const bool isVerbHere = name[at].isCertainVerb() || (followsVerb && name[at].isVerb());
         if (name[at - 1].has(Sense::Joiner) && isVerbHere && name[at].form == WordForm::Base) {
             actions.push_back(actionAt(name, at, context));
+            actions.back().isCertain = actions.back().isCertain || (followsVerb && at == 2);
         }
     }
     return worstOf(actions);

@@ -44,6 +44,11 @@ bool yieldsToDescription(const Definition& definition, const Action& named,
         return false;
     }
     const Action& opening = *described.opening;
+    // In "Add two numbers" the name's verb begins a phrase that means something else.
+    if (named.category == Category::Write && opening.category == Category::Read && opening.isCertain &&
+        opening.quote.startsWith(named.quote + ' ', Qt::CaseInsensitive) && named.verb.has(Sense::Amend)) {
+        return true;
+    }
     // `open_orders` may be a noun phrase, whatever "open an order" would do.
     const bool mayBeNoun = !named.isCertain ||
                            (named.verb.has(Sense::Nounlike) && named.verb.has(Sense::Vague)) ||

@@ -12,18 +12,18 @@ namespace {
 
 /// In the order of Sense.
 constexpr std::array senseNames{
-    "read",        "derive",       "write",         "execute",   "destroy",    "pay",       "vague",
-    "commit",      "amend",        "move",          "trade",     "start",      "stop",      "operate",
-    "detach",      "replace",      "light",         "query",     "settle",     "steer",     "unfold",
-    "probe",       "assemble",     "convert",       "sweep",     "nounlike",   "leading",   "fetching",
-    "yielding",    "question",     "deal",          "asset",     "runnable",   "process",   "surface",
-    "link",        "file",         "code",          "lookup",    "artefact",   "case",      "readable",
-    "connection",  "host",         "record",        "info",      "showing",    "money",     "unpaid",
-    "spends",      "irreversible", "interface",     "sql",       "database",   "searching", "read-only",
-    "mutation",    "selector",     "code-argument", "safeguard", "evaluated",  "enforced",  "amount",
-    "payee",       "signing",      "page",          "authoring", "private",    "untrusted", "outbound",
-    "address",     "joiner",       "filler",        "article",   "determiner", "lead-in",   "aside",
-    "preposition", "negation",     "foreign",       "neutral"};
+    "read",       "derive",       "write",         "execute",     "destroy",   "pay",       "vague",
+    "commit",     "amend",        "move",          "trade",       "start",     "stop",      "operate",
+    "detach",     "replace",      "light",         "query",       "settle",    "steer",     "unfold",
+    "probe",      "assemble",     "convert",       "sweep",       "nounlike",  "leading",   "fetching",
+    "yielding",   "question",     "deal",          "asset",       "runnable",  "process",   "surface",
+    "link",       "file",         "code",          "lookup",      "artefact",  "case",      "readable",
+    "connection", "host",         "record",        "info",        "showing",   "money",     "unpaid",
+    "spends",     "irreversible", "interface",     "sql",         "database",  "searching", "read-only",
+    "mutation",   "selector",     "code-argument", "safeguard",   "evaluated", "examining", "ambiguous",
+    "enforced",   "amount",       "payee",         "signing",     "page",      "authoring", "private",
+    "untrusted",  "outbound",     "address",       "joiner",      "filler",    "article",   "determiner",
+    "pronoun",    "lead-in",      "aside",         "preposition", "negation",  "foreign",   "neutral"};
 static_assert(senseNames.size() == static_cast<std::size_t>(Sense::Neutral) + 1);
 
 constexpr Senses uninflectedSenses{Sense::Joiner,      Sense::Filler,   Sense::LeadIn,  Sense::Aside,
