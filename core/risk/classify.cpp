@@ -246,13 +246,14 @@ private:
         }
     }
 
-    /// A tool that "sets" something may be given code, as only the argument's description tells.
+    /// A tool that "sets" or "detects" something may be given code, as only the argument's description tells.
     void weighEvaluatedArguments() {
         const auto saysEvaluated = [](const Terms& sentence) {
             return sensesOf(sentence).has(Sense::Evaluated);
         };
         for (const Argument& argument : m_definition.arguments) {
-            const bool mayRaise = category() == Category::Write || category() == Category::Other;
+            const bool mayRaise =
+                isWorse(Category::Execute, category()) && !m_definition.context.saysReadOnly();
             if (mayRaise && argument.isRequired && argument.isFreeText &&
                 std::ranges::any_of(openingSentencesOf(argument.description), saysEvaluated)) {
                 m_verdict.raise(Category::Execute, {argument.label() + " takes code that is run"});

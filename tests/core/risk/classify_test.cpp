@@ -102,6 +102,10 @@ private slots:
         QCOMPARE(badgeOf(toolWithSchema("set_watch",
                                         {{"properties", {{"watch", watch}}}, {"required", {"watch"}}})),
                  "Execute");
+        const Json command{{"description", "The command to run."}};
+        QCOMPARE(badgeOf(toolWithSchema("detect_hang",
+                                        {{"properties", {{"command", command}}}, {"required", {"command"}}})),
+                 "Execute");
     }
 
     void anUnknownVerbIsNotTakenForReading() {
