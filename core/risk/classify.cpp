@@ -83,6 +83,10 @@ private:
                    !action.verb.hasAny({Sense::Light, Sense::Vague, Sense::Derive, Sense::Nounlike}) &&
                    !action.object.hasAny({Sense::Info, Sense::Lookup}) && !action.verb.has(Sense::Start);
         case Category::Execute:
+            // `describe_zones` may "Call the DescribeZones action".
+            if (m_isNamedToFetch && action.verb.has(Sense::Record) && !action.object.has(Sense::Sql)) {
+                return false;
+            }
             return action.object.hasAny({Sense::Code, Sense::Sql}) ||
                    (action.object.has(Sense::Query) && mayQueryDatabase()) ||
                    (action.isCertain && !action.verb.has(Sense::Light) && action.verb.has(Sense::Execute) &&

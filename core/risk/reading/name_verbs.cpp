@@ -129,12 +129,13 @@ std::optional<Action> actionOfPart(const Terms& terms, const Context& context,
         !isWorse(action.category, Category::Execute)) {
         return information;
     }
-    // In `relay_list_requests` the first verb is a product's name.
+    // In `relay_list_requests` and `pay_get_status` the first verb is a product's name.
     const auto reading = std::find_if(certain + 1, verbs.end(), [&](std::size_t index) {
         return terms[index].has(Sense::Read) && index + 1 < terms.size();
     });
-    if (reading != verbs.end() && described == Category::Read &&
-        !isWorse(action.category, Category::Execute) && action.category != Category::Read) {
+    if (reading != verbs.end() && described == Category::Read && action.category != Category::Read &&
+        (!isWorse(action.category, Category::Execute) ||
+         (action.category == Category::Financial && terms[*reading].isCertainVerb()))) {
         return actionAt(terms, *reading, context);
     }
     if (auto later = riskierLaterVerb(terms, verbs, *certain, context, described)) {
