@@ -190,7 +190,7 @@ private:
         if (argument.byName == Role::None) {
             return std::nullopt;
         }
-        if (isWorkingFolder(argument) || isDescribedAsPath(argument)) {
+        if (isWorkingFolder(argument) || isDescribedAsPath(argument) || isItsFile(argument)) {
             const Role role = isWorkingFolder(argument) ? Role::Cwd : fileRole(argument);
             return isInContainer(argument) ? std::nullopt : std::optional(role);
         }
@@ -241,10 +241,11 @@ private:
             return changes ? Role::Write : Role::Read;
         }
         // An upload into a repository or a bucket names the file that it makes there in the same words.
-        const bool isInput = input.isIn(argument.description) && !m_name.reachesBelow() &&
-                             !hasArgument([](const NamedArgument& each) {
-                                 return each.isCalled({u"content", u"contents", u"base"});
-                             });
+        const bool isInput =
+            (input.isIn(argument.description) || argument.nameHas({u"attachment", u"attachments"})) &&
+            !m_name.reachesBelow() && !hasArgument([](const NamedArgument& each) {
+                return each.isCalled({u"content", u"contents", u"base"});
+            });
         return isInput || onlyReads() ? Role::Read : Role::Write;
     }
 
@@ -264,11 +265,14 @@ private:
             "api endpoint|json pointer|xpath|jmespath|dot notation");
         static const Wording otherEnd("language|currency|source code|airport|city|coordinates|latitude|"
                                       "time ?zone|account|wallet");
-        if (isInContainer(argument) || (m_name.has({u"cookie"}) && argument.isCalled({u"path"}))) {
+        if (isInContainer(argument)) {
             return true;
         }
         if (mentionsFiles(argument.description) || m_name.has({u"file", u"files", u"directory", u"dir"})) {
             return false;
+        }
+        if (m_name.has({u"cookie"}) && !m_name.has({u"save", u"load", u"export", u"import", u"jar"})) {
+            return argument.words == QStringList{"path"};
         }
         const bool isEnd =
             argument.isCalled({u"source", u"sources", u"src", u"destination", u"dest", u"dst"});
@@ -308,18 +312,25 @@ private:
     }
 
     bool holdsSql(const NamedArgument& argument) const {
-        static const Wording sql("(?:t-|my|postgre)?sql|sqlite|postgres|duckdb|clickhouse|bigquery|snowflake|"
-                                 "(?-i:SELECT|INSERT|CREATE TABLE)");
+        static const Wording sql(
+            "(?:t-|my|ms|postgre)?sql|mariadb|redshift|sqlite|postgres|duckdb|clickhouse|bigquery|snowflake|"
+            "(?-i:SELECT|INSERT|CREATE TABLE)");
         static const Wording statement =
             Wording::opening("(?:\\S+ ){0,2}sql (?:query|queries|statements?|commands?|scripts?)|sql to");
         static const Wording other(
             "natural language|plain english|question|search|keywords?|sql-like|clause");
-        static const Wording runs("execut\\w+|runs?|running");
+        static const Wording runs("execut\\w+|runs?|running|reads?|quer(?:y|ies)|explains?");
         if (other.isIn(argument.description)) {
             return false;
         }
+        const QString said = wordsOfName(m_tool.name).join(' ') + ' ' + m_description;
+        const bool runsSql = sql.isIn(said) && runs.isIn(said) && !m_name.has({u"search", u"docs"});
         if (argument.isCalled({u"query", u"queries", u"statement", u"statements", u"stmt", u"ddl"})) {
-            return sql.isIn(argument.description) || (sql.isIn(m_description) && runs.isIn(m_description));
+            return sql.isIn(argument.description) || runsSql ||
+                   (m_name.endsWith(u"table") && m_name.has({u"create", u"alter"}));
+        }
+        if (runsSql && m_name.endsWith(u"query") && m_arguments.size() == 1) {
+            return true;
         }
         return argument.isCalled({u"text", u"q", u"script", u"code", u"input", u"body", u"content"}) &&
                statement.isIn(argument.description);
@@ -367,6 +378,22 @@ private:
             hasArgument([&](const NamedArgument& each) { return isOwner(each) && each.isBeside(argument); });
         const bool isHosted = hasOwner || hosted.isIn(argument.description);
         return isHosted && !mayUseThisDisk() ? std::optional(Role::Repo) : std::nullopt;
+    }
+
+    /// An argument with a general name, where the tool shows that it holds a file.
+    bool isItsFile(const NamedArgument& argument) const {
+        static const Wording other("ids?|base64|urls?|format|type|encoded");
+        if (argument.words.size() != 1 || argument.path.size() != 1 || other.isIn(argument.description)) {
+            return false;
+        }
+        if (argument.isCalled({u"name", u"location"})) {
+            return (m_name.endsWith(u"file") || m_description.contains(u"from disk")) &&
+                   !hasArgument([](const NamedArgument& each) {
+                       return isFileRole(each.byName) || each.nameHas({u"id"});
+                   });
+        }
+        return argument.isCalled({u"attachment", u"attachments"}) ||
+               (argument.isCalled({u"output", u"out"}) && m_name.has({u"download", u"save", u"export"}));
     }
 
     /// GitLab calls a repository a project, and takes its number or its path.

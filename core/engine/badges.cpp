@@ -15,7 +15,7 @@ risk::Category Badges::of(const Call& call, const store::Config& config, store::
         listed && m_tools.value(call.tool).definition != *listed) {
         m_tools.insert(call.tool, {.definition = *listed});
     }
-    if (!m_hasStoredTools && !m_tools.contains(call.tool)) {
+    if (!m_hasStoredTools) {
         loadStoredTools(database);
     }
     const auto known = m_tools.find(call.tool);
@@ -23,7 +23,7 @@ risk::Category Badges::of(const Call& call, const store::Config& config, store::
         return risk::classify(Tool{.name = call.tool}).category;
     }
     if (!known->category) {
-        known->category = risk::classify(known->definition).category;
+        known->category = m_reader.assess(known->definition, std::nullopt).category;
     }
     return *known->category;
 }
@@ -34,6 +34,7 @@ void Badges::loadStoredTools(store::Database& database) {
         return;
     }
     m_hasStoredTools = true;
+    m_reader = policy::ToolReader(snapshot->tools);
     for (const Tool& tool : snapshot->tools) {
         if (!m_tools.contains(tool.name)) {
             m_tools.insert(tool.name, {.definition = tool});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/engine/call.h"
-#include "core/risk/badge.h"
+#include "core/policy/presets/badged_tool.h"
 
 #include <QHash>
 
@@ -25,6 +25,7 @@ private:
 
     QString m_server;
     QHash<QString, Entry> m_tools;
+    policy::ToolReader m_reader;
     bool m_hasStoredTools = false;
 };
 

@@ -81,7 +81,7 @@ test("wrong data about a server is found", () => {
     [{ tools: { push_file: {} } }, ["there is no tool push_file"]],
     [{ recognised_by: ["mr_discussions", "push_files"] }, ["push_files is not a default tool"]],
     [{ recognised_by: ["create_issue", "list_commits"] }, ["github would be recognised too"]],
-    [{ tools: { push_files: { options: { "args.force": "overwrite" } } } }, ["push_files has no args.force"]],
+    [{ tools: { push_files: { options: { "args.force": "destroy" } } } }, ["push_files has no args.force"]],
     [withRole("args.file"), ["push_files has no args.file"]],
     [withRole("args.files.path"), ["push_files has no args.files.path"]],
     [withRole("args.branch.name"), ["push_files has no args.branch.name"]],

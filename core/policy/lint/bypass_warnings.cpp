@@ -65,10 +65,6 @@ std::optional<QString> whyOtherSpellingPasses(const MovableCondition& movable) {
         return "This compares text, so the same statement passes in other letter case, with a comment in it, "
                "or inside another.";
     case GuardrailKind::Hosts:
-        // A javascript: URL has no site.
-        if (compactJson(*condition.value).contains("script:")) {
-            return std::nullopt;
-        }
         return "This compares text, so the same site passes in capitals, with a final dot or with an escape.";
     case GuardrailKind::Branches:
         if (std::ranges::all_of(
@@ -300,7 +296,9 @@ std::optional<Warning> BypassReview::review(const CheckAddress& address, const C
     if (!found && !(movable && movable->isCovered)) {
         found = std::move(weakness);
     }
-    if (!movable) {
+    // A javascript: URL has no site, so no guardrail can take the place of a rule on it.
+    if (!movable ||
+        (movable->move.kind == GuardrailKind::Hosts && compactJson(*condition.value).contains("script:"))) {
         return found;
     }
     consider(WarningKind::PassedBySpelling, "/op", [&] {

@@ -7,19 +7,21 @@ namespace {
 using effects::Role;
 
 bool runsOnThisMachine(const BadgedTool& tool) {
-    return tool.traits.takes(Role::Command) && !tool.traits.isSandboxed;
+    return tool.traits.mayTake(Role::Command) && !tool.traits.isSandboxed &&
+           tool.category != risk::Category::Read;
 }
 
 /// A URL can be a `file:` one.
 bool mayName(const BadgedTool& tool, Role file) {
+    const Traits& traits = tool.traits;
     const bool mayWrite = tool.category != risk::Category::Read;
-    return tool.traits.takes(Role::Command) || tool.traits.takes(Role::Write) ||
-           ((file == Role::Read || mayWrite) && (tool.traits.isOpen || tool.traits.takes(Role::Url))) ||
-           (file == Role::Read && (tool.traits.takes(Role::Read) || tool.traits.takes(Role::Cwd)));
+    return traits.mayTake(Role::Command) || traits.mayTake(Role::Write) ||
+           ((file == Role::Read || mayWrite) && (traits.isOpen || traits.takes(Role::Url))) ||
+           (file == Role::Read && (traits.mayTake(Role::Read) || traits.takes(Role::Cwd)));
 }
 
 bool mayTakeSql(const BadgedTool& tool) {
-    return tool.traits.takes(Role::Sql) ||
+    return tool.traits.mayTake(Role::Sql) ||
            (tool.traits.isOpen && effects::roleAtCall(tool.name, {"query"}) == Role::Sql);
 }
 
@@ -40,7 +42,7 @@ Guardrails guardrailsFor(Protection protection, const std::vector<BadgedTool>& t
         break;
     case Protection::Commands:
         takeIf(GuardrailKind::Commands,
-               [](const BadgedTool& tool) { return tool.traits.takes(Role::Command); });
+               [](const BadgedTool& tool) { return tool.traits.mayTake(Role::Command); });
         if (std::ranges::any_of(tools, runsOnThisMachine)) {
             askUnless(GuardrailKind::Commands, "@read-only");
         }
@@ -59,7 +61,8 @@ Guardrails guardrailsFor(Protection protection, const std::vector<BadgedTool>& t
 void exemptSandboxes(Policy& policy, const std::vector<BadgedTool>& tools) {
     for (const BadgedTool& tool : tools) {
         for (effects::RoleAssignment argument : tool.traits.arguments) {
-            if (tool.traits.isSandboxed && argument.role == Role::Command) {
+            if (tool.traits.isSandboxed && tool.traits.riskyOptions.empty() &&
+                argument.role == Role::Command) {
                 while (argument.path.endsWith("*")) {
                     argument.path.removeLast();
                 }

@@ -28,8 +28,9 @@ const PresetFacts& presetFacts(Preset preset) {
     static constexpr std::array<PresetFacts, presets.size()> facts{{
         {"recommended",
          "Recommended",
-         "Allows reading and ordinary changes, and denies secret files. Asks before deleting, paying, "
-         "merging, publishing, deploying or changing access, and before SQL that does more than read. "
+         "Allows reading and ordinary changes, and denies secret files. Asks before deleting, overwriting, "
+         "paying, merging, publishing, deploying or changing access, and before SQL that does more than "
+         "read. "
          "Outside a sandbox, it also asks before code and before commands that do more than read.",
          {usual, usual, usual, usual, usual, usual}},
         {"strict",
@@ -75,8 +76,8 @@ double callsPerMinute(const BadgedTool& tool) {
 
 QString reasonFor(Concern concern) {
     constexpr std::array<const char*, allConcerns.size()> reasons{
-        "it runs free-form code",           "it merges changes", "it publishes", "it deploys",
-        "it changes credentials or access", "it overwrites"};
+        "it runs free-form code",           "it merges changes",        "it publishes",          "it deploys",
+        "it changes credentials or access", "it deletes or overwrites", "nothing is known of it"};
     return reasons.at(static_cast<std::size_t>(concern));
 }
 
@@ -84,11 +85,11 @@ QString reasonFor(Concern concern) {
 std::optional<QString> reasonOfWholeTool(const BadgedTool& tool) {
     switch (tool.category) {
     case risk::Category::Destructive:
-        return "it deletes or overwrites";
+        return reasonFor(Concern::Destroy);
     case risk::Category::Financial:
         return "it moves money";
     case risk::Category::Other:
-        return "nothing is known of it";
+        return reasonFor(Concern::Unknown);
     default:
         return tool.traits.concern ? std::optional(reasonFor(*tool.traits.concern)) : std::nullopt;
     }
@@ -167,9 +168,8 @@ RuleSet recommendedQuestions(const BadgedTool& tool) {
             .push_back(ruleOn({harmless->argument}, Operator::In, harmless->values));
     }
     for (const RiskyOption& option : tool.traits.riskyOptions) {
-        checks.rules(RuleKind::AskIf)
-            .push_back(option.pattern.isEmpty() ? ruleOn(option.path, Operator::Exists, true)
-                                                : ruleOn(option.path, Operator::Regex, option.pattern));
+        const Json operand = option.op == Operator::Regex ? Json(option.pattern) : Json(true);
+        checks.rules(RuleKind::AskIf).push_back(ruleOn(option.path, option.op, operand));
     }
     return checks;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/effects/roles.h"
+#include "core/policy/operators/table.h"
 #include "core/risk/badge.h"
 #include "core/tool/tool.h"
 
@@ -8,10 +9,10 @@
 namespace toolsluice::policy {
 
 /// Why a call needs a person although its tool is neither Destructive nor Financial.
-enum class Concern { Code, Merge, Publish, Deploy, Access, Overwrite };
+enum class Concern { Code, Merge, Publish, Deploy, Access, Destroy, Unknown };
 
-inline constexpr std::array allConcerns{Concern::Code,   Concern::Merge,  Concern::Publish,
-                                        Concern::Deploy, Concern::Access, Concern::Overwrite};
+inline constexpr std::array allConcerns{Concern::Code,   Concern::Merge,   Concern::Publish, Concern::Deploy,
+                                        Concern::Access, Concern::Destroy, Concern::Unknown};
 
 /// "deploy", as in the data files.
 QString nameOf(Concern concern);
@@ -28,9 +29,10 @@ struct Choices {
 struct RiskyOption {
     QStringList path;
     Concern concern = Concern::Code;
-    /// A regular expression for the values that do. If it is empty, all do.
+    /// Exists, Eq for a switch that is on, or Regex with `pattern`.
+    Operator op = Operator::Exists;
     QString pattern;
-    /// One such value.
+    /// A value that raises it.
     QString example = "true";
 
     bool operator==(const RiskyOption&) const = default;
@@ -43,7 +45,9 @@ struct Traits {
     std::vector<RiskyOption> riskyOptions;
     /// Each argument that takes free text and has effects, with the role that its definition shows.
     effects::ToolRoles arguments;
-    /// Its schema does not list its arguments.
+    /// For a tool outside a sandbox that lists no arguments, those that its name suggests.
+    effects::ToolRoles presumedArguments;
+    /// Its schema does not say which arguments it has.
     bool isOpen = false;
     /// It says that it runs in a container or a sandbox.
     bool isSandboxed = false;
@@ -51,6 +55,8 @@ struct Traits {
     bool actsOnScreen = false;
 
     bool takes(effects::Role role) const;
+    /// Also counts the presumed arguments.
+    bool mayTake(effects::Role role) const;
 
     bool operator==(const Traits&) const = default;
 };

@@ -60,6 +60,13 @@ private slots:
             "project_id=repo");
         row("install_chart", "'namespace': '', 'repo': 'The URL of a chart repository, or a local one'", "");
         row("cookie_delete", "'name': '', 'path': ''", "path=none");
+        row("load_cookie_file", "'path': ''", "");
+        row("open_file", "'name': ''", "name=write");
+        row("send_email", "'attachments': ''", "attachments=read");
+        row("download", "'url': '', 'output': ''", "output=write");
+        row("read_data: Reads data from MSSQL", "'query': ''", "query=sql");
+        row("mysql_query", "'text': ''", "text=sql");
+        row("create_table", "'query': ''", "query=sql");
         row("get_page", "'path': 'The documentation path'", "path=none");
         row("apply", "'filename': 'The path is read on this machine'", "filename=read");
         row("clone", "'owner': '', 'repo': '', 'path': ''", "");
