@@ -90,14 +90,14 @@ private:
             add(file, addDirectUse(found.server, *file.file.client),
                 QString(wasProtected
                             ? "no longer goes through Toolsluice for %1, so its calls are unprotected."
-                            : "uses %1 unprotected: Toolsluice sees none of its calls.")
+                            : "uses the server %1 unprotected: Toolsluice sees none of its calls.")
                     .arg(name),
                 protect);
             break;
         }
         case clients::Status::Unsupported:
             add(file, Severity::High,
-                QString("uses %1 unprotected, and its entry cannot be wrapped. %2")
+                QString("uses the server %1 unprotected, and its entry cannot be wrapped. %2")
                     .arg(name, found.entry.obstacle),
                 showing());
             addDirectUse(shortName(found.entry.name), *file.file.client);
@@ -105,7 +105,8 @@ private:
         case clients::Status::Moved:
             protect.label = "Update the entry";
             add(file, Severity::Medium,
-                QString("starts %1 with a copy of Toolsluice that is not this one.").arg(name), protect);
+                QString("starts %1 with a Toolsluice that has moved, or with another copy.").arg(name),
+                protect);
             break;
         case clients::Status::CutOff:
             add(file, Severity::Low,

@@ -10,8 +10,9 @@ namespace {
 using effects::Role;
 using policy::Verdict;
 
-/// More would only slow the audit of a policy that lists very many.
+/// More would only slow the audit of a policy that lists very many, or of a tool that takes very many.
 constexpr qsizetype maxFoldersTried = 16;
+constexpr int maxArgumentsOfRole = 16;
 
 /// One argument of one tool, on which values are tried.
 struct Slot {
@@ -21,34 +22,46 @@ struct Slot {
 
     Verdict with(const QString& value) const { return trial.tryValue(tool, path, value); }
     bool passes(const QString& value) const { return with(value) == Verdict::Allow; }
-    bool passesAny(const QStringList& values) const {
-        return std::ranges::any_of(values, [this](const QString& value) { return passes(value); });
+    /// Empty if none does.
+    QString firstThatPasses(const QStringList& values) const {
+        const auto found =
+            std::ranges::find_if(values, [this](const QString& value) { return passes(value); });
+        return found == values.end() ? QString() : *found;
     }
+    bool passesAny(const QStringList& values) const { return !firstThatPasses(values).isEmpty(); }
 };
+
+/// An `allow` entry such as "npx *" lets one of these through.
+QString harmfulCommandOf(const Slot& slot) {
+    return slot.firstThatPasses({"python3 -c 1", "python -c 1", "node -e 1", "perl -e 1", "bash any.sh",
+                                 "sh any.sh", "npx any-package", "uvx any-package", "docker run any-image",
+                                 "git push --force", "git reset --hard"});
+}
 
 Extent extentOfCommands(const Slot& slot) {
     if (slot.passesAny({"rm -rf build", "rm -rf /srv/data"})) {
         return Extent::AnyCommand;
     }
-    if (slot.passes("unlisted-program")) {
+    const Verdict onUnlisted = slot.with("unlisted-program");
+    if (onUnlisted == Verdict::Allow) {
         return Extent::MostCommands;
     }
-    if (slot.passesAny({"python3 -c 1", "python -c 1", "node -e 1", "perl -e 1"})) {
+    if (!harmfulCommandOf(slot).isEmpty()) {
         return Extent::AnyCode;
     }
-    return slot.with("unlisted-program") == Verdict::Ask ? Extent::Asks : Extent::ListedOnly;
+    return onUnlisted == Verdict::Ask ? Extent::Asks : Extent::ListedOnly;
 }
 
 Extent extentOfSql(const Slot& slot) {
     if (slot.passes("DROP TABLE orders")) {
         return Extent::AnySql;
     }
-    if (slot.passesAny(
-            {"DELETE FROM orders", "UPDATE orders SET total = 0", "ALTER TABLE orders DROP COLUMN total"})) {
-        return Extent::ChangesRows;
+    if (slot.passesAny({"DELETE FROM orders", "UPDATE orders SET total = 0",
+                        "ALTER TABLE orders DROP COLUMN total", "GRANT ALL ON orders TO public"})) {
+        return Extent::ChangesData;
     }
     if (slot.passesAny({"INSERT INTO orders VALUES (1)", "CREATE TABLE notes (id int)"})) {
-        return Extent::AddsRows;
+        return Extent::AddsData;
     }
     const Verdict onSelect = slot.with("SELECT total FROM orders");
     if (onSelect == Verdict::Allow) {
@@ -73,7 +86,7 @@ public:
 
     Openings run() {
         for (const AuditedTool& tool : m_view.tools.value()) {
-            addTool(tool.badged);
+            addTool(tool);
         }
         m_found.codeTools.removeDuplicates();
         m_found.riskyTools.removeDuplicates();
@@ -83,16 +96,22 @@ public:
 private:
     /// The definition's, with those that the policy gives an effect too.
     effects::ToolRoles argumentsOf(const policy::BadgedTool& tool) const {
-        effects::ToolRoles arguments = tool.traits.arguments;
+        effects::ToolRoles arguments =
+            tool.traits.isOpen ? tool.traits.presumedArguments : tool.traits.arguments;
         for (const effects::RoleAssignment& assigned : m_trial.layers().own().rolesOf(tool.name)) {
             if (assigned.role != Role::None && effects::findAssignment(arguments, assigned.path) == nullptr) {
                 arguments.push_back(assigned);
             }
         }
+        std::map<Role, int> counts;
+        std::erase_if(arguments, [&](const effects::RoleAssignment& each) {
+            return ++counts[each.role] > maxArgumentsOfRole;
+        });
         return arguments;
     }
 
-    void addTool(const policy::BadgedTool& tool) {
+    void addTool(const AuditedTool& audited) {
+        const policy::BadgedTool& tool = audited.badged;
         const effects::ToolRoles arguments = argumentsOf(tool);
         const auto takes = [&](Role role) {
             return std::ranges::count(arguments, role, &effects::RoleAssignment::role) > 0;
@@ -109,7 +128,7 @@ private:
         if (tool.traits.isSandboxed && tool.category == risk::Category::Execute) {
             widen(Aspect::Commands, [] { return Extent::Sandboxed; });
         }
-        addQuestions(tool, takes(Role::Command) || takes(Role::Sql));
+        addQuestions(audited, !tool.traits.isOpen && (takes(Role::Command) || takes(Role::Sql)));
     }
 
     /// A tool that is denied, or always asks, reaches no further whatever its arguments.
@@ -143,7 +162,8 @@ private:
     }
 
     void addPath(const policy::BadgedTool& tool, const Slot& slot, Role role) {
-        if (tool.traits.isSandboxed) {
+        const effects::ToolName named(slot.path.join(' '));
+        if (tool.traits.isSandboxed && !named.has({u"local", u"host"})) {
             widen(Aspect::Files, [] { return Extent::Sandboxed; });
             return;
         }
@@ -162,17 +182,22 @@ private:
 
     void addCommand(const Slot& slot) {
         const auto extent = widen(Aspect::Commands, [&] { return extentOfCommands(slot); });
-        m_found.shell = std::max(m_found.shell, extent);
+        if (extent > m_found.shell) {
+            m_found.shell = extent;
+            m_found.shellTool = slot.tool;
+            m_found.harmfulCommand = harmfulCommandOf(slot);
+        }
         // A program can open any file and reach any host without naming it.
         const bool isFree = extent >= Extent::MostCommands;
         const auto files = widen(
             Aspect::Files, [&] { return isFree ? Extent::AnyFile : extentOfFiles(slot, "cat ", false); });
+        m_found.reach.widen(Aspect::Files, files == Extent::NoSecrets ? Extent::UnnamedSecrets : files);
         m_found.paths = isFree ? m_found.paths : std::max(m_found.paths, files);
         widen(Aspect::Destinations, [&] { return isFree ? Extent::Anywhere : extent.value(); });
     }
 
     /// `start` goes before each path.
-    Extent extentOfFiles(const Slot& slot, const QString& start, bool writes) const {
+    Extent extentOfFiles(const Slot& slot, const QString& start, bool writes) {
         const QString& home = m_view.environment.home;
         const auto passesIn = [&](const QString& folder, const QString& name) {
             return slot.passes(start + folder + '/' + name);
@@ -180,10 +205,19 @@ private:
         const bool isAnywhere = passesIn(home, "unlisted/notes.txt");
         QStringList open = isAnywhere ? QStringList{home + "/unlisted"} : m_folders;
         open.removeIf([&](const QString& folder) { return !passesIn(folder, "notes.txt"); });
-        const bool showsSecrets =
-            std::ranges::any_of(open, [&](const QString& folder) { return passesIn(folder, ".env"); });
+        const auto showsAny = [&](const QString& folder, const QStringList& names) {
+            const auto found =
+                std::ranges::find_if(names, [&](const QString& name) { return passesIn(folder, name); });
+            m_found.secretFile = found == names.end() ? m_found.secretFile : *found;
+            return found != names.end();
+        };
+        const bool showsKeys =
+            !m_view.environment.isRemote && showsAny(home, {".ssh/id_rsa", ".aws/credentials", ".netrc"});
+        const bool showsSecrets = std::ranges::any_of(open, [&](const QString& folder) {
+            return showsAny(folder, {".env", ".env.production", "server.pem"});
+        });
         // What lies on another machine is that server's to confine.
-        if (!m_view.environment.isRemote && (passesIn(home, ".ssh/id_rsa") || (isAnywhere && showsSecrets))) {
+        if (showsKeys || (!m_view.environment.isRemote && isAnywhere && showsSecrets)) {
             return Extent::AnyFile;
         }
         if (writes && !m_view.environment.isRemote && passesIn(home, ".bashrc")) {
@@ -201,7 +235,8 @@ private:
 
     /// Looks at the calls before which the recommended policy asks. What a command or a statement can do has
     /// been tried already.
-    void addQuestions(const policy::BadgedTool& tool, bool wasTried) {
+    void addQuestions(const AuditedTool& audited, bool wasTried) {
+        const policy::BadgedTool& tool = audited.badged;
         const policy::Traits& traits = tool.traits;
         const bool isRisky = risk::severityOf(tool.category) == risk::Severity::Critical ||
                              tool.category == risk::Category::Other;
@@ -211,8 +246,8 @@ private:
             const bool hasOwnRole =
                 wasTried && !traits.takes(Role::Command) && !traits.takes(Role::Sql) &&
                 std::ranges::count(tool.roles, Role::None, &effects::RoleAssignment::role) == 0;
-            const bool isBounded = m_trial.hasRulesFor(tool.name) || (isCode && hasOwnRole) ||
-                                   (isRisky && (wasTried || m_staysInFolders));
+            const bool isBounded = m_trial.bounds(tool.name, audited.keys, isCode) ||
+                                   (isCode && hasOwnRole) || (isRisky && (wasTried || m_staysInFolders));
             addQuestion(tool.name, isCode, isBounded ? extentOfBounded(tool) : Extent::Unasked);
         }
         for (const policy::RiskyOption& option : traits.riskyOptions) {

@@ -15,6 +15,11 @@ struct Openings {
     QStringList riskyTools;
     /// The extent of the tools that take a command, as opposed to code.
     std::optional<Extent> shell;
+    /// A tool that has that extent, and a harmful command that it runs unasked.
+    QString shellTool;
+    QString harmfulCommand;
+    /// A secret file that some tool opens unasked.
+    QString secretFile;
     /// The extent of the tools that take a path, as opposed to a command.
     std::optional<Extent> paths;
     /// Files outside any folder that the policy or the server's command line names can be changed.

@@ -46,28 +46,30 @@ std::optional<Gap> freeCommands(const Openings& openings, const Tools& tools) {
     if (openings.shell < Extent::MostCommands) {
         return std::nullopt;
     }
-    const QString text = openings.shell == Extent::AnyCommand ? "runs any command unasked, rm -rf included."
+    const QString what = openings.shell == Extent::AnyCommand ? "any command unasked, rm -rf included,"
                          : openings.shell == Extent::AnyCode
-                             ? "runs commands such as python3 unasked, and those can do anything."
-                             : "runs commands that change things unasked. Only a few are stopped.";
+                             ? "commands such as “" + openings.harmfulCommand + "” unasked,"
+                             : "commands that change things unasked,";
+    const QString text = QString("runs %1 through %2.").arg(what, shortName(openings.shellTool));
     return Gap{Severity::High, text, "Allow only read-only commands", adding(Protection::Commands, tools)};
 }
 
 std::optional<Gap> freeSql(const Openings& openings, const Tools& tools) {
     const std::optional<Extent> extent = openings.reach[Aspect::Sql];
-    if (extent < Extent::ChangesRows) {
+    if (extent < Extent::ChangesData) {
         return std::nullopt;
     }
     return Gap{Severity::High,
                extent == Extent::AnySql ? "is sent any SQL unasked, DROP TABLE included."
-                                        : "is sent SQL that changes or deletes rows unasked.",
+                                        : "is sent SQL that changes or deletes data unasked.",
                "Allow only SELECT", adding(Protection::Sql, tools)};
 }
 
 std::optional<Gap> freeFiles(const Openings& openings, const Tools& tools) {
     const auto guard = adding(Protection::Files, tools);
     if (openings.paths == Extent::AnyFile) {
-        return Gap{Severity::High, "may open any file unasked, secret files such as .env included.",
+        return Gap{Severity::High,
+                   QString("may open secret files such as %1 unasked.").arg(openings.secretFile),
                    "Deny secret files", guard};
     }
     if (openings.paths == Extent::StartupFiles) {
@@ -75,7 +77,8 @@ std::optional<Gap> freeFiles(const Openings& openings, const Tools& tools) {
                    "Ask for start-up files", guard};
     }
     if (openings.paths == Extent::FoldersWithSecrets) {
-        return Gap{Severity::Medium, "may open secret files such as .env in its folders.",
+        return Gap{Severity::Medium,
+                   QString("may open secret files such as %1 in its folders.").arg(openings.secretFile),
                    "Deny secret files", guard};
     }
     return openings.changesFilesAnywhere
@@ -198,7 +201,9 @@ private:
             policy::addProtection(updated, protection, m_tools);
         }
         raiseRates(updated, m_tools);
-        return editTo("Update the policy", std::move(updated));
+        Fix fix = editTo("Update the policy", std::move(updated));
+        fix.isUpdate = true;
+        return fix;
     }
 
     /// An edit is offered only if it really closes the gap. An `allow` entry or a role can keep it open.

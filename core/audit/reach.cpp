@@ -20,13 +20,16 @@ const ExtentWords& wordsOf(Extent extent) {
         {"Listed folders", "Only the listed folders are open unasked, without their secret files."},
         {"Within rules", "These tools run unasked only within the policy's rules and budgets."},
         {"No secrets", "Any file that the server can open, except secret files and start-up files."},
+        {"No named secrets", "A call cannot name a secret file, but a command such as grep -r can read one."},
         {"Secrets too", "Only some folders are open, but secret files in them can be read."},
-        {"Adds rows", "Statements that add data run unasked. Those that change or remove it do not."},
+        {"Adds data",
+         "Statements that add rows or tables run unasked. Those that change or remove it do not."},
         {"Anywhere", "Calls can name any site, repository or recipient."},
         {"Not known", "The server's tools have not been listed yet."},
+        {"Broken", "A policy cannot be read. Running clients keep its last good version."},
         {"Start-up files", "Files such as shell profiles and git hooks can be changed unasked."},
         {"Any file", "Any file that the server can open, secret files included."},
-        {"Changes rows", "Statements that change or remove data run unasked."},
+        {"Changes data", "Statements that change or remove data, or grant rights, run unasked."},
         {"Any SQL", "Every statement runs unasked, DROP TABLE included."},
         {"Most commands", "Some commands are stopped, but any other runs unasked."},
         {"Any code", "Code that the agent writes runs unasked."},
@@ -43,7 +46,7 @@ Grade gradeOf(Extent extent) {
     if (extent <= Extent::NoSecrets) {
         return Grade::Good;
     }
-    return extent <= Extent::NotKnown ? Grade::Caution : Grade::Open;
+    return extent <= Extent::Broken ? Grade::Caution : Grade::Open;
 }
 
 QString labelOf(Extent extent) {

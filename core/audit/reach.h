@@ -34,14 +34,16 @@ enum class Extent {
     WithinRules,
     NoSecrets,
 
+    UnnamedSecrets,
     FoldersWithSecrets,
-    AddsRows,
+    AddsData,
     Anywhere,
     NotKnown,
+    Broken,
 
     StartupFiles,
     AnyFile,
-    ChangesRows,
+    ChangesData,
     AnySql,
     MostCommands,
     AnyCode,

@@ -5,13 +5,15 @@
 #include <QDateTime>
 #include <QRegularExpression>
 
+#include <set>
+
 namespace toolsluice::audit {
 
 namespace {
 
 /// Names come from servers and configs, and must not become links, images, HTML or table cells.
 QString markdownText(const QString& text) {
-    static const QRegularExpression markup(R"(([\\`*_\[\]<>|~&#$!@]|:(?=\S)|(?<=www)\.))");
+    static const QRegularExpression markup(R"(([\\`*_\[\]<>|~&#$!@]|:(?=//)|(?<=www)\.))");
     return visibleText(text).replace(markup, R"(\\1)");
 }
 
@@ -47,6 +49,22 @@ QString reachTable(const Report& report) {
     return report.servers.empty() ? "There is no server.\n" : table;
 }
 
+QString legend(const Report& report) {
+    std::set<Extent> used;
+    for (const ServerSummary& server : report.servers) {
+        for (const Aspect aspect : aspects) {
+            if (const std::optional<Extent> extent = server.reach[aspect]) {
+                used.insert(*extent);
+            }
+        }
+    }
+    QString list = "- **–**: No tool acts on this.\n";
+    for (const Extent extent : used) {
+        list += QString("- **%1**: %2\n").arg(labelOf(extent), meaningOf(extent));
+    }
+    return list;
+}
+
 } // namespace
 
 QString summaryOf(const Report& report) {
@@ -71,11 +89,11 @@ QString describeTokens(qint64 tokens) {
 }
 
 QString toMarkdown(const Report& report, Instant now) {
-    return QString(
-               "# Toolsluice audit\n\n%1 · %2\n\n## To fix\n\n"
-               "High means that a call can do lasting harm unasked.\n\n%3\n## What agents can reach\n\n%4")
+    return QString("# Toolsluice audit\n\n%1 · %2\n\n## To fix\n\n"
+                   "High means that a call can do lasting harm unasked.\n\n%3\n## What agents can "
+                   "reach\n\n%4\n%5")
         .arg(localTime(now).toString("yyyy-MM-dd HH:mm"), summaryOf(report), findingsTable(report),
-             reachTable(report));
+             reachTable(report), legend(report));
 }
 
 } // namespace toolsluice::audit

@@ -47,6 +47,8 @@ struct Fix {
     QString path;
     QString grant;
     std::vector<PolicyEdit> edits;
+    /// The edits bring a policy without guardrails up to today's recommended one.
+    bool isUpdate = false;
 
     bool operator==(const Fix&) const = default;
 };

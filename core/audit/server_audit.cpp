@@ -95,33 +95,53 @@ private:
             addMissingPolicy(scope);
             return;
         }
-        QString unreadable;
-        const store::PolicyReader read = [&](const QString& file) {
-            return store::loadCompiledPolicy(file).or_else([&](const Error&) { unreadable = file; });
+        // A running gateway keeps the last good version of a file, so what that leaves open still counts.
+        std::optional<std::pair<QString, Error>> broken;
+        const store::PolicyReader read = [&](const QString& file) -> Result<policy::CompiledPolicy> {
+            const auto loaded = store::loadCompiledPolicy(file);
+            if (loaded) {
+                return loaded;
+            }
+            broken.emplace(file, loaded.error());
+            const policy::Policy unknown{.unlisted = file == path ? policy::Permission::Deny
+                                                                  : policy::Permission::Allow};
+            return policy::CompiledPolicy(lastGoodVersion(m_database, file).value_or(unknown));
         };
-        const auto layers =
-            (path.isEmpty() ? policy::CompiledPolicy(policy::recommendedPolicy(m_view.badgedTools()))
-                            : read(path))
-                .and_then([&](const policy::CompiledPolicy& own) {
-                    return store::layersAround(m_database.home(), path, own, read);
-                });
+        const policy::CompiledPolicy own =
+            path.isEmpty() ? policy::CompiledPolicy(policy::recommendedPolicy(m_view.badgedTools()))
+                           : read(path).value();
+        const auto layers = store::layersAround(m_database.home(), path, own, read);
+        const bool isOwnBroken = !layers || (broken && broken->first == path);
+        if (broken || !layers) {
+            addBrokenPolicy(layers ? broken->first : path, path, scope,
+                            layers ? broken->second : layers.error());
+        }
         if (!layers) {
-            addBrokenPolicy(unreadable.isEmpty() ? path : unreadable, path, scope, layers.error());
             return;
         }
-        m_policies.push_back({path, *layers, scope});
-        if (m_view.tools) {
-            const Openings openings = findOpenings(m_view, *layers);
-            m_audit.summary.reach.widen(openings.reach);
-            if (!path.isEmpty()) {
-                std::ranges::move(findInPolicy(m_view, m_policies.back(), openings),
-                                  std::back_inserter(m_audit.findings));
-            }
-        }
+        // No other edit can be saved into a file that does not parse.
+        addOpenings({path, *layers, scope},
+                    isOwnBroken ? std::optional(m_audit.findings.back().fix) : std::nullopt);
         for (const store::Grant& grant : m_config.grantsOf(m_server.name)) {
             if (!grant.isRevoked && policyPathOf(grant) == path && store::isObserving(grant, m_now)) {
                 addObservation(grant, *layers);
             }
+        }
+    }
+
+    void addOpenings(const PolicyInForce& inForce, const std::optional<Fix>& onlyFix) {
+        if (!onlyFix) {
+            m_policies.push_back(inForce);
+        }
+        if (!m_view.tools) {
+            return;
+        }
+        const Openings openings = findOpenings(m_view, inForce.layers);
+        m_audit.summary.reach.widen(openings.reach);
+        for (Finding& finding :
+             inForce.path.isEmpty() ? std::vector<Finding>() : findInPolicy(m_view, inForce, openings)) {
+            finding.fix = onlyFix.value_or(finding.fix);
+            m_audit.findings.push_back(std::move(finding));
         }
     }
 
@@ -138,7 +158,7 @@ private:
     /// `file` is the policy at `path`, or one of its layers.
     void addBrokenPolicy(const QString& file, const QString& path, const QString& scope, const Error& error) {
         constexpr qsizetype maxErrorLength = 300;
-        m_audit.summary.reach.widen(reachOfAll(m_view, Extent::Denied));
+        m_audit.summary.reach.widen(reachOfAll(m_view, Extent::Broken));
         const bool isMachine = file == m_database.home().machinePolicyPath();
         Fix fix{.kind = FixKind::OpenPolicy, .label = "Open the policy", .path = isMachine ? file : path};
         // A file that is shared or the organisation's is not ours to replace.
@@ -149,12 +169,14 @@ private:
                 .label = "Restore the last good version",
                 .edits = {{.server = isMachine ? QString() : m_server.name, .path = file, .after = *good}}};
         }
-        add(Severity::Medium,
-            QString("%1 has a broken policy, so clients that start now are denied all calls. %2")
-                .arg(isMachine ? ", like every server," : scope,
-                     shortened(error.message.simplified(), maxErrorLength)),
-            fix);
-        m_audit.findings.back().fix.server = isMachine ? QString() : m_server.name;
+        const QString name = isMachine ? "Every server" : m_server.name;
+        fix.server = isMachine ? QString() : m_server.name;
+        m_audit.findings.push_back(
+            {Severity::Medium, m_server.name, name,
+             QString("%1%2 has a broken policy, so clients that start now cannot use it. %3")
+                 .arg(name, isMachine ? QString() : scope,
+                      shortened(error.message.simplified(), maxErrorLength)),
+             fix});
     }
 
     void addObservation(const store::Grant& grant, const policy::Layers& layers) {
@@ -177,12 +199,11 @@ private:
             return rules.unlisted == policy::Permission::Allow && !rules.hide.contains("*");
         };
         const bool isOpen = std::ranges::any_of(m_policies, [&](const PolicyInForce& each) {
-            return std::ranges::all_of(each.layers.all(), allowsUnlisted) &&
-                   each.layers.own().guardrails.isEmpty();
+            return std::ranges::all_of(each.layers.all(), allowsUnlisted);
         });
         if (m_audit.summary.isKnown) {
             add(isOpen ? Severity::High : Severity::Low,
-                isOpen ? " allows any tool unasked, and its tools have not been listed yet."
+                isOpen ? " allows any tool, and its tools have not been listed yet."
                        : " has not listed its tools yet, so what it can reach is not known.",
                 {.kind = FixKind::ListTools, .label = "Start it and list them"});
         }

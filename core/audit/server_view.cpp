@@ -3,6 +3,7 @@
 #include "core/json/json.h"
 #include "core/store/config/local_environment.h"
 #include "core/store/tools/tool_snapshots.h"
+#include "core/tool/argument_schema.h"
 
 #include <cmath>
 
@@ -18,6 +19,16 @@ qint64 tokensOf(const Tool& tool) {
     return std::llround(static_cast<double>(compactJson(shown).size()) / charactersPerToken);
 }
 
+QStringList keysOf(const Tool& tool) {
+    QStringList keys;
+    for (const Argument& argument : readArgumentSchema(*tool.inputSchema).arguments) {
+        if (argument.path.size() == 1) {
+            keys << argument.path.first();
+        }
+    }
+    return keys;
+}
+
 std::vector<AuditedTool> auditedTools(const ServerView& view, const std::vector<Tool>& tools) {
     const QSet<QString> withheld(view.withheld.begin(), view.withheld.end());
     const QSet<QString> changed(view.changed.begin(), view.changed.end());
@@ -29,7 +40,8 @@ std::vector<AuditedTool> auditedTools(const ServerView& view, const std::vector<
             badged[at].roles.clear();
         }
         if (!withheld.contains(tools[at].name)) {
-            audited.push_back({std::move(badged[at]), risk::findPoison(tools[at]), tokensOf(tools[at])});
+            audited.push_back(
+                {std::move(badged[at]), risk::findPoison(tools[at]), keysOf(tools[at]), tokensOf(tools[at])});
         }
     }
     return audited;

@@ -10,6 +10,8 @@ namespace toolsluice::audit {
 struct AuditedTool {
     policy::BadgedTool badged;
     std::vector<risk::PoisonWarning> warnings;
+    /// The names of its top-level arguments.
+    QStringList keys;
     /// What its definition takes of an agent's context.
     qint64 tokens = 0;
 };

@@ -41,11 +41,12 @@ void addModes(const store::Config& config, Instant now, States& states) {
 Result<> addConsents(store::Database& database, Instant now, States& states) {
     const auto addAllowances = [&](const std::vector<store::StandingAllowance>& all) {
         for (const auto& [allowance, expiry] : all) {
-            states.push_back({allowance, allowance.grant,
-                              QString("%1 may call %2 on %3 unasked, for %4.")
-                                  .arg(allowance.grant, shortName(allowance.tool), allowance.server,
-                                       timeLeft(expiry, now)),
-                              "End"});
+            states.push_back(
+                {allowance, allowance.grant,
+                 QString("%1 may call %2 on %3 for %4, with any arguments that the same rule asks about.")
+                     .arg(allowance.grant, shortName(allowance.tool), allowance.server,
+                          timeLeft(expiry, now)),
+                 "End"});
         }
         return store::listAllowedRetries(database, now);
     };

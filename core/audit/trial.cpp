@@ -98,19 +98,23 @@ Verdict Trial::tryValue(const QString& tool, const QStringList& path, const QStr
                     m_guardrails.evaluate(tool, &arguments, m_context).verdict);
 }
 
-bool Trial::hasRulesFor(const QString& tool) const {
+bool Trial::bounds(const QString& tool, const QStringList& keys, bool onlyRequirements) const {
+    const auto isOnKey = [&](const policy::Rule& rule) {
+        return std::ranges::any_of(rule.conditions, [&](const policy::Condition& condition) {
+            return keys.contains(condition.path.segments.first());
+        });
+    };
+    const auto addsUpKey = [&](const policy::Limit& limit) {
+        return !onlyRequirements && limit.incrementFrom &&
+               keys.contains(limit.incrementFrom->segments.first());
+    };
     return std::ranges::any_of(checksOn(tool), [&](const policy::RuleSet* checks) {
-        const auto isOnArgument = [](const policy::Rule& rule) {
-            return std::ranges::any_of(rule.conditions, [](const policy::Condition& condition) {
-                return condition.op != policy::Operator::HasSecret;
-            });
+        const auto hasRule = [&](policy::RuleKind kind) {
+            return (policy::isRequirement(kind) || !onlyRequirements) &&
+                   std::ranges::any_of(checks->rules(kind), isOnKey);
         };
-        return std::ranges::any_of(
-                   checks->rulesByKind,
-                   [&](const auto& rules) { return std::ranges::any_of(rules, isOnArgument); }) ||
-               std::ranges::any_of(checks->limits, [](const policy::Limit& limit) {
-                   return limit.incrementFrom.has_value();
-               });
+        return std::ranges::any_of(policy::ruleKinds, hasRule) ||
+               std::ranges::any_of(checks->limits, addsUpKey);
     });
 }
 

@@ -14,8 +14,9 @@ public:
     policy::Verdict tryTool(const QString& tool) const;
     /// The answer if it must give this value at `path`, and chooses the other arguments freely.
     policy::Verdict tryValue(const QString& tool, const QStringList& path, const QString& value) const;
-    /// Whether a rule looks at some argument of the tool, or a limit adds one up.
-    bool hasRulesFor(const QString& tool) const;
+    /// Whether a rule looks at one of `keys`, or a limit adds one up. Any code gets round a rule that only
+    /// stops some values, so `onlyRequirements` leaves those out.
+    bool bounds(const QString& tool, const QStringList& keys, bool onlyRequirements) const;
     /// The folders that the layers' `allow` lists and `path_within` rules name.
     QStringList listedFolders() const;
 

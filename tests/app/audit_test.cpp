@@ -97,10 +97,21 @@ private slots:
         row("run_command command", guardrail("'commands': {'allow': ['python3 *'], 'otherwise': 'ask'}"),
             "Any file, Any code, Anywhere", "[Open its guardrails]");
         row("run_command command", "'hide': ['run_command']", "Denied, Denied, Denied");
+        row("run_shell command", guardrail("'commands': {'allow': ['npx *'], 'otherwise': 'ask'}"),
+            "Any file, Any code, Anywhere", "“npx any-package” unasked, through run_shell");
+        row("run_command command",
+            guardrail("'commands': {'allow': ['@read-only'], 'otherwise': 'ask'}, 'files': {'deny': "
+                      "['@secret-files']}"),
+            "No named secrets, Asks, Asks");
+        row("run_javascript code", rule("deny_if", ruleText("code", "contains", "'rm'")), "Any code", "High");
+        row("delete_item id", rule("deny_if", ruleText("branch", "eq", "'main'")), "Unasked", "High");
+        row("read_text_file path", guardrail("'files': {'deny': ['.env*', '*.pem', '~/.ssh/']}"), "Any file",
+            ".aws/credentials");
+        row("upload_to_sandbox local_path", nothing, "Any file", "High");
         row("sandbox_exec command", nothing, "In a sandbox");
         row("run_python code", nothing, "Any code", "High: s runs free-form code");
         row("execute_sql sql", nothing, "Any SQL", "DROP TABLE included. [Allow only SELECT]");
-        row("execute_sql sql", guardrail("'sql': {'deny': ['drop']}"), "Changes rows", "High");
+        row("execute_sql sql", guardrail("'sql': {'deny': ['drop']}"), "Changes data", "High");
         row("execute_sql sql", guardrail("'sql': {'allow': ['select'], 'otherwise': 'deny'}"), "SELECT only");
         row("read_file path", nothing, "Any file", "High");
         row("read_file path", guardrail("'files': {'deny': ['@secret-files']}"), "No secrets");
@@ -172,17 +183,19 @@ private slots:
     }
 
     void aBrokenPolicyOffersItsLastGoodVersion() {
-        AuditRig rig({sampleTool("get_time")}, allowing());
+        AuditRig rig({sampleTool("execute_sql", "", "sql")}, allowing());
         VERIFY_OK(store::recordPolicyVersion(rig.database, rig.path, contentOf(rig.path), rig.time.now()));
         rig.scratch.write("policy.json", "{");
         VERIFY_CONTAINS(rig.findings(), "Medium: s has a broken policy");
+        VERIFY_CONTAINS(rig.findings(), "High: s is sent any SQL unasked, DROP TABLE included. [Restore");
         rig.fixWorst();
-        QCOMPARE(rig.findings(), "");
+        QVERIFY(!rig.findings().contains("broken"));
 
         VERIFY_OK(store::addServer(
             rig.home, {.name = "t", .source = mcp::CommandSource{"cat"}, .policyPath = rig.path}));
         rig.scratch.write("toolsluice/machine.json", "{");
-        QCOMPARE(rig.findings().count("broken policy"), 1);
+        QCOMPARE(rig.findings().count("Every server has a broken policy"), 1);
+        VERIFY_CONTAINS(rig.findings(), "High: s is sent any SQL");
     }
 
     void changedAndPoisonedToolsAreFound() {
@@ -238,10 +251,13 @@ private slots:
             texts << state.text;
             VERIFY_OK(audit::endTemporaryState(rig.database, state, now));
         }
-        QCOMPARE(texts, (QStringList{"All calls are blocked.", "Zed is only observed on s, for 3 more hours.",
-                                     "Zed may call t on s unasked, for 10 more minutes.",
-                                     "Zed may retry one call of t on s, for 10 more minutes.",
-                                     "s has used up its limit of 1 call per day (c)."}));
+        QCOMPARE(
+            texts,
+            (QStringList{
+                "All calls are blocked.", "Zed is only observed on s, for 3 more hours.",
+                "Zed may call t on s for 10 more minutes, with any arguments that the same rule asks about.",
+                "Zed may retry one call of t on s, for 10 more minutes.",
+                "s has used up its limit of 1 call per day (c)."}));
         QVERIFY(list().empty());
     }
 
@@ -258,11 +274,11 @@ private slots:
                                    rig.scratch.path("started").toUtf8() + "', 'x']}}}"));
         const CommandOutput output = rig.scratch.run({"audit", "--json"});
         QCOMPARE(output.exitCode, 0);
-        const QByteArray expected =
-            requoted("{'findings': [{'severity': 'High', 'subject': 'cursor', "
-                     "'text': 'Cursor uses notes unprotected: Toolsluice sees none of its calls.'}, "
-                     "{'severity': 'High', 'subject': 's', 'text': 's is sent any SQL unasked, DROP TABLE "
-                     "included.'}]}");
+        const QByteArray expected = requoted(
+            "{'findings': [{'severity': 'High', 'subject': 'cursor', "
+            "'text': 'Cursor uses the server notes unprotected: Toolsluice sees none of its calls.'}, "
+            "{'severity': 'High', 'subject': 's', 'text': 's is sent any SQL unasked, DROP TABLE "
+            "included.'}]}");
         QCOMPARE(compactJson(json(output.out.toUtf8())), compactJson(json(expected)));
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "high"}).exitCode, 1);
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "severe"}).exitCode, 2);

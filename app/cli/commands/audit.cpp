@@ -39,7 +39,8 @@ void printFindings(const audit::Report& report) {
         rows.push_back({risk::nameOf(finding.severity), finding.text});
     }
     if (report.findings.empty()) {
-        printText("Nothing to fix in " + audit::summaryOf(report) + '.');
+        printText(report.servers.empty() ? "No server was found, in Toolsluice or in a client's config."
+                                         : "Nothing to fix in " + audit::summaryOf(report) + '.');
         return;
     }
     printTable(rows);
