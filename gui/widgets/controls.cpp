@@ -98,10 +98,14 @@ void setTone(QWidget* widget, Tone tone) {
                      wordFor(tone, {"neutral", "accent", "good", "warning", "caution", "danger"}));
 }
 
+void setButtonStyle(QPushButton* button, ButtonStyle style) {
+    setStyleProperty(button, "kind", wordFor(style, {"normal", "primary", "danger", "link"}));
+}
+
 QPushButton* makeButton(const QString& text, const QString& objectName, ButtonStyle style, QWidget* parent) {
     auto* button = new QPushButton(text, parent);
     button->setObjectName(objectName);
-    button->setProperty("kind", wordFor(style, {"normal", "primary", "danger", "link"}));
+    setButtonStyle(button, style);
     button->setAutoDefault(false);
     // A click leaves no focus ring behind; the keyboard still reaches the button.
     button->setFocusPolicy(Qt::TabFocus);

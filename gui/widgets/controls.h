@@ -44,6 +44,8 @@ void setTone(QWidget* widget, Tone tone);
 
 enum class ButtonStyle { Normal, Primary, Danger, Link };
 
+void setButtonStyle(QPushButton* button, ButtonStyle style);
+
 QPushButton* makeButton(const QString& text, const QString& objectName,
                         ButtonStyle style = ButtonStyle::Normal, QWidget* parent = nullptr);
 

@@ -89,7 +89,12 @@ private slots:
         AppWithClients app;
         gui::MainWindow* window = app.openClients();
         click(window, "protect:client:cursor");
+        find(window, "protectPolicy");
+        QCOMPARE(shownText(window).count("Allows reading and ordinary changes"), 1);
+        QVERIFY(!shownText(window).contains("neither the policy nor the guard"));
         click(window, "observeFirst");
+        QVERIFY(app.shows("neither the policy nor the guard for every server stops a call"));
+        screenshot(find(window, "changeDialog"), "protect-observing");
         click(window, "confirmChange");
         QVERIFY(app.shows("✓ Cursor: protected sandbox."));
         QVERIFY(!app.hasStartedServer());

@@ -1,6 +1,8 @@
 #include "core/json/json.h"
+#include "core/policy/model/edit.h"
 #include "core/store/config/modes.h"
 #include "core/store/policies/policy_history.h"
+#include "gui/pages/overview/edit_review.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/shell/sidebar.h"
 #include "gui/state/audit_monitor.h"
@@ -86,7 +88,95 @@ private slots:
         const int drop = client.send("write_query", "{'query': 'DROP TABLE users'}");
         find(&app.desktop->prompts(), "allowOnce");
         QVERIFY(!client.hasReply(drop));
+        app.call("db", "list_tables");
+        QVERIFY(app.shows("3 calls"));
+        QCOMPARE(find(app.window, "todayChart")->property("text"), "3 calls");
         client.cancel(drop);
+    }
+
+    void updatesEveryOldPolicyInOneReview() {
+        OverviewApp app;
+        QVERIFY(app.shows("■ Any SQL") && !isShown(app.window, "updateAll"));
+        app.addListing("twin", "sqlite");
+        app.addListing("shell", "shell");
+        const QByteArray commented = requoted("{'version': '1', 'default': 'deny', // Mine.\n"
+                                              "'tools': {'write_query': {}, 'read_query': {}}}");
+        app.scratch.write(app.policyPath, commented);
+        app.scratch.write(
+            *app.workspace.config().findServer("shell")->policyPath,
+            requoted("{'version': '1', 'default': 'deny', 'description': 'https://a.example/*', "
+                     "'tools': {'start_process': {}}}"));
+        VERIFY_OK(store::editConfig(app.workspace.home(), [&](store::Config& config) {
+            std::ranges::find(config.servers, "twin", &store::Server::name)->policyPath = app.policyPath;
+            return Result<>();
+        }));
+        app.workspace.reloadConfig();
+        const QSignalSpy settled(&app.monitor(), &gui::AuditMonitor::settled);
+        app.monitor().refresh();
+        QVERIFY(eventually([&] { return !settled.isEmpty(); }));
+        screenshot(app.window, "overview-batches");
+        click(app.window, "updateAll");
+        const QString review = shownText(find(app.window, "editReview"));
+        screenshot(find(app.window, "editReview"), "overview-update-all");
+        VERIFY_CONTAINS(review, "Update 2 policies");
+        VERIFY_CONTAINS(review, "db/default.json. Apply tidies the layout and drops comments.");
+        QVERIFY(!review.contains("shell/default.json"));
+        click(app.window, "applyEdits");
+        QVERIFY(app.shows("✓ SELECT only") && !isShown(app.window, "updateAll"));
+        VERIFY_CONTAINS(QString(contentOf(*app.workspace.config().findServer("shell")->policyPath)),
+                        "guardrails");
+        QCOMPARE(store::policyVersionText(app.database, app.policyPath, 2).value_or(""), commented);
+    }
+
+    void groupsChangesAndPutsQuestionsFirst() {
+        RunningApp app;
+        const auto policyWith = [](double rate) {
+            policy::Policy made;
+            for (const char* tool : {"a", "b", "c"}) {
+                policy::editChecks(made, tool).limits = {
+                    {.counter = tool, .window = std::chrono::minutes(1), .max = rate}};
+            }
+            return made;
+        };
+        policy::Policy after = policyWith(120);
+        policy::appendChecks(policy::editChecks(after, "c"), policy::plainChecks(policy::ToolState::Ask));
+        after.roles["a"] = {{{"args", "to"}, effects::Role::Sql}};
+        auto* review = new gui::EditReview(app.workspace, "Update", "Why.",
+                                           {{"s", "p.json", policyWith(10), after}}, app.start());
+        review->open();
+        screenshot(review, "overview-grouped");
+        const QStringList lines = shownText(review).split('\n').filter("•");
+        QCOMPARE(lines.size(), 3);
+        QVERIFY2(lines[0].startsWith("• c: ") && lines[1].startsWith("• 3 tools: ") &&
+                     lines[1].endsWith("(a, b, c)") && lines[2].startsWith("• a: args.to"),
+                 qPrintable(lines.join('\n')));
+    }
+
+    void listsAndEnforcesAllAtOnce() {
+        OverviewApp app;
+        VERIFY_OK(store::editConfig(app.workspace.home(), [&](store::Config& config) {
+            for (const char* name : {"one", "two", "mute"}) {
+                const QStringList arguments{sourcePath("tests/fixtures/servers/scripted.mjs"),
+                                            app.scratch.path(name == QString("mute") ? name : "db")};
+                config.servers.push_back({.name = name,
+                                          .source = mcp::CommandSource{"node", arguments},
+                                          .recommendsOnFirstContact = true});
+            }
+            config.grants.push_back({.server = "db", .label = "Zed"});
+            return Result<>();
+        }));
+        app.scratch.write("mute.tools", "\"error\"");
+        for (const char* grant : {"default", "Zed"}) {
+            VERIFY_OK(store::startObserving(app.workspace.home(), "db", grant,
+                                            systemTime() + std::chrono::hours(1)));
+        }
+        find(app.window, "enforceAll");
+        screenshot(app.window, "overview-list-all");
+        click(app.window, "enforceAll");
+        QVERIFY(eventually([&] { return app.buttonFor(FixKind::StopObserving).isEmpty(); }));
+        click(app.window, "listAll");
+        VERIFY_CONTAINS(shownText(find(app.window, "question")), "The tools of mute could not be listed");
+        QVERIFY(app.shows("4 servers · 15 tools") && !isShown(app.window, "listAll"));
     }
 
     void refusesAFileThatChangedDuringTheReviewAndReplacesABrokenOne() {
@@ -99,7 +189,9 @@ private slots:
         click(app.window, "cancel");
 
         app.clickFix(FixKind::EditPolicies, "broken");
-        QVERIFY(app.shows("will be replaced. A copy of it is kept"));
+        QVERIFY(app.shows("A copy of the broken file is kept"));
+        QVERIFY(!shownText(find(app.window, "editReview")).contains("•"));
+        screenshot(find(app.window, "editReview"), "overview-restore");
         click(app.window, "applyEdits");
         VERIFY_CONTAINS(app.dropTable(), "\"ran\"");
         QCOMPARE(contentOf(app.policyPath + ".bak"), "{");
@@ -158,7 +250,7 @@ private slots:
                           R"({"version": "1+ext", "default": "allow", "extends": ["../team.json"],
                               "roles": {"write_query": {"args.query": "sql"}, "read_query": {"args.query": "sql"}},
                               "guardrails": {"sql": {"allow": ["select", "insert"], "otherwise": "deny"}}})");
-        QVERIFY(app.shows("▲ Adds rows"));
+        QVERIFY(app.shows("▲ Adds data"));
         QCOMPARE(app.window->focusWidget()->objectName(), "openServer:db");
 
         app.scratch.write(team, "{");
@@ -180,11 +272,14 @@ private slots:
         const QString review = shownText(find(app.window, "editReview"));
         VERIFY_CONTAINS(review, "no agent has called 3 of its 5 tools");
         QVERIFY(review.contains("describe_table") && !review.contains("list_tables"));
+        VERIFY_CONTAINS(review, "less than 7 days");
+        click(app.window, "hideTool:read_query");
         screenshot(find(app.window, "editReview"), "overview-unused");
         click(app.window, "applyEdits");
         QVERIFY(!app.call("db", "describe_table").contains("\"ran\""));
         VERIFY_CONTAINS(app.call("db", "list_tables"), "\"ran\"");
-        QVERIFY(app.shows("1 server · 2 tools"));
+        VERIFY_CONTAINS(app.call("db", "read_query"), "\"ran\"");
+        QVERIFY(app.shows("1 server · 3 tools"));
         click(app.window, "todayChart");
         QVERIFY(isShown(app.window, "activityPage"));
     }
@@ -208,7 +303,7 @@ private slots:
         }
         time.advance(std::chrono::minutes(3));
         emit app.workspace.link().logChanged();
-        QVERIFY(app.shows("<b>Zed may call write_query on db unasked, for 7 more minutes."));
+        QVERIFY(app.shows("<b>Zed may call write_query on db for 7 more minutes"));
         click(app.window, "end:<b>Zed");
         QVERIFY(eventually([&] { return !isShown(app.window, "end:<b>Zed"); }));
         QCOMPARE(store::listAllowances(app.database, time.now()).value().at(0).allowance.grant, "Cursor");
@@ -229,7 +324,7 @@ private slots:
         QVERIFY(app.shows("Show all 7"));
         QCOMPARE(shownText(findings).count("Protect it"), 5);
         click(findings, "showAll");
-        QVERIFY(app.shows("Cursor uses <b>g (in shop)"));
+        QVERIFY(app.shows("Cursor uses the server <b>g (in shop)"));
         QCOMPARE(shownText(findings).count("Protect it"), 7);
     }
 

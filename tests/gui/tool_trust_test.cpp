@@ -114,6 +114,8 @@ private slots:
         click(dialog, "acceptRoutine");
         QVERIFY(eventually([&] { return markOf(window, "list_tags").isEmpty(); }));
         VERIFY_CONTAINS(app.call("notes", "get_note"), "withheld");
+        VERIFY_CONTAINS(shownText(dialog), "It stays withheld if you leave it.");
+        QCOMPARE(find(dialog, "acceptChange")->property("kind"), "normal");
         click(dialog, "acceptChange");
         click(page, "markNewSeen");
         QVERIFY(eventually([&] { return !isShown(page, "toolChanges"); }));

@@ -80,13 +80,14 @@ ProtectionCard::ProtectionCard(Workspace& workspace, FoundTools& tools, SharedSe
 
     auto* heading = new QHBoxLayout;
     heading->addWidget(name, 1);
+    heading->addWidget(m_scan);
+    heading->addSpacing(12);
     heading->addWidget(plainLabel(tr("Policy"), TextStyle::Muted));
     heading->addWidget(m_policy);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(12, 10, 12, 10);
+    column->setContentsMargins(12, 8, 12, 8);
     column->addLayout(heading);
     column->addWidget(m_effect);
-    column->addWidget(m_scan, 0, Qt::AlignLeft);
     column->addWidget(m_signIn);
 
     connect(m_scan, &QPushButton::clicked, this, [this] { m_tools.scan(m_server); });
@@ -121,12 +122,16 @@ bool ProtectionCard::needsSignIn() const {
            m_tools.listingOf(m_server).failure.needsSignIn;
 }
 
+bool ProtectionCard::hasOwnPolicy() const {
+    const store::Server* added = m_workspace.config().findServer(m_server.name);
+    return added != nullptr && added->policyPath;
+}
+
 void ProtectionCard::offerPolicies() {
     const int chosen = std::max(m_policy->currentIndex(), 0);
     m_policy->clear();
     m_choices = {{}};
-    const store::Server* added = m_workspace.config().findServer(m_server.name);
-    if (added != nullptr && added->policyPath) {
+    if (hasOwnPolicy()) {
         m_policy->addItem(tr("The server's own"));
         for (const store::NamedPolicy& named : m_workspace.policies().list(m_server.name)) {
             m_policy->addItem(visibleText(named.name));
@@ -182,9 +187,11 @@ QString ProtectionCard::effectOn(const std::vector<policy::BadgedTool>& tools) c
     if (!stopped.isEmpty()) {
         lines << tr("Will stop working: %1").arg(someOf(stopped));
     }
-    if (std::ranges::any_of(rules->guardrails.byKind, &policy::Guardrail::isActive)) {
+    // The dialog describes the recommended policy once, for all its servers.
+    if ((path || choice().preset) &&
+        std::ranges::any_of(rules->guardrails.byKind, &policy::Guardrail::isActive)) {
         lines << (path ? tr("Its guardrails can also stop a call, or ask you about it.")
-                       : policy::summaryOf(choice().preset.value_or(policy::Preset::Recommended)));
+                       : policy::summaryOf(*choice().preset));
     }
     return lines.join('\n');
 }
@@ -192,8 +199,6 @@ QString ProtectionCard::effectOn(const std::vector<policy::BadgedTool>& tools) c
 void ProtectionCard::refresh() {
     offerPolicies();
     const FoundTools::Listing listing = m_tools.listingOf(m_server);
-    const QString later = tr("It gets the recommended policy on first contact. %1")
-                              .arg(policy::summaryOf(policy::Preset::Recommended));
     switch (listing.state) {
     case FoundTools::State::Ready:
         m_effect->setText(effectOn(listing.badged));
@@ -203,13 +208,13 @@ void ProtectionCard::refresh() {
         break;
     case FoundTools::State::Failed:
         m_effect->setText(needsSignIn() ? tr("This server wants a sign-in. Sign in before protecting it.")
-                                        : visibleText(listing.failure.cause) + '\n' + later);
+                                        : visibleText(listing.failure.cause));
         break;
     case FoundTools::State::Unknown:
-        m_effect->setText(FoundTools::canScan(m_server) ? later
-                                                        : tr("Only its client can start it. %1").arg(later));
+        m_effect->setText(FoundTools::canScan(m_server) ? QString() : tr("Only its client can start it."));
         break;
     }
+    m_effect->setHidden(m_effect->text().isEmpty());
     const bool hasFailed = listing.state == FoundTools::State::Failed;
     m_effect->setToolTip(hasFailed ? plainToolTip(listing.failure.serverStderr) : QString());
     const bool isIdle = hasFailed || listing.state == FoundTools::State::Unknown;
@@ -227,9 +232,13 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
                                                : tr("Put the original entries back"),
             "changeDialog", parent, 820),
       m_survey(survey), m_tools(tools), m_action(action), m_files(survey.select(action, choice)),
+      m_recommended(
+          paragraph(tr("A server with no policy gets the recommended one, at the latest on first contact. %1")
+                        .arg(policy::summaryOf(policy::Preset::Recommended)))),
       m_cards(makeCardList(0)),
       m_observe(new QCheckBox(tr("Observe for a day first: log what the policy would do, and "
                                  "ask only about the riskiest tools"))),
+      m_observeNotice(new Banner),
       m_guardAll(new QCheckBox(tr("Also guard every server, including those I add later"))),
       m_guardAllCaption(
           paragraph(tr("Denies secret files. Asks before dangerous commands, changes to start-up "
@@ -240,6 +249,8 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
     m_observe->setObjectName("observeFirst");
     m_notice->setObjectName("changeNotice");
     m_cards->setMinimumHeight(320);
+    body()->addWidget(m_recommended);
+    m_recommended->hide();
     body()->addWidget(m_cards, 1);
     m_guardAll->setObjectName("guardEveryServer");
     m_guardAll->setAccessibleDescription(m_guardAllCaption->text());
@@ -250,6 +261,7 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
     guardAll->addWidget(m_guardAllCaption);
     body()->addLayout(guardAll);
     body()->addWidget(m_observe);
+    body()->addWidget(m_observeNotice);
     body()->addWidget(m_notice);
     body()->addWidget(m_signInNotice);
     body()->addWidget(m_busy);
@@ -265,6 +277,12 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
         m_notice->showMessage(Tone::Warning, *warning);
     }
 
+    connect(m_observe, &QCheckBox::toggled, this, [this](bool observes) {
+        m_observeNotice->showMessage(
+            Tone::Warning, tr("For that day, neither the policy nor the guard for every server stops "
+                              "a call. Only Destructive and Financial tools still ask you first."));
+        m_observeNotice->setVisible(observes);
+    });
     connect(m_confirm, &QPushButton::clicked, this, &ChangeDialog::confirm);
     connect(&tools, &FoundTools::changed, this, &ChangeDialog::performOnceProbed, Qt::QueuedConnection);
     connect(this, &QDialog::finished, &tools, [this] {
@@ -283,6 +301,7 @@ void ChangeDialog::showPreview(const std::vector<FileOutcome>& outcomes) {
         m_serverCards << card;
         cards << card;
     }
+    m_recommended->setHidden(std::ranges::all_of(m_serverCards, &ProtectionCard::hasOwnPolicy));
     cards << plainLabel(tr("The exact change, made after a backup"), TextStyle::Section);
     for (std::size_t index = 0; index < outcomes.size(); ++index) {
         cards << makeFileCard(outcomes[index], protects && m_files[index].isTrackedByGit);
@@ -437,8 +456,9 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
     m_serverCards.clear();
     setCards(m_cards, lines);
     m_cards->setMinimumHeight(120);
-    for (QWidget* spent : std::initializer_list<QWidget*>{m_guardAll, m_guardAllCaption, m_observe, m_notice,
-                                                          m_busy, m_confirm}) {
+    for (QWidget* spent :
+         std::initializer_list<QWidget*>{m_recommended, m_guardAll, m_guardAllCaption, m_observe,
+                                         m_observeNotice, m_notice, m_busy, m_confirm}) {
         spent->hide();
     }
     m_cancel->setText(tr("Done"));

@@ -34,6 +34,7 @@ public:
     /// A remote server must be asked whether it wants a sign-in, or wrapping it could lock the client out.
     bool mustBeProbed() const;
     bool needsSignIn() const;
+    bool hasOwnPolicy() const;
 
 private:
     PolicyChoice choice() const;
@@ -79,9 +80,11 @@ private:
     std::vector<clients::FoundFile> m_files;
     /// Files that git tracks are skipped until the user chooses them.
     QSet<QString> m_skippedPaths;
+    QLabel* m_recommended;
     QScrollArea* m_cards;
     QList<ProtectionCard*> m_serverCards;
     QCheckBox* m_observe;
+    Banner* m_observeNotice;
     QCheckBox* m_guardAll;
     QLabel* m_guardAllCaption;
     Banner* m_notice;

@@ -3,6 +3,8 @@
 #include "core/audit/report.h"
 #include "gui/widgets/sheet.h"
 
+class QPlainTextEdit;
+
 namespace toolsluice::gui {
 
 class Banner;
@@ -17,12 +19,19 @@ public:
     EditReview(Workspace& workspace, const QString& title, const QString& reason,
                std::vector<audit::PolicyEdit> edits, QWidget* parent);
 
+protected:
+    /// Shows `choices` in place of the list of changes. They must keep the edits up to date.
+    void replaceChangeList(QWidget* choices);
+    void setEdits(std::vector<audit::PolicyEdit> edits);
+
 private:
     void save();
 
     Workspace& m_workspace;
     std::vector<audit::PolicyEdit> m_edits;
+    QPlainTextEdit* m_changes;
     Banner* m_problem;
+    QPushButton* m_apply = nullptr;
 };
 
 } // namespace toolsluice::gui

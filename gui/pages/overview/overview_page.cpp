@@ -1,10 +1,12 @@
 #include "gui/pages/overview/overview_page.h"
 
+#include "core/base/text.h"
 #include "gui/approvals/modes.h"
 #include "gui/pages/overview/action_list.h"
 #include "gui/pages/overview/edit_review.h"
 #include "gui/pages/overview/live_panel.h"
 #include "gui/pages/overview/reach_table.h"
+#include "gui/pages/overview/unused_review.h"
 #include "gui/state/audit_monitor.h"
 #include "gui/state/client_survey.h"
 #include "gui/state/workspace.h"
@@ -12,7 +14,7 @@
 #include "gui/widgets/prompts.h"
 
 #include <QBoxLayout>
-#include <QDateTime>
+#include <QFileInfo>
 #include <QScrollArea>
 
 namespace toolsluice::gui {
@@ -21,9 +23,12 @@ OverviewPage::OverviewPage(ClientSurvey& survey, AuditMonitor& monitor, QWidget*
     : QWidget(parent), m_survey(survey), m_workspace(survey.workspace()), m_monitor(monitor),
       m_summary(new ElidedLabel(TextStyle::Caption)),
       m_export(makeButton(tr("Export report…"), "exportReport")),
-      m_protectAll(makeButton(tr("Protect all…"), "protectAll", ButtonStyle::Primary)), m_problem(new Banner),
-      m_findings(new ActionList("findings", ButtonStyle::Normal)), m_reach(new ReachTable),
-      m_live(new LivePanel(m_workspace)) {
+      m_protectAll(makeButton(tr("Protect all…"), "protectAll", ButtonStyle::Primary)),
+      m_batches{{makeButton(tr("List all tools"), "listAll"), audit::FixKind::ListTools},
+                {makeButton(tr("Enforce all"), "enforceAll"), audit::FixKind::StopObserving},
+                {makeButton(tr("Update all…"), "updateAll"), audit::FixKind::EditPolicies}},
+      m_problem(new Banner), m_findings(new ActionList("findings", ButtonStyle::Normal)),
+      m_reach(new ReachTable), m_live(new LivePanel(m_workspace)) {
     setObjectName("overviewPage");
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
@@ -56,6 +61,10 @@ QWidget* OverviewPage::makeHeader() {
     row->addWidget(plainLabel(tr("Overview"), TextStyle::Title));
     row->addWidget(m_summary, 1);
     row->addWidget(m_export);
+    for (const Batch& batch : m_batches) {
+        row->addWidget(batch.button);
+        connect(batch.button, &QPushButton::clicked, this, [this, batch] { startBatch(batch); });
+    }
     row->addWidget(m_protectAll);
     return header;
 }
@@ -90,6 +99,9 @@ void OverviewPage::showReport() {
     m_summary->setText(report ? audit::summaryOf(*report) : QString());
     m_export->setEnabled(report.has_value());
     m_protectAll->setVisible(report && m_survey.count(clients::Status::Unprotected) > 0);
+    for (const Batch& batch : m_batches) {
+        batch.button->setVisible(fixesOf(batch).size() > 1);
+    }
     m_findings->setHidden(problem.has_value());
     m_problem->setVisible(problem.has_value());
     if (problem) {
@@ -135,7 +147,7 @@ void OverviewPage::startFix(const audit::Fix& fix) {
         m_workspace.grants().stopObserving(fix.server, fix.grant);
         break;
     case audit::FixKind::ListTools:
-        listTools(fix.server);
+        listTools({fix.server});
         break;
     case audit::FixKind::ProtectEntry:
     case audit::FixKind::ReviewChanges:
@@ -144,6 +156,53 @@ void OverviewPage::startFix(const audit::Fix& fix) {
     case audit::FixKind::OpenClients:
         emit fixRequested(fix);
         break;
+    }
+}
+
+std::vector<audit::Fix> OverviewPage::fixesOf(const Batch& batch) const {
+    std::vector<audit::Fix> fixes;
+    if (!m_monitor.report()) {
+        return fixes;
+    }
+    QSet<QString> editedFiles;
+    for (const audit::Finding& finding : m_monitor.report()->findings) {
+        const audit::Fix& fix = finding.fix;
+        if (fix.kind != batch.kind || (fix.kind == audit::FixKind::EditPolicies && !fix.isUpdate)) {
+            continue;
+        }
+        QSet<QString> files;
+        for (const audit::PolicyEdit& edit : fix.edits) {
+            files << QFileInfo(edit.path).canonicalFilePath();
+        }
+        // Servers can share a file, and a second edit of it would undo the first.
+        if (!editedFiles.intersects(files) && std::ranges::find(fixes, fix) == fixes.end()) {
+            editedFiles += files;
+            fixes.push_back(fix);
+        }
+    }
+    return fixes;
+}
+
+void OverviewPage::startBatch(const Batch& batch) {
+    const std::vector<audit::Fix> fixes = fixesOf(batch);
+    QStringList servers;
+    std::vector<audit::PolicyEdit> edits;
+    for (const audit::Fix& fix : fixes) {
+        servers << fix.server;
+        std::ranges::copy(fix.edits, std::back_inserter(edits));
+    }
+    servers.removeDuplicates();
+    if (batch.kind == audit::FixKind::EditPolicies) {
+        const QString reason =
+            tr("This updates the policies of %1. It keeps your own rules.").arg(servers.join(", "));
+        (new EditReview(m_workspace, tr("Update %L1 policies").arg(edits.size()), reason, edits, this))
+            ->open();
+    } else if (batch.kind == audit::FixKind::ListTools) {
+        listTools(servers);
+    } else {
+        for (const audit::Fix& fix : fixes) {
+            startFix(fix);
+        }
     }
 }
 
@@ -171,25 +230,47 @@ QDialog* OverviewPage::startProgress(const QString& title) {
     return static_cast<QDialog*>(showProgress(this, title));
 }
 
-void OverviewPage::listTools(const QString& server) {
-    ToolCatalog& catalog = m_workspace.catalog(server);
-    QDialog* progress = startProgress(tr("Listing the tools of %1…").arg(server));
-    connect(progress, &QDialog::rejected, &catalog, &ToolCatalog::cancelScan);
-    connect(&catalog, &ToolCatalog::stateChanged, progress, [this, progress, server, &catalog] {
-        if (catalog.state() == ToolCatalog::State::Scanning) {
-            return;
+void OverviewPage::listTools(const QStringList& servers) {
+    QDialog* progress =
+        startProgress(servers.size() == 1 ? tr("Listing the tools of %1…").arg(servers.first())
+                                          : tr("Listing the tools of %L1 servers…").arg(servers.size()));
+    const auto pending = std::make_shared<QStringList>(servers);
+    for (const QString& server : servers) {
+        ToolCatalog& catalog = m_workspace.catalog(server);
+        connect(progress, &QDialog::rejected, &catalog, &ToolCatalog::cancelScan);
+        connect(&catalog, &ToolCatalog::stateChanged, progress,
+                [this, progress, pending, server, servers, &catalog] {
+                    if (catalog.state() != ToolCatalog::State::Scanning && pending->removeOne(server) &&
+                        pending->isEmpty()) {
+                        progress->hide();
+                        progress->deleteLater();
+                        tellOfFailedListings(servers);
+                    }
+                });
+        catalog.scan();
+    }
+}
+
+void OverviewPage::tellOfFailedListings(const QStringList& servers) {
+    constexpr qsizetype longestCause = 200;
+    QStringList failed;
+    QStringList causes;
+    for (const QString& server : servers) {
+        if (const ToolCatalog& catalog = m_workspace.catalog(server);
+            catalog.state() == ToolCatalog::State::Failed) {
+            failed << server;
+            causes << server + ": " + shortened(catalog.failure().cause, longestCause);
         }
-        catalog.disconnect(progress);
-        progress->hide();
-        progress->deleteLater();
-        if (catalog.state() == ToolCatalog::State::Failed) {
-            ask(this, tr("The tools of %1 could not be listed").arg(server),
-                (catalog.failure().cause + "\n\n" + catalog.failure().serverStderr.right(600)).trimmed(),
-                {{tr("Open the server"), "openFailedServer", ButtonStyle::Primary,
-                  [this, server] { emit serverRequested(server); }}});
-        }
-    });
-    catalog.scan();
+    }
+    if (failed.size() > 1) {
+        tell(this, tr("The tools of %L1 servers could not be listed").arg(failed.size()), causes.join('\n'));
+    } else if (failed.size() == 1) {
+        const mcp::DiscoveryFailure& why = m_workspace.catalog(failed.first()).failure();
+        ask(this, tr("The tools of %1 could not be listed").arg(failed.first()),
+            (why.cause + "\n\n" + why.serverStderr.right(600)).trimmed(),
+            {{tr("Open the server"), "openFailedServer", ButtonStyle::Primary,
+              [this, server = failed.first()] { emit serverRequested(server); }}});
+    }
 }
 
 void OverviewPage::offerToHideUnused(const QString& server) {
@@ -213,15 +294,7 @@ void OverviewPage::reviewUnused(const QString& server) {
         tell(this, tr("There is nothing to hide"), tr("%1 no longer has an unused tool.").arg(server));
         return;
     }
-    const audit::UnusedTools& unused = *found->unused;
-    const QString reason =
-        tr("The log of %1 goes back to %2. Since then no agent has called %3 of its %4 tools. Hiding them "
-           "saves "
-           "about %5 of %6 tokens in each request, and agents can then neither see nor call them.")
-            .arg(server, QLocale().toString(localTime(unused.since), tr("d MMM yyyy, HH:mm")),
-                 QLocale().toString(unused.names.size()), QLocale().toString(found->toolCount.value_or(0)),
-                 audit::describeTokens(unused.tokens), audit::describeTokens(found->tokens));
-    (new EditReview(m_workspace, tr("Hide unused tools"), reason, unused.edits, this))->open();
+    (new UnusedReview(m_workspace, *found, this))->open();
 }
 
 void OverviewPage::exportReport() {

@@ -36,14 +36,23 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    /// A button that makes all the fixes of one kind. Of edits, it makes only the updates.
+    struct Batch {
+        QPushButton* button;
+        audit::FixKind kind;
+    };
+
     QWidget* makeHeader();
     QWidget* makeBody();
     void showReport();
     void showFindings(const audit::Report& report);
     void startFix(const audit::Fix& fix);
+    std::vector<audit::Fix> fixesOf(const Batch& batch) const;
+    void startBatch(const Batch& batch);
     void reviewEdits(const audit::Fix& fix);
     QDialog* startProgress(const QString& title);
-    void listTools(const QString& server);
+    void listTools(const QStringList& servers);
+    void tellOfFailedListings(const QStringList& servers);
     void offerToHideUnused(const QString& server);
     void reviewUnused(const QString& server);
     void exportReport();
@@ -54,6 +63,7 @@ private:
     QLabel* m_summary;
     QPushButton* m_export;
     QPushButton* m_protectAll;
+    std::vector<Batch> m_batches;
     Banner* m_problem;
     ActionList* m_findings;
     ReachTable* m_reach;

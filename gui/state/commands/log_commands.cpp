@@ -83,8 +83,17 @@ Result<Histogram> countToday(store::Database& database, Instant now) {
     constexpr std::chrono::hours hour(1);
     const Instant midnight(std::chrono::seconds(localTime(now).date().startOfDay().toSecsSinceEpoch()));
     const TimeSpan span{.barLength = hour, .barCount = int((now - midnight) / hour) + 1};
-    return store::countLogByTime(database, {}, midnight, hour, span.barCount).map([&](const auto& bars) {
-        return Histogram{span, midnight, bars};
+    const auto count = [&](const store::LogFilter& filter) {
+        return store::countLogByTime(database, filter, midnight, hour, span.barCount);
+    };
+    // A call that waits for approval is neither allowed nor blocked yet.
+    return count({}).and_then([&](std::vector<store::LogCounts> bars) {
+        return count({.result = store::ResultFilter::Waiting}).map([&](const auto& waiting) {
+            for (std::size_t bar = 0; bar < bars.size(); ++bar) {
+                bars[bar].calls = std::max(bars[bar].calls - waiting[bar].calls, bars[bar].blocked);
+            }
+            return Histogram{span, midnight, bars};
+        });
     });
 }
 

@@ -164,10 +164,10 @@ ChangesDialog::ChangesDialog(ToolCatalog& catalog, const std::optional<QString>&
     addCancelButton(tr("Close"))->setFocus();
     m_dismiss = addButton(tr("Dismiss"), "dismissChange");
     m_acceptRoutine = addButton({}, "acceptRoutine");
-    QPushButton* acceptOne = addButton(tr("Accept this change"), "acceptChange", ButtonStyle::Primary);
+    m_acceptOne = addButton(tr("Accept this change"), "acceptChange");
     connect(m_dismiss, &QPushButton::clicked, this, [this] { resolveCurrent(false); });
     connect(m_acceptRoutine, &QPushButton::clicked, this, &ChangesDialog::acceptRoutine);
-    connect(acceptOne, &QPushButton::clicked, this, [this] { resolveCurrent(true); });
+    connect(m_acceptOne, &QPushButton::clicked, this, [this] { resolveCurrent(true); });
     connect(m_list, &QListWidget::currentRowChanged, this, &ChangesDialog::showChange);
     connect(&catalog, &ToolCatalog::settingChanged, this, [this] { listChanges(m_list->currentRow()); });
 
@@ -211,9 +211,10 @@ void ChangesDialog::showChange() {
     }
     const store::ToolChange& change = m_changes.at(row);
     const auto reason = m_catalog.reasonToWithhold(change);
-    QStringList lines{
-        reason ? tr("Withheld, because %1. Once you accept, its rules apply as before.").arg(*reason)
-               : tr("It keeps working: it is no more severe, and has no new warning.")};
+    QStringList lines{reason ? tr("Withheld, because %1. It stays withheld if you leave it. Once you accept, "
+                                  "its rules apply as before.")
+                                   .arg(*reason)
+                             : tr("It keeps working: it is no more severe, and has no new warning.")};
     for (const risk::PoisonWarning& warning : change.assessment.newWarnings) {
         lines << warning.message;
     }
@@ -223,6 +224,8 @@ void ChangesDialog::showChange() {
         lines << tr("The server's latest whole list does not have this definition.");
     }
     m_dismiss->setVisible(isGone);
+    const bool looksPoisoned = !risk::findPoison(change.changed).empty();
+    setButtonStyle(m_acceptOne, looksPoisoned ? ButtonStyle::Normal : ButtonStyle::Primary);
     m_name->setText(visibleText(change.changed.name));
     m_verdict->showMessage(reason ? Tone::Danger : Tone::Neutral, lines.join('\n'));
     m_diff->setDifferences(risk::differencesBetween(change.accepted, change.changed));

@@ -59,6 +59,7 @@ private:
     DiffView* m_diff;
     QPushButton* m_dismiss = nullptr;
     QPushButton* m_acceptRoutine = nullptr;
+    QPushButton* m_acceptOne = nullptr;
 };
 
 } // namespace toolsluice::gui
