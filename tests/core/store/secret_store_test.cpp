@@ -111,4 +111,4 @@ private slots:
 
 REGISTER_TEST(SecretsTest)
 
-#include "secrets_test.moc"
+#include "secret_store_test.moc"

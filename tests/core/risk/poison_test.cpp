@@ -105,4 +105,4 @@ REGISTER_TEST(WarningsTest)
 
 } // namespace toolsluice::test
 
-#include "warnings_test.moc"
+#include "poison_test.moc"
