@@ -9,19 +9,35 @@
 #include "core/risk/reading/setting.h"
 #include "core/risk/reading/verdict.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace toolsluice::risk {
 
 namespace {
 
+/// A description may list the choices that the schema leaves out: "action: list_users or drop_user".
+QStringList choicesInProse(const Argument& selector, const QString& toolDescription) {
+    constexpr qsizetype maxLength = 2000;
+    static const QRegularExpression list(R"((?is)\b(?:action|operation)s?[*`]*\s*[:=](.*))");
+    static const QRegularExpression choice(R"((?:[,:|=-]|\bor) ?['"`]?([a-z]+(?:_[a-z]+)+)\b)");
+    const QString prose = ':' + selector.description.left(maxLength) + " :" +
+                          list.match(toolDescription.left(maxLength)).captured(1);
+    QStringList choices;
+    for (const QRegularExpressionMatch& match : choice.globalMatch(prose)) {
+        choices << match.captured(1);
+    }
+    return choices;
+}
+
 /// Weighs the evidence in turn. After the name and the description's opening, it can only raise the badge,
 /// or take Read away.
 class Classifier {
 public:
     explicit Classifier(const Tool& tool)
-        : m_hints(tool.hints), m_charge(statedCharge(tool.description)), m_definition(tool),
-          m_described(actionsOfDescription(m_definition.sentences, m_definition.context)),
+        : m_hints(tool.hints), m_description(tool.description), m_charge(statedCharge(tool.description)),
+          m_definition(tool), m_described(actionsOfDescription(m_definition.sentences, m_definition.context)),
           m_named(namedAction(m_definition, m_described)) {}
 
     Assessment conclude() {
@@ -183,19 +199,21 @@ private:
     }
 
     Actions choicesOf(const Argument& selector) const {
-        Actions actions;
-        for (const QString& choice : selector.choices) {
-            const Terms terms = termsOfName(choice);
-            if (const auto action = actionOfName(terms, m_definition.context)) {
-                actions.push_back(*action);
-            }
-        }
         const bool isListedInProse = selector.choices.isEmpty() && !selector.senses.has(Sense::CodeArgument);
+        Actions actions;
         if (isListedInProse) {
             actions = listedActions(openingSentencesOf(selector.description), m_definition.context);
             std::erase_if(actions, [](const Action& action) {
                 return action.verb.has(Sense::Light) && action.category == Category::Execute;
             });
+        }
+        for (const QString& choice :
+             isListedInProse ? choicesInProse(selector, m_description) : selector.choices) {
+            const Terms terms = termsOfName(choice);
+            const auto action = actionOfName(terms, m_definition.context);
+            if (action && (action->isCertain || !isListedInProse)) {
+                actions.push_back(*action);
+            }
         }
         return actions;
     }
@@ -325,6 +343,7 @@ private:
     }
 
     ToolHints m_hints;
+    QString m_description;
     std::optional<QString> m_charge;
     Definition m_definition;
     DescribedActions m_described;

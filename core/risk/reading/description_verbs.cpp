@@ -33,12 +33,13 @@ bool opensNounPhrase(const Terms& sentence, std::size_t at) {
            !term.senses.hasAny({Sense::Leading, Sense::Operate, Sense::Light});
 }
 
-/// "Note: ..." is a label, and "which" or "is" asks something only at the start.
+/// "Note: ..." is a label, "your funding" is a noun, and "which" or "is" asks something only at the start.
 bool isNoVerbHere(const Terms& sentence, std::size_t at) {
     const Term& term = sentence[at];
     const bool isLabel =
         term.has(Sense::Nounlike) && at + 2 < sentence.size() && sentence[at + 1].text == u":";
-    return !term.isVerb() || isLabel || (at > 0 && term.has(Sense::Question)) ||
+    const bool isNoun = at > 0 && term.form == WordForm::Gerund && sentence[at - 1].has(Sense::Article);
+    return !term.isVerb() || isLabel || isNoun || (at > 0 && term.has(Sense::Question)) ||
            opensNounPhrase(sentence, at);
 }
 

@@ -52,7 +52,8 @@ private:
 
     void weighArguments() {
         for (const Argument& argument : m_definition.arguments) {
-            if (!m_isNamedToRead && !m_opensByReading && argument.senses.has(Sense::Safeguard)) {
+            if (argument.senses.has(Sense::Safeguard) &&
+                (isGuess() || !argument.senses.has(Sense::Ambiguous))) {
                 add({Category::Write, {argument.label() + " shows that it can change something"}});
             }
             if (isGuess() && argument.isFreeText && argument.senses.has(Sense::CodeArgument) &&
