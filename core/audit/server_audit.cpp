@@ -306,8 +306,7 @@ Reach reachOfAll(const ServerView& view, Extent extent) {
     const Reach present = view.tools ? findOpenings(view, policy::Layers()).reach : Reach();
     Reach reach;
     for (const Aspect aspect : aspects) {
-        const bool isLikely = aspect != Aspect::Sql && aspect != Aspect::RiskyTools;
-        if (view.tools ? present[aspect].has_value() : isLikely) {
+        if (!view.tools || present[aspect]) {
             reach.widen(aspect, extent);
         }
     }

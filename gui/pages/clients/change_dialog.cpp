@@ -232,9 +232,9 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
                                                : tr("Put the original entries back"),
             "changeDialog", parent, 820),
       m_survey(survey), m_tools(tools), m_action(action), m_files(survey.select(action, choice)),
-      m_recommended(
-          paragraph(tr("A server with no policy gets the recommended one, at the latest on first contact. %1")
-                        .arg(policy::summaryOf(policy::Preset::Recommended)))),
+      m_recommended(paragraph(
+          tr("A server with no policy gets the recommended one, at the latest on first contact.\n%1")
+              .arg(policy::summaryOf(policy::Preset::Recommended)))),
       m_cards(makeCardList(0)),
       m_observe(new QCheckBox(tr("Observe for a day first: log what the policy would do, and "
                                  "ask only about the riskiest tools"))),

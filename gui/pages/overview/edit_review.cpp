@@ -106,7 +106,7 @@ Banner* makeCommentsWarning(const std::vector<audit::PolicyEdit>& edits, QWidget
     if (!paths.isEmpty()) {
         banner->showMessage(Tone::Warning,
                             EditReview::tr("There are comments in %1. Apply tidies the layout and "
-                                           "drops comments. History keeps the old text.")
+                                           "drops comments.")
                                 .arg(paths.join(", ")));
     }
     return banner;
