@@ -98,7 +98,7 @@ private:
         // A running gateway keeps the last good version of a file, so what that leaves open still counts.
         std::optional<std::pair<QString, Error>> broken;
         const store::PolicyReader read = [&](const QString& file) -> Result<policy::CompiledPolicy> {
-            const auto loaded = store::loadCompiledPolicy(file);
+            auto loaded = store::loadCompiledPolicy(file);
             if (loaded) {
                 return loaded;
             }

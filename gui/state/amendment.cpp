@@ -40,15 +40,15 @@ QStringList serversThatExtend(const store::Config& config, const QString& path) 
     return servers;
 }
 
-struct LayerWords {
+struct LayerNaming {
     QString name;
     /// Goes before each sentence about it.
     QString heading;
     QString audience;
 };
 
-LayerWords wordsForLayer(const policy::Layer& layer, const CallToLearn& call, const store::Home& home,
-                         const store::Config& config) {
+LayerNaming wordsForLayer(const policy::Layer& layer, const CallToLearn& call, const store::Home& home,
+                          const store::Config& config) {
     if (layer.kind == policy::LayerKind::Own) {
         const QString name = QFileInfo(call.policyPath).completeBaseName();
         return {Amendment::tr("the policy “%1” of %2").arg(name, call.server),
@@ -136,7 +136,7 @@ Result<Amendment> Amendment::plan(const store::Home& home, const CallToLearn& ca
                                 [&path](const File& each) { return isSamePolicyFile(each.path, path); })) {
             continue;
         }
-        const LayerWords words = wordsForLayer(layer, call, home, config);
+        const LayerNaming words = wordsForLayer(layer, call, home, config);
         amendment.files.push_back({path, contents[path], policy::writePolicy(after), words.name});
         amendment.audience << words.audience;
         amendment.reachesOtherServers = amendment.reachesOtherServers || layer.kind != policy::LayerKind::Own;
