@@ -24,6 +24,7 @@ constexpr std::array pairings{
     Pairing{Sense::Stop, Sense::Lookup, Category::Write},
     Pairing{Sense::Stop, Sense::Process, Category::Destructive},
     Pairing{Sense::Operate, Sense::Surface, Category::Execute},
+    Pairing{Sense::Execute, Sense::Surface, Category::Execute},
     Pairing{Sense::Detach, Sense::Link, Category::Write},
     Pairing{Sense::Replace, Sense::File, Category::Destructive},
     Pairing{Sense::Sweep, Sense::Host, Category::Execute},

@@ -296,6 +296,14 @@ std::optional<Action> informationInSentence(const Terms& sentence) {
     return informationIn(Terms(label + 1, sentence.end()));
 }
 
+/// "Contacts management" says that the tool acts, whatever the next sentence tells the agent to read.
+std::optional<Action> verblessOpening(const Terms& sentence, const Context& context) {
+    const auto information = informationInSentence(sentence);
+    const bool manages = !information && !sentence.empty() && sentence.back().has(Sense::Vague) &&
+                         !sentence.back().senses.hasAny({Sense::Runnable, Sense::Unfold});
+    return manages ? actionAt(sentence, sentence.size() - 1, context) : information;
+}
+
 } // namespace
 
 DescribedActions actionsOfDescription(const std::vector<Terms>& sentences, const Context& context) {
@@ -316,7 +324,7 @@ DescribedActions actionsOfDescription(const std::vector<Terms>& sentences, const
                 index == 0 && leadsSentence(sentence, *verb) && !isPurpose(sentence, *verb);
             described.further = joinedActions(sentence, *verb, context);
         } else if (mayOpen) {
-            described.opening = informationInSentence(sentence);
+            described.opening = verblessOpening(sentence, context);
         } else if (verb && isStatement(sentence, *verb)) {
             const Actions stated = riskyActionsOf(sentence, *verb, context);
             described.further.insert(described.further.end(), stated.begin(), stated.end());

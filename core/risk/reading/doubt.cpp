@@ -105,9 +105,10 @@ private:
             return;
         }
         for (const Argument& argument : m_definition.arguments) {
-            // A `code` is as often a country's or a stock's, and a `statement` a claim.
-            const bool isCode = argument.senses.has(Sense::CodeArgument) &&
-                                (said.has(Sense::Sql) || !argument.senses.has(Sense::Ambiguous));
+            // A `code` is as often a country's or a stock's, and a `statement` a claim, unless it is loaded.
+            const bool isCode =
+                argument.senses.has(Sense::CodeArgument) &&
+                (said.hasAny({Sense::Sql, Sense::Steer}) || !argument.senses.has(Sense::Ambiguous));
             if (isCode && argument.isFreeText &&
                 (argument.isRequired || m_definition.arguments.size() <= 2)) {
                 add({Category::Execute, {argument.label() + " takes free-form code, commands or queries"}});
