@@ -345,8 +345,8 @@ private:
     }
 
     Role recipientRole(const NamedArgument& argument) {
-        static const Wording other(
-            "dates?|time|timestamp|currency|language|units?|line|page|revision|commit");
+        static const Wording other("dates?|time|timestamp|currency|language|units?|line|page|revision|commit|"
+                                   "(?:relation|edge) ends");
         static const Wording person("recipients?|e-?mails?|address(?:es)?|phone|users?|channels?|chat|send|"
                                     "contacts?|wallet|account");
         if (argument.isCalled({u"to"}) && isDescribedAsPath(argument)) {

@@ -40,6 +40,7 @@ private slots:
         row("add_translation", "'source': 'The language of the text', 'to': 'Target language'",
             "source=none to=none");
         row("create_report", "'to': {'type': 'string', 'format': 'date'}", "to=none");
+        row("create_edge", "'to': 'The node where the edge ends'", "to=none");
         row("send_reminder", "'to': 'Who to send it to on that date'", "");
         row("move_mail", "'folder': {'enum': ['inbox', 'spam']}", "folder=none");
         row("edit_settings", "'file': {'enum': ['.env', 'a.json']}", "");
