@@ -1,7 +1,7 @@
 #include "core/effects/definition_roles.h"
 
 #include "core/effects/arguments/command_siblings.h"
-#include "core/json/json.h"
+#include "core/effects/named_argument.h"
 #include "core/risk/classify.h"
 
 #include <QRegularExpression>
@@ -12,112 +12,8 @@ namespace toolsluice::effects {
 
 namespace {
 
-/// What an argument is comes first in its description.
-constexpr qsizetype maxDescriptionRead = 600;
-
-/// Words to look for in a description, in any letter case.
-class Wording {
-public:
-    explicit Wording(const QString& pattern)
-        : m_pattern("\\b(?:" + pattern + ")\\b", QRegularExpression::CaseInsensitiveOption) {}
-
-    /// "Timeout of the shell command" mentions a command, and "The shell command" opens with one.
-    static Wording opening(const QString& pattern) {
-        return Wording("^(?:(?:the|an?|optional|required|list of|array of)[,:.]? )*(?:" + pattern + ')');
-    }
-
-    bool isIn(const QString& text) const { return text.contains(m_pattern); }
-
-private:
-    QRegularExpression m_pattern;
-};
-
-/// An argument that has a name, together with its items if it is an array.
-struct NamedArgument {
-    QStringList path;
-    QStringList words;
-    QString description;
-    QString format;
-    std::vector<SharedJson> choices;
-    bool takesText = false;
-    bool takesNumber = false;
-    std::optional<Role> byName;
-
-    bool isCalled(std::initializer_list<QStringView> nouns) const {
-        return !words.isEmpty() && isAmong(words.last(), nouns);
-    }
-    bool nameHas(std::initializer_list<QStringView> any) const {
-        return std::ranges::any_of(words, [&](const QString& word) { return isAmong(word, any); });
-    }
-    bool isBeside(const NamedArgument& other) const {
-        return path.first(path.size() - 1) == other.path.first(other.path.size() - 1);
-    }
-};
-
 bool isFileRole(std::optional<Role> role) {
     return role == Role::Read || role == Role::Write;
-}
-
-std::vector<NamedArgument> namedArgumentsOf(const QString& tool, const std::vector<Argument>& arguments) {
-    std::vector<NamedArgument> named;
-    for (const Argument& argument : arguments) {
-        QStringList path = argument.path;
-        while (path.endsWith("*")) {
-            path.removeLast();
-        }
-        if (path.isEmpty()) {
-            continue;
-        }
-        if (named.empty() || named.back().path != path) {
-            named.push_back(
-                {.path = path, .words = wordsOfName(path.last()), .byName = roleAtCall(tool, path)});
-        }
-        NamedArgument& each = named.back();
-        each.description =
-            (each.description + ' ' + argument.description.left(maxDescriptionRead)).simplified();
-        each.format = argument.format;
-        each.choices = argument.choices;
-        each.takesText = each.takesText || argument.accepts(ValueType::String);
-        each.takesNumber = argument.accepts(ValueType::Number) || argument.accepts(ValueType::Integer);
-    }
-    return named;
-}
-
-bool mentionsFiles(const QString& text) {
-    static const Wording files("files?|file ?(?:name|path|system)s?|director(?:y|ies)|folders?|dirs?|disk");
-    return files.isIn(text);
-}
-
-bool isDescribedAsOutput(const NamedArgument& argument) {
-    static const Wording output("sav(?:e|es|ed|ing)|writ(?:e|es|ten|ing)|overwrit\\w+|output|destination");
-    return output.isIn(argument.description) || argument.nameHas({u"output", u"out", u"save"});
-}
-
-bool isDescribedAsPath(const NamedArgument& argument) {
-    static const Wording path = Wording::opening(
-        "(?:(?:absolute|relative|full|local|input|output|source|destination|target|root|or) )*"
-        "(?:(?:file|directory|folder) ?paths?|paths? (?:to|of|for) (?:\\S+ ){0,4}(?:file|directory|folder)s?|"
-        "(?:file|directory|folder)s? to (?:read|write|open|save|search|scan|list|upload|delete))|"
-        "(?:absolute|local) paths?");
-    return (path.isIn(argument.description) && !argument.nameHas({u"id", u"ids", u"exclude", u"ignore"})) ||
-           isAmong(argument.format, {u"path", u"file-path", u"directory-path"});
-}
-
-bool isDescribedAsUrl(const NamedArgument& argument) {
-    static const Wording url =
-        Wording::opening("(?:(?:full|absolute|target|web|website|page|https?) )*urls?");
-    static const Wording host("host ?name|ip address|domain name");
-    return isAmong(argument.format, {u"uri", u"url", u"hostname"}) || url.isIn(argument.description) ||
-           argument.isCalled({u"hostname"}) ||
-           (argument.isCalled({u"link", u"links"}) && argument.description.isEmpty()) ||
-           (argument.isCalled({u"host", u"hosts", u"domain", u"server"}) && host.isIn(argument.description));
-}
-
-bool choosesAmongWords(const NamedArgument& argument) {
-    static const QRegularExpression word(R"(\A[\w -]*+\z)");
-    return !argument.choices.empty() && std::ranges::all_of(argument.choices, [](const SharedJson& choice) {
-        return !choice->is_string() || choice->get<QString>().contains(word);
-    });
 }
 
 class DefinitionReader {

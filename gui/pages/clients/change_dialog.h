@@ -3,10 +3,7 @@
 #include "gui/pages/clients/found_tools.h"
 #include "gui/widgets/sheet.h"
 
-#include <QFrame>
-
 class QCheckBox;
-class QComboBox;
 class QLabel;
 class QPushButton;
 class QScrollArea;
@@ -14,43 +11,7 @@ class QScrollArea;
 namespace toolsluice::gui {
 
 class Banner;
-class SignInPanel;
-
-/// The policy that a server will get. If neither field is set, it keeps its own or gets the recommended one.
-struct PolicyChoice {
-    std::optional<policy::Preset> preset;
-    std::optional<QString> path;
-};
-
-/// One server in the protect dialog: the policy to give it, and what that does to its tools.
-class ProtectionCard : public QFrame {
-    Q_OBJECT
-
-public:
-    ProtectionCard(Workspace& workspace, FoundTools& tools, SharedServer server, QWidget* parent = nullptr);
-
-    const SharedServer& server() const { return m_server; }
-    FirstPolicies::ForServer firstPolicy() const;
-    /// A remote server must be asked whether it wants a sign-in, or wrapping it could lock the client out.
-    bool mustBeProbed() const;
-    bool needsSignIn() const;
-    bool hasOwnPolicy() const;
-
-private:
-    PolicyChoice choice() const;
-    void offerPolicies();
-    void refresh();
-    QString effectOn(const std::vector<policy::BadgedTool>& tools) const;
-
-    Workspace& m_workspace;
-    FoundTools& m_tools;
-    SharedServer m_server;
-    QComboBox* m_policy;
-    std::vector<PolicyChoice> m_choices;
-    QLabel* m_effect;
-    QPushButton* m_scan;
-    SignInPanel* m_signIn;
-};
+class ProtectionCard;
 
 /// Shows exactly what protecting or restoring will do to the clients' files, and then does it.
 class ChangeDialog : public Sheet {
