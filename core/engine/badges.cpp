@@ -15,7 +15,7 @@ risk::Category Badges::of(const Call& call, const store::Config& config, store::
         listed && m_tools.value(call.tool).definition != *listed) {
         m_tools.insert(call.tool, {.definition = *listed});
     }
-    if (!m_hasStoredTools) {
+    if (!m_hasStoredTools && !m_tools.value(call.tool).category) {
         loadStoredTools(database);
     }
     const auto known = m_tools.find(call.tool);
