@@ -66,6 +66,9 @@ struct Finding {
     bool operator==(const Finding&) const = default;
 };
 
+/// A shorter log says too little of which tools are needed.
+inline constexpr std::chrono::days minLoggedTime{7};
+
 /// The tools that agents see and have not called, as far as the log knows.
 struct UnusedTools {
     QStringList names;

@@ -18,9 +18,6 @@ namespace {
 
 using risk::Severity;
 
-/// A shorter log says too little of which tools are needed.
-constexpr std::chrono::days minLoggedTime{7};
-
 std::optional<policy::Policy> lastGoodVersion(store::Database& database, const QString& path) {
     const auto history = store::policyHistory(database, path).value_or(std::vector<store::PolicyVersion>());
     if (history.empty()) {

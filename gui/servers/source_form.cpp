@@ -24,7 +24,7 @@ QPlainTextEdit* makeLinesField(const QString& objectName, const QString& example
     QPlainTextEdit* field = makeCodeBox(objectName, {});
     field->setReadOnly(false);
     field->setPlaceholderText(example);
-    field->setFixedHeight(visibleLines * field->fontMetrics().lineSpacing() + 18);
+    setVisibleLines(field, visibleLines);
     return field;
 }
 

@@ -145,6 +145,11 @@ QPlainTextEdit* makeCodeBox(const QString& objectName, const QString& accessible
     return box;
 }
 
+void setVisibleLines(QPlainTextEdit* box, int lines) {
+    constexpr int frameAndPadding = 18;
+    box->setFixedHeight(lines * box->fontMetrics().lineSpacing() + frameAndPadding);
+}
+
 QProgressBar* makeBusyBar() {
     auto* bar = new QProgressBar;
     bar->setAccessibleName(QProgressBar::tr("Working"));

@@ -70,6 +70,8 @@ QFrame* makeSurface(Surface surface, QWidget* parent = nullptr);
 
 /// A read-only box for output, JSON or a command.
 QPlainTextEdit* makeCodeBox(const QString& objectName, const QString& accessibleName);
+/// Fixes the height of `box` at that many lines of its present font.
+void setVisibleLines(QPlainTextEdit* box, int lines);
 
 /// A thin bar for work of unknown length.
 QProgressBar* makeBusyBar();

@@ -30,8 +30,7 @@ const PresetFacts& presetFacts(Preset preset) {
          "Recommended",
          "Allows reading and ordinary changes, and denies secret files. Asks before deleting, overwriting, "
          "paying, merging, publishing, deploying or changing access, and before SQL that does more than "
-         "read. "
-         "Outside a sandbox, it also asks before code and before commands that do more than read.",
+         "read. Outside a sandbox, it also asks before code and before commands that do more than read.",
          {usual, usual, usual, usual, usual, usual}},
         {"strict",
          "Strict",

@@ -103,6 +103,18 @@ std::optional<Concern> changeConcernIn(const QStringList& phrases) {
     return std::nullopt;
 }
 
+std::optional<Concern> concernOfSwitch(const QString& words) {
+    if (traitPatterns().publishArgument.isIn(words)) {
+        return Concern::Publish;
+    }
+    if (traitPatterns().destroyArgument.isIn(words)) {
+        return Concern::Destroy;
+    }
+    const bool isBareVerb = !words.contains(' ') || words.startsWith(u"auto ");
+    const std::optional<Concern> concern = isBareVerb ? changeConcernIn({words}) : std::nullopt;
+    return concern == Concern::Access ? std::nullopt : concern;
+}
+
 /// A rule's path cannot hold every key.
 bool isPlainKey(const QString& key) {
     static const QRegularExpression plain(R"(\A[A-Za-z_][\w-]*\z)");
@@ -228,12 +240,7 @@ private:
             (isExecute() && m_patterns.escapeArgument.isIn(words))) {
             addOption({argument.path, Concern::Access});
         } else if (argument.soleType() == ValueType::Boolean) {
-            const std::optional<Concern> concern = m_patterns.publishArgument.isIn(words)   ? Concern::Publish
-                                                   : m_patterns.destroyArgument.isIn(words) ? Concern::Destroy
-                                                   : words.count(' ') == 0 || words.startsWith(u"auto ")
-                                                       ? changeConcernIn({words})
-                                                       : std::nullopt;
-            if (concern && concern != Concern::Access) {
+            if (const std::optional<Concern> concern = concernOfSwitch(words)) {
                 addOption({argument.path, *concern, Operator::Eq});
             }
         } else if (words == u"visibility") {

@@ -24,8 +24,7 @@ QLayout* entrySide(const QString& heading, const QString& text, qsizetype lineCo
     QPlainTextEdit* box = makeCodeBox("entryText", heading);
     box->setPlainText(visibleText(text.trimmed().isEmpty() ? QString() : text, LineBreaks::Keep));
     box->setTabStopDistance(2 * box->fontMetrics().horizontalAdvance(' '));
-    box->setFixedHeight(
-        static_cast<int>(std::min<qsizetype>(lineCount, 20)) * box->fontMetrics().lineSpacing() + 18);
+    setVisibleLines(box, static_cast<int>(std::min<qsizetype>(lineCount, 20)));
     auto* column = new QVBoxLayout;
     column->setSpacing(3);
     column->addWidget(plainLabel(heading, TextStyle::Caption));

@@ -128,7 +128,7 @@ QPlainTextEdit* makeChangeList(const std::vector<audit::PolicyEdit>& edits) {
     // Long lines wrap.
     constexpr int charactersPerLine = 80;
     const int lineCount = box->blockCount() + box->document()->characterCount() / charactersPerLine;
-    box->setFixedHeight(std::clamp(lineCount + 1, 5, 16) * box->fontMetrics().lineSpacing() + 18);
+    setVisibleLines(box, std::clamp(lineCount + 1, 5, 16));
     return box;
 }
 

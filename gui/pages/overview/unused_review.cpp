@@ -57,9 +57,11 @@ UnusedReview::UnusedReview(Workspace& workspace, const audit::ServerSummary& ser
     column->addWidget(warning);
     column->addWidget(m_count);
     column->addWidget(list, 1);
-    if (workspace.now() - m_unused.since < std::chrono::days(7)) {
-        warning->showMessage(Tone::Warning, tr("The log covers less than 7 days, which is too short to tell "
-                                               "what agents need. Untick each tool that they may use."));
+    if (workspace.now() - m_unused.since < audit::minLoggedTime) {
+        warning->showMessage(Tone::Warning,
+                             tr("The log covers less than %L1 days, which is too short to tell "
+                                "what agents need. Untick each tool that they may use.")
+                                 .arg(audit::minLoggedTime.count()));
     }
     replaceChangeList(choices);
     followTicks();

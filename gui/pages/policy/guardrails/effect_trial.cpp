@@ -166,7 +166,7 @@ EffectTrial::EffectTrial(PolicyDraft& draft)
     setObjectName("trial");
     m_text->setReadOnly(false);
     m_text->setPlaceholderText(tr("A command, path, URL or statement"));
-    m_text->setFixedHeight(3 * m_text->fontMetrics().lineSpacing() + 18);
+    setVisibleLines(m_text, 3);
     m_role->setFont(smallFont());
     m_role->addItem(tr("Guess the kind"));
     for (const effects::Role role : triedRoles) {
