@@ -7,9 +7,10 @@ add_precompiled_header(gui_pch USES Qt6::Widgets HEADERS ${gui_headers})
 add_folder(widgets PCH gui_pch USES core_policy Qt6::Widgets Qt6::Svg)
 add_folder(state PCH gui_pch USES core_audit core_fronts Qt6::Widgets)
 add_folder(rules PCH gui_pch USES gui_widgets)
-add_folder(approvals PCH gui_pch USES gui_widgets gui_state)
-add_folder(servers PCH gui_pch USES gui_widgets gui_state)
-add_folder(pages/policy PCH gui_pch USES gui_rules gui_state)
+add_folder(review PCH gui_pch USES gui_widgets gui_state)
+add_folder(approvals PCH gui_pch USES gui_review)
+add_folder(servers PCH gui_pch USES gui_review)
+add_folder(pages/policy PCH gui_pch USES gui_rules gui_review)
 add_folder(pages/activity PCH gui_pch USES gui_approvals)
 add_folder(pages/clients PCH gui_pch USES gui_servers)
 add_folder(pages/overview PCH gui_pch USES gui_approvals)
@@ -17,3 +18,9 @@ add_folder(shell PCH gui_pch USES gui_pages_overview gui_pages_policy gui_pages_
 
 add_resource_folder(gui_widgets icons)
 add_resource_folder(gui_widgets style)
+
+# Help shows the manual as it is in the source.
+file(GLOB_RECURSE manual CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*)
+qt_add_resources(gui_shell manual PREFIX /manual BASE ${PROJECT_SOURCE_DIR}
+                 FILES ${PROJECT_SOURCE_DIR}/README.md ${manual} OUTPUT_TARGETS generated)
+set_target_properties(${generated} PROPERTIES UNITY_BUILD OFF)

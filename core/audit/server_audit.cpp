@@ -28,16 +28,42 @@ std::optional<policy::Policy> lastGoodVersion(store::Database& database, const Q
     return read ? std::optional(read->policy) : std::nullopt;
 }
 
-/// Observe mode keeps the organisation's layers, and asks before Destructive and Financial tools.
-policy::Layers observedLayers(const policy::Layers& layers, const ServerView& view) {
-    std::vector<policy::Layer> kept = layers.onlyManaged().all();
-    policy::Policy own = kept.back().policy.policy();
-    kept.pop_back();
-    for (const AuditedTool& tool : view.tools.value()) {
-        if (risk::severityOf(tool.badged.category) == Severity::Critical) {
-            own.tools.push_back({tool.badged.name, policy::plainChecks(policy::ToolState::Ask)});
+policy::Policy withoutRoutineQuestions(policy::Policy policy) {
+    const auto dropQuestions = [](policy::RuleSet& checks) {
+        checks.rules(policy::RuleKind::AskIf).clear();
+        checks.rules(policy::RuleKind::AskUnless).clear();
+    };
+    dropQuestions(policy.allTools);
+    for (policy::ToolEntry& entry : policy.tools) {
+        dropQuestions(entry.checks);
+    }
+    for (policy::Guardrail& guardrail : policy.guardrails.byKind) {
+        guardrail.otherwise =
+            guardrail.otherwise == policy::Answer::Ask ? policy::Answer::Allow : guardrail.otherwise;
+    }
+    return policy;
+}
+
+/// What the engine's observe stage leaves in force, which also asks before Destructive and Financial tools.
+policy::Layers observedLayers(const policy::Layers& layers, const store::Grant& grant,
+                              const ServerView& view) {
+    std::vector<policy::Layer> kept = (grant.keepsDenials ? layers : layers.onlyManaged()).all();
+    for (policy::Layer& layer : kept) {
+        if (layer.kind != policy::LayerKind::Managed) {
+            layer.policy = policy::CompiledPolicy(withoutRoutineQuestions(layer.policy.policy()));
         }
     }
+    policy::Policy own = kept.back().policy.policy();
+    kept.pop_back();
+    QStringList critical;
+    for (const AuditedTool& tool : view.tools.value()) {
+        if (risk::severityOf(tool.badged.category) == Severity::Critical) {
+            critical << tool.badged.name;
+        }
+    }
+    policy::editEachTool(own, critical, [](policy::ToolEntry& entry) {
+        policy::appendChecks(entry.checks, policy::plainChecks(policy::ToolState::Ask));
+    });
     return policy::Layers(policy::CompiledPolicy(std::move(own)), std::move(kept));
 }
 
@@ -178,13 +204,15 @@ private:
 
     void addObservation(const store::Grant& grant, const policy::Layers& layers) {
         const Reach reach =
-            m_view.tools ? findOpenings(m_view, observedLayers(layers, m_view)).reach : Reach();
+            m_view.tools ? findOpenings(m_view, observedLayers(layers, grant, m_view)).reach : Reach();
         m_audit.summary.reach.widen(reach);
         const bool isOpen = !m_view.tools || std::ranges::any_of(aspects, [&](Aspect aspect) {
             return reach[aspect] && gradeOf(*reach[aspect]) == Grade::Open;
         });
         add(isOpen ? Severity::High : Severity::Medium,
-            QString(" only observes the calls of %1, and does not enforce its policy on them.")
+            QString(grant.keepsDenials
+                        ? " observes the calls of %1, and lets through most that its policy asks about."
+                        : " only observes the calls of %1, and does not enforce its policy on them.")
                 .arg(grant.label),
             {.kind = FixKind::StopObserving, .label = "Enforce it", .grant = grant.label});
     }

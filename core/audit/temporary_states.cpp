@@ -30,23 +30,22 @@ void addModes(const store::Config& config, Instant now, States& states) {
     }
     for (const store::Grant& grant : config.grants) {
         if (!grant.isRevoked && store::isObserving(grant, now)) {
-            states.push_back({Observation{grant.server, grant.label}, grant.label,
-                              QString("%1 is only observed on %2, for %3.")
-                                  .arg(grant.label, grant.server, timeLeft(*grant.observesUntil, now)),
-                              "End"});
+            states.push_back(
+                {Observation{grant.server, grant.label}, grant.label,
+                 QString(grant.keepsDenials ? "%1 is observed on %2, for %3. Denials stay in force."
+                                            : "%1 is only observed on %2, for %3.")
+                     .arg(grant.label, grant.server, timeLeft(*grant.observesUntil, now)),
+                 "End"});
         }
     }
 }
 
 Result<> addConsents(store::Database& database, Instant now, States& states) {
-    const auto addAllowances = [&](const std::vector<store::StandingAllowance>& all) {
-        for (const auto& [allowance, expiry] : all) {
-            states.push_back(
-                {allowance, allowance.grant,
-                 QString("%1 may call %2 on %3 for %4, with any arguments that the same rule asks about.")
-                     .arg(allowance.grant, shortName(allowance.tool), allowance.server,
-                          timeLeft(expiry, now)),
-                 "End"});
+    const auto addPasses = [&](const std::vector<store::StandingPass>& all) {
+        for (const store::StandingPass& pass : all) {
+            states.push_back({pass, pass.holder.grant,
+                              QString("%1, for %2.").arg(describePass(pass), timeLeft(pass.expiry, now)),
+                              "End"});
         }
         return store::listAllowedRetries(database, now);
     };
@@ -63,7 +62,7 @@ Result<> addConsents(store::Database& database, Instant now, States& states) {
                               "End"});
         }
     };
-    return store::listAllowances(database, now).and_then(addAllowances).map(addRetries);
+    return store::listPasses(database, now).and_then(addPasses).map(addRetries);
 }
 
 /// A shorter limit frees itself before anyone could look.
@@ -131,7 +130,7 @@ struct StateEnder {
     Result<> operator()(const Observation& state) const {
         return store::stopObserving(database.home(), state.server, state.grant, now);
     }
-    Result<> operator()(const store::Allowance& state) const { return store::endAllowance(database, state); }
+    Result<> operator()(const store::StandingPass& state) const { return store::endPass(database, state); }
     Result<> operator()(const AllowedRetry& state) const { return store::endRetry(database, state.rowId); }
     Result<> operator()(const UsedUpLimit& state) const {
         return store::resetLimit(database, state.server, state.limit);
@@ -139,6 +138,13 @@ struct StateEnder {
 };
 
 } // namespace
+
+QString describePass(const store::StandingPass& pass) {
+    const store::PassHolder& holder = pass.holder;
+    return QString("%1 may %2 with %3 on %4")
+        .arg(holder.grant, pass.words.isEmpty() ? "do all that one rule asks about" : pass.words,
+             holder.tool.isEmpty() ? "resources" : shortName(holder.tool), holder.server);
+}
 
 Result<States> listTemporaryStates(store::Database& database, const store::Config& config, Instant now) {
     States states;

@@ -35,7 +35,7 @@ struct UsedUpLimit {
 
 /// Something that makes calls go otherwise than the policies alone say, for a while.
 struct TemporaryState {
-    std::variant<AllCallsBlocked, Observation, store::Allowance, AllowedRetry, UsedUpLimit> what;
+    std::variant<AllCallsBlocked, Observation, store::StandingPass, AllowedRetry, UsedUpLimit> what;
     /// Whom it concerns. `text` starts with it.
     QString name;
     /// A sentence of plain text.
@@ -45,6 +45,9 @@ struct TemporaryState {
 
     bool operator==(const TemporaryState&) const = default;
 };
+
+/// "Cursor may run git log with start_process on shell". It quotes untrusted text.
+QString describePass(const store::StandingPass& pass);
 
 /// The texts count whole minutes from `now`.
 Result<std::vector<TemporaryState>> listTemporaryStates(store::Database& database,

@@ -88,7 +88,7 @@ Result<> noteProtectedFile(const store::Home& home, const ConfigFile& file) {
 }
 
 FileChange changeEntries(Action action, const Setting& setting, const FoundFile& file, Document document,
-                         const Preparation& prepare) {
+                         const SourceEdit& edit, const Preparation& prepare) {
     const std::vector<Document> backups =
         action == Action::Restore ? readBackups(setting.home, file.file.path) : std::vector<Document>();
     const auto change = [&](const FoundServer& found) -> Result<Document> {
@@ -98,6 +98,10 @@ FileChange changeEntries(Action action, const Setting& setting, const FoundFile&
         }
         if (action == Action::Restore) {
             return unwrapEntry(document, now.path, *file.file.client, backups);
+        }
+        if (action == Action::Update) {
+            return editEntrySource(document, now.path, *file.file.client, found.resolved.value().source,
+                                   edit);
         }
         const Wrapping wrapping{setting.program, found.server, file.file.client->name,
                                 setting.home.clientArguments()};
@@ -135,18 +139,23 @@ Result<> addFoundServer(const store::Home& home, const FoundServer& found) {
 }
 
 bool applies(Action action, const FoundServer& server) {
-    return action == Action::Restore ? server.entry.isRestorable
-                                     : server.status == Status::Unprotected || server.status == Status::Moved;
+    if (action == Action::Protect) {
+        return server.status == Status::Unprotected || server.status == Status::Moved;
+    }
+    return server.entry.isRestorable && (action == Action::Restore || server.resolved);
 }
 
-Result<std::vector<EntryChange>> preview(Action action, const Setting& setting, const FoundFile& file) {
+Result<std::vector<EntryChange>> preview(Action action, const Setting& setting, const FoundFile& file,
+                                         const SourceEdit& edit) {
     return readDocument(file.file.path).map([&](const Document& document) {
-        return changeEntries(action, setting, file, document, [](const FoundServer&) { return Result<>(); })
+        return changeEntries(action, setting, file, document, edit,
+                             [](const FoundServer&) { return Result<>(); })
             .entries;
     });
 }
 
-Result<std::vector<EntryChange>> perform(Action action, const Setting& setting, const FoundFile& file) {
+Result<std::vector<EntryChange>> perform(Action action, const Setting& setting, const FoundFile& file,
+                                         const SourceEdit& edit) {
     // A server is added before its entry points at it, so that no client meets an unknown name.
     const auto prepare = [&](const FoundServer& found) -> Result<> {
         if (const std::optional<Error> obstacle = writeObstacle(file.file.path)) {
@@ -156,7 +165,7 @@ Result<std::vector<EntryChange>> perform(Action action, const Setting& setting, 
     };
     std::vector<EntryChange> entries;
     const auto change = [&](const Document& document) -> Result<QString> {
-        FileChange changed = changeEntries(action, setting, file, document, prepare);
+        FileChange changed = changeEntries(action, setting, file, document, edit, prepare);
         entries = std::move(changed.entries);
         return changed.text;
     };

@@ -1,7 +1,9 @@
 #include "core/engine/engine.h"
 
 #include "core/base/text.h"
+#include "core/engine/stages/pass.h"
 #include "core/json/json.h"
+#include "core/policy/explain/decisions.h"
 #include "core/policy/explain/describe.h"
 #include "core/store/state/ledger.h"
 
@@ -21,7 +23,7 @@ constexpr std::array<Stage, 9> stages{
     identifyPolicyAndTool, // the policy's version, and the badge that observe mode needs
     applyRules,            // rules, guardrails and limits of every layer; the transaction starts here
     withholdChangedTool,   // a definition that the user has not accepted
-    observe,               // observe mode lifts the policy, but asks before the riskiest tools
+    observe,               // observe mode lifts questions, but asks before the riskiest tools
     applyConsent,          // what a person has allowed already
 };
 
@@ -92,13 +94,15 @@ Hold holdFor(const Case& current) {
     if (effect) {
         effect->text = shortened(effect->text, maxEffectLength);
     }
+    const risk::Category badge =
+        isToolCall ? state.badges.of(current.call, *snapshot.config, state.storage.database())
+                   : risk::Category::Read;
+    const PassOffer offer = passFor(current, badge);
     return {.prompt = {.logRowId = current.judgement.logRowId,
                        .server = state.access.server,
                        .grant = state.access.grant,
                        .tool = isToolCall ? current.call.tool : current.call.method,
-                       .category = isToolCall ? state.badges.of(current.call, *snapshot.config,
-                                                                state.storage.database())
-                                              : risk::Category::Read,
+                       .category = badge,
                        .arguments = current.call.argumentsText,
                        .rule = decision.rule,
                        .reason = reasonToAsk(*snapshot.layers, decision),
@@ -106,9 +110,14 @@ Hold holdFor(const Case& current) {
                        .deadline = state.storage.now() + snapshot.config->settings.approvalTime,
                        .effect = effect,
                        .project = state.access.environment.project,
-                       .isToolCall = isToolCall},
-            .question = allowanceFor(current).question,
-            .policyVersion = current.row.policyVersion};
+                       .isToolCall = isToolCall,
+                       .argument = shortened(decision.argument, maxEffectLength),
+                       .pass = offer.lines},
+            .pass = offer.pass,
+            .policyVersion = current.row.policyVersion,
+            .effectsForClient = snapshot.config->settings.asksThroughClient
+                                    ? std::optional(policy::describeEffects(current.effects))
+                                    : std::nullopt};
 }
 
 /// `next` is the result of the stages before the transaction.
@@ -145,7 +154,7 @@ struct Unapproved {
 };
 
 /// Empty if the call was approved.
-std::optional<Unapproved> unapprovedAfter(link::HoldEnd end) {
+std::optional<Unapproved> unapprovedAfter(link::HoldEnd end, const QString& reason) {
     using store::Approval;
     const QString start = "This call needs a person's approval, and ";
     switch (end) {
@@ -185,6 +194,9 @@ std::optional<Unapproved> unapprovedAfter(link::HoldEnd end) {
     case link::HoldEnd::Denied:
         break;
     }
+    if (!reason.trimmed().isEmpty()) {
+        return Unapproved{Approval::Denied, "The user denied this call, and says: " + reason.trimmed()};
+    }
     return Unapproved{Approval::Denied, "The user denied this call. Do not retry it, or seek the same result "
                                         "another way. Ask the user how to go on."};
 }
@@ -195,15 +207,14 @@ Judgement Engine::judge(const Call& call) {
     return judgeCase(openCase(call, 0));
 }
 
-Judgement Engine::endHold(const Call& call, const Judgement& held, link::HoldEnd end) {
+Judgement Engine::endHold(const Call& call, const Judgement& held, link::HoldEnd end, const QString& reason) {
     Storage& storage = m_state.storage;
     const Access& access = m_state.access;
     Case current = openCase(call, held.logRowId);
-    const std::optional<Unapproved> unapproved = unapprovedAfter(end);
-    // If an allowance or an offer cannot be stored, the user is only asked again.
+    const std::optional<Unapproved> unapproved = unapprovedAfter(end, reason);
+    // If a pass or an offer cannot be stored, the user is only asked again.
     if (end == link::HoldEnd::AllowedForAWhile) {
-        std::ignore = store::addAllowance(
-            storage.database(), {access.server, access.grant, call.tool, held.hold->question}, storage.now());
+        std::ignore = store::addPass(storage.database(), held.hold->pass, storage.now());
     } else if (unapproved && unapproved->offersRetry) {
         std::ignore =
             store::offerRetry(storage.database(), held.logRowId, digestOfCall(access, call), storage.now());
@@ -222,13 +233,20 @@ Judgement Engine::endHold(const Call& call, const Judgement& held, link::HoldEnd
 
 Review Engine::review(const Judgement& allowed, CallResult result) {
     Review review{.content = std::move(result.content)};
+    const auto keepsText = [this] {
+        const auto config = m_state.storage.config().current();
+        return config && !(*config)->settings.storesKeysOnly;
+    };
+    const QString error = !result.error.isEmpty() && keepsText()
+                              ? store::maskedError(result.error, *result.arguments)
+                              : QString();
     if (result.outcome == store::Outcome::NotSent) {
         // At once, since the client's next call may need the charges that it gives back.
-        const Result<> refunded = store::refundCall(m_state.storage.database(), allowed.logRowId);
+        const Result<> refunded = store::refundCall(m_state.storage.database(), allowed.logRowId, error);
         review.alerts.push_back(alertAfterLogWrite(refunded, m_state.access.server));
     } else if (result.outcome) {
         const Duration duration = std::max(Duration::zero(), m_state.storage.now() - allowed.time);
-        review.end = store::CallEnd{allowed.logRowId, *result.outcome, duration};
+        review.end = store::CallEnd{allowed.logRowId, *result.outcome, duration, error};
     }
     return review;
 }

@@ -14,8 +14,9 @@ public:
 
     /// A judgement that comes back with a hold must later go to endHold().
     Judgement judge(const Call& call);
-    /// Judges the call again if it was approved, and else logs why it was not. It never holds.
-    Judgement endHold(const Call& call, const Judgement& held, link::HoldEnd end);
+    /// Judges the call again if it was approved, and else logs why it was not. It never holds. `reason` is
+    /// what the user tells the agent of a denial.
+    Judgement endHold(const Call& call, const Judgement& held, link::HoldEnd end, const QString& reason = {});
     /// Sees how an allowed call ended, before the client does. Outcome::NotSent gives its charges back.
     Review review(const Judgement& allowed, CallResult result);
     /// Logs what was decided without the stages, such as the refusal of a malformed message.

@@ -5,6 +5,7 @@
 #include "core/policy/eval/layers.h"
 #include "core/store/config/config.h"
 #include "core/store/log/call_log.h"
+#include "core/store/state/approvals.h"
 
 #include <memory>
 
@@ -54,22 +55,26 @@ struct Snapshot {
     QStringList layerPaths;
     /// Set while the grant is in observe mode.
     std::optional<Instant> observesUntil;
+    /// It is observed, and only the organisation's layer denies its calls.
+    bool liftsDenials = false;
     std::vector<AlertUpdate> alerts;
 };
 
 /// What a call that waits for a person is asked with, and what its row needs afterwards.
 struct Hold {
     link::HeldCall prompt;
-    /// See store::Allowance.
-    QByteArray question;
+    /// What "Allow for 10 minutes" stores.
+    store::Pass pass;
     int policyVersion = 0;
+    /// All that the call does, a line each, if the client may put the question while the app is closed.
+    std::optional<QStringList> effectsForClient;
 };
 
 /// A decision that has been logged and, if it allows, charged.
 struct Judgement {
     policy::Decision decision;
     store::Approval approval = store::Approval::None;
-    /// In observe mode, the verdict that the policy gave.
+    /// In observe mode, the verdict that the policy gave. A denial that is kept has it too.
     std::optional<policy::Verdict> unenforcedVerdict;
     /// 0 if it could not be logged, which denies.
     qint64 logRowId = 0;
@@ -89,6 +94,9 @@ struct CallResult {
     QByteArray content;
     /// Empty for content that does not end the call, such as a task's status or a result fetched again.
     std::optional<store::Outcome> outcome;
+    /// Why it failed, and the arguments whose secrets that may repeat.
+    QString error;
+    SharedJson arguments;
 };
 
 struct Review {

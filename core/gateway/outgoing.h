@@ -20,7 +20,7 @@ struct Outgoing {
         Related,
         /// A notification that names no open request.
         Notification,
-        /// The server's own request, which names no open request either.
+        /// A request of the server's, or a question of the gateway's, which names no open request either.
         ServerRequest,
     };
 

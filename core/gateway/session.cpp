@@ -37,20 +37,23 @@ Session::Session(Context& context, const SessionOptions& options, QObject* paren
     connect(&m_state.server, &ServerConnection::drained, this, &Session::serverCaughtUp);
     connect(&m_state.server, &ServerConnection::restarted, this, &Session::logRestart);
     connect(&m_state.server, &ServerConnection::ended, this, &Session::handleServerEnd);
-    connect(&m_listChanges, &ListChangeFilter::messageForClient, this, &Session::messageForClient);
     for (const Filter* filter : m_filters) {
         connect(filter, &Filter::resumed, this, &Session::resume);
+        connect(filter, &Filter::messageForClient, this, &Session::messageForClient);
     }
     context.app().addSession(m_state.identity);
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a broken invariant throws, which ends the process.
 Session::~Session() {
+    // The front may be partly destroyed.
+    m_judge.blockSignals(true);
     for (OpenRequest& request : m_state.open.takeWhere([](const OpenRequest&) { return true; })) {
         const bool isUnsent = m_state.server.withdrawUnsent(request.message.id);
         logUnanswered(request, "The session ended.",
                       isUnsent ? store::Outcome::NotSent : store::Outcome::Cancelled);
     }
+    m_judge.withdrawHolds();
     m_judge.failTasks();
     m_state.context.app().removeSession(id());
 }
@@ -154,7 +157,8 @@ void Session::takeFromClient(const mcp::ClientMessage& message, const ReplyRoute
     if (message.kind == mcp::MessageKind::Notification) {
         takeClientNotification(message);
     } else if (message.kind == mcp::MessageKind::Response) {
-        if (const auto response = m_serverRequests.answer(message)) {
+        if (const auto response =
+                m_judge.takeResponse(message) ? std::nullopt : m_serverRequests.answer(message)) {
             m_state.server.send(*response);
         }
     } else if (m_state.open.isInUse(message.id)) {
@@ -391,7 +395,7 @@ void Session::fail(OpenRequest& request, const QString& cause, store::Outcome ou
 
 void Session::logUnanswered(OpenRequest& request, const QString& cause, store::Outcome outcome) {
     if (request.judgement) {
-        m_judge.abandon(request, outcome);
+        m_judge.abandon(request, outcome, cause);
     } else if (request.message.call) {
         drop(refusalOf(request.message, "The call was neither judged nor sent. " + cause));
     }

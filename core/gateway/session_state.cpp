@@ -44,8 +44,8 @@ policy::Layers SessionState::listedPolicy() {
     static const policy::CompiledPolicy hidesAll(policy::Policy{
         .hide = {"*"}, .resources = policy::Permission::Deny, .prompts = policy::Permission::Deny});
     const engine::Snapshot current = snapshot();
-    return current.observesUntil ? current.layers->onlyManaged()
-                                 : current.layers.value_or(policy::Layers(hidesAll));
+    return current.liftsDenials ? current.layers->onlyManaged()
+                                : current.layers.value_or(policy::Layers(hidesAll));
 }
 
 } // namespace toolsluice::gateway

@@ -34,8 +34,8 @@ struct SessionState {
     SessionState(Context& shared, const SessionOptions& options);
 
     engine::Snapshot snapshot();
-    /// The policy by which lists are filtered. While all calls are denied it hides everything, and in observe
-    /// mode only what the organisation's layer does.
+    /// The policy by which lists are filtered. While all calls are denied it hides everything, and while
+    /// denials are lifted only what the organisation's layer does.
     policy::Layers listedPolicy();
 
     Context& context;

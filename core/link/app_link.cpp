@@ -9,6 +9,8 @@ namespace toolsluice::link {
 namespace {
 
 constexpr std::chrono::milliseconds gatheringTime(100);
+/// An agent can make up any number of names. The log has them all.
+constexpr std::size_t maxGatheredBlocks = 100;
 
 } // namespace
 
@@ -44,9 +46,18 @@ void AppLink::announceLogChange() {
 }
 
 void AppLink::announce(const BlockedCall& call) {
-    const int earlier = m_unsent.blocked ? m_unsent.blocked->count : 0;
-    m_unsent.blocked = call;
-    m_unsent.blocked->count += earlier;
+    std::vector<BlockedCall>& blocked = m_unsent.blocked;
+    BlockedCall gathered = call;
+    const auto earlier = std::ranges::find_if(blocked, [&](const BlockedCall& each) {
+        return std::tie(each.server, each.grant, each.tool) == std::tie(call.server, call.grant, call.tool);
+    });
+    if (earlier != blocked.end()) {
+        gathered.count += earlier->count;
+        blocked.erase(earlier);
+    } else if (blocked.size() == maxGatheredBlocks) {
+        blocked.erase(blocked.begin());
+    }
+    blocked.push_back(std::move(gathered));
     flushSoon();
 }
 
@@ -100,7 +111,7 @@ void AppLink::readAnswers() {
     while (m_socket->canReadLine()) {
         const auto notice = decodeNotice(m_socket->readLine());
         if (const auto* answer = notice ? std::get_if<HoldAnswer>(&*notice) : nullptr) {
-            emit answered(answer->logRowId, answer->answer);
+            emit answered(*answer);
         }
     }
 }
@@ -146,8 +157,8 @@ void AppLink::flush() {
     if (unsent.logChange) {
         lines += encodeNotice(LogChanged());
     }
-    if (unsent.blocked) {
-        lines += encodeNotice(*unsent.blocked);
+    for (const BlockedCall& call : unsent.blocked) {
+        lines += encodeNotice(call);
     }
     for (const Alert& alert : unsent.alerts) {
         lines += encodeNotice(alert);

@@ -48,7 +48,7 @@ public:
     /// Null if that call no longer waits. Valid until heldCallsChanged().
     const HeldCall* findHeldCall(qint64 logRowId) const;
     /// Does nothing if that call no longer waits.
-    void answer(qint64 logRowId, Answer answer);
+    void answer(qint64 logRowId, Answer answer, const QString& reason = {});
 
 signals:
     /// Rows were added to the log, or had their outcome filled in. A few times a second at most, per gateway.
@@ -105,14 +105,15 @@ public:
 
 signals:
     /// Only ever from the socket that this link opened to the app.
-    void answered(qint64 logRowId, toolsluice::link::Answer answer);
+    void answered(const toolsluice::link::HoldAnswer& answer);
     void appLost();
 
 private:
     struct Unsent {
         bool logChange = false;
         bool sessions = false;
-        std::optional<BlockedCall> blocked;
+        /// One for each client and tool, the latest last.
+        std::vector<BlockedCall> blocked;
         QMap<QString, Alert> alerts;
         std::set<QString> serverStatuses;
     };

@@ -104,9 +104,9 @@ const HeldCall* AppListener::findHeldCall(qint64 logRowId) const {
     return found == m_heldCalls.end() ? nullptr : &*found;
 }
 
-void AppListener::answer(qint64 logRowId, Answer answer) {
+void AppListener::answer(qint64 logRowId, Answer answer, const QString& reason) {
     if (QLocalSocket* holder = m_holders.value(logRowId)) {
-        holder->write(encodeNotice(HoldAnswer{logRowId, answer}));
+        holder->write(encodeNotice(HoldAnswer{logRowId, answer, reason}));
         removeHeldCall(logRowId);
     }
 }

@@ -6,6 +6,7 @@
 
 #include <QByteArray>
 #include <QString>
+#include <QStringList>
 
 namespace toolsluice::link {
 
@@ -34,6 +35,11 @@ struct HeldCall {
     /// What `${project}` stands for, or empty.
     QString project;
     bool isToolCall = true;
+    /// A JSON Pointer to the argument that the rule asks about, or empty.
+    QString argument;
+    /// What "Allow for 10 minutes" would cover, a line each. An older gateway, whose pass is wider, sends
+    /// none.
+    QStringList pass;
 
     bool operator==(const HeldCall&) const = default;
 };

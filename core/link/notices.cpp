@@ -66,7 +66,10 @@ struct NoticeEncoder {
     Json operator()(const HoldEnded& end) const { return {{"kind", "hold-ended"}, {"row", end.logRowId}}; }
 
     Json operator()(const HoldAnswer& answer) const {
-        return {{"kind", "answer"}, {"row", answer.logRowId}, {"answer", static_cast<int>(answer.answer)}};
+        return {{"kind", "answer"},
+                {"row", answer.logRowId},
+                {"answer", static_cast<int>(answer.answer)},
+                {"reason", answer.reason}};
     }
 
     Json operator()(const HeldCall& call) const {
@@ -84,7 +87,9 @@ struct NoticeEncoder {
                 {"effect_kind", call.effect ? nameOf(call.effect->kind) : QString()},
                 {"effect", call.effect ? call.effect->text : QString()},
                 {"project", call.project},
-                {"is_tool_call", call.isToolCall}};
+                {"is_tool_call", call.isToolCall},
+                {"argument", call.argument},
+                {"pass", call.pass.join('\n')}};
     }
 
     Json operator()(const Alert& alert) const {
@@ -141,7 +146,9 @@ HeldCall heldCallIn(const Json& notice) {
                           ? std::optional(effects::EffectSummary{*effectKind, textIn(notice, "effect")})
                           : std::nullopt,
             .project = textIn(notice, "project"),
-            .isToolCall = boolMember(notice, "is_tool_call").value_or(true)};
+            .isToolCall = boolMember(notice, "is_tool_call").value_or(true),
+            .argument = textIn(notice, "argument"),
+            .pass = textIn(notice, "pass").split('\n', Qt::SkipEmptyParts)};
 }
 
 SessionList sessionListIn(const Json& notice) {
@@ -180,7 +187,8 @@ Result<Notice> decodeNotice(QByteArrayView line) {
         return HoldEnded{integerIn(*notice, "row")};
     }
     if (kind == "answer") {
-        return HoldAnswer{integerIn(*notice, "row"), static_cast<Answer>(integerIn(*notice, "answer"))};
+        return HoldAnswer{integerIn(*notice, "row"), static_cast<Answer>(integerIn(*notice, "answer")),
+                          textIn(*notice, "reason")};
     }
     if (kind == "raise") {
         return RaiseWindow();

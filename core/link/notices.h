@@ -115,6 +115,8 @@ struct HoldEnded {
 struct HoldAnswer {
     qint64 logRowId = 0;
     Answer answer = Answer::Deny;
+    /// What the user tells the agent of a denial, or empty.
+    QString reason;
 
     bool operator==(const HoldAnswer&) const = default;
 };

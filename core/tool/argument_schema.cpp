@@ -4,6 +4,7 @@
 #include "core/json/json.h"
 
 #include <QHash>
+#include <QRegularExpression>
 #include <QSet>
 #include <QUrl>
 
@@ -315,6 +316,27 @@ const Json* referredTo(const Json& schema, const Json& root) {
         }
     }
     return target;
+}
+
+QString Argument::unit() const {
+    static const QString units =
+        "cents|pence|satoshis|sats|lamports|gwei|wei|micros|dollars|euros|usd|eur|gbp|"
+        "milliseconds|ms|seconds|minutes|hours|days|bytes|kb|mb|gb|pixels|percent";
+    static const QRegularExpression inName("(?:\\A|[_-]|(?<=[a-z])(?=[A-Z]))(?i)(" + units + ")\\z");
+    static const QRegularExpression inText(
+        R"((?:\bin (?:the |its |US )?|\()(smallest (?:currency )?unit|minor (?:currency )?units?|)" + units +
+            R"()\b)",
+        QRegularExpression::CaseInsensitiveOption);
+    if (!accepts(ValueType::Number) && !accepts(ValueType::Integer)) {
+        return {};
+    }
+    QString unit = inText.match(description).captured(1).toLower();
+    unit = unit.isEmpty() ? inName.match(path.value(path.size() - 1)).captured(1).toLower() : unit;
+    if (unit.contains(u"unit")) {
+        return "smallest units, such as cents";
+    }
+    static const QStringList capitals{"usd", "eur", "gbp", "kb", "mb", "gb"};
+    return capitals.contains(unit) ? unit.toUpper() : unit;
 }
 
 bool Argument::accepts(ValueType type) const {

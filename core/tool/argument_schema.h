@@ -32,6 +32,8 @@ struct Argument {
     bool accepts(ValueType type) const;
     /// The type, if there is just one beside null. Integer or number is Number.
     std::optional<ValueType> soleType() const;
+    /// What a number counts, such as "cents", if the name or the description says. Else empty.
+    QString unit() const;
     /// The path joined by dots.
     QString name() const { return path.join(u'.'); }
 };

@@ -2,99 +2,86 @@
 
 #include "core/base/text.h"
 #include "core/policy/explain/decisions.h"
-#include "core/store/state/approvals.h"
+#include "gui/review/amend_dialog.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
-#include "gui/widgets/prompts.h"
 
-#include <QHBoxLayout>
-#include <QMenu>
+#include <QLineEdit>
+#include <QRegularExpression>
+#include <QVBoxLayout>
 
 namespace toolsluice::gui {
 
 namespace {
 
-QString describeAlwaysEdit(const Amendment& amendment) {
-    // The dialog cuts a long text, so whom it affects comes first.
-    QStringList lines;
-    for (const QString& sentence : amendment.sentences) {
-        lines << visibleText(sentence);
-    }
-    const QString who = visibleText(amendment.audience.join(' '));
-    const QString then =
-        (amendment.notes + QStringList{AnswerButtons::tr("The waiting call is then allowed.")}).join(' ');
-    return QStringList{who, lines.join('\n'), then}.join("\n\n");
-}
-
-/// False if no rule of a policy asked, so that no edit would stop the question.
-bool canAllowAlways(const link::HeldCall& call) {
-    return policy::parseRuleName(call.rule).has_value();
-}
-
-void confirmAlways(Workspace& workspace, qint64 logRowId, const Result<Amendment>& planned, QWidget* parent) {
-    const auto finish = [&workspace, logRowId, parent](const Result<>& saved) {
-        if (saved) {
-            workspace.link().answer(logRowId, link::Answer::AllowOnce);
-        } else {
-            tell(parent, AnswerButtons::tr("The policy was not changed"), saved.error().message);
-        }
-    };
-    if (!planned || planned->files.empty()) {
-        finish(planned.map([](const Amendment&) {}));
-        return;
-    }
-    const auto apply = [&workspace, parent, planned, finish] {
-        workspace.policies().amend(*planned, {parent, finish});
-    };
-    ask(parent, AnswerButtons::tr("Always allow calls like this?"), describeAlwaysEdit(*planned),
-        {{AnswerButtons::tr("Change policy and allow"), "confirmAlways", ButtonStyle::Primary, apply}});
-}
-
-/// Shows the narrowest edit that lets calls like the held one through. If the user agrees, saves it and
-/// allows the call.
-void offerToAllowAlways(Workspace& workspace, qint64 logRowId, QWidget* parent) {
-    const auto confirm = [&workspace, logRowId, parent](const Result<Amendment>& planned) {
-        // By now the window may show another call.
-        if (workspace.link().findHeldCall(logRowId) != nullptr) {
-            confirmAlways(workspace, logRowId, planned, parent);
-        }
-    };
-    if (const link::HeldCall* call = workspace.link().findHeldCall(logRowId)) {
-        workspace.policies().planAmendment(CallToLearn::of(*call), {}, {parent, confirm});
-    }
-}
-
 /// This is longer than a double click, and long enough to notice that another call is under the pointer.
 constexpr std::chrono::milliseconds armingTime(800);
 
-} // namespace
-
-AnswerButtons::AnswerButtons(Workspace& workspace, QWidget* parent)
-    : QWidget(parent), m_workspace(workspace) {
-    QPushButton* deny = makeButton(tr("Deny"), "denyCall");
-    QPushButton* allow = makeButton(tr("Allow once"), "allowOnce");
-    QPushButton* longer = makeMenuButton(tr("More"), "allowLonger");
-    longer->setAccessibleName(tr("Allow for longer"));
-    m_longer = longer->menu();
-    QAction* forAWhile = m_longer->addAction(tr("Allow for %1 minutes").arg(store::allowanceTime.count()));
-    forAWhile->setObjectName("allowForAWhile");
-    m_always = m_longer->addAction(tr("Always allow…"));
-    m_always->setObjectName("allowAlways");
-
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(8);
-    for (QPushButton* button : {deny, allow, longer}) {
-        row->addWidget(button);
+/// A button whose text wraps, so that none of it is cut off.
+class WrappingButton : public QPushButton {
+public:
+    explicit WrappingButton(QLabel* text) {
+        setAutoDefault(false);
+        setFocusPolicy(Qt::TabFocus);
+        setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+        text->setAttribute(Qt::WA_TransparentForMouseEvents);
+        auto* inside = new QVBoxLayout(this);
+        inside->setContentsMargins(11, 6, 11, 6);
+        inside->addWidget(text);
     }
 
+    QSize sizeHint() const override { return layout()->sizeHint(); }
+    QSize minimumSizeHint() const override { return layout()->minimumSize(); }
+};
+
+/// A label breaks lines only between words, and would cut a long path off.
+QString withBreaksInPaths(QString text) {
+    static const QRegularExpression longRun(R"((\S{24})(?=\S))");
+    constexpr QChar zeroWidthSpace(0x200b);
+    return text.replace(longRun, QString("\\1") + zeroWidthSpace);
+}
+
+} // namespace
+
+AnswerButtons::AnswerButtons(Workspace& workspace, QWidget* status)
+    : m_workspace(workspace), m_passText(paragraph()), m_pass(new WrappingButton(m_passText)),
+      m_always(makeButton(tr("Always allow…"), "allowAlways", ButtonStyle::Link)),
+      m_addReason(makeButton(tr("Deny with a reason…"), "addDenyReason", ButtonStyle::Link)),
+      m_reason(new QLineEdit) {
+    constexpr int longestReason = 1000;
+    m_pass->setObjectName("allowForAWhile");
+    QPushButton* deny = makeButton(tr("Deny"), "denyCall", ButtonStyle::Danger);
+    QPushButton* allow = makeButton(tr("Allow once"), "allowOnce");
+    m_reason->setObjectName("denyReason");
+    m_reason->setAccessibleName(tr("The reason for the agent"));
+    m_reason->setPlaceholderText(tr("What to tell the agent. Enter denies the call."));
+    m_reason->setMaxLength(longestReason);
+
+    auto* links = new QHBoxLayout;
+    links->addWidget(m_addReason);
+    links->addStretch();
+    links->addWidget(m_always);
+    auto* row = new QHBoxLayout;
+    row->addWidget(status, 1);
+    row->addWidget(deny);
+    row->addWidget(allow);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(8);
+    column->addWidget(m_pass);
+    column->addLayout(links);
+    column->addWidget(m_reason);
+    column->addLayout(row);
+
     connect(deny, &QPushButton::clicked, this, [this] { answer(link::Answer::Deny); });
+    connect(m_reason, &QLineEdit::returnPressed, deny, &QPushButton::click);
     connect(allow, &QPushButton::clicked, this, [this] { answer(link::Answer::AllowOnce); });
-    connect(forAWhile, &QAction::triggered, this, [this] { answer(link::Answer::AllowForAWhile); });
-    connect(m_always, &QAction::triggered, this, [this] {
-        if (isEnabled()) {
-            offerToAllowAlways(m_workspace, m_logRowId, window());
-        }
+    connect(m_pass, &QPushButton::clicked, this, [this] { answer(link::Answer::AllowForAWhile); });
+    connect(m_always, &QPushButton::clicked, this, &AnswerButtons::offerToAllowAlways);
+    connect(m_addReason, &QPushButton::clicked, this, [this] {
+        m_reason->show();
+        m_reason->setFocus();
+        window()->activateWindow();
     });
     m_arming.setSingleShot(true);
     m_arming.setInterval(armingTime);
@@ -102,10 +89,20 @@ AnswerButtons::AnswerButtons(Workspace& workspace, QWidget* parent)
 }
 
 void AnswerButtons::setCall(const link::HeldCall& call) {
-    if (std::exchange(m_logRowId, call.logRowId) != call.logRowId) {
-        m_always->setVisible(canAllowAlways(call));
-        disarm();
+    if (std::exchange(m_logRowId, call.logRowId) == call.logRowId) {
+        return;
     }
+    // No edit would stop a built-in rule from asking.
+    m_always->setVisible(policy::parseRuleName(call.rule).has_value());
+    const QString pass = tr("Allow for %1 minutes to %2")
+                             .arg(store::allowanceTime.count())
+                             .arg(visibleText(QLocale(QLocale::English).createSeparatedList(call.pass)));
+    m_passText->setText(withBreaksInPaths(pass));
+    m_pass->setAccessibleName(pass);
+    m_pass->setVisible(!call.pass.isEmpty());
+    m_reason->clear();
+    m_reason->hide();
+    disarm();
 }
 
 void AnswerButtons::showEvent(QShowEvent* event) {
@@ -114,15 +111,29 @@ void AnswerButtons::showEvent(QShowEvent* event) {
 }
 
 void AnswerButtons::disarm() {
-    m_longer->close();
     setEnabled(false);
     m_arming.start();
 }
 
 void AnswerButtons::answer(link::Answer answer) {
     if (isEnabled()) {
-        m_workspace.link().answer(m_logRowId, answer);
+        m_workspace.link().answer(m_logRowId, answer,
+                                  answer == link::Answer::Deny ? m_reason->text() : QString());
     }
+}
+
+void AnswerButtons::offerToAllowAlways() {
+    const link::HeldCall* call = m_workspace.link().findHeldCall(m_logRowId);
+    if (call == nullptr || !isEnabled()) {
+        return;
+    }
+    const QString summary = call->tool + (call->effect ? "  " + policy::describe(*call->effect) : QString());
+    auto* dialog = new AmendDialog(m_workspace, CallToLearn::of(*call), visibleText(summary), {}, window());
+    dialog->offerToAllowCall();
+    // By then the window may show another call.
+    connect(dialog, &AmendDialog::applied, this,
+            [this, id = m_logRowId] { m_workspace.link().answer(id, link::Answer::AllowOnce); });
+    dialog->open();
 }
 
 Countdown::Countdown(Clock clock, QWidget* parent) : QLabel(parent), m_clock(std::move(clock)) {
@@ -151,7 +162,7 @@ void Countdown::hideEvent(QHideEvent* event) {
 void Countdown::refresh() {
     const auto left =
         std::chrono::ceil<std::chrono::seconds>(std::max(m_deadline - m_clock(), Duration::zero()));
-    setText(tr("Denied in %L1 s without an answer").arg(left.count()));
+    setText(tr("Denied in %L1 s").arg(left.count()));
 }
 
 } // namespace toolsluice::gui

@@ -7,20 +7,21 @@
 #include <QTimer>
 #include <QWidget>
 
-class QAction;
-class QMenu;
+class QLineEdit;
+class QPushButton;
 
 namespace toolsluice::gui {
 
 class Workspace;
 
-/// Deny, "Allow once" and the longer approvals, for one held call. They answer only to a deliberate click:
-/// none is a default button, and all stay disabled for a moment after they appear or turn to another call.
+/// The answers to one held call. They answer only to a deliberate click: none is a default button, and all
+/// stay disabled for a moment after they appear or turn to another call.
 class AnswerButtons : public QWidget {
     Q_OBJECT
 
 public:
-    explicit AnswerButtons(Workspace& workspace, QWidget* parent = nullptr);
+    /// `status` stands to the left of Deny.
+    AnswerButtons(Workspace& workspace, QWidget* status);
 
     void setCall(const link::HeldCall& call);
 
@@ -30,15 +31,19 @@ protected:
 private:
     void disarm();
     void answer(link::Answer answer);
+    void offerToAllowAlways();
 
     Workspace& m_workspace;
     qint64 m_logRowId = 0;
-    QMenu* m_longer = nullptr;
-    QAction* m_always = nullptr;
+    QLabel* m_passText;
+    QPushButton* m_pass;
+    QPushButton* m_always;
+    QPushButton* m_addReason;
+    QLineEdit* m_reason;
     QTimer m_arming;
 };
 
-/// "Denied in 41 s without an answer". It ticks only while it is shown.
+/// "Denied in 41 s". It ticks only while it is shown.
 class Countdown : public QLabel {
     Q_OBJECT
 

@@ -4,6 +4,7 @@
 #include "gui/widgets/banner.h"
 #include "gui/widgets/controls.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QVBoxLayout>
 
@@ -51,13 +52,18 @@ void ModeBar::addObservation(const Observation& observation) {
     if (observation.isOn) {
         connect(banner->addButton(tr("Stop observing"), "stopObserving"), &QPushButton::clicked, this,
                 [this, observation] { m_modes.stop(observation); });
-        banner->showMessage(Tone::Caution, tr("Observing %1 on %2 until %3. Its policy is not enforced.")
-                                               .arg(observation.grant, observation.server, end));
+        banner->showMessage(
+            Tone::Caution,
+            (observation.keepsDenials
+                 ? tr("Observing %1 on %2 until %3. Denials stay in force, and most questions are skipped.")
+                 : tr("Observing %1 on %2 until %3. Its policy is not enforced."))
+                .arg(observation.grant, observation.server, end));
     } else {
         connect(banner->addButton(tr("Dismiss"), "dismissObservation"), &QPushButton::clicked, this,
                 [this, observation] { m_modes.dismiss(observation); });
-        banner->showMessage(Tone::Accent, tr("Observing %1 on %2 ended at %3. Its policy is enforced again.")
-                                              .arg(observation.grant, observation.server, end));
+        banner->showMessage(Tone::Accent,
+                            tr("Observing %1 on %2 ended at %3. Its whole policy is in force again.")
+                                .arg(observation.grant, observation.server, end));
     }
 }
 
@@ -76,13 +82,23 @@ ObserveDialog::ObserveDialog(Workspace& workspace, const QString& server, const 
     body()->addWidget(
         paragraph(tr("Work as usual while Toolsluice watches. Afterwards it can propose the least "
                      "policy that covers what it saw.")));
-    body()->addWidget(warning);
     body()->addLayout(labelledField(tr("Observe for"), length));
+    auto* lift = new QCheckBox(tr("Also let through the calls that the policy denies"));
+    lift->setObjectName("liftDenials");
+    body()->addWidget(lift);
+    body()->addWidget(warning);
     body()->addWidget(problem);
     body()->addStretch();
-    warning->showMessage(Tone::Warning,
-                         tr("The policy is not enforced meanwhile: every tool is listed, and calls pass. "
-                            "Destructive and Financial tools still ask you first."));
+    const auto explain = [warning](bool lifts) {
+        warning->showMessage(
+            lifts ? Tone::Danger : Tone::Accent,
+            lifts ? tr("Nothing is denied meanwhile, not even secret files or what “Every server” stops. "
+                       "Only Destructive and Financial tools still ask you first.")
+                  : tr("Denials and limits stay in force. Calls that would ask you run unasked, except for "
+                       "Destructive and Financial tools and what a guardrail's Ask list names."));
+    };
+    connect(lift, &QCheckBox::toggled, this, explain);
+    explain(false);
 
     addCancelButton(tr("Cancel"));
     const auto finish = [this, problem](const Result<>& started) {
@@ -94,10 +110,12 @@ ObserveDialog::ObserveDialog(Workspace& workspace, const QString& server, const 
         }
     };
     QPushButton* start = addButton(tr("Start observing"), "startObserving", ButtonStyle::Primary);
-    connect(start, &QPushButton::clicked, this, [this, &workspace, server, grant, length, finish] {
+    connect(start, &QPushButton::clicked, this, [this, &workspace, server, grant, length, lift, finish] {
         const Instant until = workspace.now() + std::chrono::minutes(length->currentData().toInt());
         beginCommand();
-        workspace.grants().startObserving(server, grant, until, {this, finish});
+        workspace.grants().startObserving(server, grant, until,
+                                          lift->isChecked() ? store::Denials::Lift : store::Denials::Keep,
+                                          {this, finish});
     });
 }
 

@@ -51,7 +51,8 @@ void Modes::refresh() {
             observations.push_back({.server = grant.server,
                                     .grant = grant.label,
                                     .end = *grant.observesUntil,
-                                    .isOn = store::isObserving(grant, m_workspace.now())});
+                                    .isOn = store::isObserving(grant, m_workspace.now()),
+                                    .keepsDenials = grant.keepsDenials});
         }
     }
     awaitNextEnd(observations);

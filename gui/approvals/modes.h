@@ -17,6 +17,7 @@ struct Observation {
     Instant end;
     /// An observation that has ended stays listed, with this false, until it is dismissed.
     bool isOn = false;
+    bool keepsDenials = false;
 
     bool operator==(const Observation&) const = default;
 };

@@ -4,8 +4,12 @@
 #include "core/json/json.h"
 #include "core/policy/explain/decisions.h"
 #include "gui/approvals/answer_controls.h"
+#include "gui/approvals/call_view.h"
+#include "gui/state/draft_layers.h"
 #include "gui/state/held_call_facts.h"
+#include "gui/state/tool_catalog.h"
 #include "gui/state/workspace.h"
+#include "gui/widgets/banner.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/risk_badge.h"
 #include "gui/widgets/tab_order.h"
@@ -20,7 +24,7 @@ namespace toolsluice::gui {
 
 namespace {
 
-constexpr QSize promptSize(540, 480);
+constexpr QSize promptSize(560, 520);
 constexpr int promptScreenMargin = 40;
 constexpr qsizetype longestPromptName = 128;
 constexpr qsizetype longestPromptReason = 240;
@@ -46,62 +50,73 @@ QString readableArguments(const QByteArray& json) {
     return withLongLinesBroken(visibleText(toQString(pretty), LineBreaks::Keep).split('\n'));
 }
 
+/// A text that would have to be cut is left out here, and shown whole below.
+QString requestSentence(const link::HeldCall& call, std::optional<effects::EffectSummary> effect) {
+    constexpr qsizetype longestEffect = 90;
+    if (!effect) {
+        return call.isToolCall ? PromptWindow::tr("%1 wants to call %2")
+                                     .arg(call.grant, shortened(call.tool, longestPromptName))
+                               : PromptWindow::tr("%1 wants to read a resource").arg(call.grant);
+    }
+    effect->text = withTilde(effect->text);
+    if (effect->text.size() > longestEffect || effect->text.contains('\n')) {
+        effect->text.clear();
+    }
+    return PromptWindow::tr("%1 wants to %2").arg(call.grant, policy::describeIntent(*effect));
+}
+
 } // namespace
 
 PromptWindow::PromptWindow(Workspace& workspace)
     : QWidget(nullptr, Qt::Window | Qt::WindowStaysOnTopHint), m_workspace(workspace),
-      m_who(new ElidedLabel(TextStyle::Body)), m_pager(new QWidget),
-      m_place(plainLabel({}, TextStyle::Caption)), m_tool(paragraph({}, TextStyle::CodeTitle)),
-      m_badge(new RiskBadge), m_effect(paragraph({}, TextStyle::Strong)),
-      m_reason(paragraph({}, TextStyle::Muted)), m_effectsCaption(plainLabel({}, TextStyle::Section)),
-      m_effects(makeCodeBox("promptEffects", tr("All that it does"))),
-      m_size(plainLabel({}, TextStyle::Caption)),
-      m_arguments(makeCodeBox("promptArguments", tr("Arguments"))),
-      m_countdown(new Countdown(workspace.clock())), m_buttons(new AnswerButtons(workspace)) {
+      m_title(paragraph({}, TextStyle::Title)), m_pager(new QWidget),
+      m_place(plainLabel({}, TextStyle::Caption)), m_tool(new ElidedLabel(TextStyle::Code)),
+      m_badge(new RiskBadge), m_reason(new Banner), m_call(new CallView),
+      m_json(makeCodeBox("promptArguments", tr("The arguments as JSON"))),
+      m_jsonLink(makeButton({}, "toggleJson", ButtonStyle::Link)),
+      m_length(plainLabel(tr("▲ Scroll to read all of it"), TextStyle::Caption)),
+      m_countdown(new Countdown(workspace.clock())), m_buttons(new AnswerButtons(workspace, m_countdown)) {
     setObjectName("promptWindow");
     setWindowTitle(tr("Allow this call? – Toolsluice"));
     setAttribute(Qt::WA_ShowWithoutActivating);
     setAttribute(Qt::WA_QuitOnClose, false);
+    m_title->setObjectName("promptTitle");
     m_tool->setObjectName("promptTool");
-    m_effect->setObjectName("promptEffect");
-    for (QPlainTextEdit* box : {m_effects, m_arguments}) {
-        box->setLineWrapMode(QPlainTextEdit::WidgetWidth);
-        box->setWordWrapMode(QTextOption::WrapAnywhere);
-    }
-    setTone(m_size, Tone::Warning);
-    m_size->hide();
+    m_reason->setObjectName("promptReason");
+    m_length->setObjectName("promptLength");
+    m_json->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    m_json->setWordWrapMode(QTextOption::WrapAnywhere);
+    m_jsonLink->setFont(smallFont());
+    setTone(m_length, Tone::Warning);
 
     auto* tool = new QHBoxLayout;
-    tool->addWidget(m_tool, 1);
-    tool->addWidget(m_badge, 0, Qt::AlignTop);
-    auto* caption = new QHBoxLayout;
-    caption->addWidget(plainLabel(tr("Arguments"), TextStyle::Section), 1);
-    caption->addWidget(m_size);
-    auto* foot = new QHBoxLayout;
-    foot->addWidget(m_countdown, 1);
-    foot->addWidget(m_buttons);
+    tool->addWidget(m_tool);
+    tool->addWidget(m_badge);
+    tool->addStretch();
+    auto* below = new QHBoxLayout;
+    below->addWidget(m_jsonLink);
+    below->addStretch();
+    below->addWidget(m_length);
     auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(20, 14, 20, 16);
-    column->setSpacing(6);
+    column->setContentsMargins(20, 16, 20, 16);
+    column->setSpacing(8);
     column->addLayout(makeHeading());
     column->addLayout(tool);
-    column->addWidget(m_effect);
     column->addWidget(m_reason);
-    column->addSpacing(6);
-    column->addWidget(m_effectsCaption);
-    column->addWidget(m_effects, 1);
-    column->addSpacing(4);
-    column->addLayout(caption);
-    column->addWidget(m_arguments, 1);
-    column->addSpacing(6);
-    column->addLayout(foot);
+    column->addWidget(m_call, 1);
+    column->addWidget(m_json, 1);
+    column->addLayout(below);
+    column->addWidget(m_buttons);
+    showJson(false);
     resize(promptSize);
     // Desktops show their notices in the corners, where they would cover it.
     const QRect area = screen()->availableGeometry();
     move(area.right() - promptSize.width() - promptScreenMargin, area.center().y() - promptSize.height() / 2);
 
-    connect(m_arguments->verticalScrollBar(), &QScrollBar::rangeChanged, m_size,
-            [this](int, int last) { m_size->setVisible(last > 0); });
+    for (const QScrollBar* bar : {m_call->verticalScrollBar(), m_json->verticalScrollBar()}) {
+        connect(bar, &QScrollBar::rangeChanged, this, &PromptWindow::noteLength);
+    }
+    connect(m_jsonLink, &QPushButton::clicked, this, [this] { showJson(m_json->isHidden()); });
     connect(&workspace.link(), &link::AppListener::heldCallsChanged, this, &PromptWindow::refresh);
     connect(&workspace.link(), &link::AppListener::callHeld, this, &PromptWindow::appear);
 }
@@ -121,11 +136,11 @@ QLayout* PromptWindow::makeHeading() {
     pager->addWidget(m_place);
     pager->addWidget(makeTurner("›", "nextPrompt", tr("Next waiting call"), 1));
     // This keeps the layout still when a second call arrives.
-    m_who->setMinimumHeight(m_pager->sizeHint().height());
+    m_title->setMinimumHeight(m_pager->sizeHint().height());
 
     auto* heading = new QHBoxLayout;
-    heading->addWidget(m_who, 1);
-    heading->addWidget(m_pager);
+    heading->addWidget(m_title, 1);
+    heading->addWidget(m_pager, 0, Qt::AlignTop);
     return heading;
 }
 
@@ -159,9 +174,9 @@ void PromptWindow::refresh() {
     const std::vector<link::HeldCall>& calls = m_workspace.link().heldCalls();
     if (calls.empty()) {
         m_shownRowId = 0;
-        m_arguments->clear();
-        m_effects->clear();
-        m_effect->clear();
+        m_json->clear();
+        m_call->showCall({});
+        m_title->clear();
         hide();
         return;
     }
@@ -182,43 +197,43 @@ void PromptWindow::turn(std::ptrdiff_t steps) {
 
 void PromptWindow::present(const link::HeldCall& call) {
     m_shownRowId = call.logRowId;
-    m_who->setText(visibleText(
-        (call.isToolCall ? tr("%1 wants to run a tool on %2") : tr("%1 wants to read a resource on %2"))
-            .arg(call.grant, call.server)));
-    m_tool->setText(visibleText(shortened(call.tool, longestPromptName)));
-    m_badge->setCategory(call.category);
     const HeldCallFacts facts = readHeldCallFacts(m_workspace.home(), call);
-    const QString rule = shortened(facts.rule, longestPromptReason);
-    m_reason->setText(visibleText(
-        facts.layer.isEmpty() ? tr("Rule: %1").arg(rule)
-                              : tr("Rule (%1): %2").arg(shortened(facts.layer, longestPromptName), rule)));
-    presentEffects(call, facts.effects);
-    const QString arguments = readableArguments(call.arguments);
-    m_size->setText(tr("%L1 characters: scroll to read all").arg(arguments.size()));
-    m_arguments->setPlainText(arguments);
+    m_title->setText(visibleText(requestSentence(call, facts.main)));
+    m_tool->setText(visibleText(call.server + " · " + shortened(call.tool, longestPromptName)));
+    m_badge->setCategory(call.category);
+    const QString rule = visibleText(shortened(facts.rule, longestPromptReason));
+    m_reason->showMessage(
+        Tone::Warning, facts.layer.isEmpty()
+                           ? tr("Your rule: %1").arg(rule)
+                           : tr("%1: %2").arg(visibleText(shortened(facts.layer, longestPromptName)), rule));
+    const bool isReadable = CallView::canShow(call.arguments);
+    const CatalogTool* known = m_workspace.catalog(call.server).find(call.tool);
+    m_call->showCall(isReadable
+                         ? CallView::Call{facts, SharedJson(parseJson(call.arguments).value_or(Json())),
+                                          call.argument,
+                                          known != nullptr ? readArgumentSchema(*known->tool.inputSchema)
+                                                           : ArgumentSchema()}
+                         : CallView::Call());
+    m_json->setPlainText(readableArguments(call.arguments));
+    m_jsonLink->setVisible(isReadable);
+    showJson(!isReadable);
     m_countdown->setDeadline(call.deadline);
     if (!m_pager->isAncestorOf(focusWidget())) {
-        m_arguments->setFocus();
+        (isReadable ? static_cast<QWidget*>(m_call) : m_json)->setFocus();
     }
     m_buttons->setCall(call);
 }
 
-void PromptWindow::presentEffects(const link::HeldCall& call, const QStringList& effects) {
-    const QString deciding = call.effect ? policy::describe(*call.effect) : QString();
-    m_effect->setText(visibleText(tr("This call %1").arg(shortened(deciding, longestPromptReason))));
-    m_effect->setVisible(call.effect.has_value());
-    QStringList lines;
-    for (const QString& effect : effects) {
-        lines << "• " + visibleText(effect);
-    }
-    m_effects->setPlainText(withLongLinesBroken(lines));
-    m_effectsCaption->setText(effects.size() == 1
-                                  ? tr("What it does")
-                                  : tr("You would allow all %L1 of these").arg(effects.size()));
-    const bool saysMore =
-        !effects.isEmpty() && (effects != QStringList{deciding} || deciding.size() > longestPromptReason);
-    m_effectsCaption->setVisible(saysMore);
-    m_effects->setVisible(saysMore);
+void PromptWindow::showJson(bool showsJson) {
+    m_call->setHidden(showsJson);
+    m_json->setVisible(showsJson);
+    m_jsonLink->setText(showsJson ? tr("Show as text") : tr("Show as JSON"));
+    noteLength();
+}
+
+void PromptWindow::noteLength() {
+    m_length->setVisible(
+        (m_json->isHidden() ? m_call->verticalScrollBar() : m_json->verticalScrollBar())->maximum() > 0);
 }
 
 std::ptrdiff_t PromptWindow::placeOfShownCall() const {

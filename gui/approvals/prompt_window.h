@@ -6,12 +6,14 @@
 
 class QLabel;
 class QPlainTextEdit;
+class QPushButton;
 
 namespace toolsluice::gui {
 
 class AnswerButtons;
+class Banner;
+class CallView;
 class Countdown;
-class ElidedLabel;
 class RiskBadge;
 class Workspace;
 
@@ -37,22 +39,22 @@ private:
     void refresh();
     void turn(std::ptrdiff_t steps);
     void present(const link::HeldCall& call);
-    void presentEffects(const link::HeldCall& call, const QStringList& effects);
+    void showJson(bool showsJson);
+    void noteLength();
     std::ptrdiff_t placeOfShownCall() const;
 
     Workspace& m_workspace;
     qint64 m_shownRowId = 0;
-    ElidedLabel* m_who;
+    QLabel* m_title;
     QWidget* m_pager;
     QLabel* m_place;
     QLabel* m_tool;
     RiskBadge* m_badge;
-    QLabel* m_effect;
-    QLabel* m_reason;
-    QLabel* m_effectsCaption;
-    QPlainTextEdit* m_effects;
-    QLabel* m_size;
-    QPlainTextEdit* m_arguments;
+    Banner* m_reason;
+    CallView* m_call;
+    QPlainTextEdit* m_json;
+    QPushButton* m_jsonLink;
+    QLabel* m_length;
     Countdown* m_countdown;
     AnswerButtons* m_buttons;
 };

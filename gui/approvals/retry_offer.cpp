@@ -51,13 +51,13 @@ void RetryOffer::refresh() {
 
 void RetryOffer::showState(store::RetryState state) {
     using store::RetryState;
-    m_allow->setVisible(state == RetryState::Offered);
+    m_allow->setVisible(state == RetryState::Offered && m_isShownWhole);
     switch (state) {
     case RetryState::Offered:
         showMessage(Tone::Warning,
-                    m_isShownWhole
-                        ? tr("You can still allow it.")
-                        : tr("You can still allow it, but some of its arguments are masked or cut here."));
+                    m_isShownWhole ? tr("You can still allow it.")
+                                   : tr("Its arguments are masked or cut here, so it cannot be allowed from "
+                                        "the log. Have the agent repeat it, and answer the prompt."));
         break;
     case RetryState::Allowed:
         showMessage(Tone::Good, tr("One retry is allowed. Tell the agent to repeat the call, with the same "

@@ -6,12 +6,12 @@ class QPushButton;
 
 namespace toolsluice::gui {
 
-class AnswerButtons;
 class Countdown;
 class ElidedLabel;
 class Workspace;
 
-/// The oldest held call, with its answers. Hidden while none waits.
+/// Names the oldest held call, and leads to its prompt. It has no answers, since it cannot show the whole
+/// call.
 class WaitingBanner : public QFrame {
     Q_OBJECT
 
@@ -28,10 +28,8 @@ private:
     Workspace& m_workspace;
     qint64 m_shownRowId = 0;
     ElidedLabel* m_summary;
-    ElidedLabel* m_arguments;
     Countdown* m_countdown;
     QPushButton* m_review;
-    AnswerButtons* m_buttons;
 };
 
 } // namespace toolsluice::gui

@@ -27,14 +27,14 @@ std::vector<policy::ArgumentPath> ArgumentPicker::offeredPaths(const ArgumentSch
 ArgumentPicker::ArgumentPicker(const ArgumentSchema& schema, Offer offer, policy::ArgumentPath path)
     : m_path(std::move(path)), m_offered(offeredPaths(schema, offer)),
       m_list(new WordPicker("argument", tr("Argument"))),
-      m_typed(new WordField("argumentPath", tr("Path of the argument"), m_path.segments.join('.'))) {
+      m_typed(new WordField("argumentPath", tr("Name of the argument"), m_path.segments.join('.'))) {
     m_list->setFont(monoFont());
     for (const policy::ArgumentPath& offered : m_offered) {
         m_list->addItem(visibleText(policy::describe(offered)));
         m_list->setItemData(m_list->count() - 1, plainToolTip(argumentAt(schema, offered).description),
                             Qt::ToolTipRole);
     }
-    m_list->addItem(tr("typed path"));
+    m_list->addItem(tr("the argument named"));
     const auto found = std::ranges::find(m_offered, m_path);
     m_list->setCurrentIndex(static_cast<int>(found - m_offered.begin()));
 

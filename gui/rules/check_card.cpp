@@ -104,6 +104,14 @@ void CheckCard::offerFix(const QString& title, const QString& toolTip, std::func
     m_fixButton->show();
 }
 
+void CheckCard::offerCopy() {
+    QPushButton* link = makeButton(tr("Copy to…"), "copyCheck", ButtonStyle::Link, m_frame);
+    link->setFont(smallFont());
+    link->setToolTip(tr("Give other tools the same."));
+    m_links->addWidget(link);
+    connect(link, &QPushButton::clicked, this, &CheckCard::copyRequested);
+}
+
 void CheckCard::addRemark(QWidget* remark) {
     m_remarks->addWidget(remark);
 }

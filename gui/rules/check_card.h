@@ -31,11 +31,14 @@ public:
     void setWarnings(const QStringList& messages);
     /// Shows a button under the warnings. `fix` may delete the card.
     void offerFix(const QString& title, const QString& toolTip, std::function<void()> fix);
+    /// Shows the link that emits copyRequested().
+    void offerCopy();
     /// Adds a widget under the sentences.
     void addRemark(QWidget* remark);
 
 signals:
     void removeRequested();
+    void copyRequested();
 
 protected:
     CheckCard(const QString& objectName, const QString& removeText, std::optional<QString> message);

@@ -31,7 +31,7 @@ QString errorIn(const policy::Condition& condition) {
 ConditionRow::ConditionRow(QWidget* opening, policy::Condition condition, const ArgumentSchema& schema)
     : m_condition(std::move(condition)), m_schema(schema), m_flow(new FlowLayout),
       m_argument(new ArgumentPicker(schema, ArgumentPicker::Offer::Everything, m_condition.path)),
-      m_comparison(new WordPicker("comparison", tr("Comparison"))),
+      m_comparison(new WordPicker("comparison", tr("Comparison"))), m_unit(makeUnitLabel()),
       m_problem(paragraph({}, TextStyle::Caption)) {
     setObjectName("condition");
     m_problem->setObjectName("problem");
@@ -43,6 +43,7 @@ ConditionRow::ConditionRow(QWidget* opening, policy::Condition condition, const 
     m_flow->addWidget(opening);
     m_flow->addWidget(m_argument);
     m_flow->addWidget(m_comparison);
+    m_flow->addWidget(m_unit);
     showComparisons();
     showOperand();
     showProblem();
@@ -100,8 +101,9 @@ void ConditionRow::showComparisons() {
 void ConditionRow::showOperand() {
     retire(m_operand);
     m_operand = makeOperandEditor(m_condition, m_schema);
+    showUnit(m_unit, m_operand ? argumentAt(m_schema, m_condition.path) : Argument());
     if (m_operand) {
-        m_flow->addWidget(m_operand);
+        m_flow->insertWidget(m_flow->indexOf(m_unit), m_operand);
         connect(m_operand, &SentencePart::edited, this, [this](const QObject* typedIn) {
             m_condition.value = m_operand->value();
             emitEdited(typedIn);

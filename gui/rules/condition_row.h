@@ -36,6 +36,7 @@ private:
     ArgumentPicker* m_argument;
     WordPicker* m_comparison;
     OperandEditor* m_operand = nullptr;
+    QLabel* m_unit;
     QLabel* m_problem;
 };
 

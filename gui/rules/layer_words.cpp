@@ -45,13 +45,15 @@ QStringList restrictionsOn(const QStringList& tools, const std::vector<policy::L
     }
     QStringList notes(tools.size());
     // The strictest comes last.
-    for (const auto& [state, words] : {std::pair(ToolState::Custom, LayerWords::tr("Has rules from %1")),
+    for (const auto& [state, words] : {std::pair(ToolState::Allow, LayerWords::tr("Has rules from %1")),
                                        std::pair(ToolState::Ask, LayerWords::tr("Held for approval by %1")),
                                        std::pair(ToolState::Deny, LayerWords::tr("Denied by %1")),
                                        std::pair(ToolState::Hide, LayerWords::tr("Hidden by %1"))}) {
         for (const auto& [layer, ofTools] : settings) {
             for (qsizetype index = 0; index < tools.size(); ++index) {
-                if (ofTools.at(index).state == state) {
+                const policy::ToolSetting& setting = ofTools.at(index);
+                if (setting.state == state &&
+                    (state != ToolState::Allow || (setting.checks && !setting.checks->isEmpty()))) {
                     notes[index] = words.arg(originOf(*layer));
                 }
             }

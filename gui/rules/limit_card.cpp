@@ -4,6 +4,7 @@
 #include "core/policy/explain/describe.h"
 #include "core/policy/model/names.h"
 #include "gui/rules/argument_picker.h"
+#include "gui/rules/comparisons.h"
 #include "gui/rules/literals.h"
 #include "gui/rules/words.h"
 #include "gui/widgets/controls.h"
@@ -103,8 +104,12 @@ void LimitCard::addAmountWords(FlowLayout* flow) {
     if (m_limit.incrementFrom) {
         auto* argument = new ArgumentPicker(m_subject.arguments, ArgumentPicker::Offer::SingleNumbers,
                                             *m_limit.incrementFrom);
-        connect(argument, &SentencePart::edited, this, [this, argument](const QObject* typedIn) {
+        QLabel* unit = makeUnitLabel();
+        showUnit(unit, argumentAt(m_subject.arguments, argument->path()));
+        flow->insertWidget(flow->indexOf(measure), unit);
+        connect(argument, &SentencePart::edited, this, [this, argument, unit](const QObject* typedIn) {
             m_limit.incrementFrom = argument->path();
+            showUnit(unit, argumentAt(m_subject.arguments, argument->path()));
             emitEdited(typedIn);
         });
         flow->addWidget(argument);
@@ -116,7 +121,7 @@ void LimitCard::addWindowWords(FlowLayout* flow) {
     for (const Duration window : policy::namedWindows) {
         picker->addItem(policy::describeWindow(window));
     }
-    picker->addItem(tr("span of"));
+    picker->addItem(tr("period of"));
     const auto named = std::ranges::find(policy::namedWindows, m_limit.window);
     picker->setCurrentIndex(static_cast<int>(named - policy::namedWindows.begin()));
 
@@ -201,6 +206,9 @@ void LimitCard::takeMeasure(bool isSum) {
     // Calls and sums must not run into one total, unless the user named the budget.
     if (m_limit.counter.startsWith(isSum ? m_subject.rateCounter() : m_subject.sumCounter())) {
         m_limit.counter = unusedCounter(m_policy, isSum ? m_subject.sumCounter() : m_subject.rateCounter());
+        // A budget that came back each minute, or for each client, would hardly be one.
+        m_limit.window = isSum ? policy::namedWindows.back() : policy::namedWindows.front();
+        m_limit.scope = isSum ? policy::Scope::Server : policy::Scope::Grant;
     }
     showSentences();
     findChild<QWidget*>("measure")->setFocus();

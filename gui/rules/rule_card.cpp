@@ -35,6 +35,12 @@ void RuleCard::showConditions() {
     m_addCondition->setText(m_conditions.empty() ? tr("+ condition") : tr("+ and…"));
 }
 
+void RuleCard::showAsState() {
+    setObjectName("stateCard");
+    m_addCondition->hide();
+    findChild<QWidget*>("removeCheck")->hide();
+}
+
 void RuleCard::updateArgumentWording() {
     for (ArgumentPicker* picker : findChildren<ArgumentPicker*>()) {
         picker->updateWording(m_kind);
@@ -59,8 +65,9 @@ QWidget* RuleCard::makeKindPicker() {
 QWidget* RuleCard::makeUnconditionalLine() {
     auto* line = new QWidget;
     auto* flow = new FlowLayout(line);
-    flow->addWidget(makeKindPicker());
-    flow->addWidget(plainLabel(tr("it is called at all")));
+    const QStringList sentences{tr("This rule requires nothing."), tr("Every call is denied."),
+                                tr("This rule never asks."), tr("Every call asks you first.")};
+    flow->addWidget(plainLabel(sentences.at(static_cast<qsizetype>(m_kind))));
     return line;
 }
 

@@ -17,6 +17,9 @@ public:
     policy::RuleKind kind() const { return m_kind; }
     policy::Rule rule() const { return {m_conditions, message()}; }
 
+    /// For the rule that is a tool's state, which is chosen elsewhere. Only its message can be edited here.
+    void showAsState();
+
 private:
     void showConditions();
     void updateArgumentWording();

@@ -78,14 +78,31 @@ void RuleSetEditor::setChecks(const policy::RuleSet& checks) {
 
 CheckCard* RuleSetEditor::addRule(policy::RuleKind kind, const policy::Rule& rule) {
     auto* card = new RuleCard(kind, rule, m_subject.arguments);
-    adopt(card, m_cards->count());
+    const bool isState = m_subject.tool && policy::isStateRule(kind, rule);
+    if (isState) {
+        card->showAsState();
+    } else if (m_subject.tool) {
+        card->offerCopy();
+    }
+    connect(card, &CheckCard::copyRequested, this, [this, card] {
+        policy::RuleSet alone;
+        alone.rules(card->kind()).push_back(card->rule());
+        emit copyRequested(alone);
+    });
+    adopt(card, isState ? 0 : m_cards->count());
     m_rules.push_back(card);
     return card;
 }
 
 CheckCard* RuleSetEditor::addLimit(const policy::Limit& limit) {
     auto* card = new LimitCard(limit, m_subject, m_policy);
-    adopt(card, static_cast<int>(m_limits.size()));
+    if (m_subject.tool) {
+        card->offerCopy();
+    }
+    connect(card, &CheckCard::copyRequested, this,
+            [this, card] { emit copyRequested({.limits = {card->limit()}}); });
+    const int firstRule = findChild<QWidget*>("stateCard") == nullptr ? 0 : 1;
+    adopt(card, firstRule + static_cast<int>(m_limits.size()));
     m_limits.push_back(card);
     return card;
 }

@@ -37,6 +37,10 @@ public:
     /// Shows the warnings that belong to no single card.
     void setWarnings(const QStringList& messages);
 
+signals:
+    /// `checks` holds the one rule or limit that is to be copied to other tools.
+    void copyRequested(const toolsluice::policy::RuleSet& checks);
+
 private:
     CheckCard* addRule(policy::RuleKind kind, const policy::Rule& rule);
     CheckCard* addLimit(const policy::Limit& limit);

@@ -105,4 +105,18 @@ void retire(QWidget* widget) {
     }
 }
 
+QLabel* makeUnitLabel() {
+    QLabel* label = plainLabel({}, TextStyle::Strong);
+    label->setObjectName("unit");
+    return label;
+}
+
+void showUnit(QLabel* label, const Argument& argument) {
+    label->setText(argument.unit());
+    // Showing it before it has a parent would make it a window.
+    if (label->text().isEmpty() || label->parentWidget() != nullptr) {
+        label->setHidden(label->text().isEmpty());
+    }
+}
+
 } // namespace toolsluice::gui

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "core/tool/argument_schema.h"
+
 #include <QComboBox>
 #include <QLineEdit>
 
+class QLabel;
 class QToolButton;
 class QVBoxLayout;
 
@@ -56,5 +59,10 @@ QToolButton* makeRemoveButton(const QString& objectName, const QString& accessib
 
 /// Takes a widget off the screen and out of its parent now, and deletes it once its own signal has returned.
 void retire(QWidget* widget);
+
+/// Stands after a number. Named "unit".
+QLabel* makeUnitLabel();
+/// The label is hidden if the schema gives no unit.
+void showUnit(QLabel* label, const Argument& argument);
 
 } // namespace toolsluice::gui

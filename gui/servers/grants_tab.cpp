@@ -1,6 +1,7 @@
 #include "gui/servers/grants_tab.h"
 
 #include "core/base/text.h"
+#include "gui/review/change_review.h"
 #include "gui/servers/connect_dialog.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
@@ -149,7 +150,15 @@ QWidget* GrantsTab::makePolicyChoice(const store::Grant& grant,
     choice->setCurrentIndex(grant.policyPath ? choice->findData(*grant.policyPath) : 0);
     connect(choice, &QComboBox::activated, this, [this, choice, label = grant.label](int index) {
         const auto path = index > 0 ? std::optional(choice->itemData(index).toString()) : std::nullopt;
-        m_workspace.grants().setPolicy(m_server, label, path, reportingFailure());
+        const store::Server* server = m_workspace.config().findKnownServer(m_server);
+        const QString inForce =
+            path.value_or(server != nullptr ? server->policyPath.value_or(QString()) : QString());
+        confirmLoosening(
+            m_workspace, switchOfPolicy(m_workspace, m_server, label, inForce), this,
+            [this, label, path] {
+                m_workspace.grants().setPolicy(m_server, label, path, reportingFailure());
+            },
+            [this] { refill(); });
     });
     return choice;
 }

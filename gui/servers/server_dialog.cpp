@@ -136,12 +136,15 @@ void ServerDialog::discover() {
 
 void ServerDialog::save(const store::Server& server, const std::vector<Tool>& tools) {
     m_progressText->setText(tr("Saving. The system keychain may ask for its password."));
-    const auto finishSaving = [this, name = server.name](const Result<>& stored) {
+    const auto finishSaving = [this, server](const Result<>& stored) {
         endCommand(stored.has_value());
         setDiscovering(false);
         if (stored) {
             accept();
-            emit saved(name);
+            emit saved(server.name);
+            if (m_isEdit && server.source != m_original.source) {
+                emit sourceEdited(server.name, {m_original.source, server.source});
+            }
         } else {
             showFailure({stored.error().message, {}});
         }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/clients/source_edit.h"
 #include "core/mcp/client/discovery.h"
 #include "core/store/config/config.h"
 #include "gui/widgets/sheet.h"
@@ -26,6 +27,8 @@ public:
 
 signals:
     void saved(const QString& name);
+    /// After saved(), for a registered server that now starts another way.
+    void sourceEdited(const QString& name, const toolsluice::clients::SourceEdit& edit);
 
 private:
     QWidget* makeProgressRow();

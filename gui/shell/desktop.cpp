@@ -33,10 +33,20 @@ Desktop::Desktop(Workspace& workspace)
                 m_tray.announce(tr("A new server is not protected"),
                                 tr("%1 now has %2. Protect it on the Clients page.").arg(client, server), 0);
             });
+    connect(&workspace, &Workspace::configChanged, this, &Desktop::followAppearance);
+    followAppearance();
     dropEmptyPastes(this);
     connectTray();
     connectApprovals();
     m_gateway.resume();
+}
+
+void Desktop::followAppearance() {
+    const store::Appearance chosen = m_workspace.config().settings.appearance;
+    if (std::exchange(m_appearance, chosen) != chosen) {
+        const ColorScheme scheme = chosen == store::Appearance::Dark ? ColorScheme::Dark : ColorScheme::Light;
+        chooseScheme(chosen == store::Appearance::System ? std::nullopt : std::optional(scheme));
+    }
 }
 
 void Desktop::connectTray() {
@@ -59,6 +69,7 @@ void Desktop::connectApprovals() {
     for (const WaitingBanner* banner : m_window.findChildren<WaitingBanner*>()) {
         connect(banner, &WaitingBanner::reviewRequested, &m_prompts, &PromptWindow::review);
     }
+    connect(&m_window, &MainWindow::waitingCallRequested, &m_prompts, [this] { m_prompts.review(0); });
     connect(&m_housekeeper, &Housekeeper::policyChangedOutside, &m_tray,
             [this](const QString& message, qint64 logRowId) {
                 m_tray.announce(tr("A policy was changed"), message, logRowId);

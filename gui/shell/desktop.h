@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/store/config/config.h"
 #include "gui/approvals/prompt_window.h"
 #include "gui/shell/main_window.h"
 #include "gui/shell/tray.h"
@@ -25,6 +26,7 @@ signals:
     void finished();
 
 private:
+    void followAppearance();
     void connectTray();
     void connectApprovals();
     void closeWindow();
@@ -39,6 +41,7 @@ private:
     Tray m_tray;
     PromptWindow m_prompts;
     Housekeeper m_housekeeper;
+    store::Appearance m_appearance = store::Appearance::System;
     bool m_hasBeenClosed = false;
 };
 

@@ -3,11 +3,13 @@
 #include "core/mcp/upstream/source.h"
 #include "gui/approvals/mode_views.h"
 #include "gui/pages/activity/activity_page.h"
+#include "gui/pages/activity/replay_notice.h"
 #include "gui/pages/activity/test_call_dialog.h"
 #include "gui/pages/clients/change_dialog.h"
 #include "gui/pages/clients/clients_page.h"
 #include "gui/pages/overview/overview_page.h"
 #include "gui/pages/policy/policy_page.h"
+#include "gui/review/proposal_review.h"
 #include "gui/servers/connect_dialog.h"
 #include "gui/servers/grants_tab.h"
 #include "gui/servers/server_dialog.h"
@@ -15,7 +17,6 @@
 #include "gui/servers/sign_in_panel.h"
 #include "gui/shell/alert_bar.h"
 #include "gui/shell/gateway_card.h"
-#include "gui/shell/learning.h"
 #include "gui/shell/menus.h"
 #include "gui/shell/settings_dialog.h"
 #include "gui/shell/sidebar.h"
@@ -87,7 +88,7 @@ MainWindow::MainWindow(Workspace& workspace, GatewayController& gateway)
         }
     });
     connect(modes, &ModeBar::proposalRequested, this, [this](const QString& server, const QString& grant) {
-        proposePolicy(*this, m_workspace, server, grant);
+        proposePolicy(m_workspace, server, grant, this);
     });
     connect(m_activity, &ActivityPage::ruleRequested, this, &MainWindow::showRule);
     connect(m_activity, &ActivityPage::testCallRequested, this, [this] { openTestCall({}, {}); });
@@ -127,6 +128,7 @@ void MainWindow::addMenus() {
     connect(menus, &Menus::portChangeRequested, this, &MainWindow::changePort);
     connect(menus, &Menus::settingsRequested, this,
             [this] { (new SettingsDialog(m_workspace, m_gateway, this))->open(); });
+    connect(menus, &Menus::waitingCallRequested, this, &MainWindow::waitingCallRequested);
     connect(menus, &Menus::quitRequested, this, &MainWindow::quitRequested);
     connect(menus, &Menus::testCallRequested, this, [this] {
         if (PolicyPage* page = shownPolicyPage()) {
@@ -220,7 +222,12 @@ PolicyPage* MainWindow::makePolicyPage(const QString& server) {
     auto* page = new PolicyPage(m_workspace, server);
     m_pages->addWidget(page);
     m_undo->addStack(page->undoStack());
-    addReplayNotice(*this, m_workspace, *page);
+    auto* replay = new ReplayNotice(m_workspace, server);
+    page->addNotice(replay);
+    connect(&page->draft(), &PolicyDraft::statusChanged, replay, [replay, &draft = page->draft()] {
+        replay->follow(draft.path(), draft.isModified() ? std::optional(draft.policy()) : std::nullopt);
+    });
+    connect(replay, &ReplayNotice::rowRequested, this, [this](qint64 id) { showActivity().showRow(id); });
     connect(page, &PolicyPage::draftChanged, m_sidebar,
             [this, server](bool hasDraft) { m_sidebar->setHasDraft(server, hasDraft); });
     connect(page, &PolicyPage::testCallRequested, this,
@@ -335,8 +342,18 @@ void MainWindow::showRule(const QString& server, const QString& policyPath, cons
 ServerDialog* MainWindow::openServerDialog(const std::optional<store::Server>& server) {
     auto* dialog = new ServerDialog(m_workspace, server, this);
     connect(dialog, &ServerDialog::saved, this, &MainWindow::showServer);
+    connect(dialog, &ServerDialog::sourceEdited, this, &MainWindow::offerToUpdateEntries);
     dialog->open();
     return dialog;
+}
+
+void MainWindow::offerToUpdateEntries(const QString& server, const clients::SourceEdit& edit) {
+    const ServerChoice isItsEntry = [server](const auto& /*file*/, const auto& found) {
+        return found.server == server;
+    };
+    if (!m_survey->select(clients::Action::Update, isItsEntry).empty()) {
+        m_clients->openChange(clients::Action::Update, isItsEntry, edit);
+    }
 }
 
 void MainWindow::confirmRemoval(const QString& server) {

@@ -13,6 +13,10 @@ namespace toolsluice::audit {
 struct Fix;
 }
 
+namespace toolsluice::clients {
+struct SourceEdit;
+}
+
 namespace toolsluice::gui {
 
 class ActivityPage;
@@ -53,6 +57,7 @@ signals:
     void closeRequested();
     void quitRequested();
     void activityShown();
+    void waitingCallRequested();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -75,6 +80,7 @@ private:
     void dropPagesOfRemovedServers();
     void showRule(const QString& server, const QString& policyPath, const QString& pointer);
     ServerDialog* openServerDialog(const std::optional<store::Server>& server);
+    void offerToUpdateEntries(const QString& server, const clients::SourceEdit& edit);
     void confirmRemoval(const QString& server);
     void openTestCall(const QString& server, const QString& tool);
 

@@ -2,7 +2,9 @@
 
 #include "core/base/version.h"
 #include "gui/approvals/modes.h"
+#include "gui/shell/manual_window.h"
 #include "gui/shell/paste_guard.h"
+#include "gui/state/workspace.h"
 #include "gui/widgets/prompts.h"
 
 #include <QApplication>
@@ -93,6 +95,12 @@ void Menus::addGatewayMenu(Workspace& workspace) {
     blockAll->setCheckable(true);
     connect(gateway, &QMenu::aboutToShow, blockAll,
             [blockAll, modes] { blockAll->setChecked(modes->blocksAll()); });
+    QAction* waiting = gateway->addAction(tr("Go to the &waiting call"), Qt::CTRL | Qt::SHIFT | Qt::Key_A,
+                                          this, &Menus::waitingCallRequested);
+    waiting->setObjectName("goToWaitingCall");
+    waiting->setEnabled(!workspace.link().heldCalls().empty());
+    connect(&workspace.link(), &link::AppListener::heldCallsChanged, waiting,
+            [waiting, &workspace] { waiting->setEnabled(!workspace.link().heldCalls().empty()); });
     gateway->addAction(tr("Send a &test call…"), Qt::CTRL | Qt::Key_T, this, &Menus::testCallRequested);
     gateway->addAction(tr("Change &port…"), this, &Menus::portChangeRequested);
 }
@@ -104,8 +112,16 @@ void Menus::addHelpMenu() {
                 "License, version 3, with no warranty. Runs on Qt %1.")
                  .arg(qVersion()));
     };
-    QAction* about =
-        m_window.menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Toolsluice"), this, showAbout);
+    const auto showManual = [this] {
+        auto* open = m_window.findChild<ManualWindow*>();
+        ManualWindow* manual = open != nullptr ? open : new ManualWindow(&m_window);
+        manual->show();
+        manual->raise();
+        manual->activateWindow();
+    };
+    QMenu* help = m_window.menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Manual"), Qt::Key_F1, this, showManual)->setObjectName("openManual");
+    QAction* about = help->addAction(tr("&About Toolsluice"), this, showAbout);
     about->setObjectName("about");
     about->setMenuRole(QAction::AboutRole);
 }

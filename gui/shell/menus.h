@@ -29,6 +29,7 @@ signals:
     void activityRequested();
     void clientsRequested();
     void pageTurnRequested(int steps);
+    void waitingCallRequested();
     void testCallRequested();
     void portChangeRequested();
     void settingsRequested();

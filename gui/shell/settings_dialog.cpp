@@ -5,6 +5,7 @@
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/prompts.h"
+#include "gui/widgets/segmented_control.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -18,6 +19,15 @@ SettingsDialog::SettingsDialog(Workspace& workspace, GatewayController& gateway,
       m_problem(new Banner) {
     const store::Settings& now = workspace.config().settings;
     body()->setSpacing(7);
+    m_appearance = new SegmentedControl({tr("System"), tr("Light"), tr("Dark")});
+    m_appearance->setObjectName("appearance");
+    m_appearance->setAccessibleName(tr("Appearance"));
+    m_appearance->setCurrentIndex(static_cast<int>(now.appearance));
+    auto* appearance = new QHBoxLayout;
+    appearance->addWidget(plainLabel(m_appearance->accessibleName()), 1);
+    appearance->addWidget(m_appearance);
+    body()->addLayout(appearance);
+
     addHeading(tr("Gateway"));
     m_port = addNumber(tr("Port on 127.0.0.1"), "port", now.port, {1024, 65535}, {});
     addHint(tr("Clients that connect by URL need the new port in their config."));
@@ -28,6 +38,9 @@ SettingsDialog::SettingsDialog(Workspace& workspace, GatewayController& gateway,
     m_approvalSeconds = addNumber(tr("Deny a call with no answer after"), "approvalSeconds",
                                   static_cast<int>(now.approvalTime.count()), {5, 3600}, tr(" seconds"));
     addHint(tr("Most clients give up on a call after 60 seconds."));
+    m_asksThroughClient = addSwitch(tr("While this app is closed, ask in the client"), "asksThroughClient",
+                                    now.asksThroughClient);
+    addHint(tr("For clients that offer MCP elicitation. You then trust the client to ask you."));
 
     addHeading(tr("Log"));
     m_days = addNumber(tr("Keep calls for"), "retentionDays", now.retentionDays, {1, 3650}, tr(" days"));
@@ -50,7 +63,7 @@ SettingsDialog::SettingsDialog(Workspace& workspace, GatewayController& gateway,
 }
 
 void SettingsDialog::addHeading(const QString& text) {
-    body()->addSpacing(body()->isEmpty() ? 0 : 12);
+    body()->addSpacing(8);
     body()->addWidget(plainLabel(text, TextStyle::Section));
 }
 
@@ -124,7 +137,9 @@ void SettingsDialog::save() {
                                  .approvalTime = std::chrono::seconds(m_approvalSeconds->value()),
                                  .retentionDays = m_days->value(),
                                  .retentionMegabytes = m_megabytes->value(),
-                                 .storesKeysOnly = m_keysOnly->isChecked()};
+                                 .storesKeysOnly = m_keysOnly->isChecked(),
+                                 .asksThroughClient = m_asksThroughClient->isChecked(),
+                                 .appearance = static_cast<store::Appearance>(m_appearance->currentIndex())};
     const auto finish = [this, oldPort = m_workspace.config().settings.port](const Result<>& saved) {
         finishSaving(saved, oldPort);
     };

@@ -10,6 +10,7 @@ namespace toolsluice::gui {
 
 class Banner;
 class GatewayController;
+class SegmentedControl;
 class Workspace;
 
 /// The app's settings. Nothing changes until Save.
@@ -37,6 +38,8 @@ private:
     QCheckBox* m_startsAtLogin = nullptr;
     QCheckBox* m_showsNotices = nullptr;
     QSpinBox* m_approvalSeconds = nullptr;
+    QCheckBox* m_asksThroughClient = nullptr;
+    SegmentedControl* m_appearance = nullptr;
     QSpinBox* m_days = nullptr;
     QSpinBox* m_megabytes = nullptr;
     QCheckBox* m_keysOnly = nullptr;

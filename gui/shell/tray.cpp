@@ -1,5 +1,6 @@
 #include "gui/shell/tray.h"
 
+#include "core/audit/temporary_states.h"
 #include "core/base/text.h"
 #include "core/platform/autostart.h"
 #include "gui/state/gateway_controller.h"
@@ -15,10 +16,6 @@
 namespace toolsluice::gui {
 
 namespace {
-
-QStringList sourceOfBlock(const link::BlockedCall& call) {
-    return {call.server, call.grant, call.tool};
-}
 
 constexpr qsizetype longestMenuText = 70;
 constexpr qsizetype longestNoticeText = 240;
@@ -66,33 +63,8 @@ void addTrayLabel(QMenu& menu, const QString& text, const QString& objectName) {
 
 } // namespace
 
-bool RecentBlocks::add(link::BlockedCall call, Instant now) {
-    const QStringList source = sourceOfBlock(call);
-    if (const auto earlier = std::ranges::find(m_calls, source, sourceOfBlock); earlier != m_calls.end()) {
-        call.count += earlier->count;
-        m_calls.erase(earlier);
-    }
-    m_calls.push_front(std::move(call));
-    m_calls.resize(std::min(m_calls.size(), capacity));
-    return deservesNotice(source, now);
-}
-
-bool RecentBlocks::deservesNotice(const QStringList& source, Instant now) {
-    // Distances, since the clock may be set back.
-    const auto since = [now](Instant then) { return std::chrono::abs(now - then); };
-    m_announced.removeIf(
-        [&](QHash<QStringList, Instant>::iterator entry) { return since(*entry) >= loopPause; });
-    const bool isLooping = m_announced.contains(source);
-    if (!isLooping && since(m_lastNotice) < gapBetweenNotices) {
-        return false;
-    }
-    m_announced.insert(source, now);
-    m_lastNotice = isLooping ? m_lastNotice : now;
-    return !isLooping;
-}
-
 Tray::Tray(Workspace& workspace, GatewayController& gateway, QObject* parent)
-    : QObject(parent), m_workspace(workspace), m_gateway(gateway), m_modes(workspace) {
+    : QObject(parent), m_workspace(workspace), m_gateway(gateway), m_modes(workspace), m_passes(workspace) {
     m_menu.setObjectName("trayMenu");
     m_menu.setAccessibleName(tr("Toolsluice"));
     m_refill.setSingleShot(true);
@@ -121,6 +93,7 @@ Tray::Tray(Workspace& workspace, GatewayController& gateway, QObject* parent)
     connect(&workspace.link(), &link::AppListener::callHeld, this, &Tray::noteHold);
     connect(&workspace.link(), &link::AppListener::heldCallsChanged, this, &Tray::refresh);
     connect(&m_modes, &Modes::changed, this, &Tray::refresh);
+    connect(&m_passes, &Passes::changed, this, &Tray::refresh);
     refresh();
     m_icon.setContextMenu(&m_menu);
     m_icon.show();
@@ -238,7 +211,10 @@ QStringList Tray::modeStatus() const {
         lines << tr("All calls are blocked");
     }
     if (m_modes.isObserving()) {
-        lines << tr("Observing: a policy is not enforced");
+        lines << tr("Observing: a policy is not fully enforced");
+    }
+    if (const std::size_t count = m_passes.all().size(); count > 0) {
+        lines << (count == 1 ? tr("1 pass is in force") : tr("%L1 passes are in force").arg(count));
     }
     return lines;
 }
@@ -291,6 +267,7 @@ void Tray::fillMenu() {
     addWaitingItems();
     m_menu.addSeparator();
     addModeItems();
+    addPassItems();
     m_menu.addSeparator();
     addEndpointItems();
     addClientConfigItems();
@@ -327,6 +304,18 @@ void Tray::addModeItems() {
             connect(addTrayItem(m_menu, text, "trayStopObserving"), &QAction::triggered, this,
                     [this, observation] { m_modes.stop(observation); });
         }
+    }
+}
+
+void Tray::addPassItems() {
+    for (const store::StandingPass& pass : m_passes.all()) {
+        constexpr qsizetype longestPassText = 110;
+        const QString text = tr("End now: %1, until %2")
+                                 .arg(shortened(audit::describePass(pass), longestPassText),
+                                      localTime(pass.expiry).toString("HH:mm"));
+        QAction* action = m_menu.addAction(withoutMnemonics(visibleText(text)), this,
+                                           [this, pass] { m_workspace.log().endPass(pass); });
+        action->setObjectName("trayEndPass");
     }
 }
 

@@ -3,6 +3,8 @@
 #include "core/base/clock.h"
 #include "core/link/notices.h"
 #include "gui/approvals/modes.h"
+#include "gui/shell/recent_blocks.h"
+#include "gui/state/passes.h"
 
 #include <QHash>
 #include <QMenu>
@@ -10,35 +12,12 @@
 #include <QSystemTrayIcon>
 #include <QTimer>
 
-#include <deque>
 #include <optional>
 
 namespace toolsluice::gui {
 
 class GatewayController;
 class Workspace;
-
-/// The latest blocked calls, one for each client and tool, and which of them deserve a notice.
-class RecentBlocks {
-public:
-    static constexpr std::size_t capacity = 5;
-    /// A client that keeps trying a tool raises no new notice until it has stopped for this long.
-    static constexpr auto loopPause = std::chrono::minutes(1);
-    static constexpr auto gapBetweenNotices = std::chrono::seconds(10);
-
-    /// Returns whether to show a notice.
-    bool add(link::BlockedCall call, Instant now);
-    /// Newest first; each one's `count` covers its repeats.
-    const std::deque<link::BlockedCall>& calls() const { return m_calls; }
-
-private:
-    bool deservesNotice(const QStringList& source, Instant now);
-
-    std::deque<link::BlockedCall> m_calls;
-    /// When each source that has had its notice was last blocked.
-    QHash<QStringList, Instant> m_announced;
-    Instant m_lastNotice;
-};
 
 /// The tray icon, its menu and the notices for blocked and held calls. What needs a window is left to its
 /// signals.
@@ -93,6 +72,7 @@ private:
     void fillMenu();
     void addWaitingItems();
     void addModeItems();
+    void addPassItems();
     void addLoginItem();
     void addEndpointItems();
     void addSessionItems();
@@ -102,6 +82,7 @@ private:
     Workspace& m_workspace;
     GatewayController& m_gateway;
     Modes m_modes;
+    Passes m_passes;
     RecentBlocks m_blocks;
     /// Limits the rate of notices for held calls, as m_blocks does for blocked ones.
     RecentBlocks m_holds;

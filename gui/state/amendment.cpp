@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/detect/masking.h"
 #include "core/json/json.h"
+#include "core/policy/compare/changes.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
@@ -42,8 +43,6 @@ QStringList serversThatExtend(const store::Config& config, const QString& path) 
 
 struct LayerNaming {
     QString name;
-    /// Goes before each sentence about it.
-    QString heading;
     QString audience;
 };
 
@@ -52,11 +51,10 @@ LayerNaming wordsForLayer(const policy::Layer& layer, const CallToLearn& call, c
     if (layer.kind == policy::LayerKind::Own) {
         const QString name = QFileInfo(call.policyPath).completeBaseName();
         return {Amendment::tr("the policy “%1” of %2").arg(name, call.server),
-                {},
                 Amendment::tr("The policy “%1” changes at once, for every client that uses it.").arg(name)};
     }
     if (layer.path == home.machinePolicyPath()) {
-        return {Amendment::tr("the policy for every server"), Amendment::tr("Every server › "),
+        return {Amendment::tr("the policy for every server"),
                 Amendment::tr("This changes the policy for every server (machine.json), so it affects all "
                               "your servers and their clients, and not only %1.")
                     .arg(call.server)};
@@ -66,7 +64,7 @@ LayerNaming wordsForLayer(const policy::Layer& layer, const CallToLearn& call, c
                               : serversThatExtend(config, layer.path).join(", ");
     const QString name = QFileInfo(layer.path).fileName();
     return {
-        Amendment::tr("the shared file %1").arg(name), name + " › ",
+        Amendment::tr("the shared file %1").arg(name),
         Amendment::tr("This changes the shared file %1, so it affects every policy that extends it (here: "
                       "%2), and everyone with whom you share it.")
             .arg(layer.path, users.isEmpty() ? call.server : users)};
@@ -94,8 +92,15 @@ Amendment Amendment::reversed() const {
     Amendment back = *this;
     for (File& file : back.files) {
         std::swap(file.before, file.after);
+        std::swap(file.trial.before.value(), file.trial.after);
     }
     return back;
+}
+
+bool Amendment::loosens() const {
+    return std::ranges::any_of(files, [](const File& file) {
+        return policy::countLooser(changesBetween(file.trial.before.value(), file.trial.after)) > 0;
+    });
 }
 
 Result<Amendment> Amendment::plan(const store::Home& home, const CallToLearn& call,
@@ -122,7 +127,10 @@ Result<Amendment> Amendment::plan(const store::Home& home, const CallToLearn& ca
     if (!amended) {
         return failure(amended.error());
     }
-    Amendment amendment{.choices = amended->choices, .notes = amended->notes};
+    Amendment amendment{.choices = amended->choices,
+                        .notes = amended->notes,
+                        .reachesOtherTools = amended->reachesOtherTools,
+                        .ignoresArguments = amended->ignoresArguments};
     for (const auto& [layer, after] : amended->edits) {
         const QString path = layer.kind == policy::LayerKind::Own ? call.policyPath : layer.path;
         if (std::ranges::any_of(layers->all(), [&path](const policy::Layer& each) {
@@ -137,12 +145,13 @@ Result<Amendment> Amendment::plan(const store::Home& home, const CallToLearn& ca
             continue;
         }
         const LayerNaming words = wordsForLayer(layer, call, home, config);
-        amendment.files.push_back({path, contents[path], policy::writePolicy(after), words.name});
+        amendment.files.push_back({path,
+                                   contents[path],
+                                   policy::writePolicy(after),
+                                   words.name,
+                                   {call.server, path, after, layer.policy.policy()}});
         amendment.audience << words.audience;
         amendment.reachesOtherServers = amendment.reachesOtherServers || layer.kind != policy::LayerKind::Own;
-        for (const policy::PolicyChange& change : policy::changesBetween(layer.policy.policy(), after)) {
-            amendment.sentences << words.heading + change.sentence;
-        }
     }
     return amendment;
 }

@@ -3,6 +3,7 @@
 #include "core/link/held_call.h"
 #include "core/policy/learn/amend.h"
 #include "core/store/config/home.h"
+#include "core/store/log/log_learning.h"
 #include "core/store/log/log_row.h"
 
 #include <QCoreApplication>
@@ -32,11 +33,12 @@ public:
         QByteArray after;
         /// "the policy “default” of demo", "the policy for every server"
         QString name;
+        /// The same two versions, as policies.
+        store::PolicyTrial trial;
     };
 
     /// None if the layers already say so.
     std::vector<File> files;
-    QStringList sentences;
     /// Whom the edit affects, a sentence for each file.
     QStringList audience;
     /// It also affects other servers.
@@ -44,8 +46,11 @@ public:
     /// As in policy::Amended.
     QStringList choices;
     QStringList notes;
+    bool reachesOtherTools = false;
+    bool ignoresArguments = false;
 
     Amendment reversed() const;
+    bool loosens() const;
 
     /// These two use the disk, so they are not for the GUI thread.
     static Result<Amendment> plan(const store::Home& home, const CallToLearn& call,

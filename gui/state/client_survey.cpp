@@ -46,6 +46,7 @@ Result<> giveFirstPolicy(const store::Home& home, const QString& server, const Q
         if (store::Grant* grant = config.findGrant(server, label)) {
             grant->policyPath = first.grantPolicyPath ? first.grantPolicyPath : grant->policyPath;
             grant->observesUntil = policies.observesUntil;
+            grant->keepsDenials = policies.observesUntil.has_value();
         }
         return {};
     });
@@ -176,13 +177,13 @@ void ClientSurvey::take(std::vector<clients::FoundFile> files) {
 }
 
 void ClientSurvey::preview(clients::Action action, const std::vector<clients::FoundFile>& files,
-                           const Reply<std::vector<FileOutcome>>& reply) {
-    const auto work = [action, where = setting(), files](const store::Home& /*home*/) {
+                           const clients::SourceEdit& edit, const Reply<std::vector<FileOutcome>>& reply) {
+    const auto work = [action, where = setting(), files, edit](const store::Home& /*home*/) {
         std::vector<FileOutcome> outcomes;
         outcomes.reserve(files.size());
         for (const clients::FoundFile& file : files) {
-            outcomes.push_back(
-                {file.file, file.problem ? failure(*file.problem) : clients::preview(action, where, file)});
+            outcomes.push_back({file.file, file.problem ? failure(*file.problem)
+                                                        : clients::preview(action, where, file, edit)});
         }
         return outcomes;
     };
@@ -190,13 +191,15 @@ void ClientSurvey::preview(clients::Action action, const std::vector<clients::Fo
 }
 
 void ClientSurvey::perform(clients::Action action, const std::vector<clients::FoundFile>& files,
-                           const FirstPolicies& policies, const Reply<std::vector<FileOutcome>>& reply) {
+                           const clients::SourceEdit& edit, const FirstPolicies& policies,
+                           const Reply<std::vector<FileOutcome>>& reply) {
     using Outcomes = Result<std::vector<FileOutcome>>;
-    const auto work = [action, where = setting(), files, policies](const store::Home& home) -> Outcomes {
+    const auto work = [action, where = setting(), files, edit,
+                       policies](const store::Home& home) -> Outcomes {
         std::vector<FileOutcome> outcomes;
         for (const clients::FoundFile& file : files) {
             FileOutcome& outcome =
-                outcomes.emplace_back(FileOutcome{file.file, clients::perform(action, where, file)});
+                outcomes.emplace_back(FileOutcome{file.file, clients::perform(action, where, file, edit)});
             if (outcome.changes && action == clients::Action::Protect) {
                 giveFirstPolicies(home, file.file, policies, *outcome.changes);
             }

@@ -67,11 +67,12 @@ public:
 
     /// What the action would do to `files`. It writes nothing.
     void preview(clients::Action action, const std::vector<clients::FoundFile>& files,
-                 const Reply<std::vector<FileOutcome>>& reply);
-    /// Protects or restores the entries of `files`. A policy that cannot be given becomes its entry's
-    /// problem.
+                 const clients::SourceEdit& edit, const Reply<std::vector<FileOutcome>>& reply);
+    /// Protects, restores or updates the entries of `files`. A policy that cannot be given becomes its
+    /// entry's problem.
     void perform(clients::Action action, const std::vector<clients::FoundFile>& files,
-                 const FirstPolicies& policies, const Reply<std::vector<FileOutcome>>& reply);
+                 const clients::SourceEdit& edit, const FirstPolicies& policies,
+                 const Reply<std::vector<FileOutcome>>& reply);
 
 signals:
     void changed();

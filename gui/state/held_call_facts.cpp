@@ -6,7 +6,37 @@
 #include "core/policy/explain/describe.h"
 #include "core/store/policies/layer_files.h"
 
+#include <QDir>
+
 namespace toolsluice::gui {
+
+namespace {
+
+/// The gateway knows where a relative path leads, and so names it in full.
+bool isDecidingEffect(const effects::Effect& effect, const effects::EffectSummary& deciding,
+                      const QString& argument) {
+    const QString tail = '/' + QDir::cleanPath(effect.text).remove(0, effect.text.startsWith(u"~/") ? 2 : 0);
+    return effect.kind == deciding.kind &&
+           (effect.text == deciding.text ||
+            (effect.isFile() && effect.argument == argument && deciding.text.endsWith(tail)));
+}
+
+std::optional<effects::EffectSummary> mainEffectOf(const effects::Effects& all) {
+    using effects::EffectKind;
+    for (const EffectKind kind :
+         {EffectKind::Command, EffectKind::Sql, EffectKind::Recipient, EffectKind::Write, EffectKind::Branch,
+          EffectKind::Host, EffectKind::Read, EffectKind::Repo}) {
+        const auto isOfKind = [kind](const effects::Effect& each) {
+            return each.kind == kind && !each.isPossible && !each.text.isEmpty();
+        };
+        if (const auto first = std::ranges::find_if(all, isOfKind); first != all.end()) {
+            return effects::EffectSummary{kind, first->text};
+        }
+    }
+    return std::nullopt;
+}
+
+} // namespace
 
 HeldCallFacts readHeldCallFacts(const store::Home& home, const link::HeldCall& call) {
     const policy::CompiledPolicy own =
@@ -29,7 +59,21 @@ HeldCallFacts readHeldCallFacts(const store::Home& home, const link::HeldCall& c
     const policy::CallLine line{.tool = call.tool,
                                 .arguments = SharedJson(parseJson(call.arguments).value_or(Json::object())),
                                 .isResourceRead = !call.isToolCall};
-    facts.effects = policy::describeEffects(policy::effectsOf(line, roles));
+    const effects::Effects all = policy::effectsOf(line, roles);
+    facts.effects = policy::describeEffects(all);
+    facts.main = call.effect ? call.effect : mainEffectOf(all);
+    if (call.effect) {
+        effects::Effects asking = all;
+        std::erase_if(asking, [&](const effects::Effect& each) {
+            return !isDecidingEffect(each, *call.effect, call.argument);
+        });
+        facts.asking = policy::describeEffects(asking);
+        // A word that only may be a file, or a link's target, is not among the lines.
+        if (facts.asking.isEmpty()) {
+            facts.asking << policy::describe(*call.effect);
+            facts.effects.prepend(facts.asking.first());
+        }
+    }
     return facts;
 }
 

@@ -13,6 +13,10 @@ struct HeldCallFacts {
     QString layer;
     /// All that the call does, a line each.
     QStringList effects;
+    /// Those of `effects` that the rule asks about.
+    QStringList asking;
+    /// The effect that says most about the call.
+    std::optional<effects::EffectSummary> main;
 };
 
 /// It reads the layers' files but takes no lock, so it answers at once.

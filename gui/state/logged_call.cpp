@@ -1,6 +1,7 @@
 #include "gui/state/logged_call.h"
 
 #include "core/base/text.h"
+#include "core/engine/judgement.h"
 #include "core/json/json.h"
 #include "core/policy/explain/decisions.h"
 #include "core/policy/explain/describe.h"
@@ -13,6 +14,7 @@
 #include <QDateTime>
 #include <QDir>
 #include <QFileInfo>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <tuple>
@@ -43,11 +45,36 @@ void collectLines(const store::LogRow& row, const Json& value, const QString& po
     }
 }
 
+/// Text says more than an id, and that more than an option such as a time-out.
 int summaryRank(const ArgumentLine& line) {
+    static const QRegularExpression option("time_?out|_ms$|limit|offset|page|cursor|encoding",
+                                           QRegularExpression::CaseInsensitiveOption);
     if (line.isFailed) {
         return 0;
     }
-    return line.name == "id" || line.name.endsWith("_id") || line.name.endsWith("Id") ? 2 : 1;
+    if (line.name.contains(option)) {
+        return 4;
+    }
+    if (line.name == "id" || line.name.endsWith("_id") || line.name.endsWith("Id")) {
+        return 3;
+    }
+    return line.value.startsWith('"') ? 1 : 2;
+}
+
+QString builtInReason(const QString& rule) {
+    namespace builtin = engine::builtin;
+    const QHash<QString, QString> reasons{
+        {builtin::revokedGrant, CallReason::tr("This client's access was revoked.")},
+        {builtin::noPolicy, CallReason::tr("The server has no policy that can be read.")},
+        {builtin::storeFailure, CallReason::tr("Toolsluice could not read its settings or write its log.")},
+        {builtin::refusedMessage, CallReason::tr("The message was not a valid request.")},
+        {builtin::blockAll, CallReason::tr("“Block all calls” was on.")},
+        {builtin::ownFiles,
+         CallReason::tr("It names a policy, a client's config or Toolsluice's own folder.")},
+        {builtin::changedTool,
+         CallReason::tr("The tool has changed, and is withheld until you accept that.")},
+        {builtin::observedRisk, CallReason::tr("Destructive and Financial tools ask even while observed.")}};
+    return reasons.value(rule, CallReason::tr("The gateway itself decided this, not a rule of the policy."));
 }
 
 /// Only today's file can be read, and it tells what the rule was only if it is older than the call.
@@ -157,6 +184,22 @@ std::vector<CallGroup> foldRepeats(std::vector<store::LogRow> rows) {
     return groups;
 }
 
+void addReasons(store::Database& database, std::vector<CallGroup>& groups) {
+    std::map<std::tuple<QString, int, QString>, QString> known;
+    for (CallGroup& group : groups) {
+        const store::LogRow& row = group.latest;
+        if (!row.isBlocked()) {
+            continue;
+        }
+        const auto [reason, isNew] = known.try_emplace({row.policyPath, row.policyVersion, row.rule});
+        if (isNew) {
+            reason->second =
+                visibleText(shortened(CallReason::read(database, row).sentence, longestArgumentSummary));
+        }
+        group.reason = reason->second;
+    }
+}
+
 CallReason CallReason::read(store::Database& database, const store::LogRow& row) {
     if (isNote(row)) {
         return {row.message};
@@ -168,9 +211,7 @@ CallReason CallReason::read(store::Database& database, const store::LogRow& row)
     }
     const std::optional<policy::RuleName> rule = policy::parseRuleName(row.rule);
     if (!isByPolicy || !rule) {
-        return {row.rule.isEmpty() ? tr("The gateway itself decided this, not a rule of the policy.")
-                                   : tr("A rule built into the gateway decided this: %1.")
-                                         .arg(row.rule.section(':', 1).replace('-', ' '))};
+        return {builtInReason(row.rule)};
     }
     if (rule->layer != policy::LayerKind::Own) {
         return reasonInOtherLayer(database.home(), row, *rule);

@@ -38,6 +38,8 @@ struct CallGroup {
     int count = 1;
     /// A summary of the call that is safe to show.
     QString summary;
+    /// The rule that blocked it, in words that are safe to show. See addReasons().
+    QString reason;
 
     bool isRepeatOf(const store::LogRow& row) const;
     void absorbOlder(const CallGroup& older);
@@ -45,6 +47,9 @@ struct CallGroup {
 
 /// `rows` and the result are both newest first.
 std::vector<CallGroup> foldRepeats(std::vector<store::LogRow> rows);
+
+/// Gives each blocked group its reason. It parses policies, so it is not for the GUI thread.
+void addReasons(store::Database& database, std::vector<CallGroup>& groups);
 
 /// Why a logged call was blocked or let through, by the version of the policy that judged it.
 struct CallReason {

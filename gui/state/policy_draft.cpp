@@ -62,8 +62,14 @@ PolicyDraft::PolicyDraft(Workspace& workspace, QString server, QObject* parent)
 
 bool PolicyDraft::hasActiveGuardrail() const {
     return std::ranges::any_of(m_policy.guardrails.byKind, &policy::Guardrail::isActive) ||
-           std::ranges::any_of(m_layers->others(), &policy::CompiledPolicy::hasGuardrails,
-                               &policy::Layer::policy);
+           otherGuardrails() == policy::OtherGuardrails::Some;
+}
+
+policy::OtherGuardrails PolicyDraft::otherGuardrails() const {
+    return std::ranges::any_of(m_layers->others(), &policy::CompiledPolicy::hasGuardrails,
+                               &policy::Layer::policy)
+               ? policy::OtherGuardrails::Some
+               : policy::OtherGuardrails::None;
 }
 
 std::optional<PolicyDraft::Fault> PolicyDraft::fault() const {

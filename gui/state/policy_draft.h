@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/platform/path_watcher.h"
+#include "core/policy/compare/changes.h"
 #include "core/policy/model/policy.h"
 #include "core/store/config/config.h"
 #include "core/store/config/file_watch.h"
@@ -63,6 +64,8 @@ public:
     bool isModified() const { return !m_changes.isEmpty(); }
     /// A sentence for each difference from the file.
     const QStringList& changes() const { return m_changes; }
+    /// Whether another layer has guardrails, which read the draft's roles.
+    policy::OtherGuardrails otherGuardrails() const;
     std::optional<Fault> fault() const;
     /// This is empty unless the last edit was typed in the JSON view.
     const std::optional<TypedText>& typedText() const { return m_typed; }

@@ -15,10 +15,12 @@ Banner::Banner(QWidget* parent) : QFrame(parent), m_row(new QHBoxLayout(this)), 
 }
 
 void Banner::showMessage(Tone tone, const QString& text) {
+    m_tone = tone;
     setTone(this, tone);
     m_text->setText(visibleText(text, LineBreaks::Keep));
     setAccessibleName(m_text->text());
     show();
+    emit messageChanged();
 }
 
 QPushButton* Banner::addButton(const QString& text, const QString& objectName, ButtonStyle style) {

@@ -16,10 +16,15 @@ public:
     /// `text` is shown as plain text, with invisible characters escaped.
     void showMessage(Tone tone, const QString& text);
     QString text() const { return m_text->text(); }
+    Tone tone() const { return m_tone; }
     QPushButton* addButton(const QString& text, const QString& objectName,
                            ButtonStyle style = ButtonStyle::Normal);
 
+signals:
+    void messageChanged();
+
 private:
+    Tone m_tone = Tone::Neutral;
     QHBoxLayout* m_row;
     QLabel* m_text;
 };

@@ -11,6 +11,10 @@ namespace toolsluice::gui {
 void fillAsBlocked(QPainter& painter, const QRect& area);
 
 /// A bar at the foot of `column`, with the blocked calls on top. `mostCalls` would fill the column.
-void paintCallBar(QPainter& painter, const QRect& column, qint64 calls, qint64 blocked, qint64 mostCalls);
+void paintCallBar(QPainter& painter, const QRect& column, qint64 allowed, qint64 blocked, qint64 mostCalls);
+
+/// Names both kinds of bar, at the right end of `line`, in the painter's font and pen. Returns where
+/// it begins.
+int paintCallLegend(QPainter& painter, QRect line, const QString& allowed, const QString& blocked);
 
 } // namespace toolsluice::gui

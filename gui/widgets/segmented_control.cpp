@@ -39,7 +39,7 @@ void SegmentStrip::paint(QPainter& painter, QPoint topLeft, int chosen, bool has
     constexpr qreal radius = 6;
     QPainterPath outline;
     outline.addRoundedRect(QRectF(topLeft, size()).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
-    const ToneColors colors = chosen >= 0 && chosen < m_tones.size()
+    const ToneColors colors = m_tones.value(chosen, Tone::Neutral) != Tone::Neutral
                                   ? theme().colors(m_tones[chosen])
                                   : ToneColors{.text = theme().onChosen, .fill = theme().chosen};
     painter.save();

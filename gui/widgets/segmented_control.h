@@ -13,7 +13,7 @@ public:
     explicit SegmentStrip(QStringList labels = {});
 
     const QStringList& labels() const { return m_labels; }
-    /// One for each segment, which it has while it is chosen.
+    /// One for each segment, which it has while it is chosen. Neutral is the look of a strip with no tones.
     void setTones(const QList<Tone>& tones) { m_tones = tones; }
     QSize size() const;
     QRect segmentRect(QPoint topLeft, int index) const;

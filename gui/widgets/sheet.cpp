@@ -10,9 +10,10 @@
 namespace toolsluice::gui {
 
 Sheet::Sheet(const QString& title, const QString& objectName, QWidget* parent, int width)
-    : QDialog(parent), m_body(new QVBoxLayout), m_buttons(new QHBoxLayout) {
+    : QDialog(parent), m_title(paragraph({}, TextStyle::Title)), m_body(new QVBoxLayout),
+      m_buttons(new QHBoxLayout) {
     setObjectName(objectName);
-    setWindowTitle(visibleText(title));
+    setTitle(title);
     setAttribute(Qt::WA_DeleteOnClose);
     setMinimumWidth(width);
     m_body->setSpacing(10);
@@ -22,9 +23,20 @@ Sheet::Sheet(const QString& title, const QString& objectName, QWidget* parent, i
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(22, 20, 22, 18);
     column->setSpacing(14);
-    column->addWidget(paragraph(windowTitle(), TextStyle::Title));
+    column->addWidget(m_title);
     column->addLayout(m_body, 1);
     column->addLayout(m_buttons);
+}
+
+void Sheet::setTitle(const QString& title) {
+    setWindowTitle(visibleText(title));
+    m_title->setText(windowTitle());
+}
+
+QPushButton* Sheet::addLink(const QString& text, const QString& objectName) {
+    QPushButton* link = makeButton(text, objectName, ButtonStyle::Link);
+    m_buttons->insertWidget(0, link);
+    return link;
 }
 
 QPushButton* Sheet::addButton(const QString& text, const QString& objectName, ButtonStyle style) {

@@ -18,6 +18,9 @@ public:
     Sheet(const QString& title, const QString& objectName, QWidget* parent, int width = 480);
 
     QVBoxLayout* body() const { return m_body; }
+    void setTitle(const QString& title);
+    /// To the left of the buttons.
+    QPushButton* addLink(const QString& text, const QString& objectName);
     /// To the right of those added before.
     QPushButton* addButton(const QString& text, const QString& objectName,
                            ButtonStyle style = ButtonStyle::Normal);
@@ -37,6 +40,7 @@ protected:
     bool focusNextPrevChild(bool isForward) override;
 
 private:
+    QLabel* m_title;
     QVBoxLayout* m_body;
     QHBoxLayout* m_buttons;
     QList<QPointer<QWidget>> m_disabled;

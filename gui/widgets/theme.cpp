@@ -201,6 +201,11 @@ void followSystemTheme() {
     applyColors(schemeOfSystem);
 }
 
+void chooseScheme(std::optional<ColorScheme> scheme) {
+    followsSystem = !scheme;
+    applyColors(scheme.value_or(schemeOfSystem));
+}
+
 QFont monoFont() {
     QFont font = scaledBy(QApplication::font(), 0.96);
     font.setFamilies(

@@ -3,6 +3,8 @@
 #include <QColor>
 #include <QFont>
 
+#include <optional>
+
 namespace toolsluice::gui {
 
 enum class ColorScheme { Light, Dark };
@@ -61,6 +63,9 @@ const Theme& theme();
 void applyTheme(ColorScheme scheme);
 /// As applyTheme() with the desktop's scheme, now and whenever that changes.
 void followSystemTheme();
+
+/// After one of those two: only changes the colours. With nothing, they follow the desktop.
+void chooseScheme(std::optional<ColorScheme> scheme);
 
 /// For tool names, arguments and JSON.
 QFont monoFont();

@@ -179,6 +179,9 @@ private slots:
         VERIFY_OK(store::savePolicy(rig.home.machinePolicyPath(), policy::recommendedMachinePolicy()));
         QCOMPARE(rig.findings(), "");
         VERIFY_OK(store::startObserving(rig.home, "s", "Zed", rig.time.now() + std::chrono::hours(1)));
+        VERIFY_CONTAINS(rig.findings(), "Medium: s observes the calls of Zed");
+        VERIFY_OK(store::startObserving(rig.home, "s", "Zed", rig.time.now() + std::chrono::hours(1),
+                                        store::Denials::Lift));
         VERIFY_CONTAINS(rig.findings(), "High: s only observes the calls of Zed");
     }
 
@@ -242,7 +245,7 @@ private slots:
                            .charges = {{policy::totalKey(limit, {}), policy::Amount::fromParts(1)}}});
         VERIFY_OK(store::setBlocksAll(rig.home, true));
         VERIFY_OK(store::startObserving(rig.home, "s", "Zed", now + std::chrono::hours(3)));
-        VERIFY_OK(store::addAllowance(rig.database, {"s", "Zed", "t", "question"}, now));
+        VERIFY_OK(store::addPass(rig.database, {{"s", "Zed", "t", "rule"}, {"ab"}, "run git log"}, now));
         VERIFY_OK(store::offerRetry(rig.database, row, "call", now));
         VERIFY_OK(store::allowRetry(rig.database, row, now));
         const auto list = [&] { return audit::listTemporaryStates(rig.database, rig.config(), now).value(); };
@@ -251,13 +254,11 @@ private slots:
             texts << state.text;
             VERIFY_OK(audit::endTemporaryState(rig.database, state, now));
         }
-        QCOMPARE(
-            texts,
-            (QStringList{
-                "All calls are blocked.", "Zed is only observed on s, for 3 more hours.",
-                "Zed may call t on s for 10 more minutes, with any arguments that the same rule asks about.",
-                "Zed may retry one call of t on s, for 10 more minutes.",
-                "s has used up its limit of 1 call per day (c)."}));
+        QCOMPARE(texts, (QStringList{"All calls are blocked.",
+                                     "Zed is observed on s, for 3 more hours. Denials stay in force.",
+                                     "Zed may run git log with t on s, for 10 more minutes.",
+                                     "Zed may retry one call of t on s, for 10 more minutes.",
+                                     "s has used up its limit of 1 call per day (c)."}));
         QVERIFY(list().empty());
     }
 

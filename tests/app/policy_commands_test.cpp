@@ -119,6 +119,26 @@ private slots:
         QCOMPARE(json(portable.out.toUtf8()).at("version").get<QString>(), "1");
         VERIFY_CONTAINS(portable.err, "loosened: /tools/shared/limits/0");
     }
+
+    void diffsTwoPolicies() {
+        const QString strict =
+            m_scratch.write("strict.json", documentWith("'tools': {'a': {'action': 'deny'}, 'b': {}}"));
+        const QString mixed =
+            m_scratch.write("mixed.json", documentWith("'tools': {'a': {}, 'b': {'action': 'deny'}}"));
+        const QString closed = m_scratch.write(
+            "closed.json", documentWith("'tools': {'a': {'action': 'deny'}, 'b': {'action': 'deny'}}"));
+        const CommandOutput looser = m_scratch.run({"diff", mixed, strict});
+        QCOMPARE(looser.out, "looser   b: Deny → Allow\ntighter  a: Allow → Deny\n");
+        QCOMPARE(looser.exitCode, 1);
+        const CommandOutput tighter = m_scratch.run({"diff", "--json", strict, "-"}, contentOf(closed));
+        QVERIFY(json(tighter.out.toUtf8()) ==
+                json(requoted("{'changes': [{'direction': 'tighter', 'text': 'b: Allow → Deny'}]}")));
+        QCOMPARE(tighter.exitCode, 0);
+        QCOMPARE(m_scratch.run({"diff", strict, strict}).out, "The policies are the same.\n");
+        const CommandOutput invalid = m_scratch.run({"diff", strict, m_scratch.write("bad.json", "{")});
+        VERIFY_CONTAINS(invalid.err, "bad.json is not a valid policy");
+        QCOMPARE(invalid.exitCode, 2);
+    }
 };
 
 REGISTER_TEST(PolicyCommandsTest)

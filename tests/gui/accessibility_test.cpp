@@ -150,7 +150,13 @@ private slots:
         auditAndEscape(window, "observeDialog");
         choose(window, "tabs", "Tools");
         find<QTableView>(window, "toolTable")->selectAll();
-        click(window, "bulkDeny");
+        choose(window, "toolState", "Ask");
+        click(window, "apply");
+        auditAndEscape(window, "changeReview");
+        click(window, "copyCheck");
+        auditAndEscape(window, "copyDialog");
+        choose(window, "toolState", "Deny");
+        openNotices(window);
         find(window, "showReplay");
         audit(window, "draft");
         click(window, "showReplay");

@@ -13,7 +13,6 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QDir>
-#include <QPlainTextEdit>
 #include <QTableView>
 #include <QTextEdit>
 
@@ -58,8 +57,7 @@ struct LayeredApp : RunningApp {
     }
     void openNewestCall() { window->showActivity().showRow(newestCall().id); }
     bool offersEdit(const QString& text) const {
-        return eventually(
-            [&] { return find<QTextEdit>(window, "amendChanges")->toPlainText().contains(text); });
+        return eventually([&] { return changesShown(window).join(' ').contains(text); });
     }
 
     QString policyPath;
@@ -149,23 +147,24 @@ private slots:
         const int held = client.send(demoShell, "{'command': 'ls; npm test && rm -rf out'}");
         QWidget* prompt = &app.desktop->prompts();
         QVERIFY(eventually([&] {
-            return find<QPlainTextEdit>(prompt, "promptEffects")->toPlainText() ==
-                   "• runs ls\n• runs npm test\n• runs rm -rf out\n• changes out";
+            return find<QTextEdit>(prompt, "promptCall")
+                ->toPlainText()
+                .contains("• runs ls\n▲ runs npm test\n▲ runs rm -rf out\n• changes out");
         }));
-        VERIFY_CONTAINS(shownText(prompt), "This call runs npm test");
-        VERIFY_CONTAINS(shownText(prompt), "Rule (Every server)");
+        VERIFY_CONTAINS(shownText(prompt), "Cursor wants to run npm test");
+        VERIFY_CONTAINS(shownText(prompt), "Every server: Commands");
         QVERIFY(eventually([&] { return find(prompt, "allowOnce")->isEnabled(); }));
         screenshot(prompt, "prompt-effects");
         screenshot(app.window, "waiting-effect");
-        chooseFromMenu(prompt, "allowLonger", "allowAlways");
-        VERIFY_CONTAINS(shownText(find(prompt, "question")), "affects all your servers");
-        screenshot(find(prompt, "question"), "always-guardrail");
-        click(prompt, "confirmAlways");
+        click(prompt, "allowAlways");
+        QVERIFY(eventually([&] { return shownText(prompt).contains("affects all your servers"); }));
+        screenshot(find(prompt, "amendDialog"), "always-guardrail");
+        click(prompt, "applyAmendment");
         QVERIFY(!client.reply(held).contains("Blocked"));
         QCOMPARE(store::policyVerdict(app.newestCall()), policy::Verdict::Allow);
         QVERIFY(app.passes(demoShell, "{'command': 'rm -rf out'}"));
         const int wider = client.send(demoShell, "{'command': 'rm -rf out src'}");
-        QVERIFY(eventually([&] { return shownText(prompt).contains("This call runs rm -rf out src"); }));
+        QVERIFY(eventually([&] { return shownText(prompt).contains("wants to run rm -rf out src"); }));
         click(prompt, "allowOnce");
         QVERIFY(!client.reply(wider).contains("Blocked"));
         QCOMPARE(store::policyVerdict(app.newestCall()), policy::Verdict::Ask);
@@ -177,11 +176,10 @@ private slots:
         const int held = client.request("resources/read", {{"uri", "https://docs.test/a"}});
         QWidget* prompt = &app.desktop->prompts();
         QVERIFY(eventually([&] { return find(prompt, "allowOnce")->isEnabled(); }));
-        VERIFY_CONTAINS(shownText(prompt), "wants to read a resource on demo");
-        VERIFY_CONTAINS(shownText(prompt), "This call reaches docs.test");
+        VERIFY_CONTAINS(shownText(prompt), "Cursor wants to reach docs.test");
         screenshot(prompt, "prompt-resource");
-        chooseFromMenu(prompt, "allowLonger", "allowAlways");
-        click(prompt, "confirmAlways");
+        click(prompt, "allowAlways");
+        click(prompt, "applyAmendment");
         QVERIFY(eventually([&] { return client.hasReply(held); }));
         VERIFY_CONTAINS(contentOf(app.policyPath), "docs.test");
     }
@@ -197,7 +195,7 @@ private slots:
                                       "'guardrails': {'files': {'deny': ['${project}/.env']}}"))
                 .value();
         const auto replayed = [&](const QString& path) {
-            const store::LogReplay replay = store::replayLog(app.database, "demo", path, draft).value();
+            const store::LogReplay replay = store::replayLog(app.database, {"demo", path, draft}).value();
             QStringList parts{QString::number(replay.callCount)};
             for (const store::ReplayedRow& change : replay.changes) {
                 parts << change.row.server + ' ' + change.after.rule.section('/', 0, 2);

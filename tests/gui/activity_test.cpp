@@ -67,7 +67,7 @@ private slots:
         QCOMPARE(activity.cell(1, CallModel::ResultColumn), "✕ Blocked");
 
         activity.clickRow(1);
-        QCOMPARE(detail(activity, "detailWhy"), "Allow only if command starts with one of ls, git status");
+        QCOMPARE(detail(activity, "detailWhy"), "Allow only if command runs one of ls, git status");
         QCOMPARE(detail(activity, "detailArguments"), "container_id \"a\"\n✕ command \"pip install x\"");
         VERIFY_CONTAINS(detail(activity, "detailMessage"), "git status");
         QVERIFY(shows(activity, "policy default, version"));
@@ -147,8 +147,14 @@ private slots:
         activity.seed({.tool = "earlier", .isBlocked = true, .age = 10min});
         activity.seed({.tool = "now"});
         activity.show();
-        QVERIFY(shows(activity, "Last hour: 2 calls, 1 blocked"));
+        QVERIFY(shows(activity, ": 2 calls, 1 blocked"));
+        // With no period chosen, the bars start at the first call and end at the last.
         auto* chart = find<gui::CallChart>(&activity.page);
+        QTest::mouseClick(chart, Qt::LeftButton, {}, chart->barRect(1).center());
+        QVERIFY(lists(activity, {"earlier"}));
+        click(&activity.page, "clearChartPick");
+        choose(&activity.page, "timeFilter", "Last hour");
+        QVERIFY(shows(activity, "Last hour: 2 calls, 1 blocked"));
         QTest::mouseClick(chart, Qt::LeftButton, {}, chart->barRect(49).center());
         QVERIFY(lists(activity, {"earlier"}));
         click(&activity.page, "clearChartPick");

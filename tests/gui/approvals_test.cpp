@@ -1,6 +1,7 @@
 #include "core/store/log/log_query.h"
 #include "core/store/policies/policy_files.h"
 #include "gui/pages/activity/activity_page.h"
+#include "tests/core/policy/policy_text.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/live_client.h"
 #include "tests/gui/support/running_app.h"
@@ -14,6 +15,7 @@
 #include <QTableView>
 #include <QTcpServer>
 #include <QTcpSocket>
+#include <QTextEdit>
 
 namespace toolsluice::test {
 
@@ -45,9 +47,7 @@ struct AskingApp : RunningApp {
     bool isArmed() const {
         return eventually([&] { return find(prompt, "allowOnce")->isEnabled(); });
     }
-    QString promptedArguments() const {
-        return find<QPlainTextEdit>(prompt, "promptArguments")->toPlainText();
-    }
+    QString promptedArguments() const { return find<QTextEdit>(prompt, "promptCall")->toPlainText(); }
     store::LogRow firstRow() {
         return store::readLog(database, {}, store::LogOrder::OldestFirst, 1).value().at(0);
     }
@@ -68,7 +68,7 @@ private slots:
         AskingApp app;
         const int held = app.client->send("exit_container", removeDev);
         VERIFY_CONTAINS(app.promptedArguments(), "dev-1");
-        VERIFY_CONTAINS(shownText(app.prompt), "Cursor wants to run");
+        VERIFY_CONTAINS(shownText(app.prompt), "Cursor wants to call exit_container");
         QVERIFY(app.prompt->testAttribute(Qt::WA_ShowWithoutActivating));
         VERIFY_CONTAINS(app.client->reply(app.client->send("list_containers")), "dev-1");
         QCOMPARE(app.desktop->tray().state(), gui::Tray::State::Waiting);
@@ -88,21 +88,30 @@ private slots:
         QCOMPARE(app.firstRow().approval, store::Approval::Approved);
     }
 
-    void deniesFromTheBannerAfterThePromptWasClosed() {
+    void theBannerAndAShortcutLeadBackToAClosedPrompt() {
         AskingApp app;
         app.window->showActivity();
         const int held = app.client->send("exit_container", removeDev);
         QVERIFY(app.isArmed());
         QTest::keyClick(app.prompt, Qt::Key_Escape);
         QVERIFY(!app.prompt->isVisible());
+        QVERIFY(!isShown(app.window, "allowOnce"));
+        QAction* shortcut = app.window->findChild<QAction*>("goToWaitingCall");
+        QCOMPARE(shortcut->shortcut(), QKeySequence("Ctrl+Shift+A"));
+        shortcut->trigger();
+        QVERIFY(app.prompt->isVisible());
+        app.prompt->close();
         click(app.window, "reviewCall");
         QVERIFY(app.prompt->isVisible());
         const QAbstractItemModel* calls = find<QTableView>(app.window)->model();
         QVERIFY(eventually([&] { return calls->index(0, 1).data().toString().contains("Waiting"); }));
         QVERIFY(app.isArmed());
         screenshot(app.window, "waiting");
-        click(app.window, "denyCall");
-        VERIFY_CONTAINS(app.client->reply(held), "The user denied");
+        click(app.prompt, "addDenyReason");
+        typeInto(app.prompt, "denyReason", "Keep dev-1.");
+        screenshot(app.prompt, "prompt-reason");
+        click(app.prompt, "denyCall");
+        VERIFY_CONTAINS(app.client->reply(held), "The user denied this call, and says: Keep dev-1.");
         VERIFY_CONTAINS(app.client->reply(app.client->send("list_containers")), "dev-1");
         QVERIFY(!isShown(app.window, "waitingBanner"));
     }
@@ -154,19 +163,45 @@ private slots:
         allow->click();
         allow->click();
         VERIFY_CONTAINS(app.client->reply(first), "Deleted dev-1");
-        VERIFY_CONTAINS(shownText(app.prompt), "Codex wants to run");
+        VERIFY_CONTAINS(shownText(app.prompt), "Codex wants to call exit_container");
         click(app.prompt, "denyCall");
         VERIFY_CONTAINS(other.reply(second), "The user denied");
     }
 
-    void allowsForTenMinutesInEveryProcess() {
+    void aPassHoldsInEveryProcessUntilItIsEnded() {
         AskingApp app;
         const int held = app.client->send("exit_container", removeDev);
         QVERIFY(app.isArmed());
-        chooseFromMenu(app.prompt, "allowLonger", "allowForAWhile");
+        click(app.prompt, "allowForAWhile");
         VERIFY_CONTAINS(app.client->reply(held), "Deleted dev-1");
         VERIFY_CONTAINS(app.call("demo", "exit_container", "{\"container_id\":\"dev-1\"}", "Cursor"),
                         "Deleted");
+        QAction* end = nullptr;
+        QVERIFY(eventually(
+            [&] { return (end = findAction(app.desktop->tray().menu(), "trayEndPass")) != nullptr; }));
+        VERIFY_CONTAINS(end->text(), "exit_container");
+        end->trigger();
+        app.finishEdits();
+        app.client->send("exit_container", removeDev);
+        QVERIFY(app.holds(1));
+    }
+
+    void showsAnEditAsADiffAndTextWithItsLineBreaks() {
+        AskingApp app;
+        VERIFY_OK(store::savePolicy(
+            app.policyPath(),
+            policyFrom("{'version':'1+ext','default':'allow','guardrails':{'writes':{'otherwise':'ask'}}}")));
+        app.client->send("edit_file", "{'path':'/srv/app/a.py','note':'one\\ntwo','edits':[{'oldText':'a = "
+                                      "1\\nb = 2','newText':'a = 1\\nb = 3'}]}");
+        QVERIFY(app.isArmed());
+        QCOMPARE(find<QLabel>(app.prompt, "promptTitle")->text(), "Cursor wants to change /srv/app/a.py");
+        const QString text = app.promptedArguments();
+        for (const QString part : {"▲ changes /srv/app/a.py", "one\ntwo", "− b = 2\n+ b = 3"}) {
+            VERIFY_CONTAINS(text, part);
+        }
+        screenshot(app.prompt, "prompt-edit");
+        click(app.prompt, "toggleJson");
+        VERIFY_CONTAINS(find<QPlainTextEdit>(app.prompt, "promptArguments")->toPlainText(), "\"oldText\"");
     }
 
     void alwaysWidensOnlyTheRuleThatAsked() {
@@ -180,10 +215,10 @@ private slots:
                 .replace('\'', '"'));
         const int held = app.client->send(tool, "{'command':'pwd'}");
         QVERIFY(app.isArmed());
-        chooseFromMenu(app.prompt, "allowLonger", "allowAlways");
-        VERIFY_CONTAINS(shownText(find(app.prompt, "question")), "ls, pwd");
-        screenshot(find(app.prompt, "question"), "always");
-        click(app.prompt, "confirmAlways");
+        click(app.prompt, "allowAlways");
+        QVERIFY(eventually([&] { return changesShown(app.prompt).join(' ').contains("pwd"); }));
+        screenshot(find(app.prompt, "amendDialog"), "always");
+        click(app.prompt, "applyAmendment");
         QVERIFY(!app.client->reply(held).contains("Blocked"));
         QVERIFY(!app.client->reply(app.client->send(tool, "{'command':'pwd'}")).contains("Blocked"));
         app.client->send(tool, "{'command':'rm -r build'}");
@@ -207,9 +242,8 @@ private slots:
         client.send("read", "{'path':'" + app.scratch.path("notes/today.txt").toUtf8() + "'}");
         QVERIFY(app.isArmed());
         QVERIFY(eventually([&] { return app.workspace.config().findUnregistered("far") != nullptr; }));
-        chooseFromMenu(app.prompt, "allowLonger", "allowAlways");
-        QVERIFY(!isShown(app.prompt, "message"));
-        click(app.prompt, "confirmAlways");
+        click(app.prompt, "allowAlways");
+        click(app.prompt, "applyAmendment");
         QVERIFY(app.holds(0));
         VERIFY_CONTAINS(contentOf(policy), app.scratch.path("notes").toUtf8());
     }
@@ -251,7 +285,7 @@ private slots:
         VERIFY_CONTAINS(app.promptedArguments(), "<img src=x><U+202E>");
         VERIFY_CONTAINS(app.promptedArguments(), token);
         VERIFY_CONTAINS(app.promptedArguments(), "END");
-        QCOMPARE(find<QLabel>(app.prompt, "promptTool")->text(), "<b>a&b</b>");
+        QCOMPARE(find<QLabel>(app.prompt, "promptTitle")->text(), "Cursor wants to call <b>a&b</b>");
         for (QWidget* view : {app.prompt, find(app.window, "waitingBanner")}) {
             for (const QLabel* label : view->findChildren<QLabel*>()) {
                 QCOMPARE(label->textFormat(), Qt::PlainText);
@@ -265,7 +299,7 @@ private slots:
         QVERIFY(app.isArmed());
         screenshot(app.prompt, "prompt-long");
 
-        chooseFromMenu(app.prompt, "allowLonger", "allowForAWhile");
+        click(app.prompt, "allowForAWhile");
         QVERIFY(!app.client->reply(held).contains("Blocked"));
         app.setApprovalTime(std::chrono::seconds(1));
         VERIFY_CONTAINS(app.client->reply(app.client->send("other", "{'auth':'" + token + "'}")),

@@ -4,6 +4,7 @@
 #include "gui/state/policy_draft.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
+#include "tests/support/registry.h"
 
 #include <QClipboard>
 #include <QDirIterator>
@@ -345,8 +346,6 @@ private slots:
 };
 
 REGISTER_TEST(BackgroundWorkTest)
-
-#include "tests/support/registry.h"
 
 #include <QApplication>
 #include <QTest>

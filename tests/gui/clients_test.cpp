@@ -85,15 +85,37 @@ private slots:
         QCOMPARE(app.cursorConfig(), app.original);
     }
 
+    void offersToPassAnEditOfTheServerOnToItsClients() {
+        AppWithClients app;
+        gui::MainWindow* window = app.openClients();
+        click(window, "protect:client:cursor");
+        click(window, "confirmChange");
+        QVERIFY(app.shows("✓ Cursor: protected sandbox."));
+        click(window, "cancel");
+        window->showServer("sandbox");
+        chooseFromMenu(window, "more", "editServer");
+        typeInto(window, "command",
+                 "sh " + app.scratch.path("start.sh") + ' ' + toolsluicePath() + " --newer");
+        click(window, "saveServer");
+        QVERIFY(app.shows("Update the clients' entries too?") && app.shows("\"--newer\""));
+        screenshot(find(window, "changeDialog"), "update-entries");
+        QVERIFY(!app.cursorConfig().contains("--newer"));
+        click(window, "confirmChange");
+        QVERIFY(app.shows("✓ Cursor: updated sandbox."));
+        VERIFY_CONTAINS(app.cursorConfig(), "--newer");
+        VERIFY_CONTAINS(app.cursorConfig(), "--grant");
+        QCOMPARE(contentOf(app.scratch.path(".claude.json")), app.original);
+    }
+
     void observesFirst() {
         AppWithClients app;
         gui::MainWindow* window = app.openClients();
         click(window, "protect:client:cursor");
         find(window, "protectPolicy");
         QCOMPARE(shownText(window).count("Allows reading and ordinary changes"), 1);
-        QVERIFY(!shownText(window).contains("neither the policy nor the guard"));
+        QVERIFY(!shownText(window).contains("run unasked"));
         click(window, "observeFirst");
-        QVERIFY(app.shows("neither the policy nor the guard for every server stops a call"));
+        QVERIFY(app.shows("calls that would ask you run unasked"));
         screenshot(find(window, "changeDialog"), "protect-observing");
         click(window, "confirmChange");
         QVERIFY(app.shows("✓ Cursor: protected sandbox."));
@@ -248,6 +270,8 @@ private slots:
         VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "dev-1");
         QVERIFY(app.shows("Last used"));
         choose(window, "grantPolicy", "Policy: closed");
+        screenshot(find(window, "changeReview"), "review-switch");
+        click(window, "confirmChanges");
         VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "Blocked");
         screenshot(window, "grants");
         chooseFromMenu(window, "grantMore", "Revoke…");

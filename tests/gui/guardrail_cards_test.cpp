@@ -129,7 +129,7 @@ private slots:
         QCOMPARE(files.entries(Answer::Ask), QStringList{"notes"});
         chooseFromMenu(find(bench.page, "card:files"), "cardMenu", "editMessage");
         typeInto(bench.page, "onDeny", "Ask Sam for it.");
-        click(bench.page, "apply");
+        applyLooser(bench.page);
         VERIFY_CONTAINS(bench.call("demo", "read_file", R"({"path": ".env"})"), "Ask Sam for it.");
     }
 
@@ -143,7 +143,7 @@ private slots:
         QCOMPARE(keyboardFaultsOf(find(bench.page, "rolesDialog")), QStringList());
         click(bench.page, "cancel");
         VERIFY_CONTAINS(bench.textOf("card:files"), "path, command, reason");
-        click(bench.page, "apply");
+        applyLooser(bench.page);
         QCOMPARE(bench.enforced("create_refund", {{"reason", ".env"}}), "deny");
         QCOMPARE(bench.enforced("read_file", {{"path", ".env"}}), "allow");
         QCOMPARE(bench.enforced("sandbox.exec", {{"command", "cat .env"}}), "deny");

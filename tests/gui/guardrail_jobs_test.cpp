@@ -63,9 +63,9 @@ class GuardrailJobsTest : public QObject {
         return names;
     }
 
-    void apply() {
+    void apply(bool isLooser = false) {
         screenshot(m_window, "job-" + m_server);
-        click(m_window, "apply");
+        isLooser ? applyLooser(m_window) : click(m_window, "apply");
         m_app->finishEdits();
         QVERIFY2(m_clicks > 1 && m_clicks <= mostClicks, qPrintable(QString::number(m_clicks)));
     }
@@ -196,7 +196,7 @@ private slots:
         clickIn("commands:deny", "offer:@dangerous");
         QCOMPARE(shownCards(), (QStringList{"files", "writes", "commands", "hosts"}));
         typeEntry("commands:allow", "npm test");
-        apply();
+        apply(true);
 
         verifyCalls(
             {{"start_process", "{'command':'cd app && git status'}", "allow"},

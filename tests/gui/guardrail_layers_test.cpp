@@ -186,7 +186,7 @@ private slots:
         click(window, "addRoles");
         QVERIFY(comesToHold(window, "rolesNotice", "query of read_query"));
         click(window, "addRoles");
-        click(window, "apply");
+        applyLooser(window);
         VERIFY_CONTAINS(app.call("shop", "read_query", R"({"query": "DROP TABLE users"})"), "Blocked");
     }
 };

@@ -2,11 +2,14 @@
 #include "core/platform/autostart.h"
 #include "core/policy/model/edit.h"
 #include "core/store/config/grants.h"
+#include "core/store/config/modes.h"
 #include "core/store/log/call_log.h"
 #include "core/store/log/log_query.h"
+#include "core/store/policies/policy_files.h"
 #include "gui/pages/activity/call_model.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/state/policy_draft.h"
+#include "tests/core/policy/policy_text.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
@@ -16,7 +19,6 @@
 #include <QClipboard>
 #include <QDirIterator>
 #include <QLabel>
-#include <QTextEdit>
 #include <QTreeWidget>
 
 namespace toolsluice::test {
@@ -39,9 +41,8 @@ struct InspectedApp : RunningApp {
     QString proposedEdit(const QString& button) const {
         click(window, button);
         const auto* apply = find(window, "applyAmendment");
-        return eventually([&] { return apply->isEnabled(); })
-                   ? find<QTextEdit>(window, "amendChanges")->toPlainText()
-                   : shownText(window);
+        return eventually([&] { return apply->isEnabled(); }) ? changesShown(window).join('\n')
+                                                              : shownText(window);
     }
 
     void change(const std::function<void(store::Config&)>& edit) {
@@ -140,29 +141,35 @@ private slots:
         QCOMPARE(contentOf(app.policyPath), edited);
     }
 
-    void proposesAPolicyFromObservedCalls() {
+    void proposesAPolicyForTheObservedClientAndKeepsEveryDenial() {
         InspectedApp app;
-        VERIFY_OK(store::ensureGrant(app.workspace.home(), "demo", "Cursor"));
-        app.change([](store::Config& config) {
-            config.findGrant("demo", "Cursor")->observesUntil = systemTime() + std::chrono::hours(1);
-        });
+        VERIFY_OK(store::savePolicy(app.policyPath,
+                                    policyFrom("{'version':'1+ext','default':'allow','guardrails':{'files':{'"
+                                               "deny':['.env']},'commands':{'otherwise':'ask'}}}")));
+        const QByteArray shared = contentOf(app.policyPath);
+        VERIFY_OK(store::startObserving(app.workspace.home(), "demo", "Cursor",
+                                        systemTime() + std::chrono::hours(1)));
+        app.workspace.reloadConfig();
         const auto mayWrite = [&](const QString& path) {
             return app.isAllowed("create_file_in_container", {{"path", path}, {"content", "x"}});
         };
-        QVERIFY(app.mayRun("npm test") && app.mayRun("ls -l") && mayWrite("/srv/app/a.txt"));
+        QVERIFY(!mayWrite("/srv/app/.env") && mayWrite("/srv/app/a.txt") && app.mayRun("ls -l") &&
+                app.mayRun("npm test"));
         app.openNewestRow();
-        QVERIFY(app.shows("Not enforced: the policy would have blocked it."));
+        QVERIFY(app.shows("Not enforced"));
         screenshot(app.window, "observed");
 
         click(app.window, "proposePolicy");
-        QVERIFY(app.shows("These changes would have allowed 2 of the last 3 calls."));
-        screenshot(app.window, "proposed");
-        click(app.window, "apply");
+        QVERIFY(app.shows("1 observed call broke a denial") && app.shows("would have run"));
+        screenshot(find(app.window, "proposalReview"), "proposed");
+        click(app.window, "confirmChanges");
         app.finishEdits();
-        app.change([](store::Config& config) { config.findGrant("demo", "Cursor")->observesUntil.reset(); });
+        QVERIFY(!store::isObserving(*app.workspace.config().findGrant("demo", "Cursor"), systemTime()));
+        QCOMPARE(contentOf(app.policyPath), shared);
         QVERIFY(app.mayRun("npm test") && app.mayRun("ls -l") && mayWrite("/srv/app/a.txt"));
-        QVERIFY(!app.mayRun("npm publish") && !mayWrite("/srv/b.txt"));
+        QVERIFY(!mayWrite("/srv/app/.env") && !mayWrite("/srv/b.txt"));
         QVERIFY(!app.isAllowed("list_containers", Json::object()));
+        VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "dev-1");
     }
 
     void replaysTheLogAgainstADraft() {
@@ -174,6 +181,7 @@ private slots:
             policy::editChecks(draft, shellTool).rules(policy::RuleKind::Require)[0].conditions[0].value =
                 SharedJson(Json::array({"ls"}));
         });
+        openNotices(app.window);
         QVERIFY(app.shows("would have blocked 1 of the last 4 calls. 1 more could not be judged"));
         screenshot(app.window, "replay");
         click(app.window, "showReplay");
@@ -194,6 +202,7 @@ private slots:
         QVERIFY(!app.isAllowed(tool, {{"name", "<i>slanted</i>"}}));
         gui::PolicyPage* page = app.window->showServer("demo");
         page->draft().edit("open", [](policy::Policy& draft) { draft.unlisted = policy::Permission::Allow; });
+        openNotices(app.window);
         click(app.window, "showReplay");
         const QTreeWidgetItem* item = find<QTreeWidget>(app.window, "replayList")->topLevelItem(0);
         QCOMPARE(item->text(2), tool);
@@ -265,10 +274,12 @@ private slots:
         typeInto(app.window, "approvalSeconds", "20");
         click(app.window, "storesKeysOnly");
         click(app.window, "startsAtLogin");
+        click(app.window, "asksThroughClient");
         screenshot(find(app.window, "settingsDialog"), "settings");
         click(app.window, "saveSettings");
         app.finishEdits();
         QCOMPARE(app.workspace.config().settings.approvalTime.count(), 20);
+        QVERIFY(app.workspace.config().settings.asksThroughClient);
         VERIFY_CONTAINS(contentOf(platform::autostartPath()), "--tray \"--home\" \"" + app.scratch.home());
 
         QVERIFY(!app.mayRun("cat diary"));

@@ -67,6 +67,7 @@ private slots:
         VERIFY_CONTAINS(app.call("demo", "list_containers"), "Blocked");
         press(window, Qt::Key_Z, Qt::ControlModifier);
         findAction(window->menuBar()->actions().at(0)->menu(), "Appl&y policy\tCtrl+S")->trigger();
+        QTest::keyClick(find(window, "confirmChanges"), Qt::Key_Space);
         app.finishEdits();
         const policy::Policy applied =
             store::loadPolicy(*app.workspace.config().findServer("demo")->policyPath).value();

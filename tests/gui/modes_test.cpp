@@ -49,6 +49,12 @@ private slots:
         screenshot(find(window, "observeDialog"), "observe-dialog");
         click(window, "startObserving");
         QVERIFY(app.shows("Observing Cursor on demo until"));
+        VERIFY_CONTAINS(runPwd(), "Blocked");
+        (new gui::ObserveDialog(app.workspace, "demo", "Cursor", window))->open();
+        click(window, "liftDenials");
+        click(window, "startObserving");
+        QVERIFY(app.shows("Observing Cursor on demo until"));
+        app.finishEdits();
         QCOMPARE(app.desktop->tray().state(), gui::Tray::State::Observing);
         VERIFY_CONTAINS(runPwd(), "[demo]");
         screenshot(window, "observing");
@@ -135,7 +141,7 @@ private slots:
         app.launch();
         QVERIFY(settles(app));
         editOutside("exit_container");
-        QVERIFY(app.shows("was changed outside the app. exit_container: Ask → Allow."));
+        QVERIFY(app.shows("was changed outside the app") && app.shows("exit_container: Ask → Allow"));
         QCOMPARE(rowCount(), 1);
 
         policy::setState(policy, {"list_containers"}, policy::ToolState::Deny);
@@ -147,7 +153,7 @@ private slots:
         app.desktop.reset();
         editOutside("list_containers");
         app.launch();
-        QVERIFY(app.shows("was changed outside the app."));
+        QVERIFY(app.shows("was changed outside the app"));
         QCOMPARE(rowCount(), 2);
     }
 };

@@ -72,7 +72,8 @@ private slots:
 
         click(app.window, "navOverview");
         app.clickFix(FixKind::EditPolicies, "SQL");
-        VERIFY_CONTAINS(shownText(find(app.window, "editReview")), "The policy “default” of db\n• ");
+        VERIFY_CONTAINS(shownText(find(app.window, "editReview")),
+                        "The policy “default” of db\n▼ Tighter\nSQL: anything else: Allow → Ask");
         screenshot(find(app.window, "editReview"), "overview-review");
         QCOMPARE(contentOf(app.policyPath), OverviewApp::allowsAll);
         click(app.window, "applyEdits");
@@ -128,7 +129,7 @@ private slots:
         QCOMPARE(store::policyVersionText(app.database, app.policyPath, 2).value_or(""), commented);
     }
 
-    void groupsChangesAndPutsQuestionsFirst() {
+    void groupsChangesAndPutsLooserOnesFirst() {
         RunningApp app;
         const auto policyWith = [](double rate) {
             policy::Policy made;
@@ -145,11 +146,10 @@ private slots:
                                            {{"s", "p.json", policyWith(10), after}}, app.start());
         review->open();
         screenshot(review, "overview-grouped");
-        const QStringList lines = shownText(review).split('\n').filter("•");
-        QCOMPARE(lines.size(), 3);
-        QVERIFY2(lines[0].startsWith("• c: ") && lines[1].startsWith("• 3 tools: ") &&
-                     lines[1].endsWith("(a, b, c)") && lines[2].startsWith("• a: args.to"),
-                 qPrintable(lines.join('\n')));
+        QCOMPARE(changesShown(review),
+                 (QStringList{"Looser: 3 tools: at most 120 calls per minute for each client, up from 10",
+                              "Looser: a: to is now read as SQL, and as nothing else",
+                              "Tighter: c: Allow → Ask"}));
     }
 
     void listsAndEnforcesAllAtOnce() {
@@ -299,14 +299,15 @@ private slots:
         QVERIFY(app.shows("Only your policies."));
 
         for (const char* grant : {"<b>Zed", "Cursor"}) {
-            VERIFY_OK(store::addAllowance(app.database, {"db", grant, "write_query", "q"}, time.now()));
+            VERIFY_OK(store::addPass(
+                app.database, {{"db", grant, "write_query", "rule"}, {"ab"}, "repeat one call"}, time.now()));
         }
         time.advance(std::chrono::minutes(3));
         emit app.workspace.link().logChanged();
-        QVERIFY(app.shows("<b>Zed may call write_query on db for 7 more minutes"));
+        QVERIFY(app.shows("<b>Zed may repeat one call with write_query on db, for 7 more minutes"));
         click(app.window, "end:<b>Zed");
         QVERIFY(eventually([&] { return !isShown(app.window, "end:<b>Zed"); }));
-        QCOMPARE(store::listAllowances(app.database, time.now()).value().at(0).allowance.grant, "Cursor");
+        QCOMPARE(store::listPasses(app.database, time.now()).value().at(0).holder.grant, "Cursor");
         time.advance(std::chrono::minutes(8));
         emit app.workspace.link().logChanged();
         QVERIFY(app.shows("Only your policies."));

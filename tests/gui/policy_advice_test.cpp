@@ -57,6 +57,7 @@ private slots:
             "{\"version\": 1, \"default\": \"allow\", \"tools\": {\"red_file\": {}, \"write_file\": {"
             "\"rate_limit\": \"10/minute\", \"require\": [{\"conditions\": [{\"path\": \"args.path\","
             "\"op\": \"regex\", \"value\": \"notes\"}]}]}}}");
+        openNotices(bench.page);
         QVERIFY(bench.comesToShow("3 warnings"));
         VERIFY_CONTAINS(shownText(find(bench.page, "warningNotice")), "create_refund");
         QMenu* menu = find<QPushButton>(bench.page, "listWarnings")->menu();
@@ -92,7 +93,7 @@ private slots:
         bench.page->draft().undoStack()->undo();
         QCOMPARE(bench.page->draft().policy(), before);
         bench.page->draft().undoStack()->redo();
-        click(bench.page, "apply");
+        applyLooser(bench.page);
         QCOMPARE(bench.enforced("read_file", {{"path", "/a/.env/"}}), "deny");
         QCOMPARE(bench.enforced("write_file", {{"path", "/a/.env"}, {"content", ""}}), "deny");
         QCOMPARE(bench.enforced("write_file", {{"path", "/a/.gitignore"}, {"content", ".env"}}), "allow");
@@ -101,7 +102,8 @@ private slots:
     void showsAndResetsALimitsUse() {
         PolicyBench bench;
         bench.openWith(openPolicy);
-        bench.clickState("write_file", policy::ToolState::Custom);
+        bench.select("write_file");
+        click(bench.page, "addLimit");
         typeInto(bench.page, "max", "2");
         choose(bench.page, "window", "day");
         click(bench.page, "apply");

@@ -29,9 +29,9 @@ private slots:
                 .data(gui::ToolModel::DetailRole)
                 .toString();
         };
-        QCOMPARE(detailOf("read_file"), "Reads a file.");
-        QCOMPARE(detailOf("write_file"), "Deny if path contains .env · Writes a file.");
-        QCOMPARE(detailOf("create_refund"), "By default · Refunds a payment.");
+        QCOMPARE(detailOf("read_file"), "Allow — Reads a file.");
+        QCOMPARE(detailOf("write_file"), "Allow · 1 rule — Writes a file.");
+        QCOMPARE(detailOf("create_refund"), "Deny by default — Refunds a payment.");
     }
 
     void showsTheDemoAndEnforcesAClick() {
@@ -47,7 +47,7 @@ private slots:
         VERIFY_CONTAINS(bench.call("demo", "list_containers"), "dev-1");
 
         bench.clickState("list_containers", ToolState::Deny);
-        QCOMPARE(bench.applyText(), "Apply 1 change");
+        QCOMPARE(bench.applyText(), "Apply (1)");
         VERIFY_CONTAINS(bench.call("demo", "list_containers"), "dev-1");
         click(bench.page, "apply");
         bench.finishEdits();
@@ -58,7 +58,7 @@ private slots:
         bench.clickState("create_container_environment", ToolState::Ask);
         bench.select("execute_command_in_container");
         screenshot(bench.page, "policy");
-        const QSize besideTheSidebar(1024 - 210, 670);
+        const QSize besideTheSidebar(960 - 210, 610);
         bench.select("export_dockerfile", Qt::ControlModifier);
         QVERIFY(bench.page->minimumSizeHint().width() <= besideTheSidebar.width());
         QVERIFY(bench.page->minimumSizeHint().height() <= besideTheSidebar.height());
@@ -66,19 +66,20 @@ private slots:
         screenshot(bench.page, "policy-narrow");
     }
 
-    void undoesEveryEditAndRemembersCustomRules() {
+    void undoesEveryEdit() {
         PolicyBench bench;
         bench.openWith(openPolicy);
         const QAbstractItemModelTester tester(bench.table()->model());
         const QAbstractItemModelTester sourceTester(bench.page->findChild<gui::ToolModel*>());
         QSignalSpy drafts(bench.page, &gui::PolicyPage::draftChanged);
-        bench.clickState("write_file", ToolState::Custom);
+        bench.select("write_file");
+        click(bench.page, "addLimit");
         typeInto(bench.page, "max", "250");
         bench.clickState("write_file", ToolState::Deny);
         choose(bench.page, "default", "denied");
         QCOMPARE(bench.page->undoStack()->count(), 4);
 
-        bench.clickState("write_file", ToolState::Custom);
+        bench.clickState("write_file", ToolState::Allow);
         QCOMPARE(find(bench.page, "max")->property("text").toString(), "250");
         bench.page->undoStack()->setIndex(1);
         QCOMPARE(find(bench.page, "max")->property("text").toString(), "10");
@@ -103,6 +104,10 @@ private slots:
         QCOMPARE(bench.shownTools(), QStringList{"create_refund"});
         bench.page->showTool("read_file");
         QCOMPARE(bench.table()->selectedTools(), QStringList{"read_file"});
+        bench.clickState("write_file", ToolState::Ask);
+        choose(bench.page, "stateFilter", "Ask");
+        QCOMPARE(bench.shownTools(), QStringList{"write_file"});
+        choose(bench.page, "stateFilter", "Any state");
         choose(bench.page, "toolSort", "By name");
         QCOMPARE(bench.shownTools(), (QStringList{"browser_navigate", "create_refund", "read_file",
                                                   "sandbox.exec", "write_file"}));
@@ -112,13 +117,13 @@ private slots:
         PolicyBench bench;
         bench.openWith(openPolicy);
         bench.select("read_file");
-        QVERIFY(!isShown(bench.page, "bulkBar"));
+        QVERIFY(!isShown(bench.page, "groupEditor"));
         QTest::keyClick(bench.table(), Qt::Key_Right);
         QCOMPARE(bench.stateOf("read_file"), "Ask");
         bench.select("write_file", Qt::ControlModifier);
-        click(bench.page, "bulkHide");
+        choose(bench.page, "toolState", "Hide");
         QCOMPARE(bench.stateOf("write_file"), "Hide");
-        click(bench.page, "bulkAllow");
+        choose(bench.page, "toolState", "Allow");
         typeInto(bench.page, "bulkMax", "5");
         choose(bench.page, "bulkWindow", "hour");
         click(bench.page, "bulkSetRate");
@@ -154,7 +159,7 @@ private slots:
         click(bench.page, "usePreset");
         typeInto(bench.page, "toolSearch", "get");
         QTest::keyClick(bench.table(), Qt::Key_A, Qt::ControlModifier);
-        click(bench.page, "bulkHide");
+        choose(bench.page, "toolState", "Hide");
         click(bench.page, "apply");
         QCOMPARE(bench.onDisk().hide.size(), 2500);
     }
@@ -169,7 +174,7 @@ private slots:
         click(bench.page, "scan");
         QVERIFY(eventually([&] { return !bench.catalog().tools().empty(); }));
         chooseFromMenu(bench.page, "useRecommended", "Recommended");
-        click(bench.page, "apply");
+        applyLooser(bench.page);
         QCOMPARE(bench.onDisk(), policy::recommendedPolicy(bench.catalog().badgedTools()));
         QVERIFY(!isShown(bench.page, "fileNotice"));
         QVERIFY(!bench.page->hasDraft());

@@ -74,7 +74,7 @@ private slots:
         bench.select("sandbox.exec");
         click(bench.page, "addLimit");
         // The last item counts without Enter.
-        typeInto(addRuleOn(bench.page, "command", "starts with one of"), "newItem", "rm\nls\ngit status");
+        typeInto(addRuleOn(bench.page, "command", "runs one of"), "newItem", "rm\nls\ngit status");
         click(bench.page, "chip");
         typeInto(bench.page, "argument:command", "git status -s");
         VERIFY_CONTAINS(triedVerdict(bench.page), "Allowed");
@@ -133,7 +133,7 @@ private slots:
         choose(rule, "kind", "Ask me if");
         click(rule, "addCondition");
         QWidget* second = rule->findChildren<QWidget*>("condition").last();
-        choose(second, "argument", "typed path");
+        choose(second, "argument", "the argument named");
         typeInto(second, "argumentPath", "options.depth");
         choose(second, "comparison", "is none of");
         typeInto(second, "newItem", "1\n\"2\"\n");
@@ -155,7 +155,7 @@ private slots:
         click(bench.page, "editAllTools");
         click(bench.page, "addRule");
         QWidget* limit = addCard(bench.page, "addLimit", "limitCard");
-        choose(limit, "window", "span of");
+        choose(limit, "window", "period of");
         typeInto(limit, "seconds", "90");
         choose(limit, "scope", "each session");
         click(limit, "showBudget");
@@ -175,7 +175,7 @@ private slots:
         PolicyBench bench;
         bench.openWith(openPolicy);
         bench.select("write_file");
-        typeInto(addRuleOn(bench.page, "path", "matches the pattern"), "value", "(a");
+        typeInto(addRuleOn(bench.page, "path", "matches the regular expression"), "value", "(a");
         QVERIFY(isShown(bench.page, "problem"));
         bench.select("read_file");
         QVERIFY(!bench.page->apply());

@@ -117,7 +117,7 @@ private slots:
         QVERIFY(bench.comesToShow("write_file: Deny → Ask"));
         screenshot(bench.page, "policy-history");
         click(bench.page, "restore");
-        click(bench.page, "apply");
+        applyLooser(bench.page);
         QCOMPARE(policy::settingOf(bench.onDisk(), "write_file").state, ToolState::Ask);
         QVERIFY(eventually([&] { return versions->count() == 4; }));
     }
@@ -152,6 +152,7 @@ private slots:
         bench.clickState("list_containers", ToolState::Ask);
         chooseFromMenu(bench.page, "policyPicker", "default");
         click(bench.page, "applyDraft");
+        click(bench.page, "confirmChanges");
         bench.finishEdits();
         QCOMPARE(bench.page->policyPath(), first);
         QCOMPARE(bench.stateOf("list_containers"), "Allow");
@@ -167,39 +168,16 @@ private slots:
         QCOMPARE(bench.page->draft().policy(), policy::recommendedPolicy(bench.catalog().badgedTools()));
     }
 
-    void takesEditsFromOtherPages() {
+    void asksBeforeItLeavesADraft() {
         PolicyBench bench;
         bench.openWith(openPolicy);
         const QString other = bench.scratch.write("other.json", closedPolicy);
-        const auto hide = [&](const QString& tool) {
-            bench.page->editPolicy(other, "hide", [tool](policy::Policy& edited) { edited.hide << tool; });
-        };
-        hide("a");
-        QCOMPARE(contentOf(other), closedPolicy);
-        QVERIFY(bench.page->apply());
-        bench.finishEdits();
-        QCOMPARE(store::loadPolicy(other)->hide, QStringList{"a"});
+        bench.page->showPolicy(other);
         bench.clickState("read_file", ToolState::Allow);
-        hide("b");
-        bench.finishEdits();
-        QCOMPARE(store::loadPolicy(other)->hide, QStringList{"a"});
         bench.page->showRule("/default", bench.path());
         click(bench.page, "discardDraft");
         QCOMPARE(bench.page->policyPath(), bench.path());
-        QCOMPARE(contentOf(bench.path()), openPolicy);
-    }
-
-    void bringsBackCustomRulesOnlyInTheirOwnPolicy() {
-        PolicyBench bench;
-        bench.openWith(openPolicy);
-        bench.clickState("write_file", ToolState::Custom);
-        typeInto(bench.page, "max", "250");
-        bench.clickState("write_file", ToolState::Deny);
-        click(bench.page, "apply");
-        bench.finishEdits();
-        bench.page->showPolicy(bench.scratch.write("other.json", closedPolicy));
-        bench.clickState("write_file", ToolState::Custom);
-        QCOMPARE(rateOf(bench.page->draft().policy(), "write_file"), policy::Rate{10});
+        QCOMPARE(contentOf(other), closedPolicy);
     }
 
     void keepsApplyWholeInANarrowHeader() {

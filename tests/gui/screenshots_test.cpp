@@ -47,8 +47,9 @@ private slots:
                     evening - std::chrono::hours(callsByHour.size() - 1 - hour)));
             }
         }
-        VERIFY_OK(store::addAllowance(app.database, {"shell", "Claude Desktop", "start_process", "q"},
-                                      evening - std::chrono::minutes(3)));
+        VERIFY_OK(store::addPass(
+            app.database, {{"shell", "Claude Desktop", "start_process", "rule"}, {"ab"}, "run git commit *"},
+            evening - std::chrono::minutes(3)));
         app.workspace.reloadConfig();
 
         gui::MainWindow* window = app.start();

@@ -109,6 +109,21 @@ private slots:
         setDesktopColor(0xefefef);
         QVERIFY(comesToBeDark(window, false));
     }
+
+    void theSwitchOverridesTheDesktopAndIsRemembered() {
+        setDesktopColor(Qt::white);
+        RunningApp app;
+        app.addDemo();
+        for (const auto& [choice, isDark] : {std::pair{"Dark", true}, {"System", false}}) {
+            gui::MainWindow* window = app.launch();
+            window->findChild<QAction*>("openSettings")->trigger();
+            choose(window, "appearance", choice);
+            click(window, "saveSettings");
+            app.finishEdits();
+            QVERIFY(comesToBeDark(window, isDark));
+            QVERIFY(comesToBeDark(app.launch(), isDark));
+        }
+    }
 };
 
 REGISTER_TEST(ThemeTest)

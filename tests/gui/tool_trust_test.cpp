@@ -117,6 +117,7 @@ private slots:
         VERIFY_CONTAINS(shownText(dialog), "It stays withheld if you leave it.");
         QCOMPARE(find(dialog, "acceptChange")->property("kind"), "normal");
         click(dialog, "acceptChange");
+        openNotices(page);
         click(page, "markNewSeen");
         QVERIFY(eventually([&] { return !isShown(page, "toolChanges"); }));
         QCOMPARE(find<gui::NavButton>(window, "navServer:notes")->status(), "4 tools");

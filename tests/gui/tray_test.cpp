@@ -4,6 +4,7 @@
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"
 #include "tests/support/registry.h"
+#include "tests/support/requoted.h"
 
 #include <QProcess>
 #include <QSignalSpy>
@@ -95,6 +96,18 @@ private slots:
         const qint64 newest = *store::newestLogId(fixture.app.database);
         QCOMPARE(rows.at(0).at(0).toLongLong(), newest - 2);
         QCOMPARE(rows.at(1).at(0).toLongLong(), newest);
+    }
+
+    void countsBlocksByTool() {
+        TrayFixture fixture;
+        QByteArray calls;
+        for (const QByteArray tool : {"a", "b", "a", "c"}) {
+            calls += requoted("{'jsonrpc':'2.0','id':" + QByteArray::number(calls.size()) +
+                              ",'method':'tools/call','params':{'name':'" + tool + "'}}\n");
+        }
+        fixture.app.scratch.run({"run", "--server", "demo"}, calls);
+        QVERIFY(fixture.offers("✕ a ×2 · demo") && fixture.offers("✕ b · demo") &&
+                fixture.offers("✕ c · demo"));
     }
 
     void spacesNoticesOutAndKeepsFewBlocks() {

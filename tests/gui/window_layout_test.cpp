@@ -3,9 +3,12 @@
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"
 
+#include <QAction>
 #include <QScreen>
 #include <QSplitter>
+#include <QTableView>
 #include <QTest>
+#include <QTextBrowser>
 
 using namespace toolsluice;
 using namespace toolsluice::test;
@@ -108,6 +111,51 @@ private slots:
         choose(window, "tabs", "Tools");
         find(window, "toolTable");
         QVERIFY(isShown(window, "detailPanel"));
+    }
+
+    void showsEightToolsInASmallWindowAndKeepsItsButtonsStill() {
+        RunningApp app;
+        app.addListing("github", "github");
+        app.scratch.write(*app.workspace.config().findServer("github")->policyPath,
+                          R"({"version": "1", "default": "allow", "tools": {"gone": {}}})");
+        app.call("github", "get_me");
+        gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Tools");
+        window->resize(1000, 640);
+        auto* table = find<QTableView>(window, "toolTable");
+        const auto places = [&] {
+            QList<QRect> all;
+            for (const char* name : {"useRecommended", "export", "more", "apply", "toolSearch"}) {
+                const QWidget* widget = find(window, name);
+                all << QRect(widget->mapTo(window, QPoint()), widget->size());
+            }
+            return all;
+        };
+        find(window, "notices");
+        QVERIFY(eventually([&] { return window->size() == QSize(1000, 640); }));
+        const QList<QRect> before = places();
+        table->selectRow(0);
+        choose(window, "toolState", "Deny");
+        QVERIFY(eventually([&] { return !window->findChild<QWidget*>("replayNotice")->isHidden(); }));
+        QCoreApplication::sendPostedEvents();
+        QCOMPARE(places(), before);
+        QVERIFY(table->viewport()->height() >= 8 * table->rowHeight(0));
+        screenshot(window, "small-tools");
+        for (const char* page : {"navOverview", "navActivity", "navClients", "navEveryServer"}) {
+            click(window, page);
+            QVERIFY2(window->minimumSizeHint().width() <= 960, page);
+        }
+    }
+
+    void helpOpensTheManual() {
+        RunningApp app;
+        gui::MainWindow* window = app.start();
+        window->findChild<QAction*>("openManual")->trigger();
+        auto* page = find<QTextBrowser>(window, "manualPage");
+        QCOMPARE(page->source().fileName(), "app.md");
+        screenshot(find(window, "manual"), "manual");
+        emit page->anchorClicked(QUrl("approvals.md"));
+        VERIFY_CONTAINS(page->toPlainText(), "Allow once");
     }
 };
 

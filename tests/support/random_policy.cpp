@@ -1,5 +1,6 @@
 #include "tests/support/random_policy.h"
 
+#include "core/policy/model/edit.h"
 #include "core/policy/operators/operator.h"
 #include "tests/support/harness.h"
 
@@ -109,7 +110,7 @@ policy::Policy RandomPolicies::nextPolicy() {
     return made;
 }
 
-policy::Policy RandomPolicies::nextGuardedPolicy() {
+QString RandomPolicies::nextEntry(policy::GuardrailKind kind) {
     // For each guardrail, entries that nextValue() often meets.
     static const std::array<QStringList, policy::guardrailKinds.size()> entries{{
         {"/srv/app/", "main", "!/srv/app/a", "~/a"},
@@ -121,11 +122,15 @@ policy::Policy RandomPolicies::nextGuardedPolicy() {
         {"main", "5"},
         {"*@example.com", "main"},
     }};
+    return pick(entries.at(static_cast<std::size_t>(kind)));
+}
+
+policy::Policy RandomPolicies::nextGuardedPolicy() {
     policy::Policy made = nextPolicy();
     while (!oneIn(3)) {
         const policy::GuardrailKind kind = pick(policy::guardrailKinds);
         policy::Guardrail& guardrail = made.guardrails[kind];
-        const QString entry = pick(entries.at(static_cast<std::size_t>(kind)));
+        const QString entry = nextEntry(kind);
         guardrail.entries(pick(policy::allAnswers)) << entry;
         guardrail.otherwise = pick(policy::allAnswers);
         guardrail.onDeny = nextMessage();
@@ -137,6 +142,81 @@ policy::Policy RandomPolicies::nextGuardedPolicy() {
         }
     }
     return made;
+}
+
+void RandomPolicies::editRule(policy::RuleSet& checks) {
+    std::vector<policy::Rule>& rules = checks.rules(pick(policy::ruleKinds));
+    if (rules.empty() || oneIn(8)) {
+        rules.push_back(nextRule());
+        return;
+    }
+    policy::Rule rule = rules.back();
+    rules.pop_back();
+    if (rule.conditions.empty() || oneIn(6)) {
+        std::ranges::move(nextRule().conditions, std::back_inserter(rule.conditions));
+    } else if (policy::Condition& condition = rule.conditions.back(); oneIn(6)) {
+        rule.conditions.pop_back();
+    } else if (policy::specOf(condition.op).operand.isList() && !oneIn(4)) {
+        Json list = *condition.value;
+        const Json more = nextOperand(condition.op);
+        !list.empty() && oneIn(2) ? list.erase(0) : void(list.insert(list.end(), more.begin(), more.end()));
+        condition.value = SharedJson(list);
+    } else {
+        condition.op = oneIn(2) ? condition.op : pick(policy::allOperators);
+        condition.value = SharedJson(nextOperand(condition.op));
+    }
+    if (!oneIn(8)) {
+        (oneIn(4) ? checks.rules(pick(policy::ruleKinds)) : rules).push_back(rule);
+    }
+}
+
+void RandomPolicies::editLimit(policy::RuleSet& checks) {
+    const policy::Limit other = nextLimit();
+    if (checks.limits.empty() || oneIn(8)) {
+        checks.limits.push_back(other);
+        return;
+    }
+    policy::Limit& limit = checks.limits.back();
+    limit.max = oneIn(3) ? other.max : limit.max;
+    limit.window = oneIn(3) ? other.window : limit.window;
+    limit.scope = oneIn(3) ? other.scope : limit.scope;
+    limit.counter = oneIn(8) ? other.counter : limit.counter;
+    limit.increment = oneIn(4) && !limit.incrementFrom ? other.increment : limit.increment;
+    checks.limits.resize(checks.limits.size() - (oneIn(8) ? 1 : 0));
+}
+
+void RandomPolicies::editGuardrail(policy::Policy& policy) {
+    const policy::GuardrailKind kind = pick(policy::guardrailKinds);
+    policy::Guardrail& guardrail = policy.guardrails[kind];
+    QStringList& entries = guardrail.entries(pick(policy::allAnswers));
+    const QString entry = entries.isEmpty() || oneIn(3) ? nextEntry(kind) : entries.takeFirst();
+    if (oneIn(4)) {
+        guardrail.otherwise = pick(policy::allAnswers);
+    } else if (oneIn(6) && !entry.startsWith('!')) {
+        guardrail.allowedFor[nextTool()] << entry;
+    } else if (!oneIn(3)) {
+        guardrail.entries(pick(policy::allAnswers)) << entry;
+    }
+}
+
+policy::Policy RandomPolicies::nextEditOf(policy::Policy policy) {
+    const std::optional<QString> tool = oneIn(4) ? std::nullopt : std::optional(nextTool());
+    if (oneIn(3)) {
+        editRule(policy::editChecks(policy, tool));
+    } else if (oneIn(3)) {
+        editLimit(policy::editChecks(policy, tool));
+    } else if (!oneIn(3)) {
+        editGuardrail(policy);
+    } else if (oneIn(2)) {
+        policy::setState(policy, {nextTool()}, pick(policy::toolStates), toolNames());
+    } else if (oneIn(2)) {
+        const QString path = pick(QStringList{"x", "x.y", "x.*", "n"});
+        policy.roles[nextTool()] = {{path.split('.'), pick(effects::allRoles)}};
+    } else {
+        policy.unlisted = oneIn(2) ? Permission::Allow : Permission::Deny;
+        std::erase_if(policy.tools, [&](const policy::ToolEntry& entry) { return entry.name == tool; });
+    }
+    return policy;
 }
 
 QString RandomPolicies::nextTool() {

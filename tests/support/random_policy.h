@@ -18,6 +18,8 @@ public:
     policy::Policy nextPolicy();
     /// Also with guardrails and roles.
     policy::Policy nextGuardedPolicy();
+    /// `policy` after one small edit of any kind.
+    policy::Policy nextEditOf(policy::Policy policy);
     QString nextTool();
     Json nextArguments();
     /// A pause between calls, often just at the edge of a window.
@@ -37,6 +39,10 @@ private:
     policy::Rule nextRule();
     policy::Limit nextLimit();
     policy::RuleSet nextChecks();
+    QString nextEntry(policy::GuardrailKind kind);
+    void editRule(policy::RuleSet& checks);
+    void editLimit(policy::RuleSet& checks);
+    void editGuardrail(policy::Policy& policy);
 
     QRandomGenerator m_random;
 };

@@ -182,7 +182,7 @@ FileTally changeClientFile(clients::Action action, const ClientSurvey& survey, c
     const auto heldBack = std::erase_if(found.servers, [&](const clients::FoundServer& server) {
         return protects && !isDryRun && awaitsSignIn(home, server);
     });
-    const auto changes = (isDryRun ? clients::preview : clients::perform)(action, survey.setting, found);
+    const auto changes = (isDryRun ? clients::preview : clients::perform)(action, survey.setting, found, {});
     if (!changes) {
         printDiagnostic(changes.error().message);
         return {.failed = 1};

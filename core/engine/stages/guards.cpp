@@ -71,7 +71,7 @@ Result<Next> guardOwnFiles(Case& current) {
 Result<Next> withholdChangedTool(Case& current) {
     const Snapshot& snapshot = current.snapshot;
     // An enforced denial stands, so that the agent is not told that accepting the change would help.
-    if (current.judgement.decision.verdict == policy::Verdict::Deny && !snapshot.observesUntil) {
+    if (current.judgement.decision.verdict == policy::Verdict::Deny && !snapshot.liftsDenials) {
         return Next::Continue;
     }
     const ListedTool& listed = current.call.listed;

@@ -94,6 +94,7 @@ Snapshot takeSnapshot(EngineState& state) {
     }
     if (snapshot.layers && grant != nullptr && store::isObserving(*grant, state.storage.now())) {
         snapshot.observesUntil = grant->observesUntil;
+        snapshot.liftsDenials = !grant->keepsDenials;
     }
     return snapshot;
 }

@@ -1,8 +1,8 @@
 #include "core/engine/stages/stage.h"
 #include "core/store/state/ledger.h"
 
-// The stages that apply the policy, or in observe mode only note what it would do. The organisation's
-// layer is never lifted.
+// The stages that apply the policy, and that lift its questions or all of it in observe mode. The
+// organisation's layer is never lifted.
 
 namespace toolsluice::engine {
 
@@ -56,9 +56,17 @@ Result<Next> observe(Case& current) {
         return Next::Continue;
     }
     policy::Decision& decision = current.judgement.decision;
-    policy::Decision managed = decide(current.snapshot.layers->onlyManaged(), current.call, current.context);
-    if (managed.verdict != policy::Verdict::Allow) {
-        decision = std::move(managed);
+    const policy::Layers& layers = *current.snapshot.layers;
+    policy::EvaluationContext context = current.context;
+    context.skipsRoutineQuestions = true;
+    policy::Decision kept =
+        decide(current.snapshot.liftsDenials ? layers.onlyManaged() : layers, current.call, context);
+    if (kept.verdict != policy::Verdict::Allow) {
+        // This marks the row as observed, so that a proposal can list it.
+        if (kept.verdict == policy::Verdict::Deny) {
+            current.judgement.unenforcedVerdict = kept.verdict;
+        }
+        decision = std::move(kept);
         return Next::Continue;
     }
     const auto& badge = current.observedBadge;
@@ -71,7 +79,7 @@ Result<Next> observe(Case& current) {
                         QString("%1 tools need approval even in observe mode").arg(risk::nameOf(*badge))};
     } else {
         current.judgement.unenforcedVerdict = std::exchange(decision.verdict, policy::Verdict::Allow);
-        decision.charges = std::move(managed.charges);
+        decision.charges = std::move(kept.charges);
     }
     return Next::Continue;
 }

@@ -83,9 +83,6 @@ Result<Next> applyConsent(Case& current);
 /// Reads the config once, the policy file that it names, and the other layers.
 Snapshot takeSnapshot(EngineState& state);
 
-/// What "Allow for 10 minutes" stores when the case's decision is put to a person.
-store::Allowance allowanceFor(const Case& current);
-
 /// Equal for the same call by the same grant, whatever the order of its keys.
 QByteArray digestOfCall(const Access& access, const Call& call);
 

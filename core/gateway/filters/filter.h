@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/gateway/outgoing.h"
 #include "core/gateway/session_state.h"
 
 namespace toolsluice::gateway {
@@ -45,6 +46,7 @@ public:
 signals:
     /// Has no effect unless the request is still in `state`.
     void resumed(const toolsluice::mcp::RequestId& id, toolsluice::gateway::RequestState state);
+    void messageForClient(const toolsluice::gateway::Outgoing& message);
 
 protected:
     SessionState& state() const { return m_state; }

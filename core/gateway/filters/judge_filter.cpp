@@ -1,5 +1,6 @@
 #include "core/gateway/filters/judge_filter.h"
 
+#include "core/gateway/filters/elicitation.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/json_text.h"
 #include "core/mcp/wire/replies.h"
@@ -36,6 +37,24 @@ store::Outcome outcomeOfResponse(const mcp::ServerMessage& response) {
     return response.isToolError ? store::Outcome::ToolError : store::Outcome::Succeeded;
 }
 
+QString errorInResponse(const mcp::ServerMessage& response) {
+    if (response.errorCode) {
+        return mcp::stringAt(response.bytes, {"error", "message"}).value_or(QString());
+    }
+    // A larger result is no error message, and is not worth parsing.
+    constexpr qsizetype maxErrorBytes = 1 << 16;
+    const auto content =
+        response.isToolError ? mcp::valueAt(response.bytes, {"result", "content"}) : std::nullopt;
+    const Json parts =
+        content && content->size() <= maxErrorBytes ? parseJson(*content).value_or(Json()) : Json();
+    return parts.is_array() && !parts.empty() ? stringMember(parts.front(), "text").value_or(QString())
+                                              : QString();
+}
+
+SharedJson argumentsOf(const mcp::ClientMessage& request) {
+    return request.call ? request.call->arguments : request.params;
+}
+
 /// From the task at `message[member]`; empty while it runs.
 std::optional<store::Outcome> outcomeOfTask(const QByteArray& message, std::string_view member) {
     const auto status = mcp::stringAt(message, {member, "status"});
@@ -62,16 +81,28 @@ std::optional<QString> taskStartedBy(const mcp::ClientMessage& request, const mc
 
 JudgeFilter::JudgeFilter(SessionState& state) : Filter(state), m_held(state.context) {
     connect(&m_held, &HeldCalls::ended, this, &JudgeFilter::answer);
+    connect(&m_held, &HeldCalls::messageForClient, this, &Filter::messageForClient);
 }
 
 Result<Step> JudgeFilter::onRequest(OpenRequest& request) {
     const mcp::ClientMessage& message = request.message;
+    if (request.purpose == Purpose::Initialize) {
+        m_clientElicits = offersElicitation(message);
+    }
     if (request.purpose != Purpose::ToolCall && request.purpose != Purpose::ResourceAccess &&
         request.purpose != Purpose::PromptFetch) {
         return Step();
     }
-    if (request.state != RequestState::AwaitingApproval) {
-        judge(request);
+    if (ParkedCalls::isAnswer(message)) {
+        const std::optional<link::HoldEnd> end = m_parked.resume(request);
+        if (!end) {
+            return failure("The call that this answers no longer waits for approval. Make it again.");
+        }
+        endHold(request, *end);
+    } else if (request.state != RequestState::AwaitingApproval) {
+        if (const std::optional<QByteArray> question = judge(request)) {
+            return Step{.kind = Step::Kind::Reply, .reply = *question};
+        }
     }
     const engine::Judgement& judgement = request.judgement.value();
     if (judgement.hold) {
@@ -110,7 +141,8 @@ ResponseStep JudgeFilter::onResponse(OpenRequest& request, mcp::ServerMessage& r
             m_tasks.insert(*taskId, *request.judgement);
         }
     }
-    response.bytes = review(*request.judgement, outcome, response.bytes);
+    response.bytes = review(*request.judgement, {response.bytes, outcome, errorInResponse(response),
+                                                 argumentsOf(request.message)});
     return ResponseStep::Continue;
 }
 
@@ -121,11 +153,13 @@ void JudgeFilter::onNotification(mcp::ServerMessage& notification) {
     }
 }
 
-void JudgeFilter::abandon(OpenRequest& request, store::Outcome outcome) {
+void JudgeFilter::abandon(OpenRequest& request, store::Outcome outcome, const QString& cause) {
     if (request.judgement.value().hold) {
         endHold(request, link::HoldEnd::Withdrawn);
     } else {
-        review(*request.judgement, outcome);
+        review(*request.judgement, {.outcome = outcome,
+                                    .error = outcome == store::Outcome::Cancelled ? QString() : cause,
+                                    .arguments = argumentsOf(request.message)});
     }
 }
 
@@ -134,15 +168,18 @@ void JudgeFilter::withdrawHolds() {
     for (const mcp::RequestId& id : state().open.idsWhere(isHeld)) {
         answer(id, link::HoldEnd::Withdrawn);
     }
+    for (OpenRequest& parked : m_parked.takeAll()) {
+        endHold(parked, link::HoldEnd::Withdrawn);
+    }
 }
 
 void JudgeFilter::failTasks() {
     for (const engine::Judgement& call : std::exchange(m_tasks, {})) {
-        review(call, store::Outcome::Failed);
+        review(call, {.outcome = store::Outcome::Failed});
     }
 }
 
-void JudgeFilter::judge(OpenRequest& request) {
+std::optional<QByteArray> JudgeFilter::judge(OpenRequest& request) {
     engine::CallCredit credit;
     if (request.purpose == Purpose::ToolCall) {
         const RetryTickets::Round round = m_tickets.redeem(request.message, state().context.now());
@@ -152,11 +189,36 @@ void JudgeFilter::judge(OpenRequest& request) {
     const engine::Call call = callIn(request, credit);
     request.judgement = state().engine.judge(call);
     state().context.publish(state().identity, nameIn(call), *request.judgement);
-    if (const auto hold = request.judgement->hold) {
-        if (const auto obstacle = m_held.hold(request.message.id, hold->prompt)) {
-            endHold(request, *obstacle);
-        }
+    return request.judgement->hold ? askForApproval(request) : std::nullopt;
+}
+
+std::optional<QByteArray> JudgeFilter::askForApproval(OpenRequest& request) {
+    const std::shared_ptr<const engine::Hold> hold = request.judgement.value().hold;
+    const std::optional<link::HoldEnd> obstacle = m_held.hold(request.message.id, hold->prompt);
+    if (!obstacle) {
+        return std::nullopt;
     }
+    const bool isModern = request.message.era == mcp::Era::Modern;
+    const bool mayElicit =
+        obstacle == link::HoldEnd::NoApp && (isModern ? offersElicitation(request.message) : m_clientElicits);
+    const std::optional<QByteArray> question = mayElicit ? elicitationFor(*hold) : std::nullopt;
+    if (question && !isModern) {
+        m_held.holdAtClient(request.message.id, hold->prompt, *question);
+        return std::nullopt;
+    }
+    const std::optional<ParkedCalls::Parked> parked =
+        question ? m_parked.park(request, *question) : std::nullopt;
+    if (!parked) {
+        endHold(request, question ? link::HoldEnd::TooManyWaiting : *obstacle);
+        return std::nullopt;
+    }
+    state().context.callLater(hold->prompt.deadline - state().context.now(), this,
+                              [this, token = parked->token] {
+                                  if (std::optional<OpenRequest> expired = m_parked.take(token)) {
+                                      endHold(*expired, link::HoldEnd::Expired);
+                                  }
+                              });
+    return parked->reply;
 }
 
 engine::Call JudgeFilter::callIn(const OpenRequest& request, engine::CallCredit credit) const {
@@ -171,24 +233,23 @@ engine::Call JudgeFilter::callIn(const OpenRequest& request, engine::CallCredit 
             .credit = credit};
 }
 
-void JudgeFilter::endHold(OpenRequest& request, link::HoldEnd end) {
+void JudgeFilter::endHold(OpenRequest& request, link::HoldEnd end, const QString& reason) {
     engine::Judgement& judgement = request.judgement.value();
     m_held.withdraw(judgement.logRowId);
     const engine::Call call = callIn(request, judgement.credit);
-    judgement = state().engine.endHold(call, judgement, end);
+    judgement = state().engine.endHold(call, judgement, end, reason);
     state().context.publish(state().identity, nameIn(call), judgement);
 }
 
-void JudgeFilter::answer(const mcp::RequestId& id, link::HoldEnd end) {
+void JudgeFilter::answer(const mcp::RequestId& id, link::HoldEnd end, const QString& reason) {
     if (OpenRequest* request = state().open.find(id)) {
-        endHold(*request, state().takesRequests ? end : link::HoldEnd::Withdrawn);
+        endHold(*request, state().takesRequests ? end : link::HoldEnd::Withdrawn, reason);
         emit resumed(id, RequestState::AwaitingApproval);
     }
 }
 
-QByteArray JudgeFilter::review(const engine::Judgement& judgement, std::optional<store::Outcome> outcome,
-                               QByteArray content) {
-    const engine::Review reviewed = state().engine.review(judgement, {std::move(content), outcome});
+QByteArray JudgeFilter::review(const engine::Judgement& judgement, engine::CallResult result) {
+    const engine::Review reviewed = state().engine.review(judgement, std::move(result));
     state().context.publish(reviewed);
     return reviewed.content;
 }
@@ -197,8 +258,8 @@ void JudgeFilter::reviewTask(const QString& taskId, std::optional<store::Outcome
                              mcp::ServerMessage& message) {
     // Content can come before a task ends and after, and the engine sees that too.
     const bool endsCall = outcome && m_tasks.contains(taskId);
-    message.bytes = endsCall ? review(m_tasks.take(taskId), outcome, message.bytes)
-                             : review(m_tasks.value(taskId), std::nullopt, message.bytes);
+    message.bytes = endsCall ? review(m_tasks.take(taskId), {message.bytes, outcome})
+                             : review(m_tasks.value(taskId), {message.bytes});
 }
 
 } // namespace toolsluice::gateway

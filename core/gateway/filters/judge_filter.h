@@ -2,6 +2,7 @@
 
 #include "core/gateway/filters/filter.h"
 #include "core/gateway/filters/held_calls.h"
+#include "core/gateway/filters/parked_calls.h"
 #include "core/gateway/filters/retry_tickets.h"
 
 namespace toolsluice::gateway {
@@ -17,24 +18,30 @@ public:
     void onNotification(mcp::ServerMessage& notification) override;
 
     /// Closes the row of a judged request that the server will not answer.
-    void abandon(OpenRequest& request, store::Outcome outcome);
+    void abandon(OpenRequest& request, store::Outcome outcome, const QString& cause);
+    /// Returns whether the client's response answers a question of ours.
+    bool takeResponse(const mcp::ClientMessage& response) { return m_held.takeResponse(response); }
     /// Denies every call that awaits approval.
     void withdrawHolds();
     /// The server has ended, and its tasks with it.
     void failTasks();
 
 private:
-    void judge(OpenRequest& request);
+    /// Returns a reply that asks a modern client's user, if that is who is to answer.
+    std::optional<QByteArray> judge(OpenRequest& request);
+    std::optional<QByteArray> askForApproval(OpenRequest& request);
     engine::Call callIn(const OpenRequest& request, engine::CallCredit credit) const;
-    void endHold(OpenRequest& request, link::HoldEnd end);
-    void answer(const mcp::RequestId& id, link::HoldEnd end);
+    void endHold(OpenRequest& request, link::HoldEnd end, const QString& reason = {});
+    void answer(const mcp::RequestId& id, link::HoldEnd end, const QString& reason = {});
     /// Returns what the client may see of `content`.
-    QByteArray review(const engine::Judgement& judgement, std::optional<store::Outcome> outcome,
-                      QByteArray content = {});
+    QByteArray review(const engine::Judgement& judgement, engine::CallResult result);
     void reviewTask(const QString& taskId, std::optional<store::Outcome> outcome,
                     mcp::ServerMessage& message);
 
     HeldCalls m_held;
+    ParkedCalls m_parked;
+    /// As a legacy client said in its `initialize`.
+    bool m_clientElicits = false;
     RetryTickets m_tickets;
     /// By task id, the calls whose answer was a task that has not ended.
     QHash<QString, engine::Judgement> m_tasks;

@@ -16,10 +16,6 @@ public:
     /// Adds `toolsListChanged` to the acknowledgement of a subscription that asked for it.
     void onNotification(mcp::ServerMessage& notification) override;
 
-signals:
-    /// Once for each way in which the client listens.
-    void messageForClient(const toolsluice::gateway::Outgoing& notification);
-
 private:
     void announceIfPolicyChanged();
     void announce();

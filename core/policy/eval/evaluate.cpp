@@ -31,12 +31,6 @@ CompiledChecks compileChecks(const std::optional<QString>& tool, const RuleSet& 
     return compiled;
 }
 
-bool looksForSecretsAnywhere(const Rule& rule) {
-    return !rule.conditions.empty() && std::ranges::all_of(rule.conditions, [](const Condition& condition) {
-        return condition.op == Operator::HasSecret && condition.path.segments == QStringList{"**"};
-    });
-}
-
 enum class Checked { Everything, OnlySecrets };
 
 /// Evaluates the rules, guardrails and limits for one call that is neither hidden nor denied by default.
@@ -89,14 +83,15 @@ private:
     std::optional<Decision> firstViolation(RuleKind kind, const CompiledChecks& checks) {
         const std::vector<RuleCheck>& rules = checks.rulesByKind.at(static_cast<std::size_t>(kind));
         for (std::size_t i = 0; i < rules.size(); ++i) {
-            const bool applies = m_checked == Checked::Everything || looksForSecretsAnywhere(rules[i].rule());
+            const bool applies = m_checked == Checked::Everything || judgesFetches(rules[i].rule());
             const auto finding =
                 applies ? rules[i].violation(m_arguments, m_context.environment) : std::nullopt;
             if (!finding) {
                 continue;
             }
             const QString pointer = m_context.layerPrefix + pointerTo({checks.tool, kind, i});
-            if (asksPerson(kind) && m_context.approvedRules.contains(pointer)) {
+            if (asksPerson(kind) &&
+                (m_context.skipsRoutineQuestions || m_context.approvedRules.contains(pointer))) {
                 continue;
             }
             const Rule& rule = rules[i].rule();
@@ -206,7 +201,7 @@ Decision CompiledPolicy::evaluate(const QString& tool, const Json* arguments,
                                       : effects::Effects();
     return Evaluation(std::move(checks), arguments, context)
         .decide(checkGuardrails(m_parts->guardrails, policy().guardrails,
-                                context.effects != nullptr ? *context.effects : read, context));
+                                context.effects != nullptr ? *context.effects : read, context, tool));
 }
 
 Decision CompiledPolicy::evaluateFetch(Fetch fetch, const Json& parameters,

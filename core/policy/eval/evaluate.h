@@ -53,6 +53,8 @@ struct EvaluationContext {
     bool isApproved = false;
     /// These were approved earlier, and do not hold the call. See Decision::question().
     QSet<QString> approvedRules;
+    /// For observe mode: neither a rule nor `otherwise` asks. An `ask` entry and an unclear effect still do.
+    bool skipsRoutineQuestions = false;
     /// JSON Pointers into the arguments, to values that were masked or cut.
     QStringList redacted;
     /// The call's effects, if they have been read already.

@@ -10,6 +10,10 @@ namespace {
 void noteObjection(GuardrailFindings& findings, const Guardrail& guardrail, const Objection& objection,
                    const effects::Effect& effect, const EvaluationContext& context) {
     const bool isDenial = objection.answer == Answer::Deny;
+    if (context.skipsRoutineQuestions && !isDenial && !objection.address.list &&
+        objection.unclear.isEmpty()) {
+        return;
+    }
     std::optional<Decision>& first = isDenial ? findings.denial : findings.question;
     // An entry says more than `otherwise` does, and may be the reason that a person needs to see.
     if (first && !(objection.address.list && first->rule.endsWith(u"/otherwise"))) {
@@ -31,7 +35,8 @@ void noteObjection(GuardrailFindings& findings, const Guardrail& guardrail, cons
 } // namespace
 
 GuardrailFindings checkGuardrails(const std::vector<GuardrailCheck>& checks, const Guardrails& guardrails,
-                                  const effects::Effects& effects, const EvaluationContext& context) {
+                                  const effects::Effects& effects, const EvaluationContext& context,
+                                  const QString& tool) {
     GuardrailFindings findings;
     Anchors anchors(context.environment);
     for (const effects::Effect& effect : effects) {
@@ -45,7 +50,7 @@ GuardrailFindings checkGuardrails(const std::vector<GuardrailCheck>& checks, con
                              redactedMessage(effect.argument), effect.argument});
                 continue;
             }
-            for (const Objection& objection : check.objectionsTo(effect, anchors)) {
+            for (const Objection& objection : check.objectionsTo(effect, anchors, tool)) {
                 noteObjection(findings, guardrails[check.kind()], objection, effect, context);
             }
         }

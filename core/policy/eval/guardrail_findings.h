@@ -14,8 +14,9 @@ struct GuardrailFindings {
     std::optional<Decision> undecided;
 };
 
-/// `checks` are compiled from `guardrails`.
+/// `checks` are compiled from `guardrails`. `tool` is empty for effects that are no tool's.
 GuardrailFindings checkGuardrails(const std::vector<GuardrailCheck>& checks, const Guardrails& guardrails,
-                                  const effects::Effects& effects, const EvaluationContext& context);
+                                  const effects::Effects& effects, const EvaluationContext& context,
+                                  const QString& tool = {});
 
 } // namespace toolsluice::policy

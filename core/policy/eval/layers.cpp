@@ -135,6 +135,7 @@ Decision Layers::strictest(const EvaluationContext& context, const Judge& judge)
     for (auto layer = m_layers.begin(); layer != m_layers.end() && standing.verdict != Verdict::Deny;
          ++layer) {
         inLayer.layerPrefix = layer->prefix;
+        inLayer.skipsRoutineQuestions = context.skipsRoutineQuestions && layer->kind != LayerKind::Managed;
         Decision decision = judge(*layer, inLayer);
         if (strictnessOf(decision.verdict) > strictnessOf(standing.verdict)) {
             standing = std::move(decision);

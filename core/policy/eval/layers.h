@@ -34,7 +34,7 @@ public:
     /// The server's own comes last.
     const std::vector<Layer>& all() const { return m_layers; }
     const Policy& own() const { return m_layers.back().policy.policy(); }
-    /// What observe mode leaves in force.
+    /// What stays in force for a grant whose denials are lifted while it is observed.
     Layers onlyManaged() const;
 
     /// Nothing for a built-in rule, or one of a layer that is not among these.

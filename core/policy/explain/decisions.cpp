@@ -51,6 +51,16 @@ QString describe(const effects::EffectSummary& effect) {
     return effect.text.isEmpty() ? QString(own.unnamed) : own.verb + (' ' + effect.text);
 }
 
+QString describeIntent(const effects::EffectSummary& effect) {
+    constexpr std::array verbs{
+        "read",   "change", "run", "run the SQL", "reach", "use the repository", "change the branch",
+        "send to"};
+    constexpr std::array unnamed{"read a file",  "change a file",    "run a command",   "run SQL",
+                                 "reach a host", "use a repository", "change a branch", "send to someone"};
+    const auto kind = static_cast<std::size_t>(effect.kind);
+    return effect.text.isEmpty() ? QString(unnamed.at(kind)) : verbs.at(kind) + (' ' + effect.text);
+}
+
 QStringList describeEffects(const effects::Effects& effects) {
     QStringList lines;
     QSet<QString> doubts;

@@ -23,6 +23,9 @@ QString describeLayer(const RuleName& rule);
 /// "reads /srv/a.txt", "runs git push"
 QString describe(const effects::EffectSummary& effect);
 
+/// What follows "wants to": "read /srv/a.txt", "run git push"
+QString describeIntent(const effects::EffectSummary& effect);
+
 /// A line for each thing that a call is known or feared to do, without repeats.
 QStringList describeEffects(const effects::Effects& effects);
 

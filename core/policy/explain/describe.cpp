@@ -52,20 +52,14 @@ bool countsCalls(const Limit& limit) {
     return !limit.incrementFrom && limit.increment.value_or(1) == 1;
 }
 
-QString customSummary(const RuleSet& checks) {
-    QStringList parts;
-    if (checks.ruleCount() > 0) {
-        parts << counted(checks.ruleCount(), "rule");
-    }
-    if (checks.limits.size() > 2) {
-        parts << counted(checks.limits.size(), "limit");
-        return parts.join(" · ");
-    }
-    for (const Limit& limit : checks.limits) {
-        parts << (countsCalls(limit) ? numberText(limit.max) + " per " + describeWindow(limit.window)
-                                     : describeAllowance(limit));
-    }
-    return parts.join(" · ");
+/// "10 a minute", "50000 in amount a day"
+QString shortAllowance(const Limit& limit) {
+    const QString window = describeWindow(limit.window);
+    const QString every = !windowName(limit.window) ? "per " : window == u"hour" ? "an " : "a ";
+    const QString what = limit.incrementFrom  ? " in " + describe(*limit.incrementFrom)
+                         : countsCalls(limit) ? ""
+                                              : " points";
+    return numberText(limit.max) + what + ' ' + every + window;
 }
 
 std::optional<QString> guardrailWords(const Guardrails& guardrails, const GuardrailAddress& address) {
@@ -118,7 +112,7 @@ QString describe(Scope scope) {
 }
 
 QString describe(ToolState state) {
-    constexpr std::array words{"Allow", "Ask", "Deny", "Hide", "Custom"};
+    constexpr std::array words{"Allow", "Ask", "Deny", "Hide"};
     return words.at(static_cast<std::size_t>(state));
 }
 
@@ -220,20 +214,39 @@ QString describeWindow(Duration window) {
     return seconds == 1 ? "second" : numberText(seconds) + " seconds";
 }
 
-QString summarise(const ToolSetting& setting) {
-    switch (setting.state) {
-    case ToolState::Allow:
-        return setting.checks ? "Always allowed" : "Allowed by default";
-    case ToolState::Ask:
-        return "Asks you first";
-    case ToolState::Deny:
-        return setting.checks ? "Always blocked" : "Blocked by default";
-    case ToolState::Hide:
-        return "Hidden from the agent";
-    case ToolState::Custom:
-        break;
+QStringList describeChecks(const RuleSet& checks) {
+    QStringList sentences;
+    for (const Limit& limit : checks.limits) {
+        sentences << describe(limit);
     }
-    return setting.checks ? customSummary(*setting.checks) : QString();
+    for (const RuleKind kind : ruleKinds) {
+        for (const Rule& rule : checks.rules(kind)) {
+            sentences << (isStateRule(kind, rule) ? QStringList() : QStringList{describe(kind, rule)});
+        }
+    }
+    return sentences;
+}
+
+QStringList summariseChecks(const RuleSet& checks, bool isOfTool) {
+    QStringList parts;
+    if (checks.limits.size() > 2) {
+        parts << counted(checks.limits.size(), "limit");
+    } else {
+        std::ranges::transform(checks.limits, std::back_inserter(parts), shortAllowance);
+    }
+    std::size_t rules = 0;
+    for (const RuleKind kind : ruleKinds) {
+        rules += std::ranges::count_if(
+            checks.rules(kind), [&](const Rule& rule) { return !isOfTool || !isStateRule(kind, rule); });
+    }
+    return rules == 0 ? parts : parts << counted(rules, "rule");
+}
+
+QString summarise(const ToolSetting& setting) {
+    if (setting.checks == nullptr) {
+        return describe(setting.state) + (setting.state == ToolState::Hide ? "" : " by default");
+    }
+    return (QStringList{describe(setting.state)} + summariseChecks(*setting.checks)).join(" · ");
 }
 
 std::optional<QString> describePointer(const Policy& policy, const QString& pointer) {

@@ -22,13 +22,13 @@ QString describeEntry(GuardrailKind kind, const QString& entry);
 /// "command", "each item of commands". One value is enough to trigger a rule that is no requirement, so such
 /// a rule says "any item".
 QString describe(const ArgumentPath& path, RuleKind kind = RuleKind::Require);
-/// "command starts with one of ls, git status"
+/// "command runs one of ls, git status"
 QString describe(const Condition& condition);
 /// The conditions of such a rule, joined by "and".
 QString describe(RuleKind kind, const std::vector<Condition>& conditions);
-/// "command must start with one of ls, git status"
+/// "command must run one of ls, git status"
 QString describeDemand(const Condition& condition);
-/// "Allow only if command starts with one of ls, git status"
+/// "Allow only if command runs one of ls, git status"
 QString describe(RuleKind kind, const Rule& rule);
 /// "At most 10 calls per minute for each client"
 QString describe(const Limit& limit);
@@ -37,19 +37,13 @@ QString describe(const Limit& limit);
 QString describeAllowance(const Limit& limit);
 /// What follows "per": "minute", "10 seconds"
 QString describeWindow(Duration window);
-/// "2 rules · 10 per minute", "Always blocked"
+/// A sentence for each limit and each rule, but not for the state.
+QStringList describeChecks(const RuleSet& checks);
+/// "10 a minute" and "2 rules". A tool's state counts as no rule.
+QStringList summariseChecks(const RuleSet& checks, bool isOfTool = true);
+/// "Allow · 10 a minute · 2 rules", "Deny by default"
 QString summarise(const ToolSetting& setting);
 /// The sentence for a decision's rule, "/hide" and "/default" included. Nothing if the policy lacks it.
 std::optional<QString> describePointer(const Policy& policy, const QString& pointer);
-
-struct PolicyChange {
-    /// Nothing for a change that is not about one tool.
-    std::optional<QString> tool;
-    /// Such as "write_file: Allow → Deny" or "run: added “At most 10 calls per minute for each client”".
-    QString sentence;
-};
-
-/// Empty only if the policies are equal.
-std::vector<PolicyChange> changesBetween(const Policy& before, const Policy& after);
 
 } // namespace toolsluice::policy

@@ -26,9 +26,27 @@ void forEachText(const Field& field, const std::function<void(const QString&, co
     }
 }
 
+void checkNamesOneTool(const QString& tool, const Field& field) {
+    if (tool == u"*") {
+        field.error(R"(Tool names match exactly, so "*" is not one. Name each tool.)");
+    }
+}
+
+void readEntriesFor(GuardrailKind kind, const QString& tool, const Field& field, Guardrail& guardrail) {
+    checkNamesOneTool(tool, field);
+    forEachText(field, [&](const QString& entry, const Field& item) {
+        if (entry.trimmed().startsWith('!')) {
+            item.error(R"(An entry of "allow_for" cannot start with "!".)");
+        } else if (const Result<> valid = checkEntry(kind, Answer::Allow, entry); !valid) {
+            item.error(valid.error().message);
+        }
+        guardrail.allowedFor[tool] << entry.trimmed();
+    });
+}
+
 Guardrail readGuardrail(GuardrailKind kind, const Field& field) {
     Guardrail guardrail;
-    if (!field.isObjectOf({"deny", "ask", "allow", "otherwise", "on_deny"})) {
+    if (!field.isObjectOf({"deny", "ask", "allow", "allow_for", "otherwise", "on_deny"})) {
         return guardrail;
     }
     for (const Answer list : allAnswers) {
@@ -39,15 +57,16 @@ Guardrail readGuardrail(GuardrailKind kind, const Field& field) {
             guardrail.entries(list) << entry.trimmed();
         });
     }
+    field.optional("allow_for").forEachMember([&](const QString& tool, const Field& entries) {
+        readEntriesFor(kind, tool, entries, guardrail);
+    });
     guardrail.otherwise = field.optional("otherwise").oneOf(allAnswers).value_or(Answer::Allow);
     guardrail.onDeny = field.optional("on_deny").text();
     return guardrail;
 }
 
 void readToolRoles(const QString& tool, const Field& field, Policy& policy) {
-    if (tool == u"*") {
-        field.error(R"(Tool names match exactly, so "*" is not one. Name each tool.)");
-    }
+    checkNamesOneTool(tool, field);
     field.forEachMember([&](const QString& key, const Field& member) {
         const Result<ArgumentPath> path = parsePath(key);
         const std::optional<effects::Role> role = member.oneOf(effects::allRoles);
@@ -65,6 +84,9 @@ Json guardrailJson(const Guardrail& guardrail) {
         if (!guardrail.entries(list).isEmpty()) {
             object[nameOf(list).toStdString()] = guardrail.entries(list);
         }
+    }
+    for (const auto& [tool, entries] : guardrail.allowedFor) {
+        object["allow_for"][tool.toStdString()] = entries;
     }
     if (guardrail.otherwise != Answer::Allow) {
         object["otherwise"] = nameOf(guardrail.otherwise);

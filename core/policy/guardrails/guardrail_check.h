@@ -23,16 +23,21 @@ public:
     GuardrailKind kind() const { return m_kind; }
 
     /// Empty if the effect passes. A file has one for each of its paths that does not.
-    std::vector<Objection> objectionsTo(const effects::Effect& effect, Anchors& anchors) const;
+    /// `tool` is empty for an effect that is no tool's.
+    std::vector<Objection> objectionsTo(const effects::Effect& effect, Anchors& anchors,
+                                        const QString& tool = {}) const;
 
 private:
-    std::optional<Objection> objectionTo(const Subject& subject, const QString& text) const;
+    std::optional<Objection> objectionTo(const Subject& subject, const QString& text,
+                                         const QString& tool) const;
+    bool allows(const Subject& subject, const QString& tool) const;
 
     GuardrailKind m_kind;
     Answer m_otherwise;
     EntryList m_deny;
     EntryList m_ask;
     EntryList m_allow;
+    std::map<QString, EntryList> m_allowFor;
 };
 
 } // namespace toolsluice::policy

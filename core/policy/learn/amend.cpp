@@ -45,6 +45,10 @@ public:
             if (judge().verdict != m_request.wanted) {
                 return noEdit();
             }
+            if (m_result.reachesOtherTools && m_request.breadth != Breadth::EveryTool) {
+                return failure("What stops this call holds for every tool, and cannot be lifted for this one "
+                               "alone.");
+            }
             m_result.notes.removeDuplicates();
             return m_result;
         });
@@ -70,6 +74,7 @@ private:
     bool isEdited(std::size_t place) const {
         return m_policies.at(place) != m_before.all().at(place).policy.policy();
     }
+    bool isForEveryTool() const { return m_request.breadth == Breadth::EveryTool; }
     bool isForWholeTool() const { return m_request.breadth == Breadth::WholeTool && !m_call.isResourceRead; }
 
     /// These four are of the layer that is being edited.
@@ -135,8 +140,11 @@ private:
         return limit ? std::optional(*limit) : std::nullopt;
     }
 
-    Result<std::vector<Condition>> conditionsFor(RuleKind kind) const {
-        return isForWholeTool() ? std::vector<Condition>() : similarityConditions(m_call, roles(), kind);
+    Result<std::vector<Condition>> conditionsFor(RuleKind kind) {
+        Result<std::vector<Condition>> conditions =
+            isForWholeTool() ? std::vector<Condition>() : similarityConditions(m_call, roles(), kind);
+        m_result.ignoresArguments = m_result.ignoresArguments || (conditions && conditions->empty());
+        return conditions;
     }
 
     Result<> stopCall(Answer list) {
@@ -146,7 +154,8 @@ private:
             return {};
         }
         m_place = ownPlace();
-        if (!isForWholeTool() && restrictEffect(list, decision)) {
+        if (isForEveryTool() && restrictEffect(list, decision)) {
+            m_result.reachesOtherTools = true;
             return {};
         }
         if (m_call.isResourceRead) {
@@ -223,8 +232,13 @@ private:
             m_result.notes << "Guardrails go on judging the other calls of this tool.";
         }
         const Answer wanted = m_request.wanted == Verdict::Ask ? Answer::Ask : Answer::Allow;
-        return makeRoom(policy().guardrails, address,
-                        {effectsOf(m_call, roles()), m_environment, layer().kind, wanted});
+        // Only what `otherwise` stops can be allowed for one tool.
+        const bool isForOneTool =
+            !isForEveryTool() && !address.list && wanted == Answer::Allow && !m_call.isResourceRead;
+        m_result.reachesOtherTools = m_result.reachesOtherTools || !isForOneTool;
+        return makeRoom(
+            policy().guardrails, address,
+            {effectsOf(m_call, roles()), m_environment, layer().kind, wanted, m_call.tool, isForOneTool});
     }
 
     Result<> admitTool() {
@@ -232,7 +246,7 @@ private:
         for (const Tool& tool : m_request.knownTools) {
             names << tool.name;
         }
-        setState(policy(), {m_call.tool}, ToolState::Custom, names);
+        showTools(policy(), {m_call.tool}, names);
         RuleSet& checks = editChecks(policy(), m_call.tool);
         if (m_request.wanted == Verdict::Ask) {
             addRuleOnce(checks.rules(RuleKind::AskIf), {});
@@ -342,9 +356,11 @@ private:
         if (!looser) {
             return failure(looser.error());
         }
-        if (!address.tool && (!*looser || (*looser)->conditions.size() < rule.conditions.size())) {
+        if (!address.tool &&
+            (!isForEveryTool() || !*looser || (*looser)->conditions.size() < rule.conditions.size())) {
             return moveToEachTool(kind, address.index);
         }
+        m_result.reachesOtherTools = m_result.reachesOtherTools || !address.tool;
         replaceRule(address, kind, *looser);
         // What the old rule denied and the new one does not is asked about.
         if (m_request.wanted == Verdict::Ask && (!isForWholeTool() || !address.tool)) {
@@ -401,6 +417,7 @@ private:
         if (charge == unlimited.charges.end()) {
             return failure("A limit cannot tell what this call costs, so no higher maximum would allow it.");
         }
+        m_result.reachesOtherTools = m_result.reachesOtherTools || !address.tool;
         limit.max = (m_totals.used(key, {}).value_or(Amount()) + charge->cost).toDouble();
         return {};
     }

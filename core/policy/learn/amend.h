@@ -5,7 +5,15 @@
 
 namespace toolsluice::policy {
 
-enum class Breadth { AlikeCalls, WholeTool };
+enum class Breadth {
+    /// Calls of this tool that are like this one.
+    AlikeCalls,
+    /// Whatever names the same file, command, host or the like, on every tool.
+    EveryTool,
+    WholeTool,
+};
+
+inline constexpr std::array allBreadths{Breadth::AlikeCalls, Breadth::EveryTool, Breadth::WholeTool};
 
 /// What a person wants done with calls like one that was made.
 struct AmendRequest {
@@ -33,6 +41,10 @@ struct Amended {
     QStringList choices;
     /// What a person might not expect of the edits, a sentence each.
     QStringList notes;
+    /// Whether it changes what becomes of the calls of other tools. Only Breadth::EveryTool may.
+    bool reachesOtherTools = false;
+    /// No argument sets the call apart, so the edit holds for all calls of its tool.
+    bool ignoresArguments = false;
 };
 
 /// The narrowest edits after which `call` gets the wanted verdict from all layers. Each goes to the layer

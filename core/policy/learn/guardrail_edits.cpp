@@ -55,7 +55,8 @@ private:
 
     Result<> add(Answer list, const QString& entry) {
         return checkEntry(m_objection.address.kind, list, entry).map([&] {
-            putLast(m_guardrail.entries(list), entry);
+            putLast(m_call.isForOneTool ? m_guardrail.allowedFor[m_call.tool] : m_guardrail.entries(list),
+                    entry);
         });
     }
 
@@ -154,7 +155,7 @@ Result<> makeRoom(Guardrails& guardrails, const GuardrailAddress& address, const
         if (!judges(address.kind, effect.kind) || effect.isRedacted) {
             continue;
         }
-        for (const Objection& objection : check.objectionsTo(effect, anchors)) {
+        for (const Objection& objection : check.objectionsTo(effect, anchors, call.tool)) {
             if (objection.address == address) {
                 return RoomMaker(guardrails, objection, effect, call).run();
             }
@@ -188,7 +189,7 @@ void addMissingRoles(Policy& policy, GuardrailKind kind, const std::vector<Tool>
 QStringList sideEffectsOf(const Guardrails& before, const Guardrails& after) {
     QStringList notes;
     for (const GuardrailKind kind : guardrailKinds) {
-        if (before[kind] != after[kind]) {
+        if (before[kind].entriesByAnswer != after[kind].entriesByAnswer) {
             notes << "A guardrail holds for every tool.";
         }
         const bool wasJudged = before[kind].isActive() ||
@@ -201,6 +202,11 @@ QStringList sideEffectsOf(const Guardrails& before, const Guardrails& after) {
             if (entriesAdded(before[kind], after[kind], list).join('\n').contains(u"${project}")) {
                 notes << "${project} is the folder in which a client starts, so this holds in each project.";
             }
+        }
+    }
+    for (const GuardrailKind kind : {GuardrailKind::Repos, GuardrailKind::Hosts}) {
+        if (!entriesAdded(before[kind], after[kind], Answer::Allow).isEmpty()) {
+            notes << "Tools that change things can then reach it, too.";
         }
     }
     const GuardrailKind files = GuardrailKind::Files;

@@ -14,6 +14,9 @@ struct StoppedCall {
     LayerKind layer = LayerKind::Own;
     /// Allow, or Ask.
     Answer wanted = Answer::Allow;
+    QString tool;
+    /// An `allow` entry is to hold for that tool alone.
+    bool isForOneTool = false;
 };
 
 /// Makes room for the first effect that the entry, or the `otherwise`, at `address` stops. An entry of `deny`

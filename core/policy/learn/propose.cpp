@@ -41,18 +41,32 @@ bool stopsAny(RuleKind kind, const Rule& rule, const SeenCalls& calls) {
     });
 }
 
-bool stopsAny(const Limit& limit, const SeenCalls& calls) {
-    DryRun dryRun({.unlisted = Permission::Allow, .allTools = {.limits = {limit}}});
-    return std::ranges::any_of(
-        calls, [&](const CallLine* call) { return dryRun.judge(*call).verdict == Verdict::Deny; });
-}
-
-RuleSet checksThatPass(RuleSet checks, const SeenCalls& calls) {
-    for (const RuleKind kind : ruleKinds) {
+/// Drops the questions that observe mode lifted for these calls.
+void dropQuestionsAbout(const SeenCalls& calls, RuleSet& checks) {
+    for (const RuleKind kind : {RuleKind::AskUnless, RuleKind::AskIf}) {
         std::erase_if(checks.rules(kind), [&](const Rule& rule) { return stopsAny(kind, rule, calls); });
     }
-    std::erase_if(checks.limits, [&](const Limit& limit) { return stopsAny(limit, calls); });
-    return checks;
+}
+
+/// A lower rate that the tool has already stays.
+void addRate(RuleSet& checks, const QString& tool, double max) {
+    const Limit wanted = rateLimit(tool, {max});
+    const auto present = std::ranges::find(checks.limits, wanted.counter, &Limit::counter);
+    if (present == checks.limits.end()) {
+        checks.limits.push_back(wanted);
+    } else if (present->window == wanted.window && !present->incrementFrom && !present->increment) {
+        present->max = std::min(present->max, max);
+    }
+}
+
+/// The calls that no rule, guardrail or hiding of `policy` denies.
+std::vector<CallLine> callsNotDenied(Policy policy, std::vector<CallLine> calls) {
+    policy.unlisted = Permission::Allow;
+    const Layers layers{CompiledPolicy(std::move(policy))};
+    std::erase_if(calls, [&](const CallLine& call) {
+        return evaluate(layers, call, {.environment = environmentOf(call)}).verdict == Verdict::Deny;
+    });
+    return calls;
 }
 
 std::vector<KeyArgument> targetArgumentsOf(const SeenCalls& calls, const effects::ToolRoles& roles) {
@@ -101,8 +115,7 @@ RuleSet proposedChecks(const Policy& current, const SeenCalls& calls, const Prop
     const QString& tool = calls.front()->tool;
     const RuleSet* existing = settingOf(current, tool).checks;
     RuleSet checks = existing ? *existing : RuleSet();
-    std::erase_if(checks.limits, [](const Limit& limit) { return !limit.incrementFrom; });
-    checks = checksThatPass(std::move(checks), calls);
+    dropQuestionsAbout(calls, checks);
     std::vector<Rule>& required = checks.rules(RuleKind::Require);
     for (const KeyArgument& argument : targetArgumentsOf(calls, current.rolesOf(tool))) {
         if (guardrails.confines(tool, argument)) {
@@ -116,28 +129,8 @@ RuleSet proposedChecks(const Policy& current, const SeenCalls& calls, const Prop
             required.push_back(*rule);
         }
     }
-    checks.limits.push_back(rateLimit(tool, {rateWithHeadroom(calls)}));
+    addRate(checks, tool, rateWithHeadroom(calls));
     return checks;
-}
-
-/// Limits that pass one by one can still fill a total that they share.
-void dropLimitsThatStop(Policy& policy, const SeenCalls& calls) {
-    std::optional<CheckAddress> full;
-    do {
-        full.reset();
-        DryRun dryRun(policy);
-        for (auto call = calls.begin(); call != calls.end() && !full; ++call) {
-            const Decision decision = dryRun.judge(**call);
-            const std::optional<CheckAddress> address = addressOf(decision.rule);
-            if (decision.verdict == Verdict::Deny && address && !address->kind) {
-                full = address;
-            }
-        }
-        if (full) {
-            std::vector<Limit>& limits = editChecks(policy, full->tool).limits;
-            limits.erase(limits.begin() + static_cast<std::ptrdiff_t>(full->index));
-        }
-    } while (full);
 }
 
 } // namespace
@@ -147,7 +140,8 @@ Proposal propose(const Policy& current, const std::vector<CallLine>& calls,
     SeenCalls all;
     QStringList tools;
     QHash<QString, SeenCalls> byTool;
-    for (const CallLine& call : calls) {
+    const std::vector<CallLine> passing = callsNotDenied(current, calls);
+    for (const CallLine& call : passing) {
         // A policy cannot list a tool of that name.
         if (call.tool != "*" && !call.isResourceRead) {
             all.push_back(&call);
@@ -157,22 +151,27 @@ Proposal propose(const Policy& current, const std::vector<CallLine>& calls,
     }
     tools.removeDuplicates();
 
-    const ProposedGuardrails guardrails = proposeGuardrails(current, calls);
+    const ProposedGuardrails guardrails = proposeGuardrails(current, passing);
     Proposal proposal{current, guardrails.notes};
     Policy& policy = proposal.policy;
     policy.guardrails = guardrails.guardrails;
     policy.unlisted = Permission::Deny;
-    policy.hide.removeIf([&](const QString& tool) { return tool == "*" || byTool.contains(tool); });
-    policy.allTools = checksThatPass(current.allTools, all);
-    std::erase_if(policy.tools, [&](const ToolEntry& entry) { return !byTool.contains(entry.name); });
+    dropQuestionsAbout(all, policy.allTools);
+    std::erase_if(policy.tools, [&](const ToolEntry& entry) {
+        return !byTool.contains(entry.name) && entry.checks.isEmpty();
+    });
+    for (ToolEntry& entry : policy.tools) {
+        if (!byTool.contains(entry.name)) {
+            setStateOf(entry.checks, ToolState::Deny);
+        }
+    }
     for (const QString& tool : tools) {
         RuleSet checks = proposedChecks(current, byTool[tool], guardrails, proposal.notes);
         if (askingTools.contains(tool)) {
-            checks.rules(RuleKind::AskIf) = {Rule()};
+            setStateOf(checks, ToolState::Ask);
         }
         editChecks(policy, tool) = std::move(checks);
     }
-    dropLimitsThatStop(policy, all);
     return proposal;
 }
 

@@ -11,9 +11,9 @@ struct Proposal {
 };
 
 /// The narrowest policy that allows `calls`, oldest first: their tools, folders, commands, kinds of SQL,
-/// hosts and repositories, and twice their busiest minute. The tools in `askingTools` ask each time. Of
-/// `current` it keeps `extends`, `roles` and the guardrails' `deny` and `ask`, and the parts that block none
-/// of those calls: hidden tools, rules that stop calls, and limits on amounts and on all tools.
+/// hosts and repositories, and twice their busiest minute. The tools in `askingTools` ask each time.
+/// It keeps every denial and limit of `current`, and learns nothing from a call that one of them stops. So it
+/// can be looser only where `current` asks, or lists no such tool.
 Proposal propose(const Policy& current, const std::vector<CallLine>& calls,
                  const QSet<QString>& askingTools = {});
 

@@ -49,6 +49,10 @@ public:
 
     /// `former` is what the guardrail did with all that it did not list.
     void finish(Answer former, ProposedGuardrails& proposed) {
+        if (former == Answer::Deny) {
+            proposed.confined.merge(m_arguments);
+            return;
+        }
         QStringList& entries = m_guardrail.entries(Answer::Allow);
         entries = m_entries;
         entries.removeIf([this](const QString& entry) { return isInsideAnother(entry); });
@@ -56,16 +60,15 @@ public:
             m_problem = "the calls need over 100 entries";
         }
         if (m_problem) {
-            entries.clear();
             proposed.notes
-                << QString("The guardrail “%1” is left open, since %2.").arg(nameOf(m_kind), *m_problem);
-        } else if (!m_arguments.empty()) {
-            m_guardrail.otherwise = m_hasQuestion || former == Answer::Ask ? Answer::Ask : Answer::Deny;
-            proposed.confined.merge(m_arguments);
-            proposed.notes << m_notes;
-        } else {
+                << QString("The guardrail “%1” is left as it is, since %2.").arg(nameOf(m_kind), *m_problem);
+        }
+        if (m_problem || m_arguments.empty()) {
             return;
         }
+        m_guardrail.otherwise = m_hasQuestion || former == Answer::Ask ? Answer::Ask : Answer::Deny;
+        proposed.confined.merge(m_arguments);
+        proposed.notes << m_notes;
         proposed.guardrails[m_kind] = m_guardrail;
     }
 
@@ -161,6 +164,7 @@ private:
 Guardrails withOnlyRestrictions(Guardrails guardrails) {
     for (Guardrail& guardrail : guardrails.byKind) {
         guardrail.entries(Answer::Allow).clear();
+        guardrail.allowedFor.clear();
         guardrail.otherwise = Answer::Allow;
     }
     return guardrails;
@@ -180,25 +184,19 @@ bool ProposedGuardrails::confines(const QString& tool, const KeyArgument& argume
 }
 
 ProposedGuardrails proposeGuardrails(const Policy& current, const std::vector<CallLine>& calls) {
-    const CompiledPolicy kept(
-        {.unlisted = Permission::Allow, .guardrails = withOnlyRestrictions(current.guardrails)});
+    const Guardrails kept = withOnlyRestrictions(current.guardrails);
     std::map<GuardrailKind, AllowListBuilder> builders;
     for (const GuardrailKind kind : guardrailKinds) {
         // The next branch or recipient is seldom one that was seen, so those are listed only if they are
         // today.
         const bool recurs = kind != GuardrailKind::Branches && kind != GuardrailKind::Recipients;
         if (recurs || current.guardrails[kind].otherwise != Answer::Allow) {
-            builders.try_emplace(kind, kind, kept.policy().guardrails[kind]);
+            builders.try_emplace(kind, kind, kept[kind]);
         }
     }
-    int blocked = 0;
     for (const CallLine& call : calls) {
         const effects::Environment environment = environmentOf(call);
         const effects::Effects effects = effectsOf(call, current.rolesOf(call.tool));
-        if (kept.evaluateEffects(effects, {.environment = environment}).verdict == Verdict::Deny) {
-            ++blocked;
-            continue;
-        }
         for (const effects::Effect& effect : effects) {
             for (auto& [kind, builder] : builders) {
                 builder.add(call, effect, environment);
@@ -208,11 +206,6 @@ ProposedGuardrails proposeGuardrails(const Policy& current, const std::vector<Ca
     ProposedGuardrails proposed{current.guardrails};
     for (auto& [kind, builder] : builders) {
         builder.finish(current.guardrails[kind].otherwise, proposed);
-    }
-    if (blocked > 0) {
-        proposed.notes << QString(
-                              "The guardrails' deny entries are kept, and block %1 of the observed calls.")
-                              .arg(blocked);
     }
     return proposed;
 }

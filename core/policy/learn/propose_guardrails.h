@@ -17,8 +17,8 @@ struct ProposedGuardrails {
     bool confines(const QString& tool, const KeyArgument& argument) const;
 };
 
-/// The guardrails of `current`, with `allow` lists of what `calls` did. One that cannot admit them all gets
-/// none, and a note.
+/// The guardrails of `current`, which deny none of `calls`, with `allow` lists of what those did. One that
+/// denies the rest already stays as it is. So does one that cannot admit them all, with a note.
 ProposedGuardrails proposeGuardrails(const Policy& current, const std::vector<CallLine>& calls);
 
 } // namespace toolsluice::policy

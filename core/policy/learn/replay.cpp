@@ -25,6 +25,10 @@ bool judgeAlike(const Layers& one, const Layers& other, const QString& tool) {
 
 } // namespace
 
+bool isLooser(Verdict before, Verdict after) {
+    return before != Verdict::Allow && after != Verdict::Deny && after != before;
+}
+
 std::vector<ChangedDecision> replay(const Layers& applied, const Layers& draft,
                                     const std::vector<PastCall>& calls) {
     DryRun withApplied(applied, {});

@@ -18,6 +18,9 @@ struct ChangedDecision {
     Decision after;
 };
 
+/// Whether a call gets further with `after` than with `before`. One that cannot be judged may.
+bool isLooser(Verdict before, Verdict after);
+
 /// Judges `calls`, oldest first, under both from empty totals, and lists those on which they differ.
 std::vector<ChangedDecision> replay(const Layers& applied, const Layers& draft,
                                     const std::vector<PastCall>& calls);

@@ -228,7 +228,9 @@ private:
 
     void reviewRule(RuleKind kind, const Rule& rule, const QString& pointer) {
         if (rule.conditions.empty()) {
-            warn(WarningKind::NeverMatches, pointer, whyPointless(kind));
+            const bool isState = m_input.tool && isStateRule(kind, rule);
+            warn(isState ? WarningKind::DormantRules : WarningKind::NeverMatches, pointer,
+                 whyPointless(kind));
         }
         // Every requirement must hold at once, whereas each denial stands alone.
         if (!isRequirement(kind)) {

@@ -117,7 +117,7 @@ private:
         const QString pointer = pointerToChecks(entry.name);
         reviewName(entry.name, pointer);
         if (isHidden(entry.name) && !entry.checks.isEmpty()) {
-            m_warnings.push_back({WarningKind::RulesOnHiddenTool, pointer,
+            m_warnings.push_back({WarningKind::DormantRules, pointer,
                                   "The tool is hidden, so every call is denied and its rules never apply.",
                                   entry.name});
         }

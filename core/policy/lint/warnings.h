@@ -14,7 +14,8 @@ enum class WarningKind {
     UnanchoredPattern,
     CommandDenyList,
     NeverMatches,
-    RulesOnHiddenTool,
+    /// The tool is hidden or denied, so its rules wait.
+    DormantRules,
     /// `default: allow` lets a Critical tool through.
     CriticalByDefault,
     /// Another way to write the same path, command, statement, URL or name passes.

@@ -32,59 +32,13 @@ const RuleSet* checksAt(const Policy& policy, const std::optional<QString>& tool
     return entry == policy.tools.end() ? nullptr : &entry->checks;
 }
 
-ToolState stateOfChecks(const RuleSet& checks) {
-    if (checks.isEmpty()) {
-        return ToolState::Allow;
-    }
-    const auto isOnly = [&](RuleKind kind) {
-        return checks.ruleCount() == 1 && checks.limits.empty() && !checks.rules(kind).empty() &&
-               checks.rules(kind).front().conditions.empty();
-    };
-    if (isOnly(RuleKind::DenyIf)) {
-        return ToolState::Deny;
-    }
-    return isOnly(RuleKind::AskIf) ? ToolState::Ask : ToolState::Custom;
+bool hasStateRule(const RuleSet& checks, RuleKind kind) {
+    return std::ranges::any_of(checks.rules(kind),
+                               [kind](const Rule& rule) { return isStateRule(kind, rule); });
 }
 
 ToolSetting settingFrom(const Policy& policy, bool isHidden, const RuleSet* checks) {
-    if (isHidden) {
-        return {ToolState::Hide, checks};
-    }
-    if (!checks) {
-        return {policy.unlisted == Permission::Allow ? ToolState::Allow : ToolState::Deny, nullptr};
-    }
-    return {stateOfChecks(*checks), checks};
-}
-
-/// Gives each tool an entry if it has none. A tool named "*" can have none, since the reader refuses it.
-template <typename Edit>
-void editEach(Policy& policy, const QStringList& tools, Edit edit) {
-    QHash<QString, std::size_t> indexes = entryIndexes(policy);
-    for (const QString& tool : tools) {
-        if (tool == "*") {
-            continue;
-        }
-        if (!indexes.contains(tool)) {
-            indexes.insert(tool, policy.tools.size());
-            policy.tools.push_back({tool, {}});
-        }
-        edit(policy.tools[indexes.value(tool)]);
-    }
-}
-
-void showTools(Policy& policy, const QStringList& tools, const QStringList& knownTools) {
-    QSet<QString> shown = nameSet(tools);
-    if (!tools.isEmpty() && policy.hide.contains("*")) {
-        policy.hide << knownTools;
-        for (const ToolEntry& entry : policy.tools) {
-            policy.hide << entry.name;
-        }
-        policy.hide.removeDuplicates();
-        shown.insert("*");
-        // The list cannot name tools that the server adds later, so the default must deny them.
-        policy.unlisted = Permission::Deny;
-    }
-    policy.hide.removeIf([&](const QString& tool) { return shown.contains(tool); });
+    return {isHidden ? ToolState::Hide : stateIfShown(policy, checks), checks};
 }
 
 void hideTools(Policy& policy, const QStringList& tools) {
@@ -132,21 +86,77 @@ RuleSet plainChecks(ToolState state, const std::optional<QString>& onDeny) {
     return checks;
 }
 
+bool judgesFetches(const Rule& rule) {
+    return !rule.conditions.empty() && std::ranges::all_of(rule.conditions, [](const Condition& condition) {
+        return condition.op == Operator::HasSecret && condition.path.segments == QStringList{"**"};
+    });
+}
+
+ToolState stateIfShown(const Policy& policy, const RuleSet* checks) {
+    if (checks == nullptr) {
+        return policy.unlisted == Permission::Allow ? ToolState::Allow : ToolState::Deny;
+    }
+    if (hasStateRule(*checks, RuleKind::DenyIf)) {
+        return ToolState::Deny;
+    }
+    return hasStateRule(*checks, RuleKind::AskIf) ? ToolState::Ask : ToolState::Allow;
+}
+
+void setStateOf(RuleSet& checks, ToolState state) {
+    for (const auto& [kind, stateOfKind] :
+         {std::pair(RuleKind::DenyIf, ToolState::Deny), std::pair(RuleKind::AskIf, ToolState::Ask)}) {
+        std::vector<Rule>& rules = checks.rules(kind);
+        if (state != stateOfKind) {
+            std::erase_if(rules, [](const Rule& rule) { return rule.conditions.empty(); });
+        } else if (!hasStateRule(checks, kind)) {
+            // A denial comes first, for its message. A question comes last, since a rule's own says more.
+            rules.insert(state == ToolState::Deny ? rules.begin() : rules.end(), Rule());
+        }
+    }
+}
+
+RuleSet checksInForce(const Policy& policy, const QString& tool) {
+    const RuleSet* checks = checksAt(policy, tool);
+    return checks != nullptr ? *checks : plainChecks(stateIfShown(policy, nullptr));
+}
+
+void showTools(Policy& policy, const QStringList& tools, const QStringList& knownTools) {
+    QSet<QString> shown = nameSet(tools);
+    if (!tools.isEmpty() && policy.hide.contains("*")) {
+        policy.hide << knownTools;
+        for (const ToolEntry& entry : policy.tools) {
+            policy.hide << entry.name;
+        }
+        policy.hide.removeDuplicates();
+        shown.insert("*");
+        // The list cannot name tools that the server adds later, so the default must deny them.
+        policy.unlisted = Permission::Deny;
+    }
+    policy.hide.removeIf([&](const QString& tool) { return shown.contains(tool); });
+}
+
+void editEachTool(Policy& policy, const QStringList& tools, const std::function<void(ToolEntry&)>& edit) {
+    QHash<QString, std::size_t> indexes = entryIndexes(policy);
+    for (const QString& tool : tools) {
+        // The reader refuses an entry of that name.
+        if (tool == "*") {
+            continue;
+        }
+        if (!indexes.contains(tool)) {
+            indexes.insert(tool, policy.tools.size());
+            policy.tools.push_back({tool, plainChecks(stateIfShown(policy, nullptr))});
+        }
+        edit(policy.tools[indexes.value(tool)]);
+    }
+}
+
 void setState(Policy& policy, const QStringList& tools, ToolState state, const QStringList& knownTools) {
     if (state == ToolState::Hide) {
         hideTools(policy, tools);
         return;
     }
     showTools(policy, tools, knownTools);
-    if (state == ToolState::Custom) {
-        return;
-    }
-    editEach(policy, tools, [&](ToolEntry& entry) {
-        // A tool that is already in this state keeps its message.
-        if (stateOfChecks(entry.checks) != state) {
-            entry.checks = plainChecks(state);
-        }
-    });
+    editEachTool(policy, tools, [state](ToolEntry& entry) { setStateOf(entry.checks, state); });
 }
 
 RuleSet& editChecks(Policy& policy, const std::optional<QString>& tool) {
@@ -173,8 +183,7 @@ Limit rateLimit(const QString& tool, Rate rate) {
     return {.counter = rateCounterOf(tool), .window = rate.window, .max = rate.max, .scope = Scope::Grant};
 }
 
-void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate,
-             const QStringList& knownTools) {
+void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate) {
     if (!rate) {
         const QSet<QString> chosen = nameSet(tools);
         for (ToolEntry& entry : policy.tools) {
@@ -184,11 +193,7 @@ void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate,
         }
         return;
     }
-    showTools(policy, tools, knownTools);
-    editEach(policy, tools, [&](ToolEntry& entry) {
-        if (stateOfChecks(entry.checks) == ToolState::Deny) {
-            entry.checks = {};
-        }
+    editEachTool(policy, tools, [&](ToolEntry& entry) {
         std::vector<Limit>& limits = entry.checks.limits;
         if (const auto limit = std::ranges::find_if(limits, isRateLimitOf(entry.name));
             limit != limits.end()) {

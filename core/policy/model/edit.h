@@ -2,9 +2,22 @@
 
 #include "core/policy/model/policy.h"
 
+#include <functional>
+
 namespace toolsluice::policy {
 
-enum class ToolState { Allow, Ask, Deny, Hide, Custom };
+/// What becomes of a call that passes the tool's rules and limits. A stricter one compares higher.
+enum class ToolState { Allow, Ask, Deny, Hide };
+
+inline constexpr std::array toolStates{ToolState::Allow, ToolState::Ask, ToolState::Deny, ToolState::Hide};
+
+/// A tool's state is written as a `deny_if` or an `ask_if` that has no conditions.
+inline bool isStateRule(RuleKind kind, const Rule& rule) {
+    return !isRequirement(kind) && rule.conditions.empty();
+}
+
+/// Whether this rule, in `all_tools`, also judges prompt fetches and resource reads.
+bool judgesFetches(const Rule& rule);
 
 /// What a policy says about one tool.
 struct ToolSetting {
@@ -17,13 +30,26 @@ struct ToolSetting {
 ToolSetting settingOf(const Policy& policy, const QString& tool);
 std::vector<ToolSetting> settingsOf(const Policy& policy, const QStringList& tools);
 
+/// The state of a tool that has these checks, or no entry, whatever `hide` holds.
+ToolState stateIfShown(const Policy& policy, const RuleSet* checks);
+/// For Allow, Ask or Deny. The other rules and the limits stay.
+void setStateOf(RuleSet& checks, ToolState state);
+/// The tool's entry, or else one that would give it the state that `default` does.
+RuleSet checksInForce(const Policy& policy, const QString& tool);
+
 /// The entry for Allow, Ask or Deny.
 RuleSet plainChecks(ToolState state, const std::optional<QString>& onDeny = {});
 
-/// Allow, Ask and Deny replace a tool's checks. Hide keeps them, and Custom only shows the tool again.
+/// Every state keeps the tools' rules and limits.
 /// To show a tool while `hide` holds "*", the rest of `knownTools` are hidden by name instead,
 /// and the default becomes deny.
 void setState(Policy& policy, const QStringList& tools, ToolState state, const QStringList& knownTools = {});
+
+/// Takes the tools out of `hide`, as setState() does, and changes nothing else about them.
+void showTools(Policy& policy, const QStringList& tools, const QStringList& knownTools);
+
+/// Edits the checks of each tool. One that has no entry gets one first, with the state that it has now.
+void editEachTool(Policy& policy, const QStringList& tools, const std::function<void(ToolEntry&)>& edit);
 
 /// The tool's checks, for changing, or with no tool those for all tools. A tool with no entry gets an empty
 /// one, which allows it.
@@ -42,9 +68,8 @@ struct Rate {
 QString rateCounterOf(const QString& tool);
 /// The limit with that counter and scope `grant`.
 Limit rateLimit(const QString& tool, Rate rate);
-/// Sets or removes that limit. Setting it lets a denied or hidden tool be called, at that rate.
-void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate,
-             const QStringList& knownTools = {});
+/// Sets or removes that limit. The tools keep their states.
+void setRate(Policy& policy, const QStringList& tools, std::optional<Rate> rate);
 
 /// The position of a rule or a limit in a policy.
 struct CheckAddress {

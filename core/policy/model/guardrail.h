@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace toolsluice::policy {
 
@@ -31,7 +32,17 @@ struct Guardrail {
     std::array<QStringList, allAnswers.size()> entriesByAnswer;
     Answer otherwise = Answer::Allow;
     std::optional<QString> onDeny;
+    /// By tool, more `allow` entries that hold for that tool alone. No list is empty, and none has a "!".
+    std::map<QString, QStringList> allowedFor;
 
+    QStringList entriesFor(const QString& tool) const {
+        const auto found = allowedFor.find(tool);
+        return found == allowedFor.end() ? QStringList() : found->second;
+    }
+    void stopAllowingFor(const QString& tool, const QString& entry) {
+        allowedFor[tool].removeAll(entry);
+        std::erase_if(allowedFor, [](const auto& each) { return each.second.isEmpty(); });
+    }
     QStringList& entries(Answer list) { return entriesByAnswer.at(static_cast<std::size_t>(list)); }
     const QStringList& entries(Answer list) const {
         return entriesByAnswer.at(static_cast<std::size_t>(list));

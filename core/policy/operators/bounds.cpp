@@ -21,6 +21,14 @@ Result<ValueTest> compileBound(const Condition& condition) {
     };
 }
 
+bool isTighterBound(const Condition& narrow, const Condition& wide, Met /*met*/) {
+    const std::partial_ordering order = compareNumbers(*narrow.value, *wide.value);
+    const bool takesBound = wide.op == Operator::Lte || wide.op == Operator::Gte;
+    return isUpperBound(narrow.op) == isUpperBound(wide.op) &&
+           (std::is_eq(order) ? takesBound || narrow.op == wide.op
+                              : std::is_lt(order) == isUpperBound(wide.op));
+}
+
 std::optional<Samples> samplesAround(const Json& bound) {
     const auto number = bound.get<double>();
     return Samples{{bound, Json(std::nextafter(number, HUGE_VAL)), Json(std::nextafter(number, -HUGE_VAL))}};
@@ -54,6 +62,7 @@ OperatorSpec boundSpec(const QString& name, const QString& words, int menuPositi
             .phrase = {"is " + words, "must be " + words},
             .menuPosition = menuPosition,
             .compile = compileBound,
+            .implies = isTighterBound,
             .samples = samplesAround,
             .widen = widenBound,
             .narrow = narrowBound};

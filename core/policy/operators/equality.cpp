@@ -2,6 +2,8 @@
 #include "core/policy/model/values.h"
 #include "core/policy/operators/operator.h"
 
+#include <QSet>
+
 namespace toolsluice::policy {
 
 namespace {
@@ -41,6 +43,24 @@ Result<ValueTest> compileEquality(const Condition& condition) {
                const Json& value, const effects::Environment&) { return test(value, *list); };
 }
 
+QSet<QString> typesIn(const Json& list) {
+    QSet<QString> types;
+    for (const Json& item : list) {
+        types << typeName(item);
+    }
+    return types;
+}
+
+bool impliesListed(const Condition& narrow, const Condition& wide, Met met) {
+    const bool excludes = specOf(narrow.op).listing == Listing::Exceptions;
+    const Json shorter = listedValues(excludes ? wide : narrow);
+    const Json longer = listedValues(excludes ? narrow : wide);
+    // An item of a new type turns the other values of that type from unclear into clearly unlisted.
+    const bool dependsOnTypes = excludes == (met == Met::IfTrue) && !shorter.empty();
+    return specOf(narrow.op).listing == specOf(wide.op).listing && holdsEachItem(longer, shorter) &&
+           (!dependsOnTypes || typesIn(shorter) == typesIn(longer));
+}
+
 std::optional<Samples> samplesOfList(const Json& list) {
     constexpr std::size_t maxSamples = 256;
     return list.size() <= maxSamples ? std::optional(Samples{{list.begin(), list.end()}, true})
@@ -69,6 +89,7 @@ OperatorSpec equalitySpec(const QString& name, OperandKind operand, Listing list
             .menuPosition = 10,
             .listing = listing,
             .compile = compileEquality,
+            .implies = impliesListed,
             .shapes = [](const Json& value) { return shapesOfTexts(value); }};
 }
 

@@ -48,6 +48,7 @@ OperatorSpec hostInSpec() {
             .listSeparator = " or ",
             .menuPosition = 41,
             .compile = compileHostIn,
+            .implies = hasOnlyItemsOf,
             .shapes = [](const Json& hosts) { return shapesOfTexts(hosts); },
             .presumedRole = effects::Role::Url,
             .cover = coverHosts,

@@ -2,6 +2,8 @@
 
 #include "core/policy/model/values.h"
 
+#include <QSet>
+
 #include <algorithm>
 
 namespace toolsluice::policy {
@@ -55,6 +57,17 @@ std::optional<Samples> samplesOf(const Condition& condition) {
     const OperatorSpec& spec = specOf(condition.op);
     const bool isValid = !expectedOperand(spec.operand, *condition.value);
     return spec.samples && isValid ? spec.samples(*condition.value) : std::nullopt;
+}
+
+bool implies(const Condition& narrow, const Condition& wide, Met met) {
+    const auto isValid = [](const Condition& each) {
+        return !expectedOperand(specOf(each.op).operand, *each.value);
+    };
+    const auto compare = specOf(narrow.op).implies;
+    if (compare == nullptr || compare != specOf(wide.op).implies || !isValid(narrow) || !isValid(wide)) {
+        return narrow == wide;
+    }
+    return narrow.path == wide.path && compare(narrow, wide, met);
 }
 
 Result<Predicate> Predicate::compile(const Condition& condition) {
@@ -116,6 +129,19 @@ std::optional<QStringList> itemsCovering(const Json& values,
     }
     items.removeDuplicates();
     return items;
+}
+
+bool holdsEachItem(const Json& whole, const Json& part) {
+    QSet<QByteArray> texts;
+    for (const Json& item : whole) {
+        texts.insert(compactJson(item));
+    }
+    return std::all_of(part.begin(), part.end(),
+                       [&](const Json& item) { return texts.contains(compactJson(item)); });
+}
+
+bool hasOnlyItemsOf(const Condition& narrow, const Condition& wide, Met /*met*/) {
+    return narrow.op == wide.op && holdsEachItem(*wide.value, *narrow.value);
 }
 
 std::optional<Condition> widenList(const Condition& condition, const Json& value) {

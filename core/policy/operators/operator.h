@@ -73,6 +73,9 @@ struct Samples {
     bool isComplete = false;
 };
 
+/// When a condition counts as met: a requirement needs it true, and the other rules fire on doubt too.
+enum class Met { IfTrue, UnlessFalse };
+
 using ValueTest = std::function<Outcome(const Json& value, const effects::Environment& environment)>;
 
 /// Everything that is particular to one operator. The functions after `compile` are optional.
@@ -95,6 +98,9 @@ struct OperatorSpec {
 
     /// Prepares the test, or says what is wrong with the operand. Its JSON type has been checked already.
     Result<ValueTest> (&compile)(const Condition& condition);
+
+    /// Comparing: whether `wide` is met wherever `narrow` is. Both have this function, and valid operands.
+    bool (*implies)(const Condition& narrow, const Condition& wide, Met met) = nullptr;
 
     /// Lint: returns nothing if no finite set of values would do.
     std::optional<Samples> (*samples)(const Json& operand) = nullptr;
@@ -124,6 +130,8 @@ const OperatorSpec& specOf(Operator op);
 /// The condition's phrase, which is the negated one for a flag that is false.
 const Phrase& phraseOf(const Condition& condition);
 std::optional<Samples> samplesOf(const Condition& condition);
+/// Whether `wide` is certainly met for every call for which `narrow` is.
+bool implies(const Condition& narrow, const Condition& wide, Met met);
 
 /// A condition's operator, with its operand checked and prepared.
 class Predicate {
@@ -152,6 +160,12 @@ Result<QStringList> normalisedItems(const Json& operand, Result<QString> (*norma
 /// One item for each of `values`, without repeats. Returns nothing if some value has no item.
 std::optional<QStringList> itemsCovering(const Json& values,
                                          std::optional<QString> (*itemFor)(const QString&));
+
+/// Whether `whole` holds each item of the list `part`, with the same type.
+bool holdsEachItem(const Json& whole, const Json& part);
+
+/// An `implies` for an operator that is true of whatever one of its items matches.
+bool hasOnlyItemsOf(const Condition& narrow, const Condition& wide, Met met);
 
 /// A `widen` for a list operand: it adds the item that the operator's `cover` gives.
 std::optional<Condition> widenList(const Condition& condition, const Json& value);

@@ -146,6 +146,7 @@ OperatorSpec pathWithinSpec() {
             .listSeparator = " or ",
             .menuPosition = 40,
             .compile = compilePathWithin,
+            .implies = hasOnlyItemsOf,
             .whyNeverMatches = whyNoSuchFolder,
             .shapes = shapesOfFolders,
             .presumedRole = effects::Role::Write,

@@ -50,7 +50,8 @@ Result<ValueTest> compileRegex(const Condition& condition) {
     const auto& source = condition.value->get_ref<const std::string&>();
     SharedPattern pattern = patternFor(source);
     if (!pattern->ok()) {
-        return failure("The pattern is not valid RE2: " + shortened(toQString(pattern->error()), 120));
+        return failure("This is not a valid regular expression (RE2): " +
+                       shortened(toQString(pattern->error()), 120));
     }
     if (pattern->ProgramSize() > largePatternSize) {
         // Only the cache holds it, so that any number of large patterns stay within its budget.
@@ -152,8 +153,8 @@ std::optional<QString> whyUnanchored(const Json& operand) {
         return std::nullopt;
     }
     const char* side = atStart ? "after" : atEnd ? "before" : "before or after";
-    return QString(
-               "The pattern also passes text with anything %1 the match. Write it as ^(…)$, without (?m).")
+    return QString("The regular expression also passes text with anything %1 the match. Write it as ^(…)$, "
+                   "without (?m).")
         .arg(side);
 }
 
@@ -163,8 +164,8 @@ OperatorSpec regexSpec() {
     return {.name = "regex",
             .isExtension = false,
             .argument = ArgumentKind::Text,
-            .operand = {OperandKind::Text, "^pattern$"},
-            .phrase = {"matches the pattern", "must match the pattern"},
+            .operand = {OperandKind::Text, "^whole text$"},
+            .phrase = {"matches the regular expression", "must match the regular expression"},
             .menuPosition = 31,
             .listing = Listing::Matches,
             .compile = compileRegex,

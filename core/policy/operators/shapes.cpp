@@ -161,10 +161,11 @@ std::optional<QString> whyPatternNeverMatches(const Json& operand) {
     static const QRegularExpression backspace(R"(\x08[\w(]|[\w)]\x08)");
     const QString pattern = operand.get<QString>().left(maxShapedPatternLength);
     if (pattern.contains(backspace)) {
-        return R"(The pattern holds a backspace, which is how JSON reads "\b". In JSON, write "\\b".)";
+        return R"(The regular expression holds a backspace, which is how JSON reads "\b". In JSON, write "\\b".)";
     }
     if (matchOfSlashedPattern(pattern).hasMatch()) {
-        return "The slashes around the pattern, and any letters after them, are matched as text. Leave them "
+        return "The slashes around the regular expression, and any letters after them, are matched as text. "
+               "Leave them "
                "out; to ignore letter case, start with (?i).";
     }
     return std::nullopt;

@@ -15,6 +15,8 @@ namespace toolsluice::store {
 
 constexpr quint16 defaultPort = 7583;
 
+enum class Appearance { System, Light, Dark };
+
 // Each `otherKeys` holds what a later version wrote at that place, so that our edits keep it.
 
 struct Settings {
@@ -34,6 +36,9 @@ struct Settings {
     int retentionMegabytes = 500;
     /// Whether the log keeps only the names of arguments.
     bool storesKeysOnly = false;
+    /// While the app is closed, a held call is put to the user through the client's elicitation.
+    bool asksThroughClient = false;
+    Appearance appearance = Appearance::System;
     SharedJson otherKeys;
 
     bool operator==(const Settings&) const = default;
@@ -66,8 +71,10 @@ struct Grant {
     /// Empty for a grant that has no token, and so works only over stdio.
     QString tokenHash;
     bool isRevoked = false;
-    /// Until then, its calls are observed and not enforced. Stored in whole seconds.
+    /// Until then, its calls are observed. Stored in whole seconds.
     std::optional<Instant> observesUntil;
+    /// Observing then lifts only routine questions. Without it, it lifts the whole policy.
+    bool keepsDenials = false;
     SharedJson otherKeys;
 
     bool operator==(const Grant&) const = default;

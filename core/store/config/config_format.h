@@ -13,4 +13,9 @@ QByteArray writeConfig(const Config& config, const Home& home);
 /// The source's keys in a server's entry.
 Json sourceToJson(const mcp::ServerSource& source);
 
+/// In the order of Appearance.
+inline QStringList appearanceNames() {
+    return {"system", "light", "dark"};
+}
+
 } // namespace toolsluice::store

@@ -121,6 +121,10 @@ Settings takeSettings(Members members) {
     settings.retentionDays = members.count("retention_days", settings.retentionDays);
     settings.retentionMegabytes = members.count("retention_megabytes", settings.retentionMegabytes);
     settings.storesKeysOnly = members.flag("store_keys_only", settings.storesKeysOnly);
+    settings.asksThroughClient = members.flag("ask_through_client", settings.asksThroughClient);
+    // An unknown look is no reason to refuse the config, which would deny every call.
+    const qsizetype appearance = appearanceNames().indexOf(members.text("appearance").toLower());
+    settings.appearance = static_cast<Appearance>(std::max<qsizetype>(appearance, 0));
     settings.otherKeys = members.rest();
     return settings;
 }
@@ -182,6 +186,7 @@ void takeGrants(Members& root, Config& config, const Home& home) {
                     .tokenHash = members.text("token_sha256"),
                     .isRevoked = members.flag("revoked", false),
                     .observesUntil = takeInstant(members, "observe_until"),
+                    .keepsDenials = members.flag("observe_keeps_denials", false),
                     .otherKeys = members.rest()};
         if (grant.server.isEmpty() || grant.label.isEmpty()) {
             members.addError(R"(must have a "server" and a "label")");

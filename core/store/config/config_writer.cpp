@@ -60,21 +60,30 @@ Json grantToJson(const Grant& grant, const Home& home) {
         entry["observe_until"] =
             std::chrono::floor<std::chrono::seconds>(grant.observesUntil->time_since_epoch()).count();
     }
+    if (grant.keepsDenials) {
+        entry["observe_keeps_denials"] = true;
+    }
     return withOtherKeys(std::move(entry), grant.otherKeys);
 }
 
 Json settingsToJson(const Settings& settings) {
-    return withOtherKeys({{"port", settings.port},
-                          {"run_endpoint", settings.runsEndpoint},
-                          {"block_all", settings.blocksAll},
-                          {"notices", settings.showsNotices},
-                          {"approval_seconds", settings.approvalTime.count()},
-                          {"retention_days", settings.retentionDays},
-                          {"retention_megabytes", settings.retentionMegabytes},
-                          {"store_keys_only", settings.storesKeysOnly},
-                          {"client_places", settings.clientPlaces},
-                          {"protected_files", settings.protectedFiles}},
-                         settings.otherKeys);
+    Json entry{{"port", settings.port},
+               {"run_endpoint", settings.runsEndpoint},
+               {"block_all", settings.blocksAll},
+               {"notices", settings.showsNotices},
+               {"approval_seconds", settings.approvalTime.count()},
+               {"retention_days", settings.retentionDays},
+               {"retention_megabytes", settings.retentionMegabytes},
+               {"store_keys_only", settings.storesKeysOnly},
+               {"client_places", settings.clientPlaces},
+               {"protected_files", settings.protectedFiles}};
+    if (settings.asksThroughClient) {
+        entry["ask_through_client"] = true;
+    }
+    if (settings.appearance != Appearance::System) {
+        entry["appearance"] = appearanceNames().at(static_cast<qsizetype>(settings.appearance));
+    }
+    return withOtherKeys(std::move(entry), settings.otherKeys);
 }
 
 } // namespace

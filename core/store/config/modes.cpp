@@ -6,14 +6,14 @@ namespace toolsluice::store {
 
 namespace {
 
-Result<> setObservationEnd(const Home& home, const QString& server, const QString& label,
-                           std::optional<Instant> end) {
+Result<> editObservation(const Home& home, const QString& server, const QString& label,
+                         const std::function<void(Grant&)>& edit) {
     return editConfig(home, [&](Config& config) -> Result<> {
         Grant* grant = config.findGrant(server, label);
         if (grant == nullptr) {
             return failure(QString("The server '%1' has no client named '%2'.").arg(server, label));
         }
-        grant->observesUntil = end;
+        edit(*grant);
         return {};
     });
 }
@@ -31,21 +31,30 @@ bool isObserving(const Grant& grant, Instant now) {
     return !grant.isRevoked && grant.observesUntil && now < *grant.observesUntil;
 }
 
-Result<> startObserving(const Home& home, const QString& server, const QString& label, Instant until) {
+Result<> startObserving(const Home& home, const QString& server, const QString& label, Instant until,
+                        Denials denials) {
     return ensureGrant(home, server, label).and_then([&](const Grant& grant) -> Result<> {
         if (grant.isRevoked) {
             return failure(QString("The access of '%1' was revoked, so it cannot be observed.").arg(label));
         }
-        return setObservationEnd(home, server, label, std::chrono::floor<std::chrono::seconds>(until));
+        return editObservation(home, server, label, [&](Grant& stored) {
+            stored.observesUntil = std::chrono::floor<std::chrono::seconds>(until);
+            stored.keepsDenials = denials == Denials::Keep;
+        });
     });
 }
 
 Result<> stopObserving(const Home& home, const QString& server, const QString& label, Instant now) {
-    return setObservationEnd(home, server, label, std::chrono::floor<std::chrono::seconds>(now));
+    return editObservation(home, server, label, [&](Grant& grant) {
+        grant.observesUntil = std::chrono::floor<std::chrono::seconds>(now);
+    });
 }
 
 Result<> forgetObservation(const Home& home, const QString& server, const QString& label) {
-    return setObservationEnd(home, server, label, std::nullopt);
+    return editObservation(home, server, label, [](Grant& grant) {
+        grant.observesUntil.reset();
+        grant.keepsDenials = false;
+    });
 }
 
 } // namespace toolsluice::store

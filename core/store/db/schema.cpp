@@ -88,10 +88,19 @@ QStringList effectColumns() {
             "ALTER TABLE calls ADD COLUMN project TEXT NOT NULL DEFAULT ''"};
 }
 
+/// Older gateways look a pass up by `question` alone, and no pass that has a `rule` matches theirs.
+QStringList passAndErrorColumns() {
+    return {"ALTER TABLE allowances ADD COLUMN rule BLOB NOT NULL DEFAULT x''",
+            "ALTER TABLE allowances ADD COLUMN covers BLOB NOT NULL DEFAULT x''",
+            "ALTER TABLE allowances ADD COLUMN words TEXT NOT NULL DEFAULT ''",
+            "ALTER TABLE calls ADD COLUMN error TEXT NOT NULL DEFAULT ''"};
+}
+
 } // namespace
 
 const std::vector<QStringList>& migrations() {
-    static const std::vector<QStringList> all{firstSchema(), logIndexes(), effectColumns()};
+    static const std::vector<QStringList> all{firstSchema(), logIndexes(), effectColumns(),
+                                              passAndErrorColumns()};
     return all;
 }
 

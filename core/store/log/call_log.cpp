@@ -94,23 +94,30 @@ Result<qint64> logCall(Database& database, const Call& call, const policy::Decis
         .map([&] { return id; });
 }
 
+QString maskedError(const QString& error, const Json& arguments) {
+    constexpr qsizetype maxErrorLength = 300;
+    return error.isEmpty() ? error
+                           : detect::maskedText(error.trimmed(), maxErrorLength,
+                                                detect::maskArguments(arguments).secrets);
+}
+
 Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends) {
-    static const QString sql = "UPDATE calls SET outcome = ?, duration = ? WHERE id = ?";
+    static const QString sql = "UPDATE calls SET outcome = ?, duration = ?, error = ? WHERE id = ?";
     return database.write([&] {
         Result<> done;
         for (auto end = ends.begin(); done && end != ends.end(); ++end) {
-            done = database.execute(sql,
-                                    {static_cast<int>(end->outcome), qint64{end->duration.count()}, end->id});
+            done = database.execute(
+                sql, {static_cast<int>(end->outcome), qint64{end->duration.count()}, end->error, end->id});
         }
         return done;
     });
 }
 
-Result<> refundCall(Database& database, qint64 id) {
+Result<> refundCall(Database& database, qint64 id, const QString& error) {
     return database.write([&] {
         return refundCharges(database, id).and_then([&] {
-            return database.execute("UPDATE calls SET outcome = ? WHERE id = ?",
-                                    {static_cast<int>(Outcome::NotSent), id});
+            return database.execute("UPDATE calls SET outcome = ?, error = ? WHERE id = ?",
+                                    {static_cast<int>(Outcome::NotSent), error, id});
         });
     });
 }

@@ -59,12 +59,17 @@ struct CallEnd {
     qint64 id = 0;
     Outcome outcome = Outcome::Pending;
     Duration duration{};
+    /// See LogRow. It must have been through maskedError().
+    QString error;
 };
+
+/// The start of why a call failed, without what is secret in its `arguments`.
+QString maskedError(const QString& error, const Json& arguments);
 
 /// In order, and in one transaction.
 Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends);
 
 /// For an allowed call that never left us: gives its charges back and marks it Outcome::NotSent.
-Result<> refundCall(Database& database, qint64 id);
+Result<> refundCall(Database& database, qint64 id, const QString& error = {});
 
 } // namespace toolsluice::store

@@ -88,14 +88,17 @@ Result<policy::Layers> layersIf(const Home& home, const QString& ownPath, const 
 }
 
 /// `rows` are those of one server and policy. It adds nothing if the file at `path` is none of their layers.
-Result<> replayRows(const Home& home, const std::vector<const LogRow*>& rows, const QString& path,
-                    const policy::Policy& draft, LogReplay& replayed) {
+Result<> replayRows(const Home& home, const std::vector<const LogRow*>& rows, const PolicyTrial& trial,
+                    LogReplay& replayed) {
+    const QString& path = trial.path;
     const QString& ownPath = rows.front()->policyPath;
     // A policy that cannot be read denies everything, and a machine.json that is not there nothing.
     const bool isAbsent = path == home.machinePolicyPath() && !QFileInfo::exists(path);
-    const policy::Policy applied = loadPolicy(path).value_or(
-        policy::Policy{.unlisted = isAbsent ? policy::Permission::Allow : policy::Permission::Deny});
-    const Result<policy::Layers> after = layersIf(home, ownPath, path, draft);
+    const policy::Policy applied =
+        trial.before ? *trial.before
+                     : loadPolicy(path).value_or(policy::Policy{
+                           .unlisted = isAbsent ? policy::Permission::Allow : policy::Permission::Deny});
+    const Result<policy::Layers> after = layersIf(home, ownPath, path, trial.after);
     if (ownPath != path &&
         (!after || !QFileInfo::exists(ownPath) ||
          std::ranges::find(after->all(), path, &policy::Layer::path) == after->all().end())) {
@@ -181,11 +184,11 @@ QByteArray toCheckCase(const LogRow& row) {
     return asciiJsonLine(line);
 }
 
-Result<LogReplay> replayLog(Database& database, const QString& server, const QString& path,
-                            const policy::Policy& draft) {
-    const bool isForEveryServer = path == database.home().machinePolicyPath();
-    const Result<std::vector<LogRow>> rows =
-        judgedCalls(database, isForEveryServer ? LogFilter() : LogFilter{.server = server}, maxReplayedRows);
+Result<LogReplay> replayLog(Database& database, const PolicyTrial& trial) {
+    const bool isForEveryServer = trial.path == database.home().machinePolicyPath();
+    const Result<std::vector<LogRow>> rows = judgedCalls(
+        database, isForEveryServer ? LogFilter() : LogFilter{.server = trial.server, .grant = trial.grant},
+        maxReplayedRows);
     if (!rows) {
         return failure(rows.error());
     }
@@ -197,7 +200,7 @@ Result<LogReplay> replayLog(Database& database, const QString& server, const QSt
     }
     LogReplay replayed;
     for (const auto& [key, group] : groups) {
-        if (const Result<> added = replayRows(database.home(), group, path, draft, replayed); !added) {
+        if (const Result<> added = replayRows(database.home(), group, trial, replayed); !added) {
             return failure(added.error());
         }
     }
@@ -205,10 +208,9 @@ Result<LogReplay> replayLog(Database& database, const QString& server, const QSt
     return replayed;
 }
 
-Result<policy::Proposal> proposeFromLog(Database& database, const QString& server, const QString& grant,
-                                        const policy::Policy& current) {
-    const LogFilter observed{
-        .result = ResultFilter::Allowed, .server = server, .grant = grant, .isObservedOnly = true};
+Result<LogProposal> proposeFromLog(Database& database, const QString& server, const QString& grant,
+                                   const policy::Policy& current) {
+    const LogFilter observed{.server = server, .grant = grant, .isObservedOnly = true};
     const Result<std::vector<LogRow>> rows = judgedCalls(database, observed, maxObservedRows);
     if (!rows) {
         return failure(rows.error());
@@ -220,17 +222,32 @@ Result<policy::Proposal> proposeFromLog(Database& database, const QString& serve
                 .arg(grant, server));
     }
     std::vector<policy::CallLine> calls;
-    calls.reserve(rows->size());
+    std::vector<policy::CallLine> ran;
     QSet<QString> askingTools;
     CallPlacer placer(database.home());
     for (const LogRow& row : *rows) {
         calls.push_back(placer.lineOf(row));
-        // What the organisation asks about, it goes on asking about.
-        if (wasApproved(row) && !row.rule.startsWith(u"managed:")) {
+        if (!row.isBlocked()) {
+            ran.push_back(calls.back());
+        }
+        // A guardrail and the organisation go on asking by themselves.
+        if (wasApproved(row) && !row.effect && !row.rule.startsWith(u"managed:")) {
             askingTools.insert(row.tool);
         }
     }
-    return policy::propose(current, calls, askingTools);
+    LogProposal made{policy::propose(current, ran, askingTools)};
+    const policy::CompiledPolicy proposed(made.proposal.policy);
+    const QString& path = rows->back().policyPath;
+    policy::DryRun dryRun(layersAround(database.home(), path, proposed).value_or(policy::Layers(proposed)),
+                          {});
+    for (std::size_t index = 0; index < calls.size(); ++index) {
+        if (policy::Decision decision = dryRun.judge(calls[index]);
+            decision.verdict == policy::Verdict::Deny) {
+            made.denied.push_back({rows->at(index), rows->at(index).verdict, std::move(decision)});
+        }
+    }
+    std::ranges::reverse(made.denied);
+    return made;
 }
 
 } // namespace toolsluice::store

@@ -27,6 +27,8 @@ struct ReplayedRow {
     LogRow row;
     policy::Verdict before = policy::Verdict::Allow;
     policy::Decision after;
+
+    bool isLooser() const { return policy::isLooser(before, after.verdict); }
 };
 
 struct LogReplay {
@@ -35,13 +37,30 @@ struct LogReplay {
     std::vector<ReplayedRow> changes;
 };
 
-/// Replays the latest calls that the file at `path` judged for `server`, against that file and `draft`, each
-/// with the other layers. For machine.json, which need not exist yet, these are the calls of every server.
-Result<LogReplay> replayLog(Database& database, const QString& server, const QString& path,
-                            const policy::Policy& draft);
+/// A change of the policy file at `path`.
+struct PolicyTrial {
+    /// Empty for machine.json, which need not exist yet.
+    QString server;
+    QString path;
+    policy::Policy after;
+    /// With nothing, the file as it is.
+    std::optional<policy::Policy> before;
+    /// Only this client's calls count, if set.
+    std::optional<QString> grant;
+};
+
+/// Replays the latest calls that the file judged, against both versions, each with the other layers. For
+/// machine.json these are the calls of every server.
+Result<LogReplay> replayLog(Database& database, const PolicyTrial& trial);
+
+struct LogProposal {
+    policy::Proposal proposal;
+    /// The observed calls that it denies, newest first.
+    std::vector<ReplayedRow> denied;
+};
 
 /// The narrowest policy that allows the calls that `grant` made in observe mode. Fails if there are none.
-Result<policy::Proposal> proposeFromLog(Database& database, const QString& server, const QString& grant,
-                                        const policy::Policy& current);
+Result<LogProposal> proposeFromLog(Database& database, const QString& server, const QString& grant,
+                                   const policy::Policy& current);
 
 } // namespace toolsluice::store

@@ -36,10 +36,11 @@ QStringList pointersFromStored(const QByteArray& stored) {
     return pointers;
 }
 
-constexpr QLatin1String selectLogRow("SELECT id, time, server, grant_label, session, method, tool, "
-                                     "arguments, redacted, decision, rule, message, "
-                                     "failed_argument, policy_path, policy_version, outcome, duration, "
-                                     "approval, unenforced, effect_kind, effect, project");
+constexpr QLatin1String
+    selectLogRow("SELECT id, time, server, grant_label, session, method, tool, "
+                 "arguments, redacted, decision, rule, message, "
+                 "failed_argument, policy_path, policy_version, outcome, duration, "
+                 "approval, iif(decision = 'allow', unenforced, NULL), effect_kind, effect, project, error");
 
 LogRow logRowIn(const Row& row) {
     int column = 0;
@@ -74,7 +75,8 @@ LogRow logRowIn(const Row& row) {
             .unenforcedVerdict =
                 nextIfSet([](const QVariant& value) { return verdictFromStored(value.toString()); }),
             .effect = nextEffect(),
-            .project = next().toString()};
+            .project = next().toString(),
+            .error = next().toString()};
 }
 
 QString likePattern(QString text) {
@@ -260,10 +262,11 @@ Result<LogCounts> countLog(Database& database, const LogFilter& filter) {
     const WhereClause where(filter);
     LogCounts counts;
     const auto read = [&](const Row& row) {
-        counts = {row.value(0).toLongLong(), row.value(1).toLongLong()};
+        counts = {row.value(0).toLongLong(), row.value(1).toLongLong(), row.value(2).toLongLong()};
     };
     return database
-        .execute(QString("SELECT count(*), sum(%1) FROM calls").arg(blockedCondition) + where.sql,
+        .execute(QString("SELECT count(*), sum(%1), sum(approval = 1) FROM calls").arg(blockedCondition) +
+                     where.sql,
                  where.values, read)
         .map([&] { return counts; });
 }

@@ -55,6 +55,10 @@ Result<qint64> newestLogId(Database& database);
 struct LogCounts {
     qint64 calls = 0;
     qint64 blocked = 0;
+    /// These are neither allowed nor blocked yet.
+    qint64 waiting = 0;
+
+    qint64 allowed() const { return calls - blocked - waiting; }
 
     bool operator==(const LogCounts&) const = default;
 };

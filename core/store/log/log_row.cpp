@@ -71,7 +71,8 @@ Json toJson(const LogRow& row) {
          row.duration ? Json(std::chrono::duration<double, std::milli>(*row.duration).count()) : Json()},
         {"effect",
          row.effect ? Json{{"kind", nameOf(row.effect->kind)}, {"text", row.effect->text}} : Json()},
-        {"cwd", textOrNull(row.project)}};
+        {"cwd", textOrNull(row.project)},
+        {"error", textOrNull(row.error)}};
 }
 
 QByteArray asciiJsonLine(const Json& line) {

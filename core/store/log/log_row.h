@@ -75,12 +75,16 @@ struct LogRow {
     Outcome outcome = Outcome::Pending;
     std::optional<Duration> duration;
     Approval approval = Approval::None;
-    /// Set on a call made in observe mode: what the policy would have done, by `rule` and with `message`.
+    /// Set on a call that passed in observe mode: what the policy would have done, by `rule` and with
+    /// `message`.
     std::optional<policy::Verdict> unenforcedVerdict;
     /// The effect that decided, masked and cut. Its text is empty if it might show a value that was masked.
     std::optional<effects::EffectSummary> effect;
     /// What `${project}` stood for, or empty.
     QString project;
+    /// The start of why the call failed, masked. Empty if it did not, or if only the names of arguments are
+    /// kept.
+    QString error;
 
     bool isWaiting() const { return approval == Approval::Waiting; }
     bool isBlocked() const { return verdict != policy::Verdict::Allow && !isWaiting(); }

@@ -1,12 +1,15 @@
 #include "core/store/policies/policy_watch.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/json/json.h"
-#include "core/policy/explain/describe.h"
+#include "core/policy/compare/changes.h"
+#include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
 #include "core/store/log/call_log.h"
 #include "core/store/policies/layer_files.h"
 #include "core/store/policies/policy_files.h"
+#include "core/store/policies/policy_history.h"
 
 #include <QCryptographicHash>
 
@@ -18,6 +21,7 @@ namespace {
 
 constexpr qint64 maxSeenPoliciesBytes = 1 << 20;
 constexpr std::size_t maxChangesNamed = 3;
+constexpr qsizetype maxSentenceLength = 300;
 
 QString digestOfPolicy(const QByteArray& normalised) {
     return QCryptographicHash::hash(normalised, QCryptographicHash::Sha256).toHex();
@@ -49,24 +53,44 @@ OwnWrites& ownWrites() {
     return writes;
 }
 
-QString summaryOfChanges(const std::vector<policy::PolicyChange>& changes) {
-    QStringList sentences;
+/// The loosest come first, so that none hides behind harmless ones.
+QString summaryOfChanges(const policy::PolicyChanges& all) {
+    const policy::PolicyChanges changes = policy::looserFirst(all);
+    const qsizetype looser = policy::countLooser(changes);
+    QStringList lines{looser == 0   ? "It lets nothing more through."
+                      : looser == 1 ? "1 change lets more through."
+                                    : QString("%1 changes let more through.").arg(looser)};
     for (std::size_t i = 0; i < std::min(changes.size(), maxChangesNamed); ++i) {
-        sentences << changes[i].sentence;
+        lines << shortened(changes[i].sentence, maxSentenceLength) + " (" + nameOf(changes[i].direction) +
+                     ')';
     }
     if (changes.size() > maxChangesNamed) {
-        sentences << QString("and %1 more").arg(changes.size() - maxChangesNamed);
+        lines << QString("and %1 more").arg(changes.size() - maxChangesNamed);
     }
-    return sentences.join("; ");
+    return lines.first() + ' ' + lines.sliced(1).join("; ") + '.';
+}
+
+/// The version with that digest, if the history has it among its latest.
+std::optional<policy::Policy> recentVersion(Database& database, const QString& path, const QString& digest) {
+    constexpr std::size_t maxVersionsRead = 10;
+    std::vector<PolicyVersion> versions =
+        policyHistory(database, path).value_or(std::vector<PolicyVersion>());
+    versions.resize(std::min(versions.size(), maxVersionsRead));
+    for (const PolicyVersion& version : versions) {
+        const policy::ReadResult read =
+            policy::readPolicy(policyVersionText(database, path, version.number).value_or(QByteArray()));
+        if (read && digestOfPolicy(policy::writePolicy(read->policy)) == digest) {
+            return read->policy;
+        }
+    }
+    return std::nullopt;
 }
 
 OutsideChange logOutsideChange(Database& database, const Call& call, const QString& summary,
                                const Clock& clock) {
     OutsideChange change{.server = call.server,
-                         .message = QString("%1 was changed outside the app.").arg(call.policyPath)};
-    if (!summary.isEmpty()) {
-        change.message += ' ' + summary + '.';
-    }
+                         .message =
+                             QString("%1 was changed outside the app. %2").arg(call.policyPath, summary)};
     const auto row =
         logCall(database, call, {.verdict = policy::Verdict::Allow, .message = change.message}, clock());
     if (row && recordOutcomes(database, {{*row, Outcome::Succeeded}})) {
@@ -122,9 +146,10 @@ std::vector<OutsideChange> PolicyAudit::check(Database& database, const Config& 
             continue;
         }
         if (!ownWrites().take(path, *digest) && earlier && earlier != digest) {
-            const QString summary = m_lastSeen.contains(path)
-                                        ? summaryOfChanges(policy::changesBetween(m_lastSeen[path], *policy))
-                                        : QString();
+            const std::optional<policy::Policy> former =
+                m_lastSeen.contains(path) ? m_lastSeen[path] : recentVersion(database, path, *earlier);
+            const QString summary = former ? summaryOfChanges(policy::changesBetween(*former, *policy))
+                                           : "Its earlier rules are not known, so it may let more through.";
             const Call call{.server = *entry, .method = policyChangeMethod, .policyPath = path};
             changes.push_back(logOutsideChange(database, call, summary, clock));
         }

@@ -15,47 +15,60 @@ int storedState(RetryState state) {
 
 } // namespace
 
-Result<> addAllowance(Database& database, const Allowance& allowance, Instant now) {
+Result<> addPass(Database& database, const Pass& pass, Instant now) {
+    const PassHolder& holder = pass.holder;
+    const QByteArray covers = pass.covers.join(' ');
     return database.write([&] {
         return database.execute("DELETE FROM allowances WHERE expiry <= ?", {storedTime(now)}).and_then([&] {
             return database.execute("INSERT OR REPLACE INTO allowances (server, grant_label, tool, question, "
-                                    "expiry) VALUES (?, ?, ?, ?, ?)",
-                                    {allowance.server, allowance.grant, allowance.tool, allowance.question,
+                                    "rule, covers, words, expiry) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                                    {holder.server, holder.grant, holder.tool,
+                                     QByteArray(holder.rule + covers), holder.rule, covers, pass.words,
                                      storedTime(now + allowanceTime)});
         });
     });
 }
 
-// The upper bound keeps a clock that was set back from extending the allowance.
-Result<bool> hasAllowance(Database& database, const Allowance& allowance, Instant now) {
-    return database
-        .integer(
-            "SELECT 1 FROM allowances WHERE server = ? AND grant_label = ? AND tool = ? AND question = ? "
-            "AND expiry > ? AND expiry <= ?",
-            {allowance.server, allowance.grant, allowance.tool, allowance.question, storedTime(now),
-             storedTime(now + 2 * allowanceTime)})
-        .map([](std::optional<qint64> found) { return found.has_value(); });
-}
-
-Result<std::vector<StandingAllowance>> listAllowances(Database& database, Instant now) {
-    std::vector<StandingAllowance> all;
-    const auto add = [&](const Row& row) {
-        all.push_back({{row.value(0).toString(), row.value(1).toString(), row.value(2).toString(),
-                        row.value(3).toByteArray()},
-                       timeFromStored(row.value(4))});
+// The upper bound keeps a clock that was set back from extending the pass.
+Result<bool> hasPass(Database& database, const PassHolder& holder, const QByteArrayList& needed,
+                     Instant now) {
+    bool isCovered = false;
+    const auto check = [&](const Row& row) {
+        const QByteArrayList covers = row.value(0).toByteArray().split(' ');
+        isCovered = isCovered || std::ranges::all_of(
+                                     needed, [&](const QByteArray& each) { return covers.contains(each); });
     };
     return database
-        .execute("SELECT server, grant_label, tool, question, expiry FROM allowances "
+        .execute(
+            "SELECT covers FROM allowances WHERE server = ? AND grant_label = ? AND tool = ? AND rule = ? "
+            "AND expiry > ? AND expiry <= ?",
+            {holder.server, holder.grant, holder.tool, holder.rule, storedTime(now),
+             storedTime(now + 2 * allowanceTime)},
+            check)
+        .map([&] { return isCovered; });
+}
+
+Result<std::vector<StandingPass>> listPasses(Database& database, Instant now) {
+    std::vector<StandingPass> all;
+    const auto add = [&](const Row& row) {
+        all.push_back({row.value(0).toLongLong(),
+                       {row.value(1).toString(), row.value(2).toString(), row.value(3).toString(),
+                        row.value(4).toByteArray()},
+                       row.value(5).toString(),
+                       timeFromStored(row.value(6))});
+    };
+    return database
+        .execute("SELECT rowid, server, grant_label, tool, rule, words, expiry FROM allowances "
                  "WHERE expiry > ? AND expiry <= ? ORDER BY expiry",
                  {storedTime(now), storedTime(now + 2 * allowanceTime)}, add)
         .map([&] { return all; });
 }
 
-Result<> endAllowance(Database& database, const Allowance& allowance) {
+Result<> endPass(Database& database, const StandingPass& pass) {
+    // A row's id can be used again.
     return database.write([&] {
-        return database.execute(
-            "DELETE FROM allowances WHERE server = ? AND grant_label = ? AND tool = ? AND question = ?",
-            {allowance.server, allowance.grant, allowance.tool, allowance.question});
+        return database.execute("DELETE FROM allowances WHERE rowid = ? AND expiry = ?",
+                                {pass.id, storedTime(pass.expiry)});
     });
 }
 

@@ -7,27 +7,41 @@ namespace toolsluice::store {
 
 constexpr std::chrono::minutes allowanceTime{10};
 
-/// One question that need not be asked again for a while.
-struct Allowance {
+/// Whose calls a pass is for, and which rule it answers.
+struct PassHolder {
     QString server;
     QString grant;
     QString tool;
     /// A digest of the rule that asks, made from its content and not from its place in the policy.
-    QByteArray question;
+    QByteArray rule;
 
-    bool operator==(const Allowance&) const = default;
+    bool operator==(const PassHolder&) const = default;
 };
 
-struct StandingAllowance {
-    Allowance allowance;
+/// "Allow for 10 minutes": one rule does not ask about calls that do only what the pass covers.
+struct Pass {
+    PassHolder holder;
+    /// A digest, in hex, of each thing that it covers.
+    QByteArrayList covers;
+    /// Those things, as the user was shown them. It is untrusted text, and empty in a pass of version 0.1.0.
+    QString words;
+};
+
+struct StandingPass {
+    qint64 id = 0;
+    PassHolder holder;
+    QString words;
     Instant expiry;
+
+    bool operator==(const StandingPass&) const = default;
 };
 
-/// The allowance lasts for allowanceTime from `now`.
-Result<> addAllowance(Database& database, const Allowance& allowance, Instant now);
-Result<bool> hasAllowance(Database& database, const Allowance& allowance, Instant now);
-Result<std::vector<StandingAllowance>> listAllowances(Database& database, Instant now);
-Result<> endAllowance(Database& database, const Allowance& allowance);
+/// The pass lasts for allowanceTime from `now`.
+Result<> addPass(Database& database, const Pass& pass, Instant now);
+/// Whether one pass covers all of `needed`, which must not be empty.
+Result<bool> hasPass(Database& database, const PassHolder& holder, const QByteArrayList& needed, Instant now);
+Result<std::vector<StandingPass>> listPasses(Database& database, Instant now);
+Result<> endPass(Database& database, const StandingPass& pass);
 
 /// Stored by number.
 enum class RetryState { Unavailable, Offered, Allowed, Used };

@@ -3,12 +3,12 @@
 #include "gui/approvals/waiting_banner.h"
 #include "gui/pages/activity/call_chart.h"
 #include "gui/pages/activity/call_list.h"
-#include "gui/pages/activity/call_wording.h"
 #include "gui/pages/activity/detail/amendments.h"
 #include "gui/pages/activity/detail/call_detail.h"
 #include "gui/pages/activity/filter_bar.h"
 #include "gui/pages/activity/log_menu.h"
 #include "gui/pages/activity/log_overview.h"
+#include "gui/review/call_wording.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
 
@@ -80,7 +80,7 @@ QWidget* ActivityPage::createHeader() {
 }
 
 QWidget* ActivityPage::createListColumn() {
-    m_caption = plainLabel({}, TextStyle::Caption);
+    m_caption = new ElidedLabel(TextStyle::Caption);
     m_caption->setObjectName("chartCaption");
     m_clearPick = makeButton({}, "clearChartPick", ButtonStyle::Link);
     m_clearPick->setFont(smallFont());
@@ -116,7 +116,7 @@ QWidget* ActivityPage::createListColumn() {
 }
 
 QWidget* ActivityPage::createFooter() {
-    m_status = plainLabel({}, TextStyle::Caption);
+    m_status = new ElidedLabel(TextStyle::Caption);
     m_status->setObjectName("activityStatus");
     m_newest = makeButton(tr("↑ Show the newest"), "showNewest", ButtonStyle::Link);
     m_newest->setFont(smallFont());
@@ -141,8 +141,12 @@ void ActivityPage::connectParts() {
     connect(m_feed, &LogFeed::stateChanged, this, &ActivityPage::presentState);
     connect(m_overview, &LogOverview::counted, this, [this](const Histogram& histogram) {
         const store::LogCounts total = histogram.total();
-        m_caption->setText(
-            tr("%1: %2").arg(histogram.span.label, CallWording::counts(total.calls, total.blocked)));
+        const QString period =
+            histogram.span.label.isEmpty()
+                ? CallWording::timeRange(histogram.start, histogram.barStart(histogram.span.barCount),
+                                         m_workspace.now())
+                : histogram.span.label;
+        m_caption->setText(tr("%1: %2").arg(period, CallWording::counts(total.calls, total.blocked)));
         m_chart->setHistogram(histogram);
     });
     connect(m_overview, &LogOverview::namesListed, m_filters, &FilterBar::setNames);
@@ -257,7 +261,7 @@ void ActivityPage::presentPosition() {
     const QString state = m_list->isAtTop() ? tr("Live") : tr("Holding your place");
     const store::Settings& settings = m_workspace.config().settings;
     m_status->setText(
-        tr("%1 · kept for %2 · %3 · results are not stored")
+        tr("%1 · kept for %2 · %3 · of results, only errors are stored")
             .arg(m_feed->isLoading() && !m_feed->error() ? tr("Reading…") : state,
                  settings.retentionDays == 1 ? tr("1 day") : tr("%L1 days").arg(settings.retentionDays),
                  settings.storesKeysOnly ? tr("only the names of arguments are stored")

@@ -1,6 +1,6 @@
 #include "gui/pages/activity/call_chart.h"
 
-#include "gui/pages/activity/call_wording.h"
+#include "gui/review/call_wording.h"
 #include "gui/widgets/call_bar.h"
 #include "gui/widgets/controls.h"
 
@@ -14,7 +14,7 @@ namespace toolsluice::gui {
 
 namespace {
 
-constexpr int callChartHeight = 56;
+constexpr int callChartHeight = 84;
 constexpr qreal unpickedBarOpacity = 0.35;
 
 } // namespace
@@ -38,13 +38,29 @@ void CallChart::clearPick() {
     update();
 }
 
+qint64 CallChart::mostCalls() const {
+    return m_histogram.bars.empty()
+               ? 1
+               : std::max<qint64>(1, std::ranges::max(m_histogram.bars, {}, &store::LogCounts::calls).calls);
+}
+
+QRect CallChart::plotRect() const {
+    const QFontMetrics metrics(smallFont());
+    return rect().adjusted(metrics.horizontalAdvance(locale().toString(mostCalls())) + 6,
+                           metrics.height() / 2, 0, -metrics.height() - 4);
+}
+
 QRect CallChart::barRect(int bar) const {
-    const int left = bar * width() / barCount();
-    return {left, 0, (bar + 1) * width() / barCount() - left, height() - 1};
+    const QRect plot = plotRect();
+    const int left = bar * plot.width() / barCount();
+    return {plot.left() + left, plot.top(), (bar + 1) * plot.width() / barCount() - left, plot.height()};
 }
 
 int CallChart::barAt(QPoint point) const {
-    return rect().contains(point) && barCount() > 0 ? ((point.x() + 1) * barCount() - 1) / width() : -1;
+    const QRect plot = plotRect();
+    return plot.contains(point) && barCount() > 0
+               ? ((point.x() - plot.left() + 1) * barCount() - 1) / plot.width()
+               : -1;
 }
 
 TimeRange CallChart::rangeOf(int bar) const {
@@ -120,13 +136,41 @@ void CallChart::keyPressEvent(QKeyEvent* event) {
 
 void CallChart::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(this);
-    painter.fillRect(0, height() - 1, width(), 1, hasFocus() ? theme().accent : theme().line);
-    qint64 mostCalls = 1;
-    for (const store::LogCounts& counts : m_histogram.bars) {
-        mostCalls = std::max(mostCalls, counts.calls);
-    }
+    paintAxes(painter);
     for (int bar = 0; bar < barCount(); ++bar) {
-        paintBar(painter, bar, mostCalls);
+        paintBar(painter, bar, mostCalls());
+    }
+}
+
+void CallChart::paintAxes(QPainter& painter) const {
+    const QRect plot = plotRect();
+    painter.setFont(smallFont());
+    painter.setPen(theme().muted);
+    const int line = painter.fontMetrics().height();
+    painter.fillRect(plot.left(), plot.top() + 2, plot.width(), 1, theme().line);
+    painter.fillRect(plot.left(), plot.bottom() + 1, plot.width(), 1,
+                     hasFocus() ? theme().accent : theme().outline);
+    for (const auto& [count, y] :
+         {std::pair(mostCalls(), plot.top() + 2), std::pair(qint64{0}, plot.bottom())}) {
+        painter.drawText(QRect(0, y - line / 2, plot.left() - 5, line), Qt::AlignRight | Qt::AlignVCenter,
+                         locale().toString(count));
+    }
+    const QRect below(plot.left(), plot.bottom() + 4, plot.width(), line);
+    const int legendLeft = paintCallLegend(painter, below, tr("Allowed"), tr("Blocked"));
+    const Duration length = m_histogram.span.barLength;
+    const QString format = length < std::chrono::minutes(1)  ? "HH:mm:ss"
+                           : length < std::chrono::hours(1)  ? "HH:mm"
+                           : length < std::chrono::hours(12) ? tr("d MMM HH:mm")
+                                                             : tr("d MMM");
+    for (int bar = 0, free = 0; bar < barCount(); ++bar) {
+        const QString label = locale().toString(localTime(m_histogram.barStart(bar)), format);
+        const int left = barRect(bar).left();
+        if (const int right = left + painter.fontMetrics().horizontalAdvance(label) + 3;
+            left >= free && right < legendLeft - line) {
+            painter.fillRect(left, plot.bottom() + 1, 1, 6, theme().outline);
+            painter.drawText(below.adjusted(left - below.left() + 3, 0, 0, 0), Qt::AlignVCenter, label);
+            free = right + 3 * line;
+        }
     }
 }
 
@@ -138,7 +182,7 @@ void CallChart::paintBar(QPainter& painter, int bar, qint64 mostCalls) const {
     }
     painter.setOpacity(m_picked && !isPicked ? unpickedBarOpacity : 1);
     const store::LogCounts& counts = m_histogram.bars.at(bar);
-    paintCallBar(painter, barRect(bar).adjusted(1, 0, -1, 0), counts.calls, counts.blocked, mostCalls);
+    paintCallBar(painter, barRect(bar).adjusted(1, 0, -1, 0), counts.allowed(), counts.blocked, mostCalls);
 }
 
 } // namespace toolsluice::gui

@@ -40,6 +40,10 @@ protected:
 
 private:
     int barCount() const { return int(m_histogram.bars.size()); }
+    qint64 mostCalls() const;
+    /// Where the bars are, between the axes.
+    QRect plotRect() const;
+    void paintAxes(QPainter& painter) const;
     int barAt(QPoint point) const;
     TimeRange rangeOf(int bar) const;
     QString describeBar(int bar) const;

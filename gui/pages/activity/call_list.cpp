@@ -1,7 +1,7 @@
 #include "gui/pages/activity/call_list.h"
 
 #include "gui/pages/activity/call_model.h"
-#include "gui/pages/activity/call_wording.h"
+#include "gui/review/call_wording.h"
 
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -21,10 +21,11 @@ struct CellPen {
     QColor color;
 };
 
-void paintCallLine(QPainter& painter, const QRect& area, const QString& text, const QFont& font) {
+void paintCallLine(QPainter& painter, const QRect& area, const QString& text, const QFont& font,
+                   Qt::TextElideMode mode) {
     painter.setFont(font);
     painter.drawText(area, Qt::AlignVCenter | Qt::TextSingleLine | Qt::TextDontClip,
-                     painter.fontMetrics().elidedText(text, Qt::ElideMiddle, area.width()));
+                     painter.fontMetrics().elidedText(text, mode, area.width()));
 }
 
 CellPen firstLinePen(const QModelIndex& index) {
@@ -68,11 +69,11 @@ void CallDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
     if (!second.isEmpty()) {
         area.setHeight(area.height() / 2);
         painter->setPen(theme().muted);
-        paintCallLine(*painter, area.translated(0, area.height() + 1), second, smallFont());
+        paintCallLine(*painter, area.translated(0, area.height() + 1), second, smallFont(), Qt::ElideRight);
     }
     const CellPen pen = firstLinePen(index);
     painter->setPen(pen.color);
-    paintCallLine(*painter, area, index.data().toString(), pen.font);
+    paintCallLine(*painter, area, index.data().toString(), pen.font, Qt::ElideMiddle);
     painter->restore();
 }
 
@@ -198,7 +199,9 @@ void CallList::keyPressEvent(QKeyEvent* event) {
 void CallList::resizeEvent(QResizeEvent* event) {
     QTableView::resizeEvent(event);
     const int digit = fontMetrics().horizontalAdvance('0');
-    const int spare = std::max(0, viewport()->width() - 62 * digit);
+    const int spare = std::max(0, viewport()->width() - 90 * digit);
+    // The details name the client too, and the reason needs the room.
+    setColumnHidden(CallModel::ClientColumn, viewport()->width() < 72 * digit);
     setColumnWidth(CallModel::TimeColumn, 9 * digit + spare / 12);
     setColumnWidth(CallModel::ResultColumn, 14 * digit + spare / 6);
     setColumnWidth(CallModel::ClientColumn, 12 * digit + spare / 6);

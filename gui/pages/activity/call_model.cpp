@@ -1,7 +1,7 @@
 #include "gui/pages/activity/call_model.h"
 
 #include "core/base/text.h"
-#include "gui/pages/activity/call_wording.h"
+#include "gui/review/call_wording.h"
 #include "gui/widgets/controls.h"
 
 #include <algorithm>
@@ -59,7 +59,7 @@ QString CallModel::firstLine(const CallGroup& calls, int column) const {
     case ClientColumn:
         return visibleText(row.grant);
     default:
-        return CallWording::subject(row);
+        return calls.summary.isEmpty() || isNote(row) ? CallWording::subject(row) : calls.summary;
     }
 }
 
@@ -72,8 +72,15 @@ QString CallModel::secondLine(const CallGroup& calls, int column) const {
     case ClientColumn:
         return "→ " + visibleText(calls.latest.server);
     default:
+        break;
+    }
+    if (isNote(calls.latest)) {
         return calls.summary;
     }
+    QStringList parts{calls.summary.isEmpty() ? QString() : CallWording::subject(calls.latest),
+                      CallWording::cause(calls.latest, calls.reason)};
+    parts.removeAll(QString());
+    return parts.join(" · ");
 }
 
 int CallModel::rowOf(qint64 id) const {

@@ -26,7 +26,7 @@ void LogOverview::load(store::LogFilter filter, std::optional<TimeSpan> span) {
     m_count.cancel();
     m_filter = std::move(filter);
     m_filter.result = store::ResultFilter::All;
-    m_spans = span ? std::vector{*span} : timeSpans();
+    m_span = std::move(span);
     m_isUrgent = true;
     markStale();
 }
@@ -65,7 +65,7 @@ void LogOverview::advance() {
             emit counted(histogram);
         }
     };
-    m_workspace.log().count(m_filter, m_spans, isCancelled, {this, takeCounts});
+    m_workspace.log().count(m_filter, m_span, isCancelled, {this, takeCounts});
 
     const auto takeNames = [this, reading](const store::LoggedNames& names) {
         m_isReading = false;
@@ -81,7 +81,7 @@ void LogOverview::advance() {
 }
 
 void LogOverview::scheduleNextBar(const Histogram& histogram) {
-    if (m_isActive) {
+    if (m_isActive && !histogram.span.label.isEmpty()) {
         const Duration untilNextBar = histogram.barStart(histogram.span.barCount) - m_workspace.now();
         m_nextBar.start(std::chrono::ceil<std::chrono::milliseconds>(
             std::clamp(untilNextBar, Duration::zero(), histogram.span.barLength)));

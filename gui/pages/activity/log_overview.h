@@ -16,7 +16,7 @@ class LogOverview : public QObject {
 public:
     LogOverview(Workspace& workspace, QObject* parent);
 
-    /// With no span, it uses the shortest that has a call. The filter's result and times are ignored.
+    /// With no span, the chart fits the calls. The filter's result and times are ignored.
     void load(store::LogFilter filter, std::optional<TimeSpan> span);
     /// Call it after rows were deleted. New names are noticed without it, but names that have gone are not.
     void forgetNames();
@@ -37,7 +37,7 @@ private:
     Cancellation m_count;
     store::LoggedNames m_names;
     store::LogFilter m_filter;
-    std::vector<TimeSpan> m_spans = timeSpans();
+    std::optional<TimeSpan> m_span;
     QTimer m_backoff;
     QTimer m_nextBar;
     bool m_isActive = false;

@@ -26,7 +26,6 @@ private:
     void replaySoon();
     void replay();
     void present(Result<store::LogReplay> replayed);
-    QString summary() const;
     void listChanges();
 
     Workspace& m_workspace;

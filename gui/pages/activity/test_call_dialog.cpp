@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/json/json.h"
-#include "gui/pages/activity/call_wording.h"
+#include "gui/review/call_wording.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/arguments_form.h"
 #include "gui/widgets/controls.h"

@@ -20,6 +20,24 @@ namespace {
 
 constexpr std::chrono::hours firstObservation(24);
 
+struct ActionWords {
+    QString title;
+    QString button;
+    /// Takes the client, its entries and what to do next.
+    QString done;
+};
+
+ActionWords wordsOfAction(clients::Action action) {
+    const std::array<ActionWords, 3> words{
+        {{ChangeDialog::tr("Route through the gateway"), ChangeDialog::tr("Protect"),
+          ChangeDialog::tr("✓ %1: protected %2. %3")},
+         {ChangeDialog::tr("Put the original entries back"), ChangeDialog::tr("Restore"),
+          ChangeDialog::tr("✓ %1: restored %2. %3")},
+         {ChangeDialog::tr("Update the clients' entries too?"), ChangeDialog::tr("Update"),
+          ChangeDialog::tr("✓ %1: updated %2. %3")}}};
+    return words.at(static_cast<std::size_t>(action));
+}
+
 QLayout* entrySide(const QString& heading, const QString& text, qsizetype lineCount) {
     QPlainTextEdit* box = makeCodeBox("entryText", heading);
     box->setPlainText(visibleText(text.trimmed().isEmpty() ? QString() : text, LineBreaks::Keep));
@@ -48,17 +66,14 @@ QLabel* guardOutcomeLine(const Result<>& guarded) {
 } // namespace
 
 ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Action action,
-                           const ServerChoice& choice, QWidget* parent)
-    : Sheet(action == clients::Action::Protect ? tr("Route through the gateway")
-                                               : tr("Put the original entries back"),
-            "changeDialog", parent, 820),
-      m_survey(survey), m_tools(tools), m_action(action), m_files(survey.select(action, choice)),
+                           const ServerChoice& choice, clients::SourceEdit edit, QWidget* parent)
+    : Sheet(wordsOfAction(action).title, "changeDialog", parent, 820), m_survey(survey), m_tools(tools),
+      m_action(action), m_edit(std::move(edit)), m_files(survey.select(action, choice)),
       m_recommended(paragraph(
           tr("A server with no policy gets the recommended one, at the latest on first contact.\n%1")
               .arg(policy::summaryOf(policy::Preset::Recommended)))),
       m_cards(makeCardList(0)),
-      m_observe(new QCheckBox(tr("Observe for a day first: log what the policy would do, and "
-                                 "ask only about the riskiest tools"))),
+      m_observe(new QCheckBox(tr("Observe for a day first: keep the denials, and skip most questions"))),
       m_observeNotice(new Banner),
       m_guardAll(new QCheckBox(tr("Also guard every server, including those I add later"))),
       m_guardAllCaption(
@@ -92,16 +107,21 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
     m_guardAllCaption->setVisible(offersGuard);
     m_cancel = addCancelButton(tr("Cancel"));
     m_cancel->setFocus();
-    m_confirm = addButton(protects ? tr("Protect") : tr("Restore"), "confirmChange", ButtonStyle::Primary);
+    m_confirm = addButton(wordsOfAction(action).button, "confirmChange", ButtonStyle::Primary);
     m_confirm->setEnabled(false);
+    if (action == clients::Action::Update) {
+        m_cancel->setText(tr("Leave them"));
+        m_notice->showMessage(Tone::Warning, tr("The server is saved. But these clients start it from their "
+                                                "own entry, so they go on as before until you update it."));
+    }
     if (const auto warning = clients::buildFolderWarning(survey.setting().program); warning && protects) {
         m_notice->showMessage(Tone::Warning, *warning);
     }
 
     connect(m_observe, &QCheckBox::toggled, this, [this](bool observes) {
         m_observeNotice->showMessage(
-            Tone::Warning, tr("For that day, neither the policy nor the guard for every server stops "
-                              "a call. Only Destructive and Financial tools still ask you first."));
+            Tone::Warning, tr("For that day, calls that would ask you run unasked, except for Destructive "
+                              "and Financial tools and what a guardrail's Ask list names."));
         m_observeNotice->setVisible(observes);
     });
     connect(m_confirm, &QPushButton::clicked, this, &ChangeDialog::confirm);
@@ -110,7 +130,7 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
         m_isProbing = false;
         m_tools.cancelScans();
     });
-    survey.preview(action, m_files,
+    survey.preview(action, m_files, m_edit,
                    {this, [this](const std::vector<FileOutcome>& outcomes) { showPreview(outcomes); }});
 }
 
@@ -220,7 +240,7 @@ void ChangeDialog::perform() {
         }
     };
     beginCommand();
-    m_survey.perform(m_action, files, policies, {this, finish});
+    m_survey.perform(m_action, files, m_edit, policies, {this, finish});
 }
 
 void ChangeDialog::guardEveryServer(const std::vector<FileOutcome>& outcomes) {
@@ -236,8 +256,7 @@ void ChangeDialog::guardEveryServer(const std::vector<FileOutcome>& outcomes) {
 
 void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
                                const std::optional<Result<>>& guarded) {
-    const QString done =
-        m_action == clients::Action::Protect ? tr("✓ %1: protected %2. %3") : tr("✓ %1: restored %2. %3");
+    const QString done = wordsOfAction(m_action).done;
     QList<QWidget*> lines;
     QString secretsNotice;
     bool isComplete = true;

@@ -13,13 +13,13 @@ namespace toolsluice::gui {
 class Banner;
 class ProtectionCard;
 
-/// Shows exactly what protecting or restoring will do to the clients' files, and then does it.
+/// Shows exactly what protecting, restoring or updating will do to the clients' files, and then does it.
 class ChangeDialog : public Sheet {
     Q_OBJECT
 
 public:
     ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Action action, const ServerChoice& choice,
-                 QWidget* parent);
+                 clients::SourceEdit edit, QWidget* parent);
 
 signals:
     /// Every chosen entry was changed.
@@ -38,6 +38,7 @@ private:
     ClientSurvey& m_survey;
     FoundTools& m_tools;
     clients::Action m_action;
+    clients::SourceEdit m_edit;
     std::vector<clients::FoundFile> m_files;
     /// Files that git tracks are skipped until the user chooses them.
     QSet<QString> m_skippedPaths;

@@ -36,7 +36,8 @@ ClientsPage::ClientsPage(ClientSurvey& survey, QWidget* parent)
     column->addWidget(makeHeader());
     column->addWidget(m_views, 1);
 
-    connect(cards, &ClientCards::changeRequested, this, &ClientsPage::openChange);
+    connect(cards, &ClientCards::changeRequested, this,
+            [this](clients::Action action, const ServerChoice& choice) { openChange(action, choice); });
     connect(cards, &ClientCards::serverRequested, this, &ClientsPage::serverRequested);
     connect(m_restoreAll, &QPushButton::clicked, this,
             [this] { openChange(clients::Action::Restore, everyEntry); });
@@ -92,8 +93,9 @@ void ClientsPage::addPlace(bool isFolder) {
     });
 }
 
-ChangeDialog* ClientsPage::openChange(clients::Action action, const ServerChoice& choice) {
-    auto* dialog = new ChangeDialog(m_survey, *m_tools, action, choice, window());
+ChangeDialog* ClientsPage::openChange(clients::Action action, const ServerChoice& choice,
+                                      const clients::SourceEdit& edit) {
+    auto* dialog = new ChangeDialog(m_survey, *m_tools, action, choice, edit, window());
     dialog->open();
     return dialog;
 }

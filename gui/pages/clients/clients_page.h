@@ -18,7 +18,8 @@ class ClientsPage : public QWidget {
 public:
     explicit ClientsPage(ClientSurvey& survey, QWidget* parent = nullptr);
 
-    ChangeDialog* openChange(clients::Action action, const ServerChoice& choice);
+    ChangeDialog* openChange(clients::Action action, const ServerChoice& choice,
+                             const clients::SourceEdit& edit = {});
     void protectAll();
 
 signals:

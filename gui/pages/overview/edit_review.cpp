@@ -3,14 +3,14 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/json/jsonc.h"
-#include "core/policy/explain/describe.h"
 #include "core/policy/format/reader.h"
+#include "gui/review/change_list.h"
 #include "gui/state/draft_layers.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
+#include "gui/widgets/fitted_scroll.h"
 
 #include <QFileInfo>
-#include <QPlainTextEdit>
 #include <QVBoxLayout>
 
 namespace toolsluice::gui {
@@ -33,68 +33,6 @@ bool editDropsComments(const audit::PolicyEdit& edit) {
     return edit.before && jsonc::scanText(text).json.count('/') != text.count('/');
 }
 
-/// One line for each change, where changes that differ only in the tool count as one.
-QStringList groupedChangeLines(const policy::Policy& before, const policy::Policy& after) {
-    constexpr qsizetype longestSentence = 400;
-    constexpr qsizetype longestNames = 2000;
-    const std::vector<policy::PolicyChange> changes = policy::changesBetween(before, after);
-    const auto withoutTool = [](const policy::PolicyChange& change) {
-        return change.sentence.mid(change.tool.value_or(QString()).size());
-    };
-    QHash<QString, QStringList> toolsByChange;
-    for (const policy::PolicyChange& change : changes) {
-        if (change.tool) {
-            toolsByChange[withoutTool(change)] << *change.tool;
-        }
-    }
-    QStringList lines;
-    for (const policy::PolicyChange& change : changes) {
-        const QStringList tools = change.tool ? toolsByChange.take(withoutTool(change)) : QStringList();
-        if (tools.size() > 1) {
-            lines << "• " + EditReview::tr("%L1 tools").arg(tools.size()) +
-                         shortened(withoutTool(change), longestSentence) + " (" +
-                         shortened(tools.join(", "), longestNames) + ')';
-        } else if (!change.tool || !tools.isEmpty()) {
-            lines << "• " + shortened(change.sentence, longestSentence);
-        }
-    }
-    return lines;
-}
-
-/// `after`, with the limits of `before` on each tool that has as many in both.
-policy::Policy withEarlierLimits(policy::Policy after, const policy::Policy& before) {
-    QHash<QString, std::vector<policy::Limit>> earlier;
-    for (const policy::ToolEntry& entry : before.tools) {
-        earlier.insert(entry.name, entry.checks.limits);
-    }
-    for (policy::ToolEntry& entry : after.tools) {
-        if (const auto limits = earlier.value(entry.name); limits.size() == entry.checks.limits.size()) {
-            entry.checks.limits = limits;
-        }
-    }
-    return after;
-}
-
-QStringList linesOfEdit(const audit::PolicyEdit& edit) {
-    // Only a restore has a file to write and no policy to start from.
-    if (!edit.before && !edit.path.isEmpty()) {
-        QStringList lines{EditReview::tr("The last version that a gateway used, or that you saved here, is "
-                                         "restored to %1.")
-                              .arg(withTilde(edit.path))};
-        return QFileInfo::exists(edit.path)
-                   ? lines << EditReview::tr("A copy of the broken file is kept beside it.")
-                   : lines;
-    }
-    const policy::Policy before = edit.before.value_or(policy::Policy{.unlisted = policy::Permission::Deny});
-    // The edit is told in steps, so that guardrails and questions come first, then limits, then roles.
-    policy::Policy withLimits = edit.after;
-    withLimits.roles = before.roles;
-    const policy::Policy withRules = withEarlierLimits(withLimits, before);
-    return (edit.before ? QStringList() : QStringList{EditReview::tr("Its file will be made.")}) +
-           groupedChangeLines(before, withRules) + groupedChangeLines(withRules, withLimits) +
-           groupedChangeLines(withLimits, edit.after);
-}
-
 Banner* makeCommentsWarning(const std::vector<audit::PolicyEdit>& edits, QWidget* parent) {
     QStringList paths;
     for (const audit::PolicyEdit& edit : edits) {
@@ -112,24 +50,30 @@ Banner* makeCommentsWarning(const std::vector<audit::PolicyEdit>& edits, QWidget
     return banner;
 }
 
-QPlainTextEdit* makeChangeList(const std::vector<audit::PolicyEdit>& edits) {
-    QPlainTextEdit* box = makeCodeBox("editChanges", EditReview::tr("Changes"));
-    box->setFont(QFont());
-    QTextCharFormat bold;
-    bold.setFontWeight(QFont::DemiBold);
-    QTextCursor cursor(box->document());
+QWidget* makeChangeLists(Workspace& workspace, const std::vector<audit::PolicyEdit>& edits) {
+    auto* lists = new FittedScroll(330);
+    lists->setObjectName("editChanges");
     for (const audit::PolicyEdit& edit : edits) {
-        cursor.insertText((cursor.atStart() ? "" : "\n\n") + visibleText(headingOfEdit(edit)), bold);
-        for (const QString& line : linesOfEdit(edit)) {
-            cursor.insertText('\n' + visibleText(line), {});
+        lists->column()->addWidget(paragraph(visibleText(headingOfEdit(edit)), TextStyle::Strong));
+        // Only a restore has a file to write and no policy to start from.
+        if (!edit.before && !edit.path.isEmpty()) {
+            const QString restored =
+                EditReview::tr(
+                    "The last version that a gateway used, or that you saved here, is restored to %1.")
+                    .arg(withTilde(edit.path));
+            const QString kept = QFileInfo::exists(edit.path)
+                                     ? EditReview::tr("A copy of the broken file is kept beside it.")
+                                     : QString();
+            lists->column()->addWidget(paragraph(visibleText(restored + ' ' + kept)));
+            continue;
         }
+        const store::PolicyTrial trial{edit.server, edit.path, edit.after,
+                                       edit.before.value_or(policy::Policy())};
+        auto* list = new ChangeList(policy::changesBetween(*trial.before, trial.after));
+        lists->column()->addWidget(list);
+        list->replay(workspace, trial);
     }
-    box->moveCursor(QTextCursor::Start);
-    // Long lines wrap.
-    constexpr int charactersPerLine = 80;
-    const int lineCount = box->blockCount() + box->document()->characterCount() / charactersPerLine;
-    setVisibleLines(box, std::clamp(lineCount + 1, 5, 16));
-    return box;
+    return lists;
 }
 
 } // namespace
@@ -137,10 +81,10 @@ QPlainTextEdit* makeChangeList(const std::vector<audit::PolicyEdit>& edits) {
 EditReview::EditReview(Workspace& workspace, const QString& title, const QString& reason,
                        std::vector<audit::PolicyEdit> edits, QWidget* parent)
     : Sheet(title, "editReview", parent, 640), m_workspace(workspace), m_edits(std::move(edits)),
-      m_changes(makeChangeList(m_edits)), m_problem(new Banner) {
+      m_changes(makeChangeLists(workspace, m_edits)), m_problem(new Banner) {
     constexpr qsizetype longestReason = 600;
     body()->addWidget(paragraph(visibleText(shortened(reason, longestReason), LineBreaks::Keep)));
-    body()->addWidget(m_changes);
+    body()->addWidget(m_changes, 1);
     body()->addWidget(makeCommentsWarning(m_edits, this));
     const bool hasHistory =
         std::ranges::all_of(m_edits, [](const auto& edit) { return edit.before.has_value(); });

@@ -3,8 +3,6 @@
 #include "core/audit/report.h"
 #include "gui/widgets/sheet.h"
 
-class QPlainTextEdit;
-
 namespace toolsluice::gui {
 
 class Banner;
@@ -29,7 +27,7 @@ private:
 
     Workspace& m_workspace;
     std::vector<audit::PolicyEdit> m_edits;
-    QPlainTextEdit* m_changes;
+    QWidget* m_changes;
     Banner* m_problem;
     QPushButton* m_apply = nullptr;
 };

@@ -16,7 +16,7 @@ namespace {
 constexpr int chartPadding = 15;
 
 QString describeAllowedAndBlocked(const store::LogCounts& counts) {
-    return TodayChart::tr("%L1 allowed, %L2 blocked").arg(counts.calls - counts.blocked).arg(counts.blocked);
+    return TodayChart::tr("%L1 allowed, %L2 blocked").arg(counts.allowed()).arg(counts.blocked);
 }
 
 } // namespace
@@ -97,12 +97,13 @@ void TodayChart::paintEvent(QPaintEvent* /*event*/) {
     }
     for (int bar = 0; bar < barCount(); ++bar) {
         const store::LogCounts& counts = m_calls.bars.at(bar);
-        paintCallBar(painter, barRect(bar).adjusted(0, 0, -3, 0), counts.calls, counts.blocked, mostCalls);
+        paintCallBar(painter, barRect(bar).adjusted(0, 0, -3, 0), counts.allowed(), counts.blocked,
+                     mostCalls);
     }
 }
 
 void TodayChart::paintHeading(QPainter& painter) const {
-    QRect line(chartPadding, chartPadding - 2, width() - 2 * chartPadding, fontMetrics().height());
+    const QRect line(chartPadding, chartPadding - 2, width() - 2 * chartPadding, fontMetrics().height());
     painter.setFont(semibold(font()));
     painter.setPen(theme().text);
     painter.drawText(line, Qt::AlignVCenter, text());
@@ -112,16 +113,8 @@ void TodayChart::paintHeading(QPainter& painter) const {
     if (total.calls == 0) {
         return;
     }
-    // Draws one entry of the legend from the right, and returns the place of its swatch.
-    const auto addEntry = [&](const QString& words) {
-        constexpr int side = 10;
-        painter.drawText(line, Qt::AlignRight | Qt::AlignVCenter, words);
-        const int left = line.right() - painter.fontMetrics().horizontalAdvance(words) - side - 4;
-        line.setRight(left - 12);
-        return QRect(left, line.center().y() - side / 2 + 1, side, side);
-    };
-    fillAsBlocked(painter, addEntry(tr("%L1 blocked").arg(total.blocked)));
-    painter.fillRect(addEntry(tr("%L1 allowed").arg(total.calls - total.blocked)), theme().chartCalls);
+    paintCallLegend(painter, line, tr("%L1 allowed").arg(total.allowed()),
+                    tr("%L1 blocked").arg(total.blocked));
 }
 
 void TodayChart::paintAxis(QPainter& painter) const {

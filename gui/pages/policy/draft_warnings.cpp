@@ -100,6 +100,10 @@ void DraftWarnings::review() {
                 review();
                 return;
             }
+            // To keep the rules of a denied or hidden tool is what its state is for.
+            std::erase_if(warnings, [](const policy::Warning& each) {
+                return each.kind == policy::WarningKind::DormantRules;
+            });
             m_warnings = std::move(warnings);
             emit changed();
         });

@@ -2,26 +2,22 @@
 
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
+#include "gui/review/change_list.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
+#include "gui/widgets/fitted_scroll.h"
 
 #include <QBoxLayout>
 #include <QDateTime>
 #include <QListWidget>
-#include <QPlainTextEdit>
 
 namespace toolsluice::gui {
 
 namespace {
 
-QStringList linesOfChanges(const policy::Policy& before, const policy::Policy& after) {
-    QStringList lines;
-    for (const policy::PolicyChange& change : policy::changesBetween(before, after)) {
-        lines << "• " + visibleText(change.sentence);
-    }
-    return lines;
-}
+/// The list takes all the room that the page has beyond this.
+constexpr int leastHistoryHeight = 120;
 
 QString whenFirstUsed(const store::PolicyVersion& version) {
     return QLocale().toString(localTime(version.firstUsed), "d MMM yyyy, HH:mm:ss");
@@ -32,8 +28,7 @@ QString whenFirstUsed(const store::PolicyVersion& version) {
 HistoryView::HistoryView(PolicyDraft& draft)
     : m_draft(draft), m_empty(new EmptyState), m_content(new QWidget), m_list(new QListWidget),
       m_title(plainLabel({}, TextStyle::Title)), m_restore(makeButton(tr("Restore as draft"), "restore")),
-      m_changes(makeCodeBox("versionChanges", tr("What this version changed"))),
-      m_restoring(makeCodeBox("restoreChanges", tr("What restoring it would change"))) {
+      m_changes(new FittedScroll(leastHistoryHeight)) {
     m_list->setObjectName("versions");
     m_list->setAccessibleName(tr("Versions"));
     m_list->setFixedWidth(220);
@@ -60,11 +55,7 @@ QLayout* HistoryView::makeDetailColumn() {
     auto* column = new QVBoxLayout;
     column->setSpacing(8);
     column->addLayout(heading);
-    for (QPlainTextEdit* box : {m_changes, m_restoring}) {
-        box->setFont(font());
-        column->addWidget(plainLabel(box->accessibleName(), TextStyle::Section));
-        column->addWidget(box);
-    }
+    column->addWidget(m_changes, 1);
     return column;
 }
 
@@ -119,20 +110,32 @@ void HistoryView::loadSelected() {
 }
 
 void HistoryView::showSelected(const Result<StoredVersion>& version) {
+    m_changes->clear();
     if (!version) {
         m_title->setText(tr("This version cannot be read"));
-        m_changes->setPlainText(visibleText(version.error().message, LineBreaks::Keep));
-        m_restoring->clear();
+        m_changes->column()->addWidget(paragraph(visibleText(version.error().message, LineBreaks::Keep)));
         return;
     }
     m_selected = *version;
     m_title->setText(tr("Version %1").arg(version->number));
-    const QStringList changes = linesOfChanges(version->previous, version->policy);
-    m_changes->setPlainText(changes.isEmpty() ? tr("No rule changed.") : changes.join('\n'));
-    const QStringList restoring = linesOfChanges(m_draft.policy(), version->policy);
-    m_restoring->setPlainText(restoring.isEmpty() ? tr("Nothing: the builder shows this version.")
-                                                  : restoring.join('\n'));
-    m_restore->setEnabled(!restoring.isEmpty());
+    const policy::PolicyChanges restoring =
+        changesBetween(m_draft.policy(), version->policy, m_draft.otherGuardrails());
+    addChanges(tr("What this version changed"), "versionChanges",
+               changesBetween(version->previous, version->policy, m_draft.otherGuardrails()),
+               tr("No rule changed."));
+    m_changes->column()->addSpacing(12);
+    addChanges(tr("What restoring it would change"), "restoreChanges", restoring,
+               tr("Nothing: the builder shows this version."));
+    m_restore->setEnabled(!restoring.empty());
+}
+
+void HistoryView::addChanges(const QString& title, const QString& objectName,
+                             const policy::PolicyChanges& changes, const QString& ifNone) {
+    QWidget* list = changes.empty() ? static_cast<QWidget*>(paragraph(ifNone, TextStyle::Muted))
+                                    : new ChangeList(changes);
+    list->setObjectName(objectName);
+    m_changes->column()->addWidget(plainLabel(title, TextStyle::Section));
+    m_changes->column()->addWidget(list);
 }
 
 void HistoryView::restore() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/policy/compare/changes.h"
 #include "core/policy/model/policy.h"
 #include "core/store/policies/policy_history.h"
 #include "gui/state/commands/policy_commands.h"
@@ -9,12 +10,12 @@
 
 class QLabel;
 class QListWidget;
-class QPlainTextEdit;
 class QPushButton;
 
 namespace toolsluice::gui {
 
 class EmptyState;
+class FittedScroll;
 class PolicyDraft;
 
 /// The versions of the policy that have been in force, what each changed, and a way back to one.
@@ -36,6 +37,8 @@ private:
     void showVersions(const Result<std::vector<store::PolicyVersion>>& versions);
     void loadSelected();
     void showSelected(const Result<StoredVersion>& version);
+    void addChanges(const QString& title, const QString& objectName, const policy::PolicyChanges& changes,
+                    const QString& ifNone);
     void restore();
 
     PolicyDraft& m_draft;
@@ -45,8 +48,7 @@ private:
     QListWidget* m_list;
     QLabel* m_title;
     QPushButton* m_restore;
-    QPlainTextEdit* m_changes;
-    QPlainTextEdit* m_restoring;
+    FittedScroll* m_changes;
     std::optional<StoredVersion> m_selected;
 };
 

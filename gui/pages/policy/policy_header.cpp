@@ -34,6 +34,8 @@ PolicyHeader::PolicyHeader(const QString& server, PolicyDraft& draft, ToolCatalo
     m_recommended->setMenu(m_presets);
     title->setMaximumWidth(widestServerName);
     setMinimumWidth(narrowestHeader);
+    // The count must not move the other buttons.
+    m_apply->setFixedWidth(QFontMetrics(semibold(font())).horizontalAdvance(tr("Apply (%1)").arg(88)) + 26);
 
     QFrame* bar = makeSurface(Surface::Header);
     auto* row = new QHBoxLayout(bar);
@@ -118,9 +120,10 @@ void PolicyHeader::fitButtons() {
 void PolicyHeader::showChanges() {
     constexpr qsizetype changesListed = 12;
     const QStringList& changes = m_draft.changes();
-    m_apply->setText(changes.isEmpty()     ? tr("Apply")
-                     : changes.size() == 1 ? tr("Apply 1 change")
-                                           : tr("Apply %1 changes").arg(changes.size()));
+    constexpr qsizetype largestCount = 99;
+    m_apply->setText(changes.isEmpty()               ? tr("Apply")
+                     : changes.size() > largestCount ? tr("Apply all")
+                                                     : tr("Apply (%1)").arg(changes.size()));
     m_apply->setToolTip(plainToolTip(changes.mid(0, changesListed).join('\n') +
                                      (changes.size() > changesListed ? "\n…" : "")));
     m_apply->setEnabled(m_draft.hasSomethingToApply() && !m_draft.isSaving());

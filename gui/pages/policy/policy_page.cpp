@@ -8,16 +8,18 @@
 #include "gui/pages/policy/guardrails/guardrails_view.h"
 #include "gui/pages/policy/history_view.h"
 #include "gui/pages/policy/json/json_view.h"
+#include "gui/pages/policy/page_tabs.h"
 #include "gui/pages/policy/policy_exchange.h"
 #include "gui/pages/policy/policy_header.h"
 #include "gui/pages/policy/policy_picker.h"
 #include "gui/pages/policy/tools/changes_dialog.h"
+#include "gui/review/change_review.h"
 #include "gui/rules/layer_words.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
+#include "gui/widgets/banner.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/prompts.h"
-#include "gui/widgets/segmented_control.h"
 
 #include <QBoxLayout>
 #include <QCoreApplication>
@@ -59,24 +61,6 @@ QString describePolicyUse(const store::Home& home, const store::Config& config, 
 }
 
 } // namespace
-
-PageTabs::PageTabs(QWidget* parent) : QStackedWidget(parent), m_strip(new QWidget(this)) {
-    (new QHBoxLayout(m_strip))->setContentsMargins(0, 0, 0, 0);
-}
-
-void PageTabs::addTab(const QString& label, QWidget* view) {
-    m_labels << label;
-    addWidget(view);
-    delete m_segments;
-    m_segments = new SegmentedControl(m_labels);
-    m_segments->setObjectName("tabs");
-    m_segments->setAccessibleName(tr("View"));
-    m_segments->setCurrentIndex(currentIndex());
-    m_strip->layout()->addWidget(m_segments);
-    m_segments->show();
-    connect(m_segments, &SegmentedControl::activated, this, &QStackedWidget::setCurrentIndex);
-    connect(this, &QStackedWidget::currentChanged, m_segments, &SegmentedControl::setCurrentIndex);
-}
 
 PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
     : QWidget(parent), m_server(std::move(server)), m_draft(new PolicyDraft(workspace, m_server, this)),
@@ -143,7 +127,7 @@ void PolicyPage::followTab() {
     if (tab != m_builder && tab != m_guardrails) {
         return;
     }
-    for (QWidget* notice : std::as_const(m_addedNotices)) {
+    for (Banner* notice : std::as_const(m_addedNotices)) {
         const bool wasHidden = notice->isHidden();
         if (tab == m_builder) {
             m_builder->addNotice(notice);
@@ -215,7 +199,7 @@ void PolicyPage::addTab(const QString& label, QWidget* view) {
     m_tabs->addTab(label, view);
 }
 
-void PolicyPage::addNotice(QWidget* notice) {
+void PolicyPage::addNotice(Banner* notice) {
     m_addedNotices << notice;
     m_guardrails->addNotice(notice);
 }
@@ -250,19 +234,6 @@ void PolicyPage::showPolicy(const QString& path, const std::function<void()>& sh
         tr("You are about to open another policy, and this one has changes that are not applied."),
         {{tr("Discard them"), "discardDraft", ButtonStyle::Danger, open},
          {tr("Apply them"), "applyDraft", ButtonStyle::Primary, applyAndOpen}});
-}
-
-void PolicyPage::editPolicy(const QString& path, const QString& title,
-                            const std::function<void(policy::Policy&)>& change) {
-    showPolicy(path, [this, title, change] {
-        const policy::Guardrails before = m_draft->policy().guardrails;
-        m_draft->edit(title, change);
-        const bool isOnGuardrails = m_builder == nullptr || before != m_draft->policy().guardrails;
-        m_tabs->setCurrentWidget(isOnGuardrails ? static_cast<QWidget*>(m_guardrails) : m_builder);
-        m_notices->report(Tone::Accent, hasDraft()
-                                            ? tr("The change is in your draft. Apply puts it in force.")
-                                            : tr("The policy in force says this already."));
-    });
 }
 
 bool PolicyPage::hasDraft() const {
@@ -322,7 +293,37 @@ bool PolicyPage::apply(const std::function<void()>& applied) {
     if (m_draft->isSaving() || !checkDraft() || !checkExtends()) {
         return false;
     }
-    return confirmsDefault([this, applied] { write(applied); }) || write(applied);
+    // A draft that conflicts with its file is refused, with no review first.
+    if (const auto state = m_draft->fileState();
+        state == PolicyDraft::FileState::Conflict || state == PolicyDraft::FileState::Unreadable) {
+        return write(applied);
+    }
+    const auto reviewAndWrite = [this, applied] {
+        return reviewsLoosening([this, applied] { write(applied); }) || write(applied);
+    };
+    return confirmsDefault(reviewAndWrite) || reviewAndWrite();
+}
+
+bool PolicyPage::reviewsLoosening(const std::function<void()>& proceed) {
+    Workspace& workspace = m_draft->workspace();
+    const PendingChange pending{
+        {m_server, m_draft->path(), m_draft->policy(), m_draft->applied()},
+        describePolicyUse(workspace.home(), workspace.config(), m_server, m_draft->path()),
+        m_draft->otherGuardrails()};
+    if (policy::countLooser(pending.changes()) == 0) {
+        return false;
+    }
+    auto* review = new ChangeReview(workspace, pending, ChangeList::Undo::Offered, this);
+    connect(review, &ChangeReview::changeUndone, this,
+            [this, review] { m_draft->replace(tr("undo one change"), review->trial().after); });
+    connect(review, &QDialog::accepted, this, [this, proceed, reviewed = m_draft->applied()] {
+        // The file may have changed meanwhile, and the review was of the draft against its earlier version.
+        if (m_draft->applied() == reviewed || !reviewsLoosening(proceed)) {
+            proceed();
+        }
+    });
+    review->open();
+    return true;
 }
 
 bool PolicyPage::write(const std::function<void()>& applied) {
@@ -353,8 +354,13 @@ void PolicyPage::overwrite() {
         }
     };
     const auto replace = [this, finish] { m_draft->overwrite({this, finish}); };
-    if (!confirmsDefault(replace)) {
-        replace();
+    const auto reviewAndReplace = [this, replace] {
+        if (!reviewsLoosening(replace)) {
+            replace();
+        }
+    };
+    if (!confirmsDefault(reviewAndReplace)) {
+        reviewAndReplace();
     }
 }
 

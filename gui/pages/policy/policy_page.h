@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QStackedWidget>
 #include <QWidget>
 
 #include <functional>
@@ -10,37 +9,18 @@ class QHBoxLayout;
 class QUndoStack;
 class QVBoxLayout;
 
-namespace toolsluice::policy {
-struct Policy;
-}
-
 namespace toolsluice::gui {
 
+class Banner;
 class DraftNotices;
 class DraftWarnings;
 class GuardrailsView;
 class JsonView;
+class PageTabs;
 class PolicyBuilder;
 class PolicyDraft;
 class PolicyExchange;
-class SegmentedControl;
 class Workspace;
-
-/// A stack of views, with a strip for choosing one that stands elsewhere on the page.
-class PageTabs : public QStackedWidget {
-    Q_OBJECT
-
-public:
-    explicit PageTabs(QWidget* parent = nullptr);
-
-    QWidget* strip() const { return m_strip; }
-    void addTab(const QString& label, QWidget* view);
-
-private:
-    QStringList m_labels;
-    QWidget* m_strip;
-    SegmentedControl* m_segments = nullptr;
-};
 
 /// The page for one server: its tools, their risk, and the policy being built for them.
 class PolicyPage : public QWidget {
@@ -58,9 +38,9 @@ public:
 
     /// Adds a tab to the right of History.
     void addTab(const QString& label, QWidget* view);
-    /// Adds a widget under Try it, or on the Tools tab under the defaults card. It shows and hides itself,
+    /// Adds a widget under Try it, or on the Tools tab among the notices. It shows and hides itself,
     /// and can follow draft().
-    void addNotice(QWidget* notice);
+    void addNotice(Banner* notice);
     /// Adds a widget under the header, on every tab. It shows and hides itself.
     void addBanner(QWidget* banner);
     /// Adds a control before the footer's links.
@@ -70,14 +50,11 @@ public:
     /// has a draft, the user is asked first, and may cancel.
     void showPolicy(const QString& path, const std::function<void()>& shown = {});
 
-    /// Calls showPolicy(), then edits the draft as one undo step. The page reports the result, so show it.
-    void editPolicy(const QString& path, const QString& title,
-                    const std::function<void(policy::Policy&)>& change);
-
     /// Whether there are edits that have not been applied.
     bool hasDraft() const;
-    /// Starts to write the draft, and runs `applied` once that has succeeded. Returns false if it is refused
-    /// at once. After any failure the draft is kept and the page says why, so show the page.
+    /// Starts to write the draft, after a review if it is looser, and runs `applied` once that has succeeded.
+    /// Returns false if it is refused at once. After any failure the draft is kept and the page says why, so
+    /// show the page.
     bool apply(const std::function<void()>& applied = {});
     void discard();
 
@@ -118,6 +95,8 @@ private:
     /// Returns whether the draft would begin to deny the unnamed tools of every server. If so it asks, and
     /// `proceed` runs on a yes.
     bool confirmsDefault(const std::function<void()>& proceed);
+    /// The same, for a draft that lets more through.
+    bool reviewsLoosening(const std::function<void()>& proceed);
     bool write(const std::function<void()>& applied);
     void overwrite();
 
@@ -134,7 +113,7 @@ private:
     QWidget* m_header;
     QVBoxLayout* m_banners;
     /// They move to the tab that is shown.
-    QWidgetList m_addedNotices;
+    QList<Banner*> m_addedNotices;
     QHBoxLayout* m_footerControls;
 };
 

@@ -1,6 +1,7 @@
 #include "gui/pages/policy/policy_picker.h"
 
 #include "core/base/text.h"
+#include "gui/review/change_review.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
@@ -184,16 +185,27 @@ void PolicyPicker::confirmDeletion() {
 void PolicyPicker::giveToServer() {
     const QString success =
         tr("“%1” now holds for every client that has no policy of its own.").arg(current().name);
-    m_draft.workspace().policies().assign(m_draft.serverName(), m_draft.path(), reporting(success));
+    const auto assign = [this, success, path = m_draft.path()] {
+        m_draft.workspace().policies().assign(m_draft.serverName(), path, reporting(success));
+    };
+    confirmLoosening(m_draft.workspace(),
+                     switchOfPolicy(m_draft.workspace(), m_draft.serverName(), std::nullopt, m_draft.path()),
+                     parentWidget(), assign);
 }
 
 void PolicyPicker::setUsedBy(const QString& grant, bool isUsed) {
     const bool followsServer = !isUsed || m_draft.path() == m_draft.serverPolicyPath();
     const QString success = followsServer ? tr("“%1” now follows the server's policy.").arg(grant)
                                           : tr("“%1” now uses “%2”.").arg(grant, current().name);
-    m_draft.workspace().grants().setPolicy(m_draft.serverName(), grant,
-                                           followsServer ? std::nullopt : std::optional(m_draft.path()),
-                                           reporting(success));
+    const QString path = followsServer ? m_draft.serverPolicyPath() : m_draft.path();
+    const auto assign = [this, grant, success, followsServer, path] {
+        m_draft.workspace().grants().setPolicy(m_draft.serverName(), grant,
+                                               followsServer ? std::nullopt : std::optional(path),
+                                               reporting(success));
+    };
+    confirmLoosening(m_draft.workspace(),
+                     switchOfPolicy(m_draft.workspace(), m_draft.serverName(), grant, path), parentWidget(),
+                     assign);
 }
 
 Reply<> PolicyPicker::reporting(const QString& success) {

@@ -132,9 +132,9 @@ void GrantCommands::remove(const QString& server, const QString& label, const Re
 }
 
 void GrantCommands::startObserving(const QString& server, const QString& label, Instant until,
-                                   const Reply<>& reply) {
+                                   store::Denials denials, const Reply<>& reply) {
     const auto work = [=](const store::Home& home) {
-        return store::startObserving(home, server, label, until);
+        return store::startObserving(home, server, label, until, denials);
     };
     m_workspace.queues().edit(Queue::Config, work, reply);
 }
@@ -186,6 +186,8 @@ void SettingsCommands::savePreferences(const store::Settings& chosen, bool start
         settings.retentionDays = chosen.retentionDays;
         settings.retentionMegabytes = chosen.retentionMegabytes;
         settings.storesKeysOnly = chosen.storesKeysOnly;
+        settings.asksThroughClient = chosen.asksThroughClient;
+        settings.appearance = chosen.appearance;
     };
     const auto work = [change, startsAtLogin](const store::Home& home) {
         return editSettings(home, change).and_then([&] {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/store/config/config.h"
+#include "core/store/config/modes.h"
 #include "core/store/secrets/sign_in.h"
 #include "core/tool/tool.h"
 #include "gui/state/commands/work_queues.h"
@@ -53,7 +54,8 @@ public:
     void revoke(const QString& server, const QString& label, const Reply<>& reply);
     void remove(const QString& server, const QString& label, const Reply<>& reply);
 
-    void startObserving(const QString& server, const QString& label, Instant until, const Reply<>& reply);
+    void startObserving(const QString& server, const QString& label, Instant until, store::Denials denials,
+                        const Reply<>& reply);
     void stopObserving(const QString& server, const QString& label);
     void forgetObservation(const QString& server, const QString& label);
 

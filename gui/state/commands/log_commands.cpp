@@ -60,41 +60,50 @@ Result<CallPage> readCallPage(store::Database& database, PageRequest request,
     }
     page.mayHaveMore = found->mayHaveMore;
     page.groups = foldRepeats(std::move(found->rows));
+    addReasons(database, page.groups);
     return page;
 }
 
+/// The shortest bars, of a length that people count in, of which at most 60 cover the period.
+TimeSpan spanCovering(Instant first, Instant last) {
+    using namespace std::chrono_literals;
+    constexpr int fewestBars = 20;
+    constexpr int mostBars = 60;
+    constexpr std::array<Duration, 12> lengths{1s, 5s, 15s, 1min, 5min, 15min, 1h, 3h, 12h, 24h, 168h, 2160h};
+    const auto barsOf = [&](Duration length) { return (last - first) / length + 2; };
+    const Duration length = *std::find_if(lengths.begin(), lengths.end() - 1,
+                                          [&](Duration each) { return barsOf(each) <= mostBars; });
+    return {.barLength = length, .barCount = int(std::clamp<qint64>(barsOf(length), fewestBars, mostBars))};
+}
+
 /// An error leaves it empty: the list beside the chart reports the cause.
-Histogram countFirstBusySpan(store::Database& database, const store::LogFilter& filter,
-                             const std::vector<TimeSpan>& spans, Instant now,
-                             const store::StopCheck& isStopped) {
-    Histogram histogram;
-    for (const TimeSpan& span : spans) {
-        const Instant start = span.start(now);
-        auto bars = store::countLogByTime(database, filter, start, span.barLength, span.barCount, isStopped);
-        histogram = {span, start, bars.value_or(std::vector<store::LogCounts>())};
-        if (histogram.total().calls > 0 || isStopped()) {
-            break;
-        }
-    }
-    return histogram;
+Histogram countCalls(store::Database& database, store::LogFilter filter,
+                     const std::optional<TimeSpan>& chosen, Instant now, const store::StopCheck& isStopped) {
+    filter.since = filter.until = std::nullopt;
+    const auto timeOfEnd = [&](store::LogOrder order) {
+        const auto page = store::readLogPage(database, filter, order, 1, isStopped);
+        return page && !page->rows.empty() ? std::optional(page->rows.front().time) : std::nullopt;
+    };
+    const std::optional<Instant> newest = chosen ? std::nullopt : timeOfEnd(store::LogOrder::NewestFirst);
+    // The clock may have been set back between the two.
+    const Instant oldest = newest ? timeOfEnd(store::LogOrder::OldestFirst).value_or(*newest) : now;
+    const Instant last = std::max(oldest, newest.value_or(now));
+    const TimeSpan span =
+        newest ? spanCovering(std::min(oldest, *newest), last) : chosen.value_or(timeSpans().front());
+    const Instant start = span.start(last);
+    return {span, start,
+            store::countLogByTime(database, filter, start, span.barLength, span.barCount, isStopped)
+                .value_or(std::vector<store::LogCounts>())};
 }
 
 Result<Histogram> countToday(store::Database& database, Instant now) {
     constexpr std::chrono::hours hour(1);
     const Instant midnight(std::chrono::seconds(localTime(now).date().startOfDay().toSecsSinceEpoch()));
     const TimeSpan span{.barLength = hour, .barCount = int((now - midnight) / hour) + 1};
-    const auto count = [&](const store::LogFilter& filter) {
-        return store::countLogByTime(database, filter, midnight, hour, span.barCount);
-    };
-    // A call that waits for approval is neither allowed nor blocked yet.
-    return count({}).and_then([&](std::vector<store::LogCounts> bars) {
-        return count({.result = store::ResultFilter::Waiting}).map([&](const auto& waiting) {
-            for (std::size_t bar = 0; bar < bars.size(); ++bar) {
-                bars[bar].calls = std::max(bars[bar].calls - waiting[bar].calls, bars[bar].blocked);
-            }
+    return store::countLogByTime(database, {}, midnight, hour, span.barCount)
+        .map([&](const std::vector<store::LogCounts>& bars) {
             return Histogram{span, midnight, bars};
         });
-    });
 }
 
 } // namespace
@@ -116,6 +125,7 @@ store::LogCounts Histogram::total() const {
     for (const store::LogCounts& bar : bars) {
         sum.calls += bar.calls;
         sum.blocked += bar.blocked;
+        sum.waiting += bar.waiting;
     }
     return sum;
 }
@@ -126,10 +136,10 @@ void LogCommands::readPage(const PageRequest& request, const store::StopCheck& i
     m_workspace.queues().run(Queue::CallList, work, reply);
 }
 
-void LogCommands::count(const store::LogFilter& filter, const std::vector<TimeSpan>& spans,
+void LogCommands::count(const store::LogFilter& filter, const std::optional<TimeSpan>& span,
                         const store::StopCheck& isStopped, const Reply<Histogram>& reply) {
     const auto work = [=, now = m_workspace.now()](store::Database& database) {
-        return countFirstBusySpan(database, filter, spans, now, isStopped);
+        return countCalls(database, filter, span, now, isStopped);
     };
     m_workspace.queues().run(Queue::CallChart, work, reply);
 }
@@ -185,25 +195,34 @@ void LogCommands::readLastUses(const QString& server, const LastUses& known, con
     m_workspace.queues().run(Queue::Searches, work, reply);
 }
 
-void LogCommands::replay(const QString& server, const QString& path, const policy::Policy& draft,
-                         const Reply<Result<store::LogReplay>>& reply) {
-    const auto work = [=](store::Database& database) {
-        return store::replayLog(database, server, path, draft);
+void LogCommands::replay(const store::PolicyTrial& trial, const Reply<Result<store::LogReplay>>& reply) {
+    const auto work = [trial](store::Database& database) { return store::replayLog(database, trial); };
+    m_workspace.queues().run(Queue::Searches, work, reply);
+}
+
+void LogCommands::propose(const QString& server, const QString& grant, const policy::Policy& current,
+                          const Reply<Result<store::LogProposal>>& reply) {
+    const auto work = [=, tools = m_workspace.catalog(server).tools()](store::Database& database) {
+        policy::Policy withRoles = current;
+        // A guardrail would miss, or misread, an argument whose name alone gives the wrong role.
+        for (const CatalogTool& each : tools) {
+            policy::addRoles(withRoles, each.tool.name, each.roles);
+        }
+        return store::proposeFromLog(database, server, grant, withRoles);
     };
     m_workspace.queues().run(Queue::Searches, work, reply);
 }
 
-void LogCommands::propose(const QString& server, const QString& grant, const QString& path,
-                          const Reply<Result<policy::Proposal>>& reply) {
-    const auto work = [=, tools = m_workspace.catalog(server).tools()](store::Database& database) {
-        policy::Policy current = store::loadPolicy(path).value_or(policy::Policy());
-        // A guardrail would miss, or misread, an argument whose name alone gives the wrong role.
-        for (const CatalogTool& each : tools) {
-            policy::addRoles(current, each.tool.name, each.roles);
-        }
-        return store::proposeFromLog(database, server, grant, current);
+void LogCommands::readPasses(const Reply<std::vector<store::StandingPass>>& reply) {
+    const auto work = [now = m_workspace.now()](store::Database& database) {
+        return store::listPasses(database, now).value_or(std::vector<store::StandingPass>());
     };
-    m_workspace.queues().run(Queue::Searches, work, reply);
+    m_workspace.queues().run(Queue::Reads, work, reply);
+}
+
+void LogCommands::endPass(const store::StandingPass& pass) {
+    m_workspace.queues().edit(Queue::Store,
+                              [pass](store::Database& database) { return store::endPass(database, pass); });
 }
 
 void LogCommands::readRetryState(qint64 id, const Reply<store::RetryState>& reply) {

@@ -14,6 +14,7 @@ class Workspace;
 
 /// A period that ends now, cut into a chart's bars.
 struct TimeSpan {
+    /// Empty for one that is fitted to the calls, and ends with the last.
     QString label;
     Duration barLength;
     int barCount = 0;
@@ -89,9 +90,9 @@ public:
 
     void readPage(const PageRequest& request, const store::StopCheck& isStopped,
                   const Reply<Result<CallPage>>& reply);
-    /// Counts the calls of the first span that has any. The reply to a later readNames() comes after this
-    /// one.
-    void count(const store::LogFilter& filter, const std::vector<TimeSpan>& spans,
+    /// With no span, the bars run from the first call that matches to the last. The reply to a later
+    /// readNames() comes after this one.
+    void count(const store::LogFilter& filter, const std::optional<TimeSpan>& span,
                const store::StopCheck& isStopped, const Reply<Histogram>& reply);
     void readNames(const store::LoggedNames& known, const Reply<store::LoggedNames>& reply);
     /// Answers with nothing if the row is gone or cannot be read.
@@ -102,11 +103,11 @@ public:
     /// Brings `known` up to date. It reads only newer rows, since an unused grant costs a whole scan.
     void readLastUses(const QString& server, const LastUses& known, const Reply<LastUses>& reply);
 
-    void replay(const QString& server, const QString& path, const policy::Policy& draft,
-                const Reply<Result<store::LogReplay>>& reply);
-    /// `path` is the grant's present policy.
-    void propose(const QString& server, const QString& grant, const QString& path,
-                 const Reply<Result<policy::Proposal>>& reply);
+    void replay(const store::PolicyTrial& trial, const Reply<Result<store::LogReplay>>& reply);
+    void propose(const QString& server, const QString& grant, const policy::Policy& current,
+                 const Reply<Result<store::LogProposal>>& reply);
+    void readPasses(const Reply<std::vector<store::StandingPass>>& reply);
+    void endPass(const store::StandingPass& pass);
     void readRetryState(qint64 id, const Reply<store::RetryState>& reply);
     void allowRetry(qint64 id, const Reply<>& reply);
     void readLiveFacts(const Reply<LiveFacts>& reply);

@@ -3,6 +3,9 @@
 #include "core/base/files.h"
 #include "core/policy/format/reader.h"
 #include "core/policy/format/writer.h"
+#include "core/store/config/grants.h"
+#include "core/store/config/modes.h"
+#include "core/store/policies/layer_files.h"
 #include "gui/state/workspace.h"
 
 #include <QFile>
@@ -100,6 +103,34 @@ Result<PolicySave> saveOfEdit(const audit::PolicyEdit& edit) {
                       .overwrites = !read && QFile::exists(edit.path)};
 }
 
+/// The file is named after the grant.
+Result<> giveOwnPolicy(store::Database& database, const audit::PolicyEdit& edit, const QString& grant,
+                       Instant now) {
+    const store::Home& home = database.home();
+    const QString wanted =
+        store::checkPolicyName(grant.left(50)) ? grant.left(50) : PolicyCommands::tr("proposal");
+    const auto policies =
+        store::listPolicies(home, store::readConfig(home).value_or(store::Config()), edit.server);
+    const auto isTaken = [&](const QString& name) {
+        return std::ranges::any_of(policies, [&](const store::NamedPolicy& each) {
+            return each.name.compare(name, Qt::CaseInsensitive) == 0;
+        });
+    };
+    QString name = wanted;
+    for (int number = 2; isTaken(name); ++number) {
+        name = wanted + ' ' + QString::number(number);
+    }
+    policy::Policy own = edit.after;
+    // The new file may be in another folder.
+    for (QString& entry : own.extends) {
+        entry = entry.startsWith('~') ? entry : store::extendedPath(edit.path, entry);
+    }
+    return store::createPolicy(home, edit.server, name, own).and_then([&](const QString& path) {
+        std::ignore = store::recordPolicyVersion(database, path, policy::writePolicy(own), now);
+        return store::setGrantPolicy(home, edit.server, grant, path);
+    });
+}
+
 Result<policy::Policy> policyInVersion(store::Database& database, const QString& path, int number) {
     return store::policyVersionText(database, path, number).and_then([](const QByteArray& bytes) {
         return policy::readPolicy(bytes)
@@ -110,12 +141,30 @@ Result<policy::Policy> policyInVersion(store::Database& database, const QString&
 
 } // namespace
 
+bool isPolicyOfGrantAlone(const store::Config& config, const QString& server, const QString& grant,
+                          const QString& path) {
+    const auto isOtherUser = [&](const store::Grant& each) {
+        return !each.isRevoked && each.policyPath == path && (each.server != server || each.label != grant);
+    };
+    const store::Grant* own = config.findGrant(server, grant);
+    return own != nullptr && own->policyPath == path && std::ranges::none_of(config.grants, isOtherUser) &&
+           std::ranges::count(config.servers, std::optional(path), &store::Server::policyPath) == 0;
+}
+
 std::vector<store::NamedPolicy> PolicyCommands::list(const QString& server) const {
     return store::listPolicies(m_workspace.home(), m_workspace.config(), server);
 }
 
 Result<policy::Policy> PolicyCommands::load(const QString& path) {
     return store::loadPolicy(path);
+}
+
+policy::Policy PolicyCommands::loadToCompare(const QString& path) {
+    policy::Policy policy = load(path).value_or(policy::Policy());
+    for (QString& entry : policy.extends) {
+        entry = store::extendedPath(path, entry);
+    }
+    return policy;
 }
 
 void PolicyCommands::create(const QString& server, const QString& name, const policy::Policy& policy,
@@ -177,6 +226,22 @@ void PolicyCommands::saveEdits(const std::vector<audit::PolicyEdit>& edits, cons
             report << tr("%1 was saved.").arg(save.path.isEmpty() ? save.server : save.path);
         }
         return {};
+    };
+    m_workspace.queues().edit(Queue::Store, work, reply);
+}
+
+void PolicyCommands::adoptProposal(const audit::PolicyEdit& edit, const QString& grant, bool isForGrantAlone,
+                                   const Reply<>& reply) {
+    const bool needsFile =
+        isForGrantAlone && !isPolicyOfGrantAlone(m_workspace.config(), edit.server, grant, edit.path);
+    const auto work = [=, now = m_workspace.now(),
+                       &queues = m_workspace.queues()](store::Database& database) {
+        const auto write = [&](const PolicySave& save) {
+            return needsFile ? giveOwnPolicy(database, edit, grant, now)
+                             : saveWithHistory(database, queues, save, now).map([](const SavedPolicy&) {});
+        };
+        return saveOfEdit(edit).and_then(write).and_then(
+            [&] { return store::forgetObservation(database.home(), edit.server, grant); });
     };
     m_workspace.queues().edit(Queue::Store, work, reply);
 }

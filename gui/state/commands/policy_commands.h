@@ -39,6 +39,10 @@ struct StoredVersion {
     policy::Policy previous;
 };
 
+/// Whether that grant is all that uses the policy at `path`, or would if another client were added.
+bool isPolicyOfGrantAlone(const store::Config& config, const QString& server, const QString& grant,
+                          const QString& path);
+
 /// Policy files, their history, and the use of their limits.
 class PolicyCommands {
     Q_DECLARE_TR_FUNCTIONS(PolicyCommands)
@@ -46,9 +50,12 @@ class PolicyCommands {
 public:
     explicit PolicyCommands(Workspace& workspace) : m_workspace(workspace) {}
 
-    /// These two take no lock, so they answer at once.
+    /// These three take no lock, so they answer at once.
     std::vector<store::NamedPolicy> list(const QString& server) const;
     static Result<policy::Policy> load(const QString& path);
+    /// For a comparison with another file: what it extends is named by where it is, and a policy that cannot
+    /// be read denies everything.
+    static policy::Policy loadToCompare(const QString& path);
 
     /// These three answer with the new path.
     void create(const QString& server, const QString& name, const policy::Policy& policy,
@@ -65,6 +72,10 @@ public:
     void save(const PolicySave& save, const Reply<Result<SavedPolicy>>& reply);
     /// Saves each as save() does. It writes none if a file is no longer what its edit started from.
     void saveEdits(const std::vector<audit::PolicyEdit>& edits, const Reply<>& reply);
+    /// Saves what was proposed for the observed `grant`, and ends its observation. With `isForGrantAlone`,
+    /// the grant gets a file of its own unless it has one.
+    void adoptProposal(const audit::PolicyEdit& edit, const QString& grant, bool isForGrantAlone,
+                       const Reply<>& reply);
     /// It fills in the request's tools.
     void planAmendment(const CallToLearn& call, policy::AmendRequest request,
                        const Reply<Result<Amendment>>& reply);

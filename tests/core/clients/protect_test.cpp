@@ -292,6 +292,37 @@ private slots:
         QCOMPARE(contentOf(path), original);
         QVERIFY(home.config().servers.empty());
     }
+
+    void passesAnEditOfTheServerOnToItsEntry() {
+        const ClientHome home;
+        const QString path = home.install("vscode");
+        QCOMPARE(home.perform(Action::Protect), "");
+        const auto update = [&](const mcp::ServerSource& after) {
+            clients::FoundFile file = home.survey().at(0);
+            std::erase_if(file.servers, [](const auto& each) { return each.entry.name != "browser"; });
+            const clients::SourceEdit change{home.config().findServer("browser")->source, after};
+            return clients::perform(Action::Update, home.setting(), file, change)
+                .value()
+                .at(0)
+                .problem.value_or(Error())
+                .message;
+        };
+        const QByteArray wrapped = contentOf(path);
+        VERIFY_CONTAINS(update(mcp::UrlSource{.url = QUrl("https://a.invalid/")}),
+                        "cannot turn from a command");
+        QCOMPARE(contentOf(path), wrapped);
+
+        auto source = std::get<mcp::CommandSource>(home.config().findServer("browser")->source);
+        source.arguments = QStringList{"browser-server@2.0.0", "--read-only"};
+        source.environment.insert("LEVEL", "2");
+        QCOMPARE(update(source), "");
+        QVERIFY(statuses(home).contains("browser protected"));
+        QCOMPARE(home.perform(Action::Restore), "");
+        const auto restored = std::get<mcp::CommandSource>(sources(home).at(1).value());
+        QCOMPARE(restored.arguments, source.arguments);
+        QCOMPARE(restored.environment.value("LEVEL"), "2");
+        VERIFY_CONTAINS(contentOf(path), "${userHome}");
+    }
 };
 
 REGISTER_TEST(ProtectTest)

@@ -33,9 +33,10 @@ class StagesTest : public QObject {
         if (given == "revoked") {
             return store::revokeGrant(home.home(), "scripted", testedGrant);
         }
-        if (given == "observing") {
+        if (given.startsWith("observing")) {
             return store::startObserving(home.home(), "scripted", testedGrant,
-                                         systemTime() + std::chrono::days(1));
+                                         systemTime() + std::chrono::days(1),
+                                         given == "observing" ? store::Denials::Keep : store::Denials::Lift);
         }
         if (given == "broken-config") {
             home.scratch().write("toolsluice/config.json", "{");

@@ -24,14 +24,6 @@ class ApprovalTest : public QObject {
         return callLine(id, "t", requoted("'arguments':" + arguments));
     }
 
-    static QByteArray askingAbout(const QByteArrayList& keys) {
-        QByteArrayList rules;
-        for (const QByteArray& key : keys) {
-            rules << "{'conditions':[{'path':'args." + key + "','op':'exists','value':true}]}";
-        }
-        return allowingPolicy(requoted("'all_tools':{'ask_if':[" + rules.join(',') + "]}"));
-    }
-
 private slots:
     void holdsOneCallWhileOthersFlow() {
         ApprovalRig rig;
@@ -87,26 +79,11 @@ private slots:
         QCOMPARE(rig.hold(callLine(3, "rounds", retry)).tool, "rounds");
     }
 
-    void anAllowanceSkipsOnlyItsQuestion() {
-        ApprovalRig rig(askingAbout({"a", "b"}));
-        rig.app->answer(rig.hold(callWith(1, "{'a':1}")).logRowId, Answer::AllowForAWhile);
-        VERIFY_CONTAINS(rig.awaitReply(1), "ran");
-        rig.reconnect();
-        VERIFY_CONTAINS(rig.ask(callWith(2, "{'a':2}")), "ran");
-        QCOMPARE(rig.log().at(1).approval, Approval::ApprovedEarlier);
-        QCOMPARE(rig.hold(callWith(3, "{'a':1,'b':1}")).rule, "/all_tools/ask_if/1");
-        QCOMPARE(rig.hold(callLine(4, "other", requoted("'arguments':{'a':1}"))).tool, "other");
-
-        rig.setPolicy(askingAbout({"b", "a"}));
-        QCOMPARE(rig.hold(callWith(5, "{'b':1}")).rule, "/all_tools/ask_if/0");
-        VERIFY_CONTAINS(rig.ask(callWith(6, "{'a':1}")), "ran");
-        rig.reconnect("another");
-        QVERIFY(rig.promptsGo());
-        QCOMPARE(rig.hold(callWith(7, "{'a':1}")).grant, "another");
-        rig.reconnect();
-        QVERIFY(rig.promptsGo());
-        rig.pass(10min);
-        QCOMPARE(rig.hold(callWith(8, "{'a':1}")).grant, "default");
+    void givesTheAgentTheReasonOfADenial() {
+        ApprovalRig rig;
+        rig.app->answer(rig.hold(callLine(1, "t")).logRowId, Answer::Deny, "Use the staging copy.");
+        VERIFY_CONTAINS(rig.awaitReply(1), "Use the staging copy.");
+        QCOMPARE(rig.log().at(0).approval, Approval::Denied);
     }
 
     void expiresAndThenTakesOneRetry() {

@@ -13,8 +13,8 @@ using namespace std::chrono_literals;
 class ObserveTest : public QObject {
     Q_OBJECT
 
-    static Result<> observeForAnHour(const ApprovalRig& rig) {
-        return store::startObserving(rig.home(), "scripted", "default", rig.time.now() + 1h);
+    static Result<> observeForAnHour(const ApprovalRig& rig, store::Denials denials = store::Denials::Keep) {
+        return store::startObserving(rig.home(), "scripted", "default", rig.time.now() + 1h, denials);
     }
 
 private slots:
@@ -22,7 +22,7 @@ private slots:
         ApprovalRig rig(
             requoted("{'version':'1+ext','default':'deny','hide':['secret_a'],'resources':'deny'}"));
         rig.shakeHands();
-        VERIFY_OK(observeForAnHour(rig));
+        VERIFY_OK(observeForAnHour(rig, store::Denials::Lift));
         rig.await(gateway::Outgoing::Kind::Notification, "tools/list_changed");
         VERIFY_CONTAINS(rig.ask(requestLine(1, "tools/list")), "secret_a");
         VERIFY_CONTAINS(rig.ask(callLine(2, "get_status")), "ran");
@@ -39,9 +39,25 @@ private slots:
         VERIFY_CONTAINS(rig.ask(callLine(5, "get_status")), "Blocked");
     }
 
+    void keepsDenialsAndLimitsByDefault() {
+        ApprovalRig rig(allowingPolicy(requoted(
+            "'hide':['secret_a'],'tools':{'get_status':{'rate_limit':'1/"
+            "minute'}},'guardrails':{'files':{'deny':['.env'],'ask':['id_rsa'],'otherwise':'ask'}}")));
+        const auto reading = [](int id, const QByteArray& path) {
+            return callLine(id, "read_file", requoted("'arguments':{'path':'" + path + "'}"));
+        };
+        VERIFY_OK(observeForAnHour(rig));
+        QVERIFY(!rig.ask(requestLine(1, "tools/list")).contains("secret_a"));
+        VERIFY_CONTAINS(rig.ask(reading(2, "/srv/a.txt")), "ran");
+        VERIFY_CONTAINS(rig.ask(reading(3, "/srv/.env")), "/guardrails/files/deny/0");
+        QCOMPARE(rig.hold(reading(4, "/srv/id_rsa")).rule, "/guardrails/files/ask/0");
+        VERIFY_CONTAINS(rig.ask(callLine(5, "get_status")), "ran");
+        VERIFY_CONTAINS(rig.ask(callLine(6, "get_status")), "/tools/get_status/limits/0");
+    }
+
     void chargesNothingAndConcernsOneGrant() {
         ApprovalRig rig(limitingPolicy("t", 1));
-        VERIFY_OK(observeForAnHour(rig));
+        VERIFY_OK(observeForAnHour(rig, store::Denials::Lift));
         VERIFY_CONTAINS(rig.ask(callLine(1, "t")), "ran");
         VERIFY_CONTAINS(rig.ask(callLine(2, "t")), "ran");
         rig.reconnect("other");

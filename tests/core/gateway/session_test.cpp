@@ -185,6 +185,14 @@ private slots:
         QVERIFY(!caughtUp.isEmpty());
         QVERIFY(!rig.session->isServerBehind());
     }
+
+    void logsWhyACallFailed() {
+        SessionRig rig;
+        rig.ask(callLine(1, "fail"));
+        rig.ask(callLine(2, "t"));
+        QCOMPARE(rig.log().at(0).error, "It failed.");
+        QCOMPARE(rig.log().at(1).error, "");
+    }
 };
 
 REGISTER_TEST(SessionTest)

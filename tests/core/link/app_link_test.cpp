@@ -78,11 +78,12 @@ private slots:
         QSignalSpy blocked(&app, &AppListener::callBlocked);
         QSignalSpy logChanged(&app, &AppListener::logChanged);
         for (int id = 0; id < 50; ++id) {
-            rig.send(callLine(id, "no"));
+            rig.send(callLine(id, id == 7 ? "other" : "no"));
         }
-        QVERIFY(eventually([&] { return !blocked.isEmpty(); }));
-        const auto call = blocked.at(0).at(0).value<link::BlockedCall>();
-        QCOMPARE(call.count, 50);
+        QVERIFY(eventually([&] { return blocked.size() == 2; }));
+        QCOMPARE(blocked.at(0).at(0).value<link::BlockedCall>().tool, "other");
+        const auto call = blocked.at(1).at(0).value<link::BlockedCall>();
+        QCOMPARE(call.count, 49);
         QCOMPARE(call.tool, "no");
         QCOMPARE(call.logRowId, rig.log().back().id);
         QCOMPARE(logChanged.size(), 1);

@@ -1,3 +1,4 @@
+#include "core/policy/compare/changes.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/portable.h"
 #include "core/policy/format/writer.h"
@@ -18,16 +19,8 @@ class EditTest : public QObject {
                              "], 'rate_limit': '10/minute'");
     }
 
-    static QStringList sentences(const Policy& before, const Policy& after) {
-        QStringList all;
-        for (const PolicyChange& change : changesBetween(before, after)) {
-            all << change.sentence;
-        }
-        return all;
-    }
-
 private slots:
-    void movesBetweenAllStates() {
+    void everyStateKeepsTheRulesAndLimits() {
         const std::array plain{ToolState::Allow, ToolState::Ask, ToolState::Deny, ToolState::Hide};
         for (const ToolState first : plain) {
             for (const ToolState second : plain) {
@@ -35,15 +28,10 @@ private slots:
                 setState(edited, {"t"}, first);
                 setState(edited, {"t"}, second);
                 QCOMPARE(settingOf(edited, "t").state, second);
+                setState(edited, {"t"}, ToolState::Allow);
+                QVERIFY(edited == customPolicy());
             }
         }
-    }
-
-    void hidingKeepsTheRules() {
-        Policy edited = customPolicy();
-        setState(edited, {"t"}, ToolState::Hide);
-        setState(edited, {"t"}, ToolState::Custom);
-        QVERIFY(edited == customPolicy());
     }
 
     void showingOneToolKeepsTheOthersHidden() {
@@ -57,10 +45,12 @@ private slots:
         Policy edited = policyForTool("'action': 'deny'");
         setRate(edited, {"t"}, Rate{5});
         setRate(edited, {"t"}, Rate{10, std::chrono::hours(1)});
-        QVERIFY(edited == policyForTool("'rate_limit': '10/hour'"));
+        QVERIFY(edited == policyForTool("'action': 'deny', 'rate_limit': '10/hour'"));
         QVERIFY(rateOf(edited, "t") == (Rate{10, std::chrono::hours(1)}));
         setRate(edited, {"t", "other"}, std::nullopt);
-        QVERIFY(edited == policyForTool(""));
+        QVERIFY(edited == policyForTool("'action': 'deny'"));
+        setRate(edited, {"unlisted"}, Rate{5});
+        QCOMPARE(settingOf(edited, "unlisted").state, ToolState::Deny);
     }
 
     void handlesThousandsOfTools() {
@@ -89,29 +79,13 @@ private slots:
         const auto words = [&](const char* pointer) {
             return describePointer(custom, pointer).value_or("nothing");
         };
-        QCOMPARE(summarise(settingOf(custom, "t")), "2 rules · 10 per minute");
-        QCOMPARE(words("/tools/t/require/0"), "Allow only if command starts with one of ls, git status");
+        QCOMPARE(summarise(settingOf(custom, "t")), "Allow · 10 a minute · 2 rules");
+        QCOMPARE(words("/tools/t/require/0"), "Allow only if command runs one of ls, git status");
         QCOMPARE(words("/tools/t/deny_if/0"), "Deny if any text in the arguments holds a secret");
         QCOMPARE(words("/tools/t/limits/0"), "At most 10 calls per minute for each client");
         QCOMPARE(words("/tools/t/limits/1"), "nothing");
         QCOMPARE(describeWindow(std::chrono::hours(48)), "2 days");
         QCOMPARE(describeWindow(std::chrono::seconds(90)), "90 seconds");
-    }
-
-    void listsChanges() {
-        const Policy before = customPolicy();
-        Policy after = before;
-        QCOMPARE(sentences(before, after), QStringList());
-        after.prompts = Permission::Deny;
-        setRate(after, {"t"}, Rate{1});
-        editChecks(after, "t").rules(RuleKind::DenyIf).clear();
-        setState(after, {"u"}, ToolState::Ask);
-        QCOMPARE(sentences(before, after),
-                 QStringList({"Prompts: Allow → Deny",
-                              "t: removed “Deny if any text in the arguments holds a secret”",
-                              "t: “At most 10 calls per minute for each client” → “At most 1 call per minute "
-                              "for each client”",
-                              "u: Deny (by default) → Ask"}));
     }
 
     void portableExportKeepsWhatItCan() {

@@ -24,7 +24,7 @@ private slots:
         const Policy commands =
             policyForTool("'require': [" + ruleText("c.*", "command_in", "['ls', 'git status']") + "]");
         const Decision refused = callTool(commands, "{'c': ['ls', 'rm a']}");
-        QCOMPARE(refused.message, "Blocked by policy: each item of c must start with one of ls, git status. "
+        QCOMPARE(refused.message, "Blocked by policy: each item of c must run one of ls, git status. "
                                   "Do not retry it unchanged.");
         QCOMPARE(refused.argument, "/c/1");
         VERIFY_CONTAINS(callTool(commands, "{'c': 'ls'}").message, "c must be an array");

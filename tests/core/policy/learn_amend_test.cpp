@@ -1,3 +1,4 @@
+#include "core/policy/compare/changes.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/learn/amend.h"
 #include "tests/core/policy/policy_text.h"
@@ -46,7 +47,9 @@ class LearnAmendTest : public QObject {
 
     /// Empty if no other call fares in a way that the request does not explain.
     static QString strayChange(const policy::Policy& before, const policy::Policy& after,
-                               const policy::CallLine& call, Verdict wanted, RandomPolicies& random) {
+                               const policy::CallLine& call, const policy::AmendRequest& request,
+                               RandomPolicies& random) {
+        const Verdict wanted = request.wanted;
         const policy::CompiledPolicy was(before);
         const policy::CompiledPolicy now(after);
         for (int i = 0; i < 30; ++i) {
@@ -54,8 +57,7 @@ class LearnAmendTest : public QObject {
                                          .arguments = SharedJson(random.nextArguments())};
             const Verdict from = verdictOn(was, other);
             const Verdict to = verdictOn(now, other);
-            const bool mayChange = other.tool == call.tool || before.allTools != after.allTools ||
-                                   before.guardrails != after.guardrails;
+            const bool mayChange = other.tool == call.tool || request.breadth == policy::Breadth::EveryTool;
             const bool isStricter = to == Verdict::Deny || (to == Verdict::Ask && from == Verdict::Allow);
             const bool isExplained = wanted == Verdict::Allow ? !isStricter : to == wanted;
             if (from != to && !(mayChange && isExplained)) {
@@ -89,12 +91,12 @@ private slots:
         row("require", "eq", "'dev'", "'test'", "dev, test”");
         row("require", "lt", "10", "25", " 25”");
         row("require", "regex", "'^a'", "'b.c'", "(?:^a)|^b\\.c$");
-        row("require", "exists", "true", "null", "→ Allow");
+        row("require", "exists", "true", "null", "removed");
         row("ask_unless", "in", "['a']", "'b'", "a, b”");
         row("deny_if", "gt", "100", "250", " 250”");
         row("deny_if", "in", "['a', 'b', 'c']", "'b'", " a, c”");
         row("deny_if", "contains", "'prod'", "'product'", "contains prod and x is");
-        row("deny_if", "eq", "'main'", "'main'", "→ Allow");
+        row("deny_if", "eq", "'main'", "'main'", "removed");
         row("ask_if", "regex", "'^rm'", "'rmdir'", "rmdir”");
     }
 
@@ -141,8 +143,8 @@ private slots:
     }
 
     void blocksOnlyAlikeCalls() {
-        const auto after =
-            amendOne(policyForTool(""), callWith("{'command': 'git push origin'}"), {Verdict::Deny});
+        const auto after = amendOne(policyForTool(""), callWith("{'command': 'git push origin'}"),
+                                    {Verdict::Deny, policy::Breadth::EveryTool});
         QCOMPARE(callTool(after.value(), "{'command': 'ls && git push'}").verdict, Verdict::Deny);
         QCOMPARE(callTool(*after, "{'command': 'git log | head'}").verdict, Verdict::Allow);
     }
@@ -159,8 +161,8 @@ private slots:
         const policy::Policy before = policyForTool(
             "'limits': [{'counter': 'c', 'window': 'day', 'max': 100, 'increment_from': 'args.n'}]");
         const policy::AmendRequest request{.fullLimit = "/tools/t/limits/0"};
-        VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 30}"), request), "→ “At most 130 in n");
-        VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 500}"), request), "→ “At most 500 in n");
+        VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 30}"), request), "at most 130 in n");
+        VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 500}"), request), "at most 500 in n");
         VERIFY_CONTAINS(outcomeOf(before, callWith("{}"), request), "refused: A limit cannot tell");
         VERIFY_CONTAINS(outcomeOf(before, callWith("{'n': 500}"), {Verdict::Ask}), "a limit cannot ask");
     }
@@ -185,11 +187,15 @@ private slots:
         int edits = 0;
         for (quint32 seed = 1; seed <= 450; ++seed) {
             RandomPolicies random(seed);
-            const policy::Policy before = random.nextPolicy();
+            const policy::Policy before = seed % 4 == 0 ? random.nextGuardedPolicy() : random.nextPolicy();
             const policy::CallLine call{.tool = random.nextTool(),
                                         .arguments = SharedJson(random.nextArguments())};
             const auto wanted = static_cast<Verdict>(seed % 3);
-            const auto after = amendOne(before, call, {.wanted = wanted, .knownTools = tools});
+            const policy::AmendRequest request{.wanted = wanted,
+                                               .breadth = seed % 5 < 2 ? policy::Breadth::EveryTool
+                                                                       : policy::Breadth::AlikeCalls,
+                                               .knownTools = tools};
+            const auto after = amendOne(before, call, request);
             if (!after) {
                 QVERIFY2(wanted != Verdict::Deny, qPrintable(after.error().message));
                 continue;
@@ -197,10 +203,10 @@ private slots:
             edits += *after != before ? 1 : 0;
             QCOMPARE(policy::DryRun(*after).judge(call).verdict, wanted);
             QVERIFY(policy::DryRun(before).judge(call).verdict != wanted || *after == before);
-            const QString stray = strayChange(before, *after, call, wanted, random);
+            const QString stray = strayChange(before, *after, call, request, random);
             QVERIFY2(stray.isEmpty(),
                      qPrintable(QString("Seed %1: %2 after %3")
-                                    .arg(QString::number(seed), stray, outcomeOf(before, call, {wanted}))));
+                                    .arg(QString::number(seed), stray, outcomeOf(before, call, request))));
         }
         QVERIFY2(edits > 150, qPrintable(QString::number(edits)));
     }

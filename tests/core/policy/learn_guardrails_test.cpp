@@ -57,6 +57,8 @@ class LearnGuardrailsTest : public QObject {
     static policy::AmendRequest requestOf(const Json& each) {
         const auto wanted = QStringList{"allow", "deny", "ask"}.indexOf(each["want"].get<QString>());
         return {.wanted = static_cast<Verdict>(wanted),
+                .breadth = each.value("thisToolOnly", false) ? policy::Breadth::AlikeCalls
+                                                             : policy::Breadth::EveryTool,
                 .knownTools = readToolList(each.value("tools", Json::array())).value(),
                 .choice = each.value("choice", 0U)};
     }

@@ -58,7 +58,7 @@ private slots:
     void keepsWhatTheGuardrailsStopAndAllowsTheRest() {
         const policy::Policy current = policyFrom(documentWith(
             "'extends': ['base.json'], 'roles': {'ask_db': {'args.text': 'sql'}}, 'guardrails': {"
-            "'files': {'deny': ['*.pem'], 'allow': ['/old/'], 'otherwise': 'deny'}, 'commands': {'ask': "
+            "'files': {'deny': ['*.pem'], 'allow': ['/old/'], 'otherwise': 'ask'}, 'commands': {'ask': "
             "['git push']}, "
             "'branches': {'allow': ['dev'], 'otherwise': 'deny'}}"));
         const std::vector<std::pair<policy::CallLine, Verdict>> calls{
@@ -99,10 +99,21 @@ private slots:
         VERIFY_CONTAINS(proposal.notes.join(' '), "no entry can allow “echo a");
     }
 
-    void everyObservedCallPasses() {
+    void keepsADenialThatAnObservedCallBroke() {
+        const policy::Policy current =
+            policyForTool("'deny_if': [" + ruleText("path", "contains", "'.env'") + "]");
+        const policy::Proposal proposal = policy::propose(
+            current, {seen("t", "{'path': '/srv/app/a'}"), seen("t", "{'path': '/srv/app/.env'}")});
+        policy::DryRun dryRun(proposal.policy);
+        QCOMPARE(dryRun.judge(seen("t", "{'path': '/srv/app/b'}")).verdict, Verdict::Allow);
+        QCOMPARE(dryRun.judge(seen("t", "{'path': '/srv/app/.env'}")).rule, "/tools/t/deny_if/0");
+    }
+
+    void liftsNoDenialAndBlocksNoCallThatWasAllowed() {
+        int denials = 0;
         for (quint32 seed = 1; seed <= 150; ++seed) {
             RandomPolicies random(seed);
-            const policy::Policy current = random.nextPolicy();
+            const policy::Policy current = seed % 2 == 0 ? random.nextGuardedPolicy() : random.nextPolicy();
             std::vector<policy::CallLine> calls(seed % 20 + 1);
             Instant now;
             for (policy::CallLine& call : calls) {
@@ -111,13 +122,18 @@ private slots:
             const auto written =
                 policy::readPolicy(policy::writePolicy(policy::propose(current, calls).policy));
             VERIFY_OK(written);
-            policy::DryRun dryRun(written->policy);
+            const policy::Layers before{policy::CompiledPolicy(current)};
+            const policy::Layers after{policy::CompiledPolicy(written->policy)};
             for (const policy::CallLine& call : calls) {
-                const policy::Decision decision = dryRun.judge(call);
-                QVERIFY2(decision.verdict == Verdict::Allow,
-                         qPrintable(QString::number(seed) + ' ' + decision.rule));
+                const policy::Decision was = policy::evaluate(before, call, {});
+                const policy::Decision is = policy::evaluate(after, call, {});
+                const bool isDenial = was.verdict == Verdict::Deny && was.rule != "/default";
+                denials += isDenial ? 1 : 0;
+                QVERIFY2(is.verdict == was.verdict || (!isDenial && was.verdict != Verdict::Allow),
+                         qPrintable(QString::number(seed) + ' ' + was.rule + ' ' + is.rule));
             }
         }
+        QVERIFY(denials > 200);
     }
 
     void replayListsChangesAndCallsThatCannotBeJudged() {

@@ -1,3 +1,4 @@
+#include "core/policy/compare/changes.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/format/writer.h"
 #include "core/policy/model/edit.h"
@@ -217,12 +218,12 @@ private slots:
         for (const PolicyChange& change : changesBetween(before, after)) {
             sentences << change.sentence;
         }
-        QCOMPARE(
-            sentences,
-            (QStringList{"The rules of base.json now apply too",
-                         "Files: changed the order of the entries in Deny", "Files: removed “c” from Deny",
-                         "Files: added secret files to Deny", "Sites: anything else: Allow → Ask",
-                         "t: x is read by its name again, not as a URL", "t: q is now read as SQL"}));
+        QCOMPARE(sentences, (QStringList{"The rules of base.json now apply too",
+                                         "Files: changed the order of the entries in Deny",
+                                         "Files: removed “c” from Deny", "Files: added secret files to Deny",
+                                         "Sites: anything else: Allow → Ask",
+                                         "t: x is read by its name again, not as a URL",
+                                         "t: q is now read as SQL, and as nothing else"}));
         QCOMPARE(describePointer(after, "/guardrails/files/deny/2"), "Files: deny secret files");
         QCOMPARE(describePointer(after, "/guardrails/hosts/otherwise"), "Sites: ask me about anything else");
         QCOMPARE(describePointer(after, "/roles/t/args.q"), "t: q holds SQL");

@@ -81,7 +81,7 @@ private slots:
         row(require({ruleText("tags", "regex", "'^a$'")}), WarningKind::NeverMatches);
         row(require({ruleText("command", "command_in", "[]")}), WarningKind::NeverMatches);
         row(require({"{'conditions': []}"}), WarningKind::NeverMatches);
-        row("'action': 'deny', 'rate_limit': '1/minute'", WarningKind::NeverMatches);
+        row("'action': 'deny', 'rate_limit': '1/minute'", WarningKind::DormantRules);
         row("'action': 'deny'");
     }
 
@@ -104,7 +104,7 @@ private slots:
         VERIFY_CONTAINS(warnings[0].message, "drop_all");
         QCOMPARE(warnings[1].pointer, "/hide/1");
         VERIFY_CONTAINS(warnings[1].message, "Did you mean \"drop_all\"?");
-        QCOMPARE(warnings[2].kind, WarningKind::RulesOnHiddenTool);
+        QCOMPARE(warnings[2].kind, WarningKind::DormantRules);
         QVERIFY(policy::findWarnings(loose) == std::vector{warnings[2]});
     }
 

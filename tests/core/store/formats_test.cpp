@@ -196,7 +196,9 @@ private slots:
         const Instant now = m_store->time.now();
         QCOMPARE(store::policyHistory(database, "/srv/bank.json").value().size(), 2U);
         QCOMPARE(store::policyVersionText(database, "/srv/bank.json", 2).value(), policyText());
-        QVERIFY(store::hasAllowance(database, {"bank", "Cursor", "pay", "\x01\x02"}, now).value());
+        const store::StandingPass pass = store::listPasses(database, now).value().at(0);
+        QCOMPARE(QStringList({pass.holder.server, pass.holder.grant, pass.holder.tool}),
+                 QStringList({"bank", "Cursor", "pay"}));
         QVERIFY(store::retryState(database, 14, now).value() == store::RetryState::Offered);
     }
 

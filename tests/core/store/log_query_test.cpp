@@ -21,7 +21,7 @@ class LogQueryTest : public QObject {
             "unenforced, rule, message, failed_argument, policy_path, policy_version, redacted, arguments) "
             "SELECT ? + iif(n = 3000, 5, n) * 1000000, 's' || (n % 3), 'g' || (n / 2000), '', 'tools/call', "
             "iif(n = 7, 'rare', 't' || (n % 4)), iif(n = 1500, 'ask', iif(n % 10, 'allow', 'deny')), 2, "
-            "n = 1500, iif(n % 700, NULL, 'deny'), '', iif(n = 2500, 'Zoë said no', ''), '', '', 0, '[]', "
+            "n = 1500, iif(n % 701, NULL, 'deny'), '', iif(n = 2500, 'Zoë said no', ''), '', '', 0, '[]', "
             "json_object('path', iif(n = 9, 'C:\\Needle', iif(n % 1024 = 5, 'sparse', 'hay'))) FROM numbers";
         VERIFY_OK(fixture.database.execute(sql, {rowCount, store::storedTime(fixture.time.now())}));
     }

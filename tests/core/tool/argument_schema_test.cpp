@@ -96,6 +96,22 @@ private slots:
         QCOMPARE(argumentNames(schema), (QStringList{"a", "b"}));
         QVERIFY(schema.find({"b"})->types.empty());
     }
+
+    void findsTheUnitOfANumber() {
+        const auto unitOf = [](const QByteArray& name, const QByteArray& description,
+                               const QByteArray& type = "integer") {
+            return schemaOf("{'properties': {'" + name + "': {'type': '" + type + "', 'description': '" +
+                            description + "'}}}")
+                .arguments.at(0)
+                .unit();
+        };
+        QCOMPARE(unitOf("amount", "The amount to refund in cents."), "cents");
+        QCOMPARE(unitOf("amount", "In the smallest currency unit"), "smallest units, such as cents");
+        QCOMPARE(unitOf("timeout_ms", ""), "ms");
+        QCOMPARE(unitOf("priceUsd", ""), "USD");
+        QCOMPARE(unitOf("items", "How many, in total"), "");
+        QCOMPARE(unitOf("note", "Give it in cents", "string"), "");
+    }
 };
 
 REGISTER_TEST(ArgumentSchemaTest)

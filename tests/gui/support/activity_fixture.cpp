@@ -69,13 +69,20 @@ QString ActivityFixture::cell(int row, int column, int role) const {
 QStringList ActivityFixture::tools() const {
     QStringList names;
     for (int row = 0; row < rowCount(); ++row) {
-        names.append(cell(row, gui::CallModel::CallColumn));
+        names.append(toolAt(row));
     }
     return names;
 }
 
 QString ActivityFixture::topVisibleTool() const {
-    return cell(list()->rowAt(0), gui::CallModel::CallColumn);
+    return toolAt(list()->rowAt(0));
+}
+
+QString ActivityFixture::toolAt(int row) const {
+    const bool leadsWithSummary =
+        !static_cast<gui::CallModel*>(list()->model())->group(row).summary.isEmpty();
+    const QString second = cell(row, gui::CallModel::CallColumn, gui::CallModel::SecondLineRole);
+    return leadsWithSummary ? second.section(" · ", 0, 0) : cell(row, gui::CallModel::CallColumn);
 }
 
 void ActivityFixture::clickRow(int row) const {

@@ -38,6 +38,7 @@ struct ActivityFixture {
     QString cell(int row, int column, int role = Qt::DisplayRole) const;
     /// The tools listed, from the top.
     QStringList tools() const;
+    QString toolAt(int row) const;
     QString topVisibleTool() const;
     void clickRow(int row) const;
 

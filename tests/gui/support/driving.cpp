@@ -1,5 +1,6 @@
 #include "tests/gui/support/driving.h"
 
+#include "gui/review/change_list.h"
 #include "gui/widgets/segmented_control.h"
 
 #include <QAbstractItemView>
@@ -153,6 +154,25 @@ void screenshot(QWidget* widget, const QString& name) {
         QTest::qWait(150);
         widget->grab().save(folder + '/' + name + ".png");
     }
+}
+
+void applyLooser(QWidget* root) {
+    click(root, "apply");
+    click(root, "confirmChanges");
+}
+
+void openNotices(QWidget* root) {
+    if (find<QAbstractButton>(root, "toggleNotices")->text() != "Hide") {
+        click(root, "toggleNotices");
+    }
+}
+
+QStringList changesShown(QWidget* root) {
+    QStringList lines;
+    for (const gui::ChangeList* list : root->findChildren<gui::ChangeList*>()) {
+        lines << (list->isVisible() ? list->lines() : QStringList());
+    }
+    return lines;
 }
 
 } // namespace toolsluice::test

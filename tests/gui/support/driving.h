@@ -43,6 +43,15 @@ QAction* findAction(QMenu* menu, const QString& nameOrText);
 /// Picks from the menu of a button.
 void chooseFromMenu(QWidget* root, const QString& buttonName, const QString& nameOrText);
 
+/// Clicks Apply, and confirms the review that a looser draft opens.
+void applyLooser(QWidget* root);
+
+/// Opens the line of notices, so that their texts and buttons show.
+void openNotices(QWidget* root);
+
+/// The lines of the visible lists of changes, such as "Looser: t: Ask → Allow".
+QStringList changesShown(QWidget* root);
+
 /// Answers the dialog of gui::choosePath().
 void answerPathDialog(QWidget* root, const QString& path);
 

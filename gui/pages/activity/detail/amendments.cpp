@@ -2,17 +2,16 @@
 
 #include "core/base/text.h"
 #include "core/store/log/log_learning.h"
-#include "gui/pages/activity/call_wording.h"
-#include "gui/pages/activity/detail/wrapped_text.h"
+#include "gui/review/amend_dialog.h"
+#include "gui/review/call_wording.h"
+#include "gui/review/change_review.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
-#include "gui/widgets/segmented_control.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
-#include <QComboBox>
 #include <QUndoStack>
 
 namespace toolsluice::gui {
@@ -58,7 +57,9 @@ void NextTime::showRow(const store::LogRow& row, bool hasRuleChanged) {
 void NextTime::propose(policy::Verdict wanted) {
     const policy::AmendRequest request{.wanted = wanted,
                                        .fullLimit = m_hasRuleChanged ? QString() : m_row.rule};
-    auto* dialog = new AmendDialog(m_workspace, m_row, request, window());
+    auto* dialog =
+        new AmendDialog(m_workspace, CallToLearn::of(m_row),
+                        CallWording::subject(m_row) + "  " + callSummary(m_row), request, window());
     connect(dialog, &AmendDialog::applied, this, &NextTime::amended);
     dialog->open();
 }
@@ -67,126 +68,6 @@ void NextTime::copyCase() {
     QApplication::clipboard()->setText(QString::fromLatin1(store::toCheckCase(m_row)) + '\n');
     m_note->setText(tr("Copied. Add the line to a file of calls for “toolsluice check”."));
     m_note->show();
-}
-
-AmendDialog::AmendDialog(Workspace& workspace, store::LogRow row, policy::AmendRequest request,
-                         QWidget* parent)
-    : Sheet(titleFor(request.wanted), "amendDialog", parent, 560), m_workspace(workspace),
-      m_row(std::move(row)), m_request(std::move(request)),
-      m_breadth(new SegmentedControl({tr("Only calls like this one"), tr("Every call of this tool")})),
-      m_choice(new QComboBox), m_choiceField(new QWidget), m_card(makeSurface(Surface::Card)),
-      m_changes(new WrappedText("amendChanges", tr("What changes in the policy"))), m_problem(new Banner),
-      m_audience(new Banner) {
-    auto* call = new ElidedLabel(TextStyle::Code);
-    call->setText(CallWording::subject(m_row) + "  " + callSummary(m_row));
-    m_breadth->setObjectName("amendBreadth");
-    m_breadth->setAccessibleName(tr("Which calls"));
-    m_problem->setObjectName("amendProblem");
-    m_audience->setObjectName("amendAudience");
-    m_choice->setObjectName("amendChoice");
-    m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
-    m_choiceField->setLayout(labelledField(m_request.wanted == policy::Verdict::Deny
-                                               ? tr("What to block, on every tool")
-                                               : tr("What to ask about, on every tool"),
-                                           m_choice));
-    m_choiceField->layout()->setContentsMargins(0, 0, 0, 0);
-    auto* inside = new QVBoxLayout(m_card);
-    inside->setContentsMargins(12, 10, 12, 12);
-    inside->addWidget(plainLabel(m_changes->accessibleName(), TextStyle::Section));
-    inside->addWidget(m_changes);
-
-    body()->addWidget(call);
-    body()->addWidget(m_breadth, 0, Qt::AlignLeft);
-    m_breadth->setVisible(!m_row.tool.isEmpty());
-    body()->addWidget(m_choiceField);
-    m_choiceField->hide();
-    body()->addWidget(m_card);
-    body()->addWidget(m_problem);
-    body()->addWidget(m_audience);
-    m_effect = paragraph({}, TextStyle::Caption);
-    body()->addWidget(m_effect);
-    body()->addStretch();
-    addCancelButton(tr("Cancel"));
-    m_apply = addButton(tr("Apply"), "applyAmendment", ButtonStyle::Primary);
-
-    connect(m_breadth, &SegmentedControl::activated, this, &AmendDialog::plan);
-    connect(m_apply, &QPushButton::clicked, this, &AmendDialog::apply);
-    connect(m_choice, &QComboBox::activated, this, &AmendDialog::plan);
-    plan();
-}
-
-QString AmendDialog::titleFor(policy::Verdict wanted) {
-    if (wanted == policy::Verdict::Ask) {
-        return tr("Ask me about calls like this");
-    }
-    return wanted == policy::Verdict::Allow ? tr("Allow calls like this") : tr("Block calls like this");
-}
-
-void AmendDialog::plan() {
-    m_request.breadth = static_cast<policy::Breadth>(m_breadth->currentIndex());
-    m_request.choice = static_cast<std::size_t>(std::max(m_choice->currentIndex(), 0));
-    m_apply->setEnabled(false);
-    m_changes->showText(tr("Working out the edit…"));
-    const auto show = [this, asked = m_request](const Result<Amendment>& planned) {
-        if (asked.breadth == m_request.breadth && asked.choice == m_request.choice) {
-            present(planned);
-        }
-    };
-    m_workspace.policies().planAmendment(CallToLearn::of(m_row), m_request, {this, show});
-}
-
-void AmendDialog::present(const Result<Amendment>& planned) {
-    m_amendment = planned.value_or(Amendment());
-    const bool hasChanges = !m_amendment.files.empty();
-    QStringList lines;
-    for (const QString& sentence : m_amendment.sentences) {
-        lines << visibleText(sentence);
-    }
-    m_changes->showText(lines.join("\n\n"));
-    m_card->setVisible(hasChanges);
-    presentChoices();
-    QStringList notes = m_amendment.notes;
-    if (m_amendment.reachesOtherServers) {
-        m_audience->showMessage(Tone::Warning, m_amendment.audience.join("\n\n"));
-    } else {
-        m_audience->hide();
-        notes << m_amendment.audience;
-    }
-    m_effect->setText(visibleText(notes.join(' ') + ' ' + tr("Undo takes it back.")).trimmed());
-    m_effect->setVisible(hasChanges);
-    m_apply->setEnabled(hasChanges);
-    if (hasChanges) {
-        m_problem->hide();
-    } else if (planned) {
-        m_problem->showMessage(Tone::Accent,
-                               tr("The policy already does this, so there is nothing to change."));
-    } else {
-        m_problem->showMessage(Tone::Warning, planned.error().message);
-    }
-}
-
-void AmendDialog::presentChoices() {
-    // They stay when a choice is refused, so that another can be picked.
-    if (m_choice->count() == 0) {
-        for (const QString& choice : m_amendment.choices) {
-            m_choice->addItem(visibleText(shortened(choice, 200)));
-        }
-    }
-    m_choiceField->setVisible(m_choice->count() > 1 && m_request.breadth == policy::Breadth::AlikeCalls);
-}
-
-void AmendDialog::apply() {
-    const auto finish = [this](const Result<>& written) {
-        endCommand(written.has_value());
-        if (written) {
-            emit applied(m_amendment);
-            accept();
-        } else {
-            m_problem->showMessage(Tone::Danger, written.error().message);
-        }
-    };
-    beginCommand();
-    m_workspace.policies().amend(m_amendment, {this, finish});
 }
 
 class AmendmentHistory::Step : public QObject, public QUndoCommand {
@@ -199,18 +80,38 @@ public:
         if (std::exchange(m_isApplied, false)) {
             report({}, true);
         } else {
-            write(m_amendment, true);
+            take(m_amendment, true);
         }
     }
 
-    void undo() override { write(m_amendment.reversed(), false); }
+    void undo() override { take(m_amendment.reversed(), false); }
 
 private:
-    void write(const Amendment& amendment, bool isRedo) {
-        // A double click must not undo the step before this one too.
-        m_history.m_undo->hide();
-        m_history.m_workspace.policies().amend(
-            amendment, {this, [this, isRedo](const Result<>& written) { report(written, isRedo); }});
+    void take(const Amendment& amendment, bool isRedo) {
+        if (std::exchange(m_isDeclined, false)) {
+            return;
+        }
+        // The stack has moved already, and is moved back if the user declines.
+        const auto moveBack = [this, isRedo] {
+            m_isDeclined = true;
+            isRedo ? m_history.m_stack->undo() : m_history.m_stack->redo();
+        };
+        const auto write = [this, amendment, isRedo] {
+            // A double click must not undo the step before this one too.
+            m_history.m_undo->hide();
+            m_history.m_workspace.policies().amend(
+                amendment, {this, [this, isRedo](const Result<>& written) { report(written, isRedo); }});
+        };
+        // Each file that would be looser gets its review, and the last one writes.
+        std::function<void()> proceed = write;
+        for (const Amendment::File& file : amendment.files) {
+            proceed = [this, file, proceed, moveBack] {
+                confirmLoosening(m_history.m_workspace,
+                                 {file.trial, AmendmentHistory::tr("In %1").arg(file.name)},
+                                 m_history.window(), proceed, moveBack);
+            };
+        }
+        proceed();
     }
 
     void report(const Result<>& written, bool isRedo) {
@@ -233,6 +134,7 @@ private:
     Amendment m_amendment;
     /// The dialog has written the change already, so the redo() that push() calls must not.
     bool m_isApplied = true;
+    bool m_isDeclined = false;
 };
 
 AmendmentHistory::AmendmentHistory(Workspace& workspace, QWidget* parent)

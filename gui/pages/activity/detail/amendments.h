@@ -2,21 +2,16 @@
 
 #include "gui/state/commands/policy_commands.h"
 #include "gui/widgets/banner.h"
-#include "gui/widgets/sheet.h"
 
 #include <QWidget>
 
-class QComboBox;
 class QLabel;
 class QPushButton;
 class QUndoStack;
 
 namespace toolsluice::gui {
 
-class Banner;
-class SegmentedControl;
 class Workspace;
-class WrappedText;
 
 /// The buttons that turn a logged call into a rule, or into a test case.
 class NextTime : public QWidget {
@@ -42,39 +37,6 @@ private:
     std::map<policy::Verdict, QPushButton*> m_buttons;
     QPushButton* m_copy;
     QLabel* m_note;
-};
-
-/// Shows, as sentences, the edit that gives calls like a logged one another verdict, and makes it on a click.
-class AmendDialog : public Sheet {
-    Q_OBJECT
-
-public:
-    /// `request.fullLimit` is the caller's to set; the dialog fills in the rest.
-    AmendDialog(Workspace& workspace, store::LogRow row, policy::AmendRequest request, QWidget* parent);
-
-signals:
-    void applied(const toolsluice::gui::Amendment& amendment);
-
-private:
-    static QString titleFor(policy::Verdict wanted);
-    void plan();
-    void present(const Result<Amendment>& planned);
-    void presentChoices();
-    void apply();
-
-    Workspace& m_workspace;
-    store::LogRow m_row;
-    policy::AmendRequest m_request;
-    Amendment m_amendment;
-    SegmentedControl* m_breadth;
-    QComboBox* m_choice;
-    QWidget* m_choiceField;
-    QFrame* m_card;
-    WrappedText* m_changes;
-    Banner* m_problem;
-    Banner* m_audience;
-    QLabel* m_effect = nullptr;
-    QPushButton* m_apply = nullptr;
 };
 
 /// Says what was last done to a policy from Activity, and takes it back.

@@ -3,9 +3,9 @@
 #include "core/base/text.h"
 #include "core/policy/explain/decisions.h"
 #include "gui/approvals/retry_offer.h"
-#include "gui/pages/activity/call_wording.h"
 #include "gui/pages/activity/detail/amendments.h"
 #include "gui/pages/activity/detail/wrapped_text.h"
+#include "gui/review/call_wording.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/empty_state.h"
@@ -81,6 +81,8 @@ QWidget* CallDetail::createContent() {
     m_arguments = new WrappedText("detailArguments", tr("Arguments"));
     m_told = new WrappedText("detailMessage", tr("What the agent was told"));
     m_outcome = namedParagraph("detailOutcome", TextStyle::Body);
+    m_error = new WrappedText("detailError", tr("Why it failed"));
+    m_errorSection = addSection(m_error->accessibleName(), {m_error});
     addSection(m_why->accessibleName(), {m_effect, m_why, m_layer, m_ruleChanged, m_openRule});
     m_argumentsSection = addSection(m_arguments->accessibleName(), {m_arguments});
     m_toldSection = addSection(m_told->accessibleName(), {m_told});
@@ -182,6 +184,8 @@ void CallDetail::present(const ExplainedCall& call) {
     }
     m_nextTime->showRow(row, m_shown->reason.hasRuleChanged);
     m_outcome->setText(CallWording::outcome(row));
+    m_error->showText(row.error);
+    m_errorSection->setVisible(!row.error.isEmpty());
     presentRuleLink();
     presentBadge();
     connect(&m_workspace.catalog(row.server), &ToolCatalog::toolsChanged, this, &CallDetail::presentBadge,

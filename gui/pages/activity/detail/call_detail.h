@@ -66,6 +66,8 @@ private:
     WrappedText* m_arguments = nullptr;
     QWidget* m_toldSection = nullptr;
     WrappedText* m_told = nullptr;
+    WrappedText* m_error = nullptr;
+    QWidget* m_errorSection = nullptr;
     QLabel* m_outcome = nullptr;
     QWidget* m_argumentsSection = nullptr;
     QWidget* m_outcomeSection = nullptr;

@@ -1,8 +1,11 @@
 #include "gui/pages/policy/builder/detail_panel.h"
 
 #include "core/base/text.h"
+#include "core/policy/explain/describe.h"
+#include "gui/pages/policy/builder/group_editor.h"
 #include "gui/pages/policy/builder/policy_defaults.h"
 #include "gui/pages/policy/tools/changes_dialog.h"
+#include "gui/pages/policy/tools/copy_dialog.h"
 #include "gui/pages/policy/tools/tool_facts.h"
 #include "gui/rules/layer_words.h"
 #include "gui/rules/rule_set_editor.h"
@@ -11,6 +14,7 @@
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/segmented_control.h"
 
 #include <QTimer>
 #include <QVBoxLayout>
@@ -28,10 +32,11 @@ QString noteOn(const policy::Policy& policy, const QString& tool) {
     }
     if (!setting.checks) {
         return policy.unlisted == policy::Permission::Deny
-                   ? DetailPanel::tr(
-                         "Denied, like any tool that the policy does not name. Adding a rule or a "
-                         "limit lets through the calls that pass it.")
+                   ? DetailPanel::tr("Denied, like any tool that the policy does not name.")
                    : DetailPanel::tr("Allowed, like any tool that the policy does not name.");
+    }
+    if (setting.state == policy::ToolState::Deny && !policy::summariseChecks(*setting.checks).isEmpty()) {
+        return DetailPanel::tr("Its rules and limits wait until you choose Allow or Ask.");
     }
     return setting.checks->isEmpty() ? DetailPanel::tr("Allowed, with no rules of its own.") : QString();
 }
@@ -68,22 +73,57 @@ DetailPanel::DetailPanel(PolicyDraft& draft, ToolCatalog& catalog, QWidget* pare
     });
 }
 
-void DetailPanel::showSubject(const std::optional<QString>& tool) {
+void DetailPanel::startContent(const QString& title, const QStringList& tools) {
     retire(takeWidget());
+    m_tools = tools;
+    m_state = nullptr;
+    m_editor = nullptr;
     m_tryIt = nullptr;
-    auto* content = new QWidget;
-    m_column = new QVBoxLayout(content);
-    m_column->setContentsMargins(18, 16, 18, 18);
+    m_column = new QVBoxLayout(new QWidget);
+    m_column->setContentsMargins(16, 14, 16, 18);
     m_column->setSpacing(7);
+    auto* label = new ElidedLabel(tools.size() == 1 ? TextStyle::CodeTitle : TextStyle::Title);
+    label->setObjectName("panelTitle");
+    label->setText(title);
+    m_column->addWidget(label);
+}
 
-    auto* title = new ElidedLabel(tool ? TextStyle::CodeTitle : TextStyle::Title);
-    title->setObjectName("panelTitle");
-    title->setText(tool ? visibleText(*tool) : tr("All tools"));
-    m_column->addWidget(title);
+void DetailPanel::showGroup(const QStringList& tools) {
+    startContent(tr("%L1 tools selected").arg(tools.size()), tools);
+    addState();
+    addSection(tr("Rules"));
+    auto* group = new GroupEditor(m_draft, m_catalog, tools);
+    offerCopies(group->editor());
+    m_column->addWidget(group);
+    m_column->addStretch();
+    setWidget(m_column->parentWidget());
+    followDraft();
+}
 
+void DetailPanel::addState() {
+    m_state = new SegmentedControl(stateLabels());
+    m_state->setObjectName("toolState");
+    m_state->setAccessibleName(tr("State"));
+    m_state->setTones(stateTones());
+    connect(m_state, &SegmentedControl::activated, this, [this](int index) {
+        ToolEdits(m_draft, m_catalog).setState(m_tools, policy::toolStates.at(index));
+    });
+    m_column->addWidget(m_state);
+}
+
+void DetailPanel::offerCopies(RuleSetEditor& editor) {
+    connect(&editor, &RuleSetEditor::copyRequested, this, [this, &editor](const policy::RuleSet& checks) {
+        offerToCopy(m_draft, m_catalog,
+                    ToolGroup::asShared(checks, editor.subject().tool.value_or(QString())), parentWidget());
+    });
+}
+
+void DetailPanel::showSubject(const std::optional<QString>& tool) {
+    startContent(tool ? visibleText(*tool) : tr("All tools"), tool ? QStringList{*tool} : QStringList());
     const CatalogTool* entry = tool ? m_catalog.find(*tool) : nullptr;
-    if (entry) {
-        m_column->addWidget(new ToolFacts(m_draft, m_catalog, *entry));
+    auto* facts = entry ? new ToolFacts(m_draft, m_catalog, *entry) : nullptr;
+    if (facts) {
+        m_column->addWidget(facts);
     } else if (tool) {
         addUnknownTool(*tool);
     } else {
@@ -91,6 +131,9 @@ void DetailPanel::showSubject(const std::optional<QString>& tool) {
             paragraph(tr("Rules and limits here hold for every call, on top of each tool's own. "
                          "Select a tool to see its risk and its rules."),
                       TextStyle::Muted));
+    }
+    if (tool) {
+        addState();
     }
     addRules(tool, entry ? &entry->tool : nullptr);
     if (tool) {
@@ -105,8 +148,12 @@ void DetailPanel::showSubject(const std::optional<QString>& tool) {
                          "gains a poison warning. This is saved at once."),
                       TextStyle::Caption));
     }
+    if (facts) {
+        addSection(tr("About this tool"));
+        m_column->addWidget(facts->about());
+    }
     m_column->addStretch();
-    setWidget(content);
+    setWidget(m_column->parentWidget());
     followDraft();
 }
 
@@ -140,6 +187,7 @@ void DetailPanel::addRules(const std::optional<QString>& tool, const Tool* defin
         m_draft.policy());
     m_column->addWidget(m_editor);
     connect(m_editor, &SentencePart::edited, this, &DetailPanel::takeEdit);
+    offerCopies(*m_editor);
 }
 
 void DetailPanel::addTryIt(const Tool& tool) {
@@ -160,9 +208,17 @@ void DetailPanel::takeEdit(const QObject* typedIn) {
 
 void DetailPanel::followDraft() {
     const policy::Policy& policy = m_draft.policy();
+    if (m_state) {
+        const std::vector<policy::ToolSetting> settings = policy::settingsOf(policy, m_tools);
+        const bool isMixed = std::ranges::count(settings, settings.front().state,
+                                                &policy::ToolSetting::state) < std::ssize(settings);
+        m_state->setCurrentIndex(isMixed ? -1 : static_cast<int>(settings.front().state));
+    }
+    if (!m_editor) {
+        return;
+    }
     const std::optional<QString>& tool = m_editor->subject().tool;
-    const policy::RuleSet* checks = tool ? policy::settingOf(policy, *tool).checks : &policy.allTools;
-    m_editor->setChecks(checks ? *checks : policy::RuleSet());
+    m_editor->setChecks(tool ? policy::checksInForce(policy, *tool) : policy.allTools);
     m_editor->highlight(std::nullopt);
     m_stateNote->setText(tool ? notesOn(m_draft, *tool) : QString());
     m_stateNote->setVisible(!m_stateNote->text().isEmpty());
@@ -172,7 +228,7 @@ void DetailPanel::followDraft() {
 }
 
 void DetailPanel::highlight(const policy::CheckAddress& address) {
-    if (QWidget* card = m_editor->highlight(address)) {
+    if (QWidget* card = m_editor ? m_editor->highlight(address) : nullptr) {
         // Queued, since a new panel has not been laid out yet.
         QTimer::singleShot(0, card, [this, card] { ensureWidgetVisible(card); });
     }

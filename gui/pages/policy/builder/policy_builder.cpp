@@ -6,9 +6,11 @@
 #include "gui/pages/policy/builder/rule_advisor.h"
 #include "gui/pages/policy/draft_warnings.h"
 #include "gui/pages/policy/tools/tool_list.h"
+#include "gui/pages/policy/tools/tool_notices.h"
 #include "gui/rules/rule_set_editor.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
+#include "gui/widgets/notice_bar.h"
 
 #include <QBoxLayout>
 #include <QSplitter>
@@ -17,40 +19,42 @@ namespace toolsluice::gui {
 
 namespace {
 
-constexpr int narrowestToolList = 440;
-constexpr int narrowestPanel = 330;
+constexpr int narrowestToolList = 420;
+constexpr int narrowestPanel = 325;
 constexpr int panelPercent = 38;
 
 } // namespace
 
 PolicyBuilder::PolicyBuilder(PolicyDraft& draft, ToolCatalog& catalog, const DraftWarnings& warnings,
                              QWidget* parent)
-    : QWidget(parent), m_draft(draft), m_catalog(catalog), m_warnings(warnings), m_left(new QVBoxLayout),
-      m_listPage(new QWidget), m_list(new ToolList(draft, m_catalog)),
-      m_placeholder(new DiscoveryPlaceholder(m_catalog)), m_panelFrame(makeSurface(Surface::Panel)),
-      m_panel(new DetailPanel(draft, m_catalog)) {
-    auto* listColumn = new QVBoxLayout(m_listPage);
-    listColumn->setContentsMargins(0, 0, 0, 0);
-    listColumn->setSpacing(10);
-    listColumn->addWidget(new DiscoveryBanner(m_catalog, m_listPage));
-    listColumn->addWidget(m_list, 1);
-
+    : QWidget(parent), m_draft(draft), m_catalog(catalog), m_warnings(warnings),
+      m_noticeRoom(new QWidget(this)), m_notices(new NoticeBar(m_noticeRoom)),
+      m_list(new ToolList(draft, m_catalog)), m_placeholder(new DiscoveryPlaceholder(m_catalog)),
+      m_panelFrame(makeSurface(Surface::Panel)), m_panel(new DetailPanel(draft, m_catalog)) {
     auto* defaults = new DefaultsCard(draft);
-    m_left->setContentsMargins(18, 14, 18, 14);
-    m_left->setSpacing(8);
-    m_left->addWidget(m_listPage, 1);
-    m_left->addWidget(m_placeholder, 1);
-    m_left->addWidget(defaults);
+    auto* left = new QWidget;
+    auto* column = new QVBoxLayout(left);
+    column->setContentsMargins(16, 10, 14, 8);
+    column->setSpacing(6);
+    column->addWidget(m_list, 1);
+    column->addWidget(m_placeholder, 1);
+    column->addWidget(m_noticeRoom);
+    (new QVBoxLayout(m_noticeRoom))->setContentsMargins(0, 0, 0, 0);
+    m_noticeRoom->layout()->addWidget(m_notices);
+    column->addWidget(defaults);
     auto* warningNotice = new WarningNotice(warnings, this);
-    addNotice(warningNotice);
+    auto* discovery = new DiscoveryBanner(m_catalog, this);
+    for (Banner* notice :
+         std::initializer_list<Banner*>{discovery, makeChangesBanner(m_catalog, this), warningNotice,
+                                        makeExposureBanner(draft, m_catalog, this)}) {
+        addNotice(notice);
+    }
 
     auto* panelColumn = new QVBoxLayout(m_panelFrame);
     panelColumn->setContentsMargins(0, 0, 0, 0);
     panelColumn->addWidget(m_panel);
     m_panelFrame->setMinimumWidth(narrowestPanel);
 
-    auto* left = new QWidget;
-    left->setLayout(m_left);
     left->setMinimumWidth(narrowestToolList);
     auto* splitter = new QSplitter;
     splitter->setChildrenCollapsible(false);
@@ -101,24 +105,30 @@ void PolicyBuilder::showRule(const QString& pointer) {
     }
 }
 
-void PolicyBuilder::addNotice(QWidget* notice) {
-    m_left->addWidget(notice);
+void PolicyBuilder::addNotice(Banner* notice) {
+    m_notices->addNotice(notice);
 }
 
 void PolicyBuilder::showRows() {
     const bool hasRows = !m_list->isEmpty() && m_catalog.state() != ToolCatalog::State::Loading;
-    m_listPage->setVisible(hasRows);
+    m_list->setVisible(hasRows);
+    // The placeholder says what the notices would.
+    m_noticeRoom->setVisible(hasRows);
     m_placeholder->setVisible(!hasRows);
     m_panelFrame->setVisible(hasRows);
 }
 
 void PolicyBuilder::showCurrentTool() {
-    m_panel->showSubject(m_list->currentTool());
+    if (m_list->group().isEmpty()) {
+        m_panel->showSubject(m_list->currentTool());
+    } else {
+        m_panel->showGroup(m_list->group());
+    }
     adviseOnRules();
 }
 
 void PolicyBuilder::adviseOnRules() {
-    if (auto* editor = m_panel->findChild<RuleSetEditor*>()) {
+    if (RuleSetEditor* editor = m_panel->editor()) {
         new RuleAdvisor(*editor, m_draft, m_warnings);
     }
 }

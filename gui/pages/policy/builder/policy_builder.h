@@ -4,13 +4,13 @@
 
 #include <optional>
 
-class QVBoxLayout;
-
 namespace toolsluice::gui {
 
+class Banner;
 class DetailPanel;
 class DiscoveryPlaceholder;
 class DraftWarnings;
+class NoticeBar;
 class PolicyDraft;
 class ToolCatalog;
 class ToolList;
@@ -28,7 +28,7 @@ public:
     void showTool(const std::optional<QString>& name);
     /// `pointer` leads to a rule, or to a place inside one.
     void showRule(const QString& pointer);
-    void addNotice(QWidget* notice);
+    void addNotice(Banner* notice);
 
 signals:
     void editServerRequested();
@@ -43,8 +43,8 @@ private:
     const PolicyDraft& m_draft;
     ToolCatalog& m_catalog;
     const DraftWarnings& m_warnings;
-    QVBoxLayout* m_left;
-    QWidget* m_listPage;
+    QWidget* m_noticeRoom;
+    NoticeBar* m_notices;
     ToolList* m_list;
     DiscoveryPlaceholder* m_placeholder;
     QWidget* m_panelFrame;

@@ -45,7 +45,9 @@ DefaultsCard::DefaultsCard(PolicyDraft& draft, QWidget* parent)
     allTools->addWidget(edit);
     allTools->addStretch();
 
-    QVBoxLayout* column = fillWithCard(this);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(6, 0, 0, 0);
+    column->setSpacing(0);
     column->addLayout(sentence);
     column->addLayout(allTools);
 
@@ -61,7 +63,7 @@ void DefaultsCard::summarise() {
         parts << tr("hidden");
     }
     if (!policy.allTools.isEmpty()) {
-        parts << policy::summarise({policy::ToolState::Custom, &policy.allTools});
+        parts << policy::summariseChecks(policy.allTools, false);
     }
     if (policy.resources == policy::Permission::Deny) {
         parts << tr("no resources");

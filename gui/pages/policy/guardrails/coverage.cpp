@@ -22,16 +22,6 @@ const effects::ToolRoles& definedRolesOf(const CatalogTool& entry) {
     return isChanged || entry.tool.name == "*" ? none : entry.roles;
 }
 
-bool runsUnasked(const policy::ToolSetting& setting) {
-    const auto stopsAlways = [&](policy::RuleKind kind) {
-        return std::ranges::any_of(setting.checks->rules(kind),
-                                   [](const policy::Rule& rule) { return rule.conditions.empty(); });
-    };
-    return setting.state == policy::ToolState::Allow ||
-           (setting.state == policy::ToolState::Custom && !stopsAlways(policy::RuleKind::AskIf) &&
-            !stopsAlways(policy::RuleKind::DenyIf));
-}
-
 } // namespace
 
 QString ToolArgument::name() const {
@@ -110,7 +100,7 @@ QStringList toolsBeyondGuardrails(const ToolCatalog& catalog, const policy::Poli
     const std::vector<policy::ToolSetting> settings = policy::settingsOf(policy, changing);
     QStringList beyond;
     for (qsizetype i = 0; i < changing.size(); ++i) {
-        if (runsUnasked(settings[i])) {
+        if (settings[i].state == policy::ToolState::Allow) {
             beyond << changing[i];
         }
     }

@@ -5,6 +5,7 @@
 #include "gui/pages/policy/guardrails/guardrail_edits.h"
 #include "gui/pages/policy/guardrails/guardrail_words.h"
 #include "gui/pages/policy/guardrails/roles_dialog.h"
+#include "gui/pages/policy/guardrails/tool_entries.h"
 #include "gui/rules/layer_words.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
@@ -52,9 +53,9 @@ GuardrailCard::GuardrailCard(GuardrailEdits& edits, policy::GuardrailKind kind)
       m_arguments(new ElidedLabel(TextStyle::Caption)),
       m_otherwise(new SegmentedControl(
           {labelOf(policy::Answer::Allow), labelOf(policy::Answer::Ask), labelOf(policy::Answer::Deny)})),
-      m_rowColumn(new QVBoxLayout), m_message(new QLineEdit), m_messageRow(makeMessageRow()),
-      m_note(paragraph({}, TextStyle::Caption)), m_placeNote(paragraph({}, TextStyle::Caption)),
-      m_warnings(paragraph({}, TextStyle::Caption)) {
+      m_rowColumn(new QVBoxLayout), m_toolEntries(new ToolEntries(edits, kind)), m_message(new QLineEdit),
+      m_messageRow(makeMessageRow()), m_note(paragraph({}, TextStyle::Caption)),
+      m_placeNote(paragraph({}, TextStyle::Caption)), m_warnings(paragraph({}, TextStyle::Caption)) {
     setObjectName("card:" + policy::nameOf(kind));
     setAccessibleName(wordsFor(kind).title);
     setProperty("surface", "card");
@@ -66,7 +67,7 @@ GuardrailCard::GuardrailCard(GuardrailEdits& edits, policy::GuardrailKind kind)
     m_note->setObjectName("cardNote");
     m_placeNote->setObjectName("placeNote");
     m_warnings->setObjectName("cardWarnings");
-    for (QWidget* widget : QWidgetList{m_messageRow, m_note, m_placeNote, m_warnings}) {
+    for (QWidget* widget : QWidgetList{m_toolEntries, m_messageRow, m_note, m_placeNote, m_warnings}) {
         column->addWidget(widget);
         widget->hide();
     }
@@ -119,6 +120,8 @@ QWidget* GuardrailCard::makeMenuButton() {
         m_message->setFocus();
     });
     message->setObjectName("editMessage");
+    menu->addAction(tr("Allow something for one tool…"), m_toolEntries, &ToolEntries::askForEntry)
+        ->setObjectName("allowForOneTool");
     QAction* clear = menu->addAction(tr("Clear this guardrail"), this, [this] { m_edits.clear(m_kind); });
     clear->setObjectName("clearGuardrail");
     connect(menu, &QMenu::aboutToShow, clear,
@@ -163,6 +166,7 @@ void GuardrailCard::refresh(const std::vector<ToolArgument>& arguments, bool sho
         own != policy::Guardrail() || std::ranges::any_of(layers, [this](const policy::Layer& layer) {
             return layer.policy.policy().guardrails[m_kind].isActive();
         });
+    m_toolEntries->showEntries(own);
     showNote();
     m_isWanted = showCoverage(arguments) || isFilled || m_wasTouched || m_edits.draft().isForEveryServer();
     if (m_isWanted || showsAnyway) {

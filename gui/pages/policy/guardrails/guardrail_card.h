@@ -15,6 +15,7 @@ namespace toolsluice::gui {
 class EntryRow;
 class GuardrailEdits;
 class SegmentedControl;
+class ToolEntries;
 
 /// One guardrail of the draft, with what the other layers add to it.
 class GuardrailCard : public QFrame {
@@ -54,6 +55,7 @@ private:
     QVBoxLayout* m_rowColumn;
     /// They are made when the card is first shown.
     std::vector<EntryRow*> m_rows;
+    ToolEntries* m_toolEntries;
     QLineEdit* m_message;
     QWidget* m_messageRow;
     QLabel* m_note;

@@ -51,6 +51,19 @@ void GuardrailEdits::removeEntry(policy::GuardrailKind kind, policy::Answer list
          [&](policy::Policy& policy) { policy.guardrails[kind].entries(list).removeAt(index); });
 }
 
+void GuardrailEdits::allowFor(policy::GuardrailKind kind, const QString& tool, const QString& entry) {
+    edit(tr("add an entry"), [&](policy::Policy& policy) {
+        QStringList& entries = policy.guardrails[kind].allowedFor[tool];
+        entries << entry;
+        entries.removeDuplicates();
+    });
+}
+
+void GuardrailEdits::stopAllowingFor(policy::GuardrailKind kind, const QString& tool, const QString& entry) {
+    edit(tr("remove an entry"),
+         [&](policy::Policy& policy) { policy.guardrails[kind].stopAllowingFor(tool, entry); });
+}
+
 void GuardrailEdits::setOtherwise(policy::GuardrailKind kind, policy::Answer answer) {
     edit(tr("change a guardrail"),
          [&](policy::Policy& policy) { policy.guardrails[kind].otherwise = answer; });
@@ -81,9 +94,8 @@ void GuardrailEdits::addMissingRoles() {
 
 void GuardrailEdits::askBeforeToolsBeyond() {
     edit(tr("ask before tools"), [&](policy::Policy& policy) {
-        for (const QString& tool : toolsBeyondGuardrails(m_catalog, policy, argumentsOf(m_catalog, policy))) {
-            policy::editChecks(policy, tool).rules(policy::RuleKind::AskIf).emplace_back();
-        }
+        policy::setState(policy, toolsBeyondGuardrails(m_catalog, policy, argumentsOf(m_catalog, policy)),
+                         policy::ToolState::Ask);
     });
 }
 

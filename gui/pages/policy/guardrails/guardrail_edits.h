@@ -28,6 +28,8 @@ public:
     /// hold what another layer's list allows.
     void addEntry(policy::GuardrailKind kind, policy::Answer list, const QString& entry);
     void removeEntry(policy::GuardrailKind kind, policy::Answer list, qsizetype index);
+    void allowFor(policy::GuardrailKind kind, const QString& tool, const QString& entry);
+    void stopAllowingFor(policy::GuardrailKind kind, const QString& tool, const QString& entry);
     void setOtherwise(policy::GuardrailKind kind, policy::Answer answer);
     void setMessage(policy::GuardrailKind kind, const QString& text, const QObject* typedIn);
     void clear(policy::GuardrailKind kind);

@@ -10,7 +10,7 @@
 #include "gui/pages/policy/guardrails/guardrail_card.h"
 #include "gui/pages/policy/guardrails/guardrail_words.h"
 #include "gui/pages/policy/guardrails/shared_policies.h"
-#include "gui/pages/policy/tools/tool_list.h"
+#include "gui/pages/policy/tools/tool_notices.h"
 #include "gui/rules/layer_words.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"

@@ -3,29 +3,17 @@
 #include "core/base/text.h"
 #include "core/policy/explain/describe.h"
 #include "core/policy/presets/merge.h"
+#include "gui/review/change_list.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
+#include "gui/widgets/fitted_scroll.h"
 #include "gui/widgets/sheet.h"
 
 #include <QCheckBox>
 #include <QMenu>
-#include <QPlainTextEdit>
 #include <QVBoxLayout>
 
 namespace toolsluice::gui {
-
-namespace {
-
-QStringList changeSentences(const policy::Policy& before, const policy::Policy& after) {
-    constexpr qsizetype longestSentence = 400;
-    QStringList sentences;
-    for (const policy::PolicyChange& change : policy::changesBetween(before, after)) {
-        sentences << visibleText(shortened(change.sentence, longestSentence));
-    }
-    return sentences;
-}
-
-} // namespace
 
 void offerPreset(PolicyDraft& draft, const PresetOffer& offer, QWidget* parent) {
     const QString step = Sheet::tr("use “%1”").arg(offer.title);
@@ -39,9 +27,8 @@ void offerPreset(PolicyDraft& draft, const PresetOffer& offer, QWidget* parent) 
     };
     auto* sheet = new Sheet(offer.title, "presetDialog", parent, 620);
     QLabel* count = plainLabel({}, TextStyle::Strong);
-    QPlainTextEdit* changes = makeCodeBox("presetChanges", Sheet::tr("What will change"));
-    changes->setFont(QFont());
-    auto* keep = new QCheckBox(Sheet::tr("Keep my custom rules and limits"));
+    auto* changes = new FittedScroll(300);
+    auto* keep = new QCheckBox(Sheet::tr("Keep my own rules and limits"));
     keep->setObjectName("keepCustomRules");
     keep->setChecked(true);
     sheet->body()->addWidget(paragraph(visibleText(offer.summary)));
@@ -55,12 +42,13 @@ void offerPreset(PolicyDraft& draft, const PresetOffer& offer, QWidget* parent) 
     QPushButton* use = sheet->addButton(Sheet::tr("Use this preset"), "usePreset", ButtonStyle::Primary);
 
     const auto preview = [&draft, merged, count, changes, keep, use] {
-        const QStringList sentences = changeSentences(draft.policy(), merged(keep->isChecked()));
-        count->setText(sentences.isEmpty() ? Sheet::tr("The draft already follows it.")
-                                           : Sheet::tr("What will change (%L1)").arg(sentences.size()));
-        changes->setPlainText(sentences.join('\n'));
-        changes->setVisible(!sentences.isEmpty());
-        use->setEnabled(!sentences.isEmpty());
+        const policy::PolicyChanges all =
+            policy::changesBetween(draft.policy(), merged(keep->isChecked()), draft.otherGuardrails());
+        count->setText(all.empty() ? Sheet::tr("The draft already follows it.")
+                                   : Sheet::tr("What will change (%L1)").arg(all.size()));
+        changes->clear();
+        changes->column()->addWidget(new ChangeList(all));
+        use->setEnabled(!all.empty());
     };
     QObject::connect(keep, &QCheckBox::toggled, sheet, preview);
     QObject::connect(&draft, &PolicyDraft::changed, sheet, preview);

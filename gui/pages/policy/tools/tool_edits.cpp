@@ -1,7 +1,6 @@
 #include "gui/pages/policy/tools/tool_edits.h"
 
 #include "core/policy/explain/describe.h"
-#include "gui/rules/budgets.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
 
@@ -15,51 +14,27 @@ QStringList toolNamesOf(const ToolCatalog& catalog) {
     return names;
 }
 
-void ToolEdits::setState(const QStringList& tools, policy::ToolState state) {
-    const std::vector<policy::ToolSetting> settings = policy::settingsOf(m_draft.policy(), tools);
-    QStringList changing;
-    for (qsizetype index = 0; index < tools.size(); ++index) {
-        const policy::ToolSetting& setting = settings.at(index);
-        if (setting.state == policy::ToolState::Custom && setting.checks) {
-            m_lastCustomChecks.insert({m_draft.path(), tools[index]}, *setting.checks);
-        }
-        // Choosing the present state again must not wipe a message.
-        if (setting.state != state || (!setting.checks && state != policy::ToolState::Hide)) {
-            changing << tools[index];
-        }
+QStringList stateLabels() {
+    QStringList labels;
+    for (const policy::ToolState state : policy::toolStates) {
+        labels << policy::describe(state);
     }
-    if (changing.isEmpty()) {
-        return;
-    }
-    m_draft.edit(tr("set to %1").arg(policy::describe(state)), [&](policy::Policy& policy) {
-        policy::setState(policy, changing, state, toolNamesOf(m_catalog));
-        if (state == policy::ToolState::Custom) {
-            makeCustom(policy, changing);
-        }
-    });
+    return labels;
 }
 
-void ToolEdits::makeCustom(policy::Policy& policy, const QStringList& tools) const {
-    const std::vector<policy::ToolSetting> settings = policy::settingsOf(policy, tools);
-    QStringList fresh;
-    for (qsizetype index = 0; index < tools.size(); ++index) {
-        if (settings.at(index).state == policy::ToolState::Custom) {
-            continue;
-        }
-        if (const auto last = m_lastCustomChecks.find({m_draft.path(), tools[index]});
-            last != m_lastCustomChecks.end()) {
-            policy::editChecks(policy, tools[index]) = *last;
-        } else {
-            fresh << tools[index];
-        }
-    }
-    policy::setRate(policy, fresh, policy::Rate{startingRate}, toolNamesOf(m_catalog));
+QList<Tone> stateTones() {
+    return {Tone::Good, Tone::Warning, Tone::Danger, Tone::Neutral};
+}
+
+void ToolEdits::setState(const QStringList& tools, policy::ToolState state) {
+    m_draft.edit(tr("set to %1").arg(policy::describe(state)), [&](policy::Policy& policy) {
+        policy::setState(policy, tools, state, toolNamesOf(m_catalog));
+    });
 }
 
 void ToolEdits::setRate(const QStringList& tools, std::optional<policy::Rate> rate) {
-    m_draft.edit(rate ? tr("set a rate limit") : tr("remove a rate limit"), [&](policy::Policy& policy) {
-        policy::setRate(policy, tools, rate, toolNamesOf(m_catalog));
-    });
+    m_draft.edit(rate ? tr("set a rate limit") : tr("remove a rate limit"),
+                 [&](policy::Policy& policy) { policy::setRate(policy, tools, rate); });
 }
 
 } // namespace toolsluice::gui

@@ -23,7 +23,7 @@ namespace {
 constexpr qsizetype descriptionPreview = 180;
 constexpr qsizetype longestDescription = 20'000;
 
-/// A long description is folded, so that the rules stay in view.
+/// A long description is folded.
 void addDescription(QVBoxLayout* column, const QString& description) {
     const QString preview = shortened(description.simplified(), descriptionPreview);
     QLabel* label = description.isEmpty()
@@ -68,11 +68,13 @@ QString containingAction(policy::AttackPattern pattern, const policy::BadgedTool
 
 ToolFacts::ToolFacts(PolicyDraft& draft, ToolCatalog& catalog, CatalogTool entry, QWidget* parent)
     : QWidget(parent), m_draft(draft), m_catalog(catalog), m_entry(std::move(entry)),
-      m_column(new QVBoxLayout(this)) {
-    m_column->setContentsMargins(0, 0, 0, 0);
-    m_column->setSpacing(6);
+      m_column(new QVBoxLayout(this)), m_about(new QVBoxLayout(new QWidget)) {
+    for (QVBoxLayout* column : {m_column, m_about}) {
+        column->setContentsMargins(0, 0, 0, 0);
+        column->setSpacing(6);
+    }
     addBadge();
-    addDescription(m_column, m_entry.tool.description);
+    addDescription(m_about, m_entry.tool.description);
     addNotices();
     addWhy();
     addOffers();
@@ -149,12 +151,12 @@ void ToolFacts::addNotices() {
 }
 
 void ToolFacts::addWhy() {
-    m_column->addSpacing(9);
-    m_column->addWidget(plainLabel(tr("Why it needs a policy"), TextStyle::Section));
+    m_about->addSpacing(9);
+    m_about->addWidget(plainLabel(tr("Why it needs a policy"), TextStyle::Section));
     QLabel* reasons = paragraph(visibleText(m_entry.assessment.reasons.join(' ')) + ' ' +
                                 policy::dangerOf(m_entry.assessment.category));
     reasons->setObjectName("toolReasons");
-    m_column->addWidget(reasons);
+    m_about->addWidget(reasons);
 
     auto* patterns = new FlowLayout(nullptr, 3);
     patterns->addWidget(plainLabel(tr("Open to:")));
@@ -167,15 +169,15 @@ void ToolFacts::addWhy() {
         connect(link, &QPushButton::clicked, this, [this, pattern] { showGuide(pattern); });
         patterns->addWidget(link);
     }
-    m_column->addLayout(patterns);
+    m_about->addLayout(patterns);
 }
 
 void ToolFacts::addOffers() {
     m_recommended = makeButton(tr("Use recommended: %1").arg(recommendationInWords(m_entry.badged())),
                                "useRecommendedRule");
-    m_recommended->setToolTip(plainToolTip(tr("Sets its state and its rate, and keeps its custom rules.")));
+    m_recommended->setToolTip(plainToolTip(tr("Sets its state and its rate, and keeps its other rules.")));
     QPushButton* only = makeButton(tr("Only this tool, rate-limited…"), "onlyThisTool");
-    m_alreadyRecommended = plainLabel(tr("✓ Has the recommended rule"), TextStyle::Caption, this);
+    m_alreadyRecommended = plainLabel(tr("✓ Has the recommended rule"), TextStyle::Caption, about());
     auto* row = new FlowLayout(nullptr, 8);
     row->addWidget(m_alreadyRecommended);
     for (QPushButton* button : {m_recommended, only}) {
@@ -183,7 +185,7 @@ void ToolFacts::addOffers() {
         button->setFont(smallFont());
         row->addWidget(button);
     }
-    m_column->addLayout(row);
+    m_about->addLayout(row);
 
     connect(m_recommended, &QPushButton::clicked, this, &ToolFacts::useRecommended);
     connect(only, &QPushButton::clicked, this, [this] {

@@ -13,13 +13,16 @@ namespace toolsluice::gui {
 
 class PolicyDraft;
 
-/// The top of a tool's page: its badge, what it says of itself, why it needs a policy, and the rules on
-/// offer.
+/// The top of a tool's page: its badge, and what is wrong with it.
 class ToolFacts : public QWidget {
     Q_OBJECT
 
 public:
     ToolFacts(PolicyDraft& draft, ToolCatalog& catalog, CatalogTool entry, QWidget* parent = nullptr);
+
+    /// What the tool says of itself, why it needs a policy, and the rules on offer. The caller must give it a
+    /// place beside this widget.
+    QWidget* about() const { return m_about->parentWidget(); }
 
 private:
     void addBadge();
@@ -36,6 +39,7 @@ private:
     ToolCatalog& m_catalog;
     CatalogTool m_entry;
     QVBoxLayout* m_column;
+    QVBoxLayout* m_about;
     QPushButton* m_recommended = nullptr;
     QLabel* m_alreadyRecommended = nullptr;
 };

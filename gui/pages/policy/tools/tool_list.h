@@ -7,12 +7,11 @@
 #include <QAbstractButton>
 #include <QWidget>
 
-class QLabel;
+class QComboBox;
 class QLineEdit;
 
 namespace toolsluice::gui {
 
-class FlowLayout;
 class ToolFilter;
 class ToolModel;
 class ToolTable;
@@ -36,29 +35,7 @@ private:
     risk::Category m_category;
 };
 
-/// Sets the state or the rate limit of several tools at once.
-class BulkBar : public QWidget {
-    Q_OBJECT
-
-public:
-    explicit BulkBar(QWidget* parent = nullptr);
-
-    /// The bar is shown for two or more tools.
-    void setCount(qsizetype count);
-
-signals:
-    void stateChosen(policy::ToolState state);
-    /// An empty `rate` removes the limit.
-    void rateChosen(std::optional<policy::Rate> rate);
-
-private:
-    FlowLayout* makeStateLine();
-    FlowLayout* makeRateLine();
-
-    QLabel* m_count;
-};
-
-/// The tool table with its search, filters and bulk bar.
+/// The tool table with its search and filters.
 class ToolList : public QWidget {
     Q_OBJECT
 
@@ -68,10 +45,13 @@ public:
     bool isEmpty() const;
     /// The tool last selected. It stays so while a filter hides it.
     const std::optional<QString>& currentTool() const { return m_current; }
+    /// The selected tools, while there are several.
+    const QStringList& group() const { return m_group; }
     /// Selects the tool, and clears any filter that hides it. With no name, it clears the selection.
     void setCurrentTool(const std::optional<QString>& name);
 
 signals:
+    /// Or the group has.
     void currentToolChanged();
     void rowsChanged();
 
@@ -93,11 +73,9 @@ private:
     std::vector<CategoryChip*> m_chips;
     ToolTable* m_table;
     QWidget* m_noMatch;
-    BulkBar* m_bulkBar;
+    QComboBox* m_state;
+    QStringList m_group;
     std::optional<QString> m_current;
 };
-
-/// Counts the tools that are withheld, changed or new, and leads to their review.
-QWidget* makeChangesBanner(ToolCatalog& catalog, QWidget* parent);
 
 } // namespace toolsluice::gui

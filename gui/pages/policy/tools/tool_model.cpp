@@ -31,29 +31,6 @@ MarkLabel labelOfMark(ToolMark mark) {
 /// This is more than a row has room for.
 constexpr qsizetype longestRowText = 240;
 
-/// The limits, then each rule as its sentence.
-QStringList checksInWords(const policy::RuleSet& checks) {
-    QStringList parts;
-    for (const policy::Limit& limit : checks.limits) {
-        parts << policy::describeAllowance(limit);
-    }
-    for (const policy::RuleKind kind : policy::ruleKinds) {
-        for (const policy::Rule& rule : checks.rules(kind)) {
-            parts << shortened(policy::describe(kind, rule), longestRowText);
-        }
-    }
-    return parts;
-}
-
-/// What the row's control does not already say.
-QStringList settingInWords(const policy::ToolSetting& setting) {
-    if (setting.state == policy::ToolState::Custom && setting.checks) {
-        return checksInWords(*setting.checks);
-    }
-    const bool followsDefault = !setting.checks && setting.state != policy::ToolState::Hide;
-    return followsDefault ? QStringList{ToolModel::tr("By default")} : QStringList();
-}
-
 MarkLabel shownMarkOf(const ToolModel::Row& row) {
     if (row.restriction.isEmpty()) {
         return row.mark;
@@ -63,11 +40,9 @@ MarkLabel shownMarkOf(const ToolModel::Row& row) {
 }
 
 QString detailOf(const ToolModel::Row& row) {
-    QStringList parts = settingInWords(row.setting);
-    parts << row.description.left(longestRowText).simplified();
-    parts.removeAll(QString());
-    return visibleText(parts.isEmpty() ? policy::summarise(row.setting)
-                                       : shortened(parts.join(" · "), longestRowText));
+    const QString description = row.description.left(longestRowText).simplified();
+    return visibleText(shortened(
+        policy::summarise(row.setting) + (description.isEmpty() ? "" : " — " + description), longestRowText));
 }
 
 } // namespace
@@ -179,10 +154,12 @@ QVariant ToolModel::data(const QModelIndex& index, int role) const {
         return textOf(row, index.column());
     case Qt::ToolTipRole:
         return index.column() == NameColumn
-                   ? plainToolTip(
-                         (QStringList{row.name} + settingInWords(row.setting) + QStringList{row.description})
-                             .join('\n')
-                             .trimmed())
+                   ? plainToolTip((QStringList{row.name} +
+                                   policy::describeChecks(row.setting.checks ? *row.setting.checks
+                                                                             : policy::RuleSet()) +
+                                   QStringList{row.description})
+                                      .join('\n')
+                                      .trimmed())
                    : QVariant();
     case NameRole:
         return row.name;
@@ -207,7 +184,7 @@ QVariant ToolModel::headerData(int section, Qt::Orientation orientation, int rol
     if (orientation != Qt::Horizontal || role != Qt::DisplayRole) {
         return {};
     }
-    return QStringList{tr("Tool"), tr("Risk"), tr("Rule")}.value(section);
+    return QStringList{tr("Tool"), tr("Risk"), tr("State")}.value(section);
 }
 
 int riskRank(std::optional<risk::Category> category) {
@@ -234,16 +211,22 @@ void ToolFilter::setCategories(std::set<risk::Category> categories) {
     invalidate();
 }
 
+void ToolFilter::setState(std::optional<policy::ToolState> state) {
+    m_state = state;
+    invalidate();
+}
+
 bool ToolFilter::filterAcceptsRow(int sourceRow, const QModelIndex& /*sourceParent*/) const {
     const ToolModel::Row& row = m_tools.rows().at(sourceRow);
     if (!m_categories.empty() && !(row.category && m_categories.contains(*row.category))) {
         return false;
     }
-    return std::ranges::all_of(m_words, [&](const QString& word) {
-        return row.name.contains(word, Qt::CaseInsensitive) ||
-               row.description.contains(word, Qt::CaseInsensitive) ||
-               row.mark.text.contains(word, Qt::CaseInsensitive);
-    });
+    return row.setting.state == m_state.value_or(row.setting.state) &&
+           std::ranges::all_of(m_words, [&](const QString& word) {
+               return row.name.contains(word, Qt::CaseInsensitive) ||
+                      row.description.contains(word, Qt::CaseInsensitive) ||
+                      row.mark.text.contains(word, Qt::CaseInsensitive);
+           });
 }
 
 bool ToolFilter::lessThan(const QModelIndex& left, const QModelIndex& right) const {

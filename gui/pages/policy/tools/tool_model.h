@@ -37,7 +37,7 @@ public:
     enum Role {
         /// The name exactly as the server gave it. The display role is made safe to show.
         NameRole = Qt::UserRole,
-        /// The rules and limits in words, then the start of the description.
+        /// The state, limits and rules in short, then the start of the description.
         DetailRole,
         /// A risk::Category as an int; null for a tool that the server has not listed.
         CategoryRole,
@@ -96,6 +96,8 @@ public:
     void setSearch(const QString& text);
     /// None lets every tool through.
     void setCategories(std::set<risk::Category> categories);
+    /// With nothing, tools in any state are shown.
+    void setState(std::optional<policy::ToolState> state);
 
 protected:
     bool filterAcceptsRow(int sourceRow, const QModelIndex& sourceParent) const override;
@@ -105,6 +107,7 @@ private:
     const ToolModel& m_tools;
     QStringList m_words;
     std::set<risk::Category> m_categories;
+    std::optional<policy::ToolState> m_state;
 };
 
 } // namespace toolsluice::gui

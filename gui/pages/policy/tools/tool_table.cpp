@@ -1,6 +1,7 @@
 #include "gui/pages/policy/tools/tool_table.h"
 
 #include "core/policy/explain/describe.h"
+#include "gui/pages/policy/tools/tool_edits.h"
 #include "gui/pages/policy/tools/tool_model.h"
 #include "gui/widgets/risk_badge.h"
 
@@ -16,15 +17,7 @@ namespace toolsluice::gui {
 namespace {
 
 constexpr int cellPadding = 6;
-constexpr int rowPadding = 8;
-
-QStringList stateLabels() {
-    QStringList labels;
-    for (const policy::ToolState state : toolStates) {
-        labels << policy::describe(state);
-    }
-    return labels;
-}
+constexpr int rowPadding = 3;
 
 /// Returns the width used.
 int drawLine(QPainter& painter, const QRect& area, const QString& text, const QFont& font,
@@ -43,15 +36,17 @@ bool isKeyboardRow(const QStyleOptionViewItem& option, const QModelIndex& index)
            view->window()->testAttribute(Qt::WA_KeyboardFocusChange);
 }
 
-constexpr int narrowestNameColumn = 220;
+constexpr int narrowestNameColumn = 300;
 
 } // namespace
 
-ToolDelegate::ToolDelegate(QObject* parent) : QStyledItemDelegate(parent), m_strip(stateLabels()) {}
+ToolDelegate::ToolDelegate(QObject* parent) : QStyledItemDelegate(parent), m_strip(stateLabels()) {
+    m_strip.setTones(stateTones());
+}
 
 int ToolDelegate::rowHeight() const {
-    return badgeSize({}).height() + (m_isCompact ? m_strip.size().height() + 2 * cellPadding + 2
-                                                 : QFontMetrics(monoFont()).height() + 2 * rowPadding);
+    const int padding = m_isCompact ? rowPadding : 2 * rowPadding;
+    return QFontMetrics(monoFont()).height() + QFontMetrics(smallFont()).height() + 2 * padding + 1;
 }
 
 int ToolDelegate::riskWidth() const {
@@ -67,8 +62,7 @@ int ToolDelegate::ruleWidth() const {
 }
 
 QPoint ToolDelegate::stripOrigin(const QRect& cell) const {
-    return cell.topLeft() +
-           QPoint(cellPadding, m_isCompact ? cellPadding : (cell.height() - m_strip.size().height()) / 2);
+    return cell.topLeft() + QPoint(cellPadding, (cell.height() - m_strip.size().height()) / 2);
 }
 
 QRect ToolDelegate::stateRect(const QRect& cell, policy::ToolState state) const {
@@ -77,7 +71,7 @@ QRect ToolDelegate::stateRect(const QRect& cell, policy::ToolState state) const 
 
 std::optional<policy::ToolState> ToolDelegate::stateAt(const QRect& cell, QPoint point) const {
     const int segment = m_strip.indexAt(stripOrigin(cell), point);
-    return segment < 0 ? std::nullopt : std::optional(toolStates.at(segment));
+    return segment < 0 ? std::nullopt : std::optional(policy::toolStates.at(segment));
 }
 
 void ToolDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
@@ -87,10 +81,8 @@ void ToolDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
         painter->fillRect(option.rect, theme().selection);
     }
     painter->fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), theme().line);
-    const QRect area = option.rect.adjusted(cellPadding, rowPadding, -cellPadding, -rowPadding);
-    if (m_isCompact) {
-        paintCompact(*painter, option.rect, index);
-    } else if (index.column() == ToolModel::NameColumn) {
+    const QRect area = option.rect.adjusted(cellPadding, 0, -cellPadding, -1);
+    if (index.column() == ToolModel::NameColumn) {
         paintName(*painter, area, index);
     } else if (index.column() == ToolModel::RiskColumn) {
         paintRisk(*painter, area, index);
@@ -104,53 +96,40 @@ void ToolDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option,
 
 void ToolDelegate::paintName(QPainter& painter, const QRect& area, const QModelIndex& index) const {
     const int nameHeight = QFontMetrics(monoFont()).height();
-    drawLine(painter, {area.topLeft(), QSize(area.width(), nameHeight)}, index.data().toString(), monoFont(),
-             theme().text);
-    paintDetails(painter, area.adjusted(0, nameHeight + 1, 0, 1), index);
-}
-
-/// Each of the row's two cells paints its own share of the second line.
-void ToolDelegate::paintCompact(QPainter& painter, const QRect& cell, const QModelIndex& index) const {
-    const bool isName = index.column() == ToolModel::NameColumn;
-    painter.setClipRect(cell, Qt::IntersectClip);
-    if (isName) {
-        const QRect first(stripOrigin(cell), QSize(cell.width() - cellPadding, m_strip.size().height()));
-        drawLine(painter, first, index.data().toString(), monoFont(), theme().text);
-    }
-    const int rowWidth = cell.right() + (isName ? ruleWidth() : 0);
-    QRect second(cellPadding, stripOrigin(cell).y() + m_strip.size().height() + 1, rowWidth - 2 * cellPadding,
-                 badgeSize({}).height());
-    second.setLeft(second.left() + paintRisk(painter, second, index.siblingAtColumn(ToolModel::RiskColumn)) +
-                   cellPadding);
-    paintDetails(painter, second, index);
-}
-
-void ToolDelegate::paintDetails(QPainter& painter, QRect area, const QModelIndex& index) const {
-    if (const QString mark = index.data(ToolModel::MarkRole).toString(); !mark.isEmpty()) {
-        const auto tone = static_cast<Tone>(index.data(ToolModel::MarkToneRole).toInt());
-        area.setLeft(area.left() +
-                     drawLine(painter, area, mark, semibold(smallFont()), theme().colors(tone).text) +
+    const int detailHeight = QFontMetrics(smallFont()).height();
+    const QRect name(area.left(), area.top() + (area.height() - nameHeight - detailHeight) / 2, area.width(),
+                     nameHeight);
+    drawLine(painter, name, index.data().toString(), monoFont(), theme().text);
+    QRect rest(name.left(), name.bottom() + 1, name.width(), detailHeight);
+    const auto addWord = [&](const QString& text, Tone tone) {
+        rest.setLeft(rest.left() +
+                     drawLine(painter, rest, text, semibold(smallFont()), theme().colors(tone).text) +
                      cellPadding);
+    };
+    if (const QVariant known = index.data(ToolModel::CategoryRole); m_isCompact && known.isNull()) {
+        addWord(index.siblingAtColumn(ToolModel::RiskColumn).data().toString(), Tone::Neutral);
+    } else if (const auto category = static_cast<risk::Category>(known.toInt()); m_isCompact) {
+        addWord(categoryLabel(category), toneOf(category));
     }
-    drawLine(painter, area, index.data(ToolModel::DetailRole).toString(), smallFont(), theme().muted);
+    if (const QString mark = index.data(ToolModel::MarkRole).toString(); !mark.isEmpty()) {
+        addWord(mark, static_cast<Tone>(index.data(ToolModel::MarkToneRole).toInt()));
+    }
+    drawLine(painter, rest, index.data(ToolModel::DetailRole).toString(), smallFont(), theme().muted);
 }
 
-int ToolDelegate::paintRisk(QPainter& painter, const QRect& area, const QModelIndex& index) const {
-    const QVariant known = index.data(ToolModel::CategoryRole);
-    if (known.isNull()) {
-        return drawLine(painter, area, index.data().toString(), semibold(smallFont()), theme().muted);
+void ToolDelegate::paintRisk(QPainter& painter, const QRect& area, const QModelIndex& index) const {
+    if (const QVariant known = index.data(ToolModel::CategoryRole); known.isNull()) {
+        drawLine(painter, area, index.data().toString(), semibold(smallFont()), theme().muted);
+    } else {
+        paintBadge(painter, area, static_cast<risk::Category>(known.toInt()), index.data().toString());
     }
-    const auto category = static_cast<risk::Category>(known.toInt());
-    const QString text = m_isCompact ? categoryLabel(category) : badgeLabel(category);
-    paintBadge(painter, area, category, text);
-    return badgeSize(text).width();
 }
 
 ToolTable::ToolTable(ToolFilter& tools, QWidget* parent)
     : QTableView(parent), m_delegate(new ToolDelegate(this)) {
     setObjectName("toolTable");
     setAccessibleName(tr("Tools"));
-    setAccessibleDescription(tr("Left and Right choose Allow, Ask, Deny, Hide or Custom."));
+    setAccessibleDescription(tr("Left and Right choose Allow, Ask, Deny or Hide."));
     setModel(&tools);
     setItemDelegate(m_delegate);
     setSelectionBehavior(SelectRows);
@@ -212,10 +191,11 @@ void ToolTable::mousePressEvent(QMouseEvent* event) {
     const auto state = isPlainClick && index.column() == ToolModel::RuleColumn
                            ? m_delegate->stateAt(visualRect(index), point)
                            : std::nullopt;
-    const QString tool = index.data(ToolModel::NameRole).toString();
-    QTableView::mousePressEvent(event);
+    if (!state || !selectionModel()->isSelected(index)) {
+        QTableView::mousePressEvent(event);
+    }
     if (state) {
-        emit stateChosen({tool}, *state);
+        emit stateChosen(selectedTools(), *state);
     }
 }
 
@@ -233,8 +213,8 @@ void ToolTable::stepState(int step) {
         selectRow(currentIndex().row());
     }
     const int next = currentIndex().data(ToolModel::StateRole).toInt() + step;
-    if (selectionModel()->isSelected(currentIndex()) && next >= 0 && next < std::ssize(toolStates)) {
-        emit stateChosen(selectedTools(), toolStates.at(next));
+    if (selectionModel()->isSelected(currentIndex()) && next >= 0 && next < std::ssize(policy::toolStates)) {
+        emit stateChosen(selectedTools(), policy::toolStates.at(next));
     }
 }
 
@@ -245,6 +225,7 @@ void ToolTable::resizeEvent(QResizeEvent* event) {
         verticalHeader()->setDefaultSectionSize(m_delegate->rowHeight());
     }
     setColumnHidden(ToolModel::RiskColumn, isCompact);
+    horizontalHeader()->setHidden(isCompact);
     QTableView::resizeEvent(event);
     fitHeightToRows();
 }
@@ -258,7 +239,8 @@ void ToolTable::currentChanged(const QModelIndex& current, const QModelIndex& pr
 void ToolTable::fitHeightToRows() {
     const qint64 rows = qint64{model()->rowCount()} * m_delegate->rowHeight();
     setMaximumHeight(static_cast<int>(std::min<qint64>(
-        QWIDGETSIZE_MAX, horizontalHeader()->sizeHint().height() + rows + 2 * qint64{frameWidth()})));
+        QWIDGETSIZE_MAX, (horizontalHeader()->isHidden() ? 0 : horizontalHeader()->sizeHint().height()) +
+                             rows + 2 * qint64{frameWidth()})));
 }
 
 } // namespace toolsluice::gui

@@ -10,10 +10,6 @@ namespace toolsluice::gui {
 
 class ToolFilter;
 
-inline constexpr std::array toolStates{policy::ToolState::Allow, policy::ToolState::Ask,
-                                       policy::ToolState::Deny, policy::ToolState::Hide,
-                                       policy::ToolState::Custom};
-
 /// Paints a row of a ToolModel, the control for its state included.
 class ToolDelegate : public QStyledItemDelegate {
     Q_OBJECT
@@ -24,7 +20,7 @@ public:
     int rowHeight() const;
     int riskWidth() const;
     int ruleWidth() const;
-    /// For a table too narrow for the risk column: the badge and the details get a line across the whole row.
+    /// For a table too narrow for the risk column: the risk goes before the details.
     void setCompact(bool isCompact) { m_isCompact = isCompact; }
 
     /// Within a cell of the rule column.
@@ -37,16 +33,14 @@ public:
 private:
     QPoint stripOrigin(const QRect& cell) const;
     void paintName(QPainter& painter, const QRect& area, const QModelIndex& index) const;
-    void paintDetails(QPainter& painter, QRect area, const QModelIndex& index) const;
-    void paintCompact(QPainter& painter, const QRect& cell, const QModelIndex& index) const;
-    /// Returns the width used.
-    int paintRisk(QPainter& painter, const QRect& area, const QModelIndex& index) const;
+    void paintRisk(QPainter& painter, const QRect& area, const QModelIndex& index) const;
 
     SegmentStrip m_strip;
     bool m_isCompact = false;
 };
 
-/// The list of tools. A click on a row's control, or Left and Right, chooses a state.
+/// The list of tools. A click on a row's control, or Left and Right, chooses a state, for all
+/// that are selected if that row is.
 class ToolTable : public QTableView {
     Q_OBJECT
 

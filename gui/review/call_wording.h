@@ -29,6 +29,8 @@ public:
     static QString shortLayer(const store::LogRow& row);
     /// "12 ms", "Tool error"; for a blocked call, its shortLayer().
     static QString shortOutcome(const store::LogRow& row);
+    /// Why it was blocked or failed, in one line that is safe to show; else empty. `rule` is as in CallGroup.
+    static QString cause(const store::LogRow& row, const QString& rule);
     /// A sentence.
     static QString outcome(const store::LogRow& row);
     static QString duration(Duration length);
@@ -41,7 +43,7 @@ public:
     static QString day(Instant time, Instant now);
     /// "today 14:02:19"
     static QString moment(Instant time, Instant now);
-    /// "3 Mar 14:00–14:30"
+    /// "3 Mar 14:00–14:30", with seconds if it has any.
     static QString timeRange(Instant since, Instant until, Instant now);
 };
 

@@ -1,4 +1,4 @@
-#include "gui/pages/activity/call_wording.h"
+#include "gui/review/call_wording.h"
 
 #include "core/base/text.h"
 #include "core/policy/explain/decisions.h"
@@ -98,6 +98,13 @@ QString CallWording::shortOutcome(const store::LogRow& row) {
     return {};
 }
 
+QString CallWording::cause(const store::LogRow& row, const QString& rule) {
+    if (!row.isBlocked()) {
+        return visibleText(row.error.simplified());
+    }
+    return row.verdict == policy::Verdict::Ask ? approvalNote(row) : rule;
+}
+
 QString CallWording::outcome(const store::LogRow& row) {
     const QString length = duration(row.duration.value_or(Duration::zero()));
     switch (row.outcome) {
@@ -159,8 +166,14 @@ QString CallWording::moment(Instant time, Instant now) {
 }
 
 QString CallWording::timeRange(Instant since, Instant until, Instant now) {
+    const bool hasSeconds = localTime(since).time().second() != 0 || localTime(until).time().second() != 0;
+    const QString format = hasSeconds ? "HH:mm:ss" : "HH:mm";
+    const bool endsLater = until - since > std::chrono::hours(24) ||
+                           localTime(until - Duration(1)).date() != localTime(since).date();
+    const QString lastDay = day(until, now).isEmpty() ? tr("today") : day(until, now);
     return QString("%1 %2–%3")
-        .arg(day(since, now), localTime(since).toString("HH:mm"), localTime(until).toString("HH:mm"))
+        .arg(day(since, now), localTime(since).toString(format),
+             (endsLater ? lastDay + ' ' : QString()) + localTime(until).toString(format))
         .trimmed();
 }
 

@@ -1,0 +1,172 @@
+#include "gui/approvals/call_view.h"
+
+#include "core/base/text.h"
+#include "core/json/json.h"
+#include "gui/widgets/line_diff.h"
+#include "gui/widgets/theme.h"
+
+#include <QEvent>
+#include <QTextTable>
+
+#include <set>
+
+namespace toolsluice::gui {
+
+namespace {
+
+QTextCharFormat valueFormat(const QFont& font, bool isMarked) {
+    QTextCharFormat format;
+    format.setFont(isMarked ? semibold(font) : font);
+    if (isMarked) {
+        format.setForeground(theme().yellow.text);
+        format.setBackground(theme().yellow.fill);
+    }
+    return format;
+}
+
+QTextCharFormat remarkFormat() {
+    QTextCharFormat format;
+    format.setFont(smallFont());
+    format.setForeground(theme().muted);
+    return format;
+}
+
+/// The key of the text that replaces the one at `key`: "newText" for "oldText".
+std::optional<std::string> replacingKey(const Json& object, const std::string& key) {
+    const bool isSought = key == "search" || key == "find";
+    const std::string other = key.starts_with("old") ? "new" + key.substr(3) : isSought ? "replace" : "";
+    const Json* value = other.empty() ? nullptr : findMember(object, other);
+    return value != nullptr && value->is_string() && object.at(key).is_string() ? std::optional(other)
+                                                                                : std::nullopt;
+}
+
+} // namespace
+
+CallView::CallView() {
+    setObjectName("promptCall");
+    setAccessibleName(tr("What the call does, and its arguments"));
+    setReadOnly(true);
+    setTabChangesFocus(true);
+    setUndoRedoEnabled(false);
+    setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    setTabStopDistance(4 * QFontMetrics(monoFont()).horizontalAdvance(' '));
+}
+
+bool CallView::canShow(const QByteArray& arguments) {
+    constexpr qsizetype mostBytes = 100'000;
+    constexpr std::size_t mostValues = 300;
+    const Result<Json> parsed = arguments.size() <= mostBytes ? parseJson(arguments) : failure(QString());
+    return parsed && parsed->flatten().size() <= mostValues;
+}
+
+void CallView::showCall(Call call) {
+    m_call = std::move(call);
+    fill();
+}
+
+void CallView::changeEvent(QEvent* event) {
+    QTextEdit::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange) {
+        fill();
+    }
+}
+
+void CallView::fill() {
+    clear();
+    m_table = nullptr;
+    QTextCursor cursor(document());
+    cursor.beginEditBlock();
+    addEffects();
+    if (m_call.arguments->is_structured() && !m_call.arguments->empty()) {
+        addMembers(*m_call.arguments, {}, {}, {});
+    } else {
+        addRow(tr("arguments")).insertText(tr("None"), remarkFormat());
+    }
+    cursor.endEditBlock();
+    moveCursor(QTextCursor::Start);
+}
+
+void CallView::addEffects() {
+    const QStringList& effects = m_call.facts.effects;
+    if (effects.isEmpty()) {
+        return;
+    }
+    QTextCursor cursor =
+        addRow(effects.size() == 1 ? tr("What it does") : tr("It does all %L1").arg(effects.size()));
+    for (const QString& effect : effects) {
+        const bool asks = m_call.facts.asking.contains(effect);
+        if (!cursor.atBlockStart()) {
+            cursor.insertBlock();
+        }
+        cursor.insertText((asks ? "▲ " : "• ") + visibleText(effect), valueFormat(font(), asks));
+    }
+}
+
+void CallView::addMembers(const Json& value, const QString& pointer, const QString& name,
+                          const QStringList& path) {
+    std::set<std::string> replacing;
+    for (const auto& member : value.items()) {
+        if (const auto other = value.is_object() ? replacingKey(value, member.key()) : std::nullopt) {
+            replacing.insert(*other);
+        }
+    }
+    for (const auto& member : value.items()) {
+        const QString key = toQString(member.key());
+        const QString inner =
+            value.is_array() ? name + '[' + key + ']' : (pointer.isEmpty() ? key : name + '.' + key);
+        if (const auto other = value.is_object() ? replacingKey(value, member.key()) : std::nullopt) {
+            QTextCursor cursor = addRow(inner + " → " + toQString(*other));
+            insertDiff(cursor, diffLines(member.value().get<QString>(), value.at(*other).get<QString>()));
+        } else if (!replacing.contains(member.key())) {
+            addValue(member.value(), pointer + '/' + pointerSegment(key), inner,
+                     path + QStringList{value.is_array() ? "*" : key});
+        }
+    }
+}
+
+void CallView::addValue(const Json& value, const QString& pointer, const QString& name,
+                        const QStringList& path) {
+    if (value.is_structured() && !value.empty()) {
+        addMembers(value, pointer, name, path);
+        return;
+    }
+    const bool isText = value.is_string() && !value.get<QString>().trimmed().isEmpty();
+    const QString text = isText ? value.get<QString>() : toQString(compactJson(value));
+    // For a guardrail, the effect is marked, and may be a small part of its argument.
+    const bool asks = !m_call.asking.isEmpty() && m_call.facts.asking.isEmpty() &&
+                      (pointer + '/').startsWith(m_call.asking + '/');
+    QTextCursor cursor = addRow(asks ? "▲ " + name : name);
+    cursor.insertText(visibleText(text, LineBreaks::Keep), valueFormat(monoFont(), asks));
+    if (const Argument* argument = m_call.schema.find(path); argument != nullptr && value.is_number()) {
+        cursor.insertText(' ' + argument->unit(), remarkFormat());
+    }
+}
+
+QTextCursor CallView::addRow(const QString& name) {
+    if (m_table == nullptr) {
+        QTextTableFormat columns;
+        columns.setBorder(0);
+        columns.setBorderCollapse(true);
+        columns.setCellSpacing(0);
+        columns.setCellPadding(5);
+        columns.setWidth(QTextLength(QTextLength::PercentageLength, 100));
+        columns.setColumnWidthConstraints(
+            {QTextLength(QTextLength::PercentageLength, 23), QTextLength(QTextLength::PercentageLength, 77)});
+        m_table = QTextCursor(document()).insertTable(1, 2, columns);
+    } else {
+        m_table->appendRows(1);
+        // The line tells a row from a text that only looks like several.
+        QTextTableCellFormat ruled;
+        ruled.setTopBorder(1);
+        ruled.setTopBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+        ruled.setTopBorderBrush(theme().line);
+        m_table->cellAt(m_table->rows() - 1, 0).setFormat(ruled);
+        m_table->cellAt(m_table->rows() - 1, 1).setFormat(ruled);
+    }
+    m_table->cellAt(m_table->rows() - 1, 0)
+        .firstCursorPosition()
+        .insertText(visibleText(name), remarkFormat());
+    return m_table->cellAt(m_table->rows() - 1, 1).firstCursorPosition();
+}
+
+} // namespace toolsluice::gui

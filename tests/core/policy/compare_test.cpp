@@ -1,0 +1,127 @@
+#include "core/policy/compare/changes.h"
+#include "core/policy/eval/call_line.h"
+#include "core/policy/format/writer.h"
+#include "tests/core/policy/policy_text.h"
+#include "tests/support/random_policy.h"
+#include "tests/support/registry.h"
+
+namespace toolsluice::test {
+
+using policy::Verdict;
+
+class CompareTest : public QObject {
+    Q_OBJECT
+
+    static policy::Policy policyOf(const QByteArray& members) {
+        return policyFrom(members.contains("'default'") ? "{'version': '1', " + members + '}'
+                                                        : documentWith(members));
+    }
+
+    static QString listed(const policy::PolicyChanges& changes) {
+        QStringList lines;
+        for (const policy::PolicyChange& change : changes) {
+            lines << nameOf(change.direction) + ' ' + change.sentence;
+        }
+        return lines.join(" | ");
+    }
+
+    static int permission(Verdict verdict) {
+        return verdict == Verdict::Allow ? 2 : static_cast<int>(verdict == Verdict::Ask);
+    }
+
+    /// The first call that `after` permits more than `before`, or empty. Both see the same history: the calls
+    /// that `after` allowed.
+    static QByteArray callPermittedMore(const policy::Policy& before, const policy::Policy& after,
+                                        RandomPolicies& random) {
+        const effects::Environment place{.home = "/home/me", .project = "/srv/app", .bases = {"/srv/app"}};
+        policy::DryRun was(before, place);
+        policy::DryRun now(after, place);
+        const policy::Layers unlimited{policy::CompiledPolicy(before)};
+        Instant at;
+        for (int i = 0; i < 40; ++i) {
+            const policy::CallLine call{random.nextTool(),
+                                        SharedJson(random.nextArguments()),
+                                        at += random.nextPause(),
+                                        {QString::number(i % 2), QString::number(i % 3)}};
+            const Verdict later = now.judge(call).verdict;
+            const Verdict earlier = later == Verdict::Allow
+                                        ? was.judge(call).verdict
+                                        : policy::evaluate(unlimited, call, {.environment = place}).verdict;
+            if (permission(later) > permission(earlier)) {
+                return call.tool.toUtf8() + ' ' + compactJson(**call.arguments);
+            }
+        }
+        return {};
+    }
+
+private slots:
+    void namesEachChange_data() {
+        QTest::addColumn<QByteArrayList>("lines");
+        QByteArrayList lines = contentOf(sourcePath("tests/fixtures/policy-changes.txt")).split('\n');
+        lines.removeIf([](const QByteArray& line) { return line.isEmpty() || line.startsWith('#'); });
+        for (qsizetype first = 0; first < lines.size(); first += 3) {
+            QTest::newRow(lines.at(first + 2).left(100)) << lines.mid(first, 3);
+        }
+    }
+
+    void namesEachChange() {
+        QFETCH(const QByteArrayList, lines);
+        QCOMPARE(listed(changesBetween(policyOf(lines[0]), policyOf(lines[1]))), QString::fromUtf8(lines[2]));
+    }
+
+    void permitsNoCallMoreUnlessAChangeIsLooser() {
+        int tighter = 0;
+        int caught = 0;
+        for (quint32 seed = 0; seed < 2500; ++seed) {
+            RandomPolicies random(seed);
+            const policy::Policy before = seed % 2 == 0 ? random.nextGuardedPolicy() : random.nextPolicy();
+            policy::Policy after = random.nextEditOf(before);
+            after = seed % 5 == 0 ? random.nextEditOf(after) : after;
+            const policy::PolicyChanges changes = changesBetween(before, after);
+            const QByteArray context = QByteArray::number(seed) + ' ' + listed(changes).toUtf8() + ' ';
+            QVERIFY2(changes.empty() == (before == after), context);
+            const QByteArray more = callPermittedMore(before, after, random);
+            if (countLooser(changes) > 0) {
+                caught += more.isEmpty() ? 0 : 1;
+                continue;
+            }
+            QVERIFY2(more.isEmpty(), context + more);
+            if (std::ranges::count(changes, policy::Direction::Tighter, &policy::PolicyChange::direction) >
+                0) {
+                ++tighter;
+            } else {
+                QVERIFY2(callPermittedMore(after, before, random).isEmpty(), context);
+            }
+        }
+        // The calls are of a kind that can tell, and not everything is called looser.
+        QVERIFY2(tighter > 500 && caught > 50, qPrintable(QString("%1 %2").arg(tighter).arg(caught)));
+    }
+
+    void undoingTheLooserChangesLeavesNone() {
+        for (quint32 seed = 0; seed < 1000; ++seed) {
+            RandomPolicies random(seed);
+            const policy::Policy before = random.nextGuardedPolicy();
+            policy::Policy after = random.nextEditOf(random.nextEditOf(random.nextEditOf(before)));
+            policy::PolicyChanges changes = looserFirst(changesBetween(before, after));
+            for (int left = 20; left > 0 && countLooser(changes) > 0; --left) {
+                changes.front().undo(after);
+                changes = looserFirst(changesBetween(before, after));
+            }
+            QVERIFY2(countLooser(changes) == 0, QByteArray::number(seed) + ' ' + listed(changes).toUtf8());
+        }
+    }
+
+    void undoesOneChangeAlone() {
+        const policy::Policy before =
+            policyOf("'tools': {'a': {'rate_limit': '5/minute'}, 'b': {'action': 'deny'}}");
+        policy::Policy after = policyOf("'tools': {'a': {}, 'b': {}}");
+        changesBetween(before, after).front().undo(after);
+        QCOMPARE(listed(changesBetween(before, after)), "looser b: Deny → Allow");
+    }
+};
+
+REGISTER_TEST(CompareTest)
+
+} // namespace toolsluice::test
+
+#include "compare_test.moc"
