@@ -229,10 +229,13 @@ bool PolicyDraft::hasSomethingToApply() const {
     return isModified() || (m_fileState == FileState::Missing && !awaitsRecommended() && !isForEveryServer());
 }
 
-Result<> PolicyDraft::apply(const Reply<Result<SavedPolicy>>& reply) {
-    // The watchers report a moment late.
+void PolicyDraft::catchUp() {
     m_workspace.reloadConfig();
     followFile();
+}
+
+Result<> PolicyDraft::apply(const Reply<Result<SavedPolicy>>& reply) {
+    catchUp();
     if (m_fileState == FileState::Unreadable || m_fileState == FileState::Conflict) {
         return failure(tr("Nothing was applied. First choose what happens to the policy file."));
     }

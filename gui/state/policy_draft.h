@@ -98,6 +98,8 @@ public:
     /// Goes back to the file's version, as a step that can be undone.
     void discard();
 
+    /// Reads the config and the file now, since their watchers report a moment late.
+    void catchUp();
     bool hasSomethingToApply() const;
     /// Whether a write is under way. The draft can be edited meanwhile, but not written again.
     bool isSaving() const { return m_isSaving; }

@@ -172,6 +172,7 @@ private slots:
         find(window, "reviewChanges");
         window->showServer("demo")->showTool("list_containers");
         audit(window, "changed");
+        openNotices(window);
         click(window, "reviewChanges");
         auditAndEscape(window, "changesDialog");
         const Result<> broken = store::editConfig(app.workspace.home(), [](store::Config& config) {
@@ -204,7 +205,7 @@ private slots:
         client.send("create_container_environment", "{'image':'debian'}");
         QWidget* prompt = &app.desktop->prompts();
         QVERIFY(eventually([&] {
-            return find(prompt, "allowOnce")->isEnabled() && find(window, "allowOnce")->isEnabled();
+            return find(prompt, "allowOnce")->isEnabled() && find(window, "reviewCall")->isEnabled();
         }));
         audit(prompt, "prompt");
         audit(window, "waiting");

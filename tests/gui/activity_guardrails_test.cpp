@@ -90,7 +90,8 @@ private slots:
         QVERIFY(eventually([&] { return shownText(find(app.window, "callDetail")).contains("Blocked"); }));
         QCOMPARE(find<QTextEdit>(app.window, "detailEffect")->toPlainText(), "This call " + effect);
         const QAbstractItemModel* list = find<QTableView>(app.window)->model();
-        QVERIFY(eventually([&] { return list->index(0, 3).data(gui::CallModel::SecondLineRole) == effect; }));
+        QVERIFY(eventually([&] { return list->index(0, 3).data() == effect; }));
+        VERIFY_CONTAINS(list->index(0, 3).data(gui::CallModel::SecondLineRole).toString(), "Files: deny");
         screenshot(app.window, "effect-decided");
         click(app.window, "copyCase");
         const QByteArray line = QApplication::clipboard()->text().toUtf8();
@@ -149,7 +150,7 @@ private slots:
         QVERIFY(eventually([&] {
             return find<QTextEdit>(prompt, "promptCall")
                 ->toPlainText()
-                .contains("• runs ls\n▲ runs npm test\n▲ runs rm -rf out\n• changes out");
+                .contains("• runs ls\n▲ runs npm test\n• runs rm -rf out\n• changes out");
         }));
         VERIFY_CONTAINS(shownText(prompt), "Cursor wants to run npm test");
         VERIFY_CONTAINS(shownText(prompt), "Every server: Commands");

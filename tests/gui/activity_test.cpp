@@ -160,6 +160,7 @@ private slots:
         click(&activity.page, "clearChartPick");
         QVERIFY(lists(activity, {"now", "earlier"}));
         chart->setFocus();
+        QTest::keyClick(chart, Qt::Key_End);
         QTest::keyClick(chart, Qt::Key_Space);
         QVERIFY(lists(activity, {"now"}));
         for (const Qt::Key key : {Qt::Key_Home, Qt::Key_End}) {

@@ -9,6 +9,7 @@
 #include "gui/pages/activity/call_model.h"
 #include "gui/pages/policy/policy_page.h"
 #include "gui/state/policy_draft.h"
+#include "gui/widgets/banner.h"
 #include "tests/core/policy/policy_text.h"
 #include "tests/gui/support/activity_fixture.h"
 #include "tests/gui/support/driving.h"
@@ -41,8 +42,9 @@ struct InspectedApp : RunningApp {
     QString proposedEdit(const QString& button) const {
         click(window, button);
         const auto* apply = find(window, "applyAmendment");
-        return eventually([&] { return apply->isEnabled(); }) ? changesShown(window).join('\n')
-                                                              : shownText(window);
+        return eventually([&] { return apply->isEnabled() && !changesShown(window).isEmpty(); })
+                   ? changesShown(window).join('\n')
+                   : shownText(window);
     }
 
     void change(const std::function<void(store::Config&)>& edit) {
@@ -107,6 +109,7 @@ private slots:
         screenshot(app.window, "amended");
 
         click(app.window, "undoAmendment");
+        click(app.window, "confirmChanges");
         app.finishEdits();
         QCOMPARE(contentOf(app.policyPath), original);
         QVERIFY(!app.mayRun("pip install requests"));
@@ -137,6 +140,7 @@ private slots:
         const QByteArray edited = contentOf(app.policyPath) + '\n';
         app.scratch.write(QDir(app.scratch.path()).relativeFilePath(app.policyPath), edited);
         click(app.window, "undoAmendment");
+        click(app.window, "confirmChanges");
         QVERIFY(app.shows("has been changed since, so it was left as it is"));
         QCOMPARE(contentOf(app.policyPath), edited);
     }
@@ -181,8 +185,8 @@ private slots:
             policy::editChecks(draft, shellTool).rules(policy::RuleKind::Require)[0].conditions[0].value =
                 SharedJson(Json::array({"ls"}));
         });
-        openNotices(app.window);
-        QVERIFY(app.shows("would have blocked 1 of the last 4 calls. 1 more could not be judged"));
+        QVERIFY(app.shows("Of the last 4 calls, 1 would be blocked.") &&
+                app.shows("1 call cannot be judged"));
         screenshot(app.window, "replay");
         click(app.window, "showReplay");
         const auto* list = find<QTreeWidget>(app.window, "replayList");
@@ -202,7 +206,7 @@ private slots:
         QVERIFY(!app.isAllowed(tool, {{"name", "<i>slanted</i>"}}));
         gui::PolicyPage* page = app.window->showServer("demo");
         page->draft().edit("open", [](policy::Policy& draft) { draft.unlisted = policy::Permission::Allow; });
-        openNotices(app.window);
+        QCOMPARE(find<gui::Banner>(app.window, "replayNotice")->tone(), gui::Tone::Warning);
         click(app.window, "showReplay");
         const QTreeWidgetItem* item = find<QTreeWidget>(app.window, "replayList")->topLevelItem(0);
         QCOMPARE(item->text(2), tool);

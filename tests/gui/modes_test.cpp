@@ -60,7 +60,7 @@ private slots:
         screenshot(window, "observing");
 
         pickFromTray(app, "trayStopObserving");
-        QVERIFY(app.shows("enforced again"));
+        QVERIFY(app.shows("in force again"));
         VERIFY_CONTAINS(runPwd(), "Blocked");
         click(window, "dismissObservation");
         app.finishEdits();

@@ -141,15 +141,14 @@ private slots:
         };
         policy::Policy after = policyWith(120);
         policy::appendChecks(policy::editChecks(after, "c"), policy::plainChecks(policy::ToolState::Ask));
-        after.roles["a"] = {{{"args", "to"}, effects::Role::Sql}};
+        after.roles["a"] = {{{"to"}, effects::Role::Command}};
         auto* review = new gui::EditReview(app.workspace, "Update", "Why.",
                                            {{"s", "p.json", policyWith(10), after}}, app.start());
         review->open();
         screenshot(review, "overview-grouped");
         QCOMPARE(changesShown(review),
                  (QStringList{"Looser: 3 tools: at most 120 calls per minute for each client, up from 10",
-                              "Looser: a: to is now read as SQL, and as nothing else",
-                              "Tighter: c: Allow → Ask"}));
+                              "Looser: a: to is now read as a command", "Tighter: c: Allow → Ask"}));
     }
 
     void listsAndEnforcesAllAtOnce() {

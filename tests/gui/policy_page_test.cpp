@@ -242,6 +242,7 @@ private slots:
         QVERIFY(!bench.page->apply());
         QCOMPARE(contentOf(bench.path()), broken);
         click(bench.page, "overwriteFile");
+        click(bench.page, "confirmChanges");
         bench.finishEdits();
         QCOMPARE(contentOf(bench.path() + ".bak"), broken);
         QCOMPARE(bench.onDisk().tools.size(), 5U);

@@ -144,7 +144,7 @@ private slots:
         QCOMPARE(compactJson(*built.conditions.at(1).value), "[1,\"2\"]");
 
         click(rule, "removeCondition");
-        click(bench.page, "apply");
+        applyLooser(bench.page);
         QCOMPARE(bench.onDisk().tools.at(0).checks.rules(policy::RuleKind::AskIf).at(0).conditions,
                  std::vector{built.conditions.at(1)});
     }

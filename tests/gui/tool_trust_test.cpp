@@ -135,6 +135,7 @@ private slots:
 
         bench.catalog().adopt(readToolList(json(shopTools)).value());
         QVERIFY(eventually([&] { return bench.shownTools().size() > 1; }));
+        openNotices(bench.page);
         click(bench.page, "reviewChanges");
         click(bench.page, "dismissChange");
         QVERIFY(eventually([&] { return markOf(bench.page, "read_file").isEmpty(); }));
@@ -194,13 +195,14 @@ private slots:
         bench.openWith(R"({"version":"1","default":"allow","tools":{"read_file":{"deny_if":[{"conditions":)"
                        R"([{"path":"args.path","op":"contains","value":"secret"}]}]}}})");
         chooseFromMenu(bench.page, "useRecommended", "Read-only");
-        auto* changes = find<QPlainTextEdit>(bench.page, "presetChanges");
-        VERIFY_CONTAINS(changes->toPlainText(), "write_file");
-        QVERIFY(!changes->toPlainText().contains("read_file"));
-        screenshot(changes->window(), "preset");
+        QWidget* dialog = find(bench.page, "presetDialog");
+        const auto changes = [&] { return shownText(find(dialog, "changeList")); };
+        VERIFY_CONTAINS(changes(), "write_file");
+        QVERIFY(!changes().contains("read_file"));
+        screenshot(dialog, "preset");
         tick(bench.page, "keepCustomRules");
-        VERIFY_CONTAINS(changes->toPlainText(), "read_file");
-        click(changes->window(), "cancel");
+        VERIFY_CONTAINS(changes(), "read_file");
+        click(dialog, "cancel");
         QVERIFY(!bench.page->hasDraft());
 
         bench.select("read_file");
@@ -216,6 +218,7 @@ private slots:
     void warnsWhileTheAllowedToolsCanLeak() {
         PolicyBench bench;
         bench.openWith(openPolicy);
+        openNotices(bench.page);
         click(bench.page, "explainExposure");
         VERIFY_CONTAINS(shownText(find(bench.page, "message")), "browser_navigate");
         click(find(bench.page, "message"), "cancel");

@@ -100,6 +100,7 @@ private slots:
 
     void countsBlocksByTool() {
         TrayFixture fixture;
+        restrictDemo(fixture.app);
         QByteArray calls;
         for (const QByteArray tool : {"a", "b", "a", "c"}) {
             calls += requoted("{'jsonrpc':'2.0','id':" + QByteArray::number(calls.size()) +

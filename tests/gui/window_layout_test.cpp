@@ -1,4 +1,5 @@
 #include "gui/shell/layout_keeper.h"
+#include "tests/core/risk/sample_tools.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"
@@ -120,17 +121,25 @@ private slots:
                           R"({"version": "1", "default": "allow", "tools": {"gone": {}}})");
         app.call("github", "get_me");
         gui::MainWindow* window = app.launch();
+        std::vector<Tool> tools;
+        for (const QString verb : {"get", "update", "delete", "run", "refund"}) {
+            for (const QString noun : {"a", "b", "c", "d", "e"}) {
+                tools.push_back(sampleTool(verb + '_' + noun, "", "command"));
+            }
+        }
+        app.workspace.catalog("github").adopt(tools);
         choose(window, "tabs", "Tools");
         window->resize(1000, 640);
         auto* table = find<QTableView>(window, "toolTable");
         const auto places = [&] {
             QList<QRect> all;
-            for (const char* name : {"useRecommended", "export", "more", "apply", "toolSearch"}) {
+            for (const char* name : {"more", "apply", "toolSearch"}) {
                 const QWidget* widget = find(window, name);
                 all << QRect(widget->mapTo(window, QPoint()), widget->size());
             }
             return all;
         };
+        QVERIFY(eventually([&] { return table->model()->rowCount() > 25; }));
         find(window, "notices");
         QVERIFY(eventually([&] { return window->size() == QSize(1000, 640); }));
         const QList<QRect> before = places();
@@ -139,8 +148,8 @@ private slots:
         QVERIFY(eventually([&] { return !window->findChild<QWidget*>("replayNotice")->isHidden(); }));
         QCoreApplication::sendPostedEvents();
         QCOMPARE(places(), before);
-        QVERIFY(table->viewport()->height() >= 8 * table->rowHeight(0));
         screenshot(window, "small-tools");
+        QVERIFY(table->viewport()->height() >= 8 * table->rowHeight(0));
         for (const char* page : {"navOverview", "navActivity", "navClients", "navEveryServer"}) {
             click(window, page);
             QVERIFY2(window->minimumSizeHint().width() <= 960, page);

@@ -207,10 +207,15 @@ std::optional<effects::Role> assignedRole(const effects::ToolRoles& roles, const
 void restoreRole(Policy& policy, const QString& tool, const QStringList& path,
                  const effects::ToolRoles& former) {
     effects::ToolRoles& roles = policy.roles[tool];
+    const effects::ToolRoles present = roles;
     std::erase_if(roles, [&](const effects::RoleAssignment& each) { return each.path == path; });
     if (const auto was = std::ranges::find(former, path, &effects::RoleAssignment::path);
         was != former.end()) {
         roles.insert(roles.begin() + std::min(was - former.begin(), std::ssize(roles)), *was);
+    }
+    // Then it is another assignment that covers the path.
+    if (roles == present) {
+        roles = former;
     }
     if (roles.empty()) {
         policy.roles.erase(tool);

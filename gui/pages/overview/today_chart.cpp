@@ -41,7 +41,8 @@ void TodayChart::setCalls(const Result<Histogram>& calls) {
         setText(tr("No calls yet"));
         m_note = tr("The calls of protected servers appear here.");
     } else {
-        setText(total.calls == 1 ? tr("1 call") : tr("%L1 calls").arg(total.calls));
+        const qint64 decided = total.calls - total.waiting;
+        setText(decided == 1 ? tr("1 call") : tr("%L1 calls").arg(decided));
         m_note.clear();
     }
     setAccessibleDescription(m_note.isEmpty() ? describeAllowedAndBlocked(total) : text());

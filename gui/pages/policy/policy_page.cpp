@@ -293,6 +293,7 @@ bool PolicyPage::apply(const std::function<void()>& applied) {
     if (m_draft->isSaving() || !checkDraft() || !checkExtends()) {
         return false;
     }
+    m_draft->catchUp();
     // A draft that conflicts with its file is refused, with no review first.
     if (const auto state = m_draft->fileState();
         state == PolicyDraft::FileState::Conflict || state == PolicyDraft::FileState::Unreadable) {
@@ -318,6 +319,7 @@ bool PolicyPage::reviewsLoosening(const std::function<void()>& proceed) {
             [this, review] { m_draft->replace(tr("undo one change"), review->trial().after); });
     connect(review, &QDialog::accepted, this, [this, proceed, reviewed = m_draft->applied()] {
         // The file may have changed meanwhile, and the review was of the draft against its earlier version.
+        m_draft->catchUp();
         if (m_draft->applied() == reviewed || !reviewsLoosening(proceed)) {
             proceed();
         }
@@ -353,6 +355,7 @@ void PolicyPage::overwrite() {
             m_notices->report(Tone::Danger, saved.error().message);
         }
     };
+    m_draft->catchUp();
     const auto replace = [this, finish] { m_draft->overwrite({this, finish}); };
     const auto reviewAndReplace = [this, replace] {
         if (!reviewsLoosening(replace)) {

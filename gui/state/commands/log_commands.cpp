@@ -204,9 +204,14 @@ void LogCommands::propose(const QString& server, const QString& grant, const pol
                           const Reply<Result<store::LogProposal>>& reply) {
     const auto work = [=, tools = m_workspace.catalog(server).tools()](store::Database& database) {
         policy::Policy withRoles = current;
-        // A guardrail would miss, or misread, an argument whose name alone gives the wrong role.
+        // A guardrail would miss an argument that has no role. To change one that it has could lift a denial.
         for (const CatalogTool& each : tools) {
-            policy::addRoles(withRoles, each.tool.name, each.roles);
+            effects::ToolRoles added = each.roles;
+            std::erase_if(added, [&](const effects::RoleAssignment& offered) {
+                return offered.role == effects::Role::None ||
+                       effects::roleAtCall(each.tool.name, offered.path);
+            });
+            policy::addRoles(withRoles, each.tool.name, added);
         }
         return store::proposeFromLog(database, server, grant, withRoles);
     };

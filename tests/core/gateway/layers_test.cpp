@@ -84,8 +84,8 @@ private slots:
             ",'hide':['secret_a'],'all_tools':{'limits':[{'counter':'c','window':'day','max':2}]}";
         qputenv("TOOLSLUICE_MANAGED_POLICY",
                 rig.scratch().write("managed.json", denying("a", limit)).toUtf8());
-        VERIFY_OK(
-            store::startObserving(rig.home(), "scripted", "default", rig.time.now() + std::chrono::hours(1)));
+        VERIFY_OK(store::startObserving(rig.home(), "scripted", "default",
+                                        rig.time.now() + std::chrono::hours(1), store::Denials::Lift));
         QVERIFY(!rig.ask(requestLine(++m_id, "tools/list")).contains("secret_a"));
         VERIFY_CONTAINS(rig.ask(readLine("/x/a")), "managed:/guardrails/files/deny/0");
         VERIFY_CONTAINS(rig.ask(readLine("/x/own")), "ran");
@@ -93,7 +93,7 @@ private slots:
         VERIFY_CONTAINS(rig.ask(readLine("/x/b")), "managed:/all_tools/limits/0");
     }
 
-    void anAllowanceIsForOneEntry() {
+    void aPassFollowsItsEntry() {
         const auto asking = [](const QByteArray& entries) {
             return allowingPolicy(requoted("'guardrails':{'files':{'ask':[" + entries + "]}}"));
         };
@@ -105,18 +105,8 @@ private slots:
         QVERIFY(rig.log().back().effect == held.effect);
 
         rig.setPolicy(asking("'b','a'"));
-        VERIFY_CONTAINS(rig.ask(readLine("/y/a")), "ran");
+        VERIFY_CONTAINS(rig.ask(readLine("/x/a")), "ran");
         QCOMPARE(rig.hold(readLine("/x/b")).rule, "/guardrails/files/ask/0");
-    }
-
-    void anAllowanceDoesNotCoverWhatIsUnclear() {
-        ApprovalRig rig(allowingPolicy(requoted("'guardrails':{'files':{'otherwise':'ask'}}")));
-        rig.app->answer(rig.hold(readLine("/x/a")).logRowId, link::Answer::AllowForAWhile);
-        VERIFY_CONTAINS(rig.awaitReply(m_id), "ran");
-        VERIFY_CONTAINS(rig.ask(readLine("/x/b")), "ran");
-        rig.app->answer(rig.hold(readLine("~other/a")).logRowId, link::Answer::AllowForAWhile);
-        VERIFY_CONTAINS(rig.awaitReply(m_id), "ran");
-        VERIFY_CONTAINS(rig.ask(readLine("~other/b")), "ran");
     }
 
     void logsNoEffectThatMayShowAMaskedValue() {

@@ -35,13 +35,15 @@ private slots:
             QTest::newRow(first) << tool << first << shown << covered << others;
         };
         const QString same = "repeat this call with the same arguments";
-        row("run_command", "{'command':'git log'}", "run git log *",
-            "{'command':'git log -5','timeout_ms':9}",
+        row("run_command", "{'command':'git log'}", "run git log", "{'command':'git log','timeout_ms':9}",
             {"{'command':'rm -fr out'}", "{'command':'git log; rm -fr out'}", "{'command':'git push'}",
              "{'command':'git log > /srv/a'}", "{'command':'git log $(id)'}", "{'script':'x'}"});
-        row("write_file", "{'path':'/srv/a','content':'1'}", "write /srv/a",
+        row("run_command", "{'command':'git commit -m a'}", "run git commit *",
+            "{'command':'git commit -am b'}", {"{'command':'git commit -m a && git push'}"});
+        row("write_file", "{'path':'/srv/a','content':'1'}", "change /srv/a",
             "{'path':'/srv/a','content':'2'}", {"{'path':'/srv/b','content':'1'}", "{'path':'/srv/a/../b'}"});
         row("run_command", "{'command':'$X a'}", same, "{'command':'$X a'}", {"{'command':'$Y a'}"});
+        row("read_file", "{'path':'~other/a'}", same, "{'path':'~other/a'}", {"{'path':'~other/b'}"});
         row("create_refund", "{'url':'https://a.example/','amount':1}", same,
             "{'amount':1,'url':'https://a.example/'}", {"{'url':'https://a.example/','amount':1000}"});
         row("delete_issue", "{'repo':'acme/app','id':1}", same, "{'repo':'acme/app','id':1}",

@@ -71,7 +71,7 @@ private slots:
     }
 
     void gathersABurstIntoOneNotice() {
-        SessionRig rig(allowingPolicy(R"("hide":["no"])"));
+        SessionRig rig(allowingPolicy(R"("hide":["no","other"])"));
         AppListener app(rig.home());
         VERIFY_OK(app.listen());
         QVERIFY(eventually([&] { return !app.liveSessions().empty(); }));

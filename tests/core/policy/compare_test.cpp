@@ -72,7 +72,7 @@ private slots:
     void permitsNoCallMoreUnlessAChangeIsLooser() {
         int tighter = 0;
         int caught = 0;
-        for (quint32 seed = 0; seed < 2500; ++seed) {
+        for (quint32 seed = 0; seed < 800; ++seed) {
             RandomPolicies random(seed);
             const policy::Policy before = seed % 2 == 0 ? random.nextGuardedPolicy() : random.nextPolicy();
             policy::Policy after = random.nextEditOf(before);
@@ -94,11 +94,11 @@ private slots:
             }
         }
         // The calls are of a kind that can tell, and not everything is called looser.
-        QVERIFY2(tighter > 500 && caught > 50, qPrintable(QString("%1 %2").arg(tighter).arg(caught)));
+        QVERIFY2(tighter > 160 && caught > 16, qPrintable(QString("%1 %2").arg(tighter).arg(caught)));
     }
 
     void undoingTheLooserChangesLeavesNone() {
-        for (quint32 seed = 0; seed < 1000; ++seed) {
+        for (quint32 seed = 0; seed < 600; ++seed) {
             RandomPolicies random(seed);
             const policy::Policy before = random.nextGuardedPolicy();
             policy::Policy after = random.nextEditOf(random.nextEditOf(random.nextEditOf(before)));

@@ -222,8 +222,8 @@ private slots:
                                          "Files: changed the order of the entries in Deny",
                                          "Files: removed “c” from Deny", "Files: added secret files to Deny",
                                          "Sites: anything else: Allow → Ask",
-                                         "t: x is read by its name again, not as a URL",
-                                         "t: q is now read as SQL, and as nothing else"}));
+                                         "t: q is now read as SQL, and as nothing else",
+                                         "t: x is read by its name again, not as a URL"}));
         QCOMPARE(describePointer(after, "/guardrails/files/deny/2"), "Files: deny secret files");
         QCOMPARE(describePointer(after, "/guardrails/hosts/otherwise"), "Sites: ask me about anything else");
         QCOMPARE(describePointer(after, "/roles/t/args.q"), "t: q holds SQL");

@@ -42,6 +42,7 @@ DefaultsCard::DefaultsCard(PolicyDraft& draft, QWidget* parent)
     edit->setAccessibleName(tr("Edit the rules for all tools"));
     auto* allTools = new QHBoxLayout;
     allTools->addWidget(m_summary);
+    allTools->addSpacing(8);
     allTools->addWidget(edit);
     allTools->addStretch();
 
