@@ -24,6 +24,7 @@ public:
         setAutoDefault(false);
         setFocusPolicy(Qt::TabFocus);
         setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+        text->setAlignment(Qt::AlignCenter);
         text->setAttribute(Qt::WA_TransparentForMouseEvents);
         auto* inside = new QVBoxLayout(this);
         inside->setContentsMargins(11, 6, 11, 6);

@@ -48,7 +48,7 @@ CallView::CallView() {
     setReadOnly(true);
     setTabChangesFocus(true);
     setUndoRedoEnabled(false);
-    setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    setTextInteractionFlags(Qt::TextSelectableByMouse);
     setTabStopDistance(4 * QFontMetrics(monoFont()).horizontalAdvance(' '));
 }
 
@@ -91,8 +91,7 @@ void CallView::addEffects() {
     if (effects.isEmpty()) {
         return;
     }
-    QTextCursor cursor =
-        addRow(effects.size() == 1 ? tr("What it does") : tr("It does all %L1").arg(effects.size()));
+    QTextCursor cursor = addRow(tr("What it does"));
     for (const QString& effect : effects) {
         const bool asks = m_call.facts.asking.contains(effect);
         if (!cursor.atBlockStart()) {

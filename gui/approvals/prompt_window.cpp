@@ -51,7 +51,8 @@ QString readableArguments(const QByteArray& json) {
 }
 
 /// A text that would have to be cut is left out here, and shown whole below.
-QString requestSentence(const link::HeldCall& call, std::optional<effects::EffectSummary> effect) {
+QString requestSentence(const link::HeldCall& call, const HeldCallFacts& facts) {
+    std::optional<effects::EffectSummary> effect = facts.main;
     constexpr qsizetype longestEffect = 90;
     if (!effect) {
         return call.isToolCall ? PromptWindow::tr("%1 wants to call %2")
@@ -62,7 +63,10 @@ QString requestSentence(const link::HeldCall& call, std::optional<effects::Effec
     if (effect->text.size() > longestEffect || effect->text.contains('\n')) {
         effect->text.clear();
     }
-    return PromptWindow::tr("%1 wants to %2").arg(call.grant, policy::describeIntent(*effect));
+    // The effect that asks may be the most harmless of several.
+    return (facts.effects.size() > 1 ? PromptWindow::tr("%1 wants to %2, and more")
+                                     : PromptWindow::tr("%1 wants to %2"))
+        .arg(call.grant, policy::describeIntent(*effect));
 }
 
 } // namespace
@@ -198,7 +202,7 @@ void PromptWindow::turn(std::ptrdiff_t steps) {
 void PromptWindow::present(const link::HeldCall& call) {
     m_shownRowId = call.logRowId;
     const HeldCallFacts facts = readHeldCallFacts(m_workspace.home(), call);
-    m_title->setText(visibleText(requestSentence(call, facts.main)));
+    m_title->setText(visibleText(requestSentence(call, facts)));
     m_tool->setText(visibleText(call.server + " · " + shortened(call.tool, longestPromptName)));
     m_badge->setCategory(call.category);
     const QString rule = visibleText(shortened(facts.rule, longestPromptReason));

@@ -42,6 +42,16 @@ QString titleOfPage(const QString& page) {
     return file.open(QFile::ReadOnly) ? toQString(file.readLine()).remove('#').trimmed() : page;
 }
 
+void ruleRows(const QTextTable& table) {
+    QTextTableCellFormat ruled;
+    ruled.setBottomBorder(1);
+    ruled.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+    ruled.setBottomBorderBrush(theme().line);
+    for (int cell = 0; cell < table.rows() * table.columns(); ++cell) {
+        table.cellAt(cell / table.columns(), cell % table.columns()).setFormat(ruled);
+    }
+}
+
 /// "Observe mode" is "observe-mode".
 QString anchorOf(const QString& heading) {
     static const QRegularExpression punctuation(R"([^\w -])");
@@ -91,10 +101,11 @@ void ManualView::formatPage() {
         if (auto* table = qobject_cast<QTextTable*>(frame)) {
             QTextTableFormat format = table->format();
             format.setBorderCollapse(true);
-            format.setBorderBrush(theme().line);
+            format.setBorder(0);
             format.setCellPadding(5);
             format.setBottomMargin(10);
             table->setFormat(format);
+            ruleRows(*table);
         }
     }
     for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {

@@ -21,6 +21,13 @@ bool isDecidingEffect(const effects::Effect& effect, const effects::EffectSummar
             (effect.isFile() && effect.argument == argument && deciding.text.endsWith(tail)));
 }
 
+/// Only the gateway knows where a path leads, so a file is not judged here.
+bool asksByItself(const effects::Effect& effect, const policy::Layers& layers) {
+    return !effect.isFile() && std::ranges::any_of(layers.all(), [&](const policy::Layer& layer) {
+        return layer.policy.evaluateEffects({effect}, {}).verdict == policy::Verdict::Ask;
+    });
+}
+
 std::optional<effects::EffectSummary> mainEffectOf(const effects::Effects& all) {
     using effects::EffectKind;
     for (const EffectKind kind :
@@ -65,7 +72,7 @@ HeldCallFacts readHeldCallFacts(const store::Home& home, const link::HeldCall& c
     if (call.effect) {
         effects::Effects asking = all;
         std::erase_if(asking, [&](const effects::Effect& each) {
-            return !isDecidingEffect(each, *call.effect, call.argument);
+            return !isDecidingEffect(each, *call.effect, call.argument) && !asksByItself(each, layers);
         });
         facts.asking = policy::describeEffects(asking);
         // A word that only may be a file, or a link's target, is not among the lines.

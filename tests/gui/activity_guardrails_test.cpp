@@ -150,9 +150,9 @@ private slots:
         QVERIFY(eventually([&] {
             return find<QTextEdit>(prompt, "promptCall")
                 ->toPlainText()
-                .contains("• runs ls\n▲ runs npm test\n• runs rm -rf out\n• changes out");
+                .contains("• runs ls\n▲ runs npm test\n▲ runs rm -rf out\n• changes out");
         }));
-        VERIFY_CONTAINS(shownText(prompt), "Cursor wants to run npm test");
+        VERIFY_CONTAINS(shownText(prompt), "Cursor wants to run npm test, and more");
         VERIFY_CONTAINS(shownText(prompt), "Every server: Commands");
         QVERIFY(eventually([&] { return find(prompt, "allowOnce")->isEnabled(); }));
         screenshot(prompt, "prompt-effects");

@@ -4,8 +4,10 @@
 #include "gui/pages/policy/policy_page.h"
 #include "gui/state/policy_draft.h"
 #include "tests/gui/support/driving.h"
+#include "tests/gui/support/live_client.h"
 #include "tests/gui/support/running_app.h"
 #include "tests/support/registry.h"
+#include "tests/support/requoted.h"
 
 #include <QDateTime>
 #include <QTableView>
@@ -83,6 +85,37 @@ private slots:
         QVERIFY(app.shows("Gateway running") && app.shows("\npaste.example") &&
                 app.shows("1 would be blocked"));
         screenshot(window, "guardrails");
+    }
+
+    void showsAReviewAndAPrompt() {
+        RunningApp app;
+        app.addListing("shell", "shell");
+        app.scratch.write(
+            *app.workspace.config().findServer("shell")->policyPath,
+            requoted("{'version': '1+ext', 'default': 'allow', 'tools': {'start_process': {'rate_limit': "
+                     "'30/minute'}},"
+                     "'guardrails': {'files': {'deny': ['*.pem']}, 'writes': {'ask': ['/srv/app/']}}}"));
+        for (const QByteArray file : {"ca.pem", "site.pem"}) {
+            app.call("shell", "start_process", requoted("{'command': 'cat /srv/" + file + "'}"), "Cursor");
+        }
+        gui::MainWindow* window = app.launch();
+        window->showServer("shell")->draft().edit("edit", [](policy::Policy& draft) {
+            draft.guardrails[policy::GuardrailKind::Files].entries(policy::Answer::Deny).clear();
+            draft.guardrails[policy::GuardrailKind::Commands].entries(policy::Answer::Deny) << "@dangerous";
+            draft.tools.at(0).checks.limits.at(0).max = 10;
+        });
+        click(window, "apply");
+        QVERIFY(app.shows("2 stopped calls would have run"));
+        screenshot(find(window, "changeReview"), "review");
+
+        LiveClient client(app.scratch, "shell", "Cursor");
+        client.send(
+            "edit_block",
+            "{'file_path': '/srv/app/settings.py', 'old_string': 'PORT = 8080\\nDEBUG = False\\nWORKERS = 4',"
+            "'new_string': 'PORT = 8080\\nDEBUG = True\\nWORKERS = 4'}");
+        QWidget* prompt = &app.desktop->prompts();
+        QVERIFY(eventually([&] { return find(prompt, "allowOnce")->isEnabled(); }));
+        screenshot(prompt, "prompt");
     }
 
     void showsAPolicyAndTheCallThatItBlocked() {
