@@ -94,15 +94,12 @@ Hold holdFor(const Case& current) {
     if (effect) {
         effect->text = shortened(effect->text, maxEffectLength);
     }
-    const risk::Category badge =
-        isToolCall ? state.badges.of(current.call, *snapshot.config, state.storage.database())
-                   : risk::Category::Read;
-    const PassOffer offer = passFor(current, badge);
+    const PassOffer offer = passFor(current);
     return {.prompt = {.logRowId = current.judgement.logRowId,
                        .server = state.access.server,
                        .grant = state.access.grant,
                        .tool = isToolCall ? current.call.tool : current.call.method,
-                       .category = badge,
+                       .category = badgeOfCase(current),
                        .arguments = current.call.argumentsText,
                        .rule = decision.rule,
                        .reason = reasonToAsk(*snapshot.layers, decision),
@@ -188,6 +185,16 @@ std::optional<Unapproved> unapprovedAfter(link::HoldEnd end, const QString& reas
                           start +
                               "its arguments are over 1 MiB, too much to review. It was not run. Send less "
                               "at a time, or ask the user to allow the tool in Toolsluice."};
+    case link::HoldEnd::DeclinedInClient:
+        return Unapproved{Approval::Denied,
+                          start + "it was declined in this client. It was not run. Do not retry it, or seek "
+                                  "the same result another way. Ask the user how to go on.",
+                          true};
+    case link::HoldEnd::UnansweredInClient:
+        return Unapproved{Approval::Unanswered,
+                          start + "the question in this client was not answered. It was not run. Ask the "
+                                  "user to open the Toolsluice app, then repeat the call.",
+                          true};
     case link::HoldEnd::Withdrawn:
         return Unapproved{Approval::Withdrawn,
                           start + "was withdrawn before anyone answered. It was not run."};
@@ -238,7 +245,7 @@ Review Engine::review(const Judgement& allowed, CallResult result) {
         return config && !(*config)->settings.storesKeysOnly;
     };
     const QString error = !result.error.isEmpty() && keepsText()
-                              ? store::maskedError(result.error, *result.arguments)
+                              ? store::maskedError(result.error, *result.arguments, result.secrets)
                               : QString();
     if (result.outcome == store::Outcome::NotSent) {
         // At once, since the client's next call may need the charges that it gives back.

@@ -97,6 +97,8 @@ struct CallResult {
     /// Why it failed, and the arguments whose secrets that may repeat.
     QString error;
     SharedJson arguments;
+    /// The server's own, which it may repeat too.
+    QStringList secrets;
 };
 
 struct Review {

@@ -1,5 +1,6 @@
 #include "core/gateway/server_connection.h"
 
+#include "core/mcp/upstream/stored_secrets.h"
 #include "core/mcp/wire/json_text.h"
 
 #include <QRandomGenerator>
@@ -138,6 +139,10 @@ QString ServerConnection::recentStderr() const {
                       : m_earlierStderr;
 }
 
+QStringList ServerConnection::secrets() const {
+    return mcp::secretValuesOf(m_source) + (m_upstream ? m_upstream->revealedSecrets() : m_earlierSecrets);
+}
+
 qint64 ServerConnection::bytesToSend() const {
     return m_upstream ? m_bytesWaiting + m_upstream->bytesToSend() : 0;
 }
@@ -219,6 +224,7 @@ void ServerConnection::end(const QString& cause) {
     m_endedAt = m_clock();
     ++m_endings;
     m_earlierStderr = recentStderr();
+    m_earlierSecrets = m_upstream ? m_upstream->revealedSecrets() : m_earlierSecrets;
     // The message being handled, or `cause`, may belong to the upstream.
     const auto finished = std::move(m_upstream);
     m_ownRequests.clear();

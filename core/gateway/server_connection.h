@@ -31,6 +31,8 @@ public:
     bool wasStopped() const { return m_wasStopped; }
     /// The last few kilobytes, across restarts.
     QString recentStderr() const;
+    /// The credentials that the server was given, and so may repeat in an error.
+    QStringList secrets() const;
     /// Starts the server again if it has ended, unless it keeps ending and is waiting to restart.
     Result<> ensureRunningFor(const mcp::ClientMessage& request);
 
@@ -88,6 +90,7 @@ private:
     bool m_isStarting = true;
     bool m_wasStopped = false;
     QString m_earlierStderr;
+    QStringList m_earlierSecrets;
 
     QString m_ownIdPrefix;
     quint64 m_ownRequestCount = 0;

@@ -58,6 +58,9 @@ enum class HoldEnd {
     AppQuit,
     TooManyWaiting,
     TooLarge,
+    /// A client that runs unattended declines by itself, so this may be nobody's answer.
+    DeclinedInClient,
+    UnansweredInClient,
 };
 
 } // namespace toolsluice::link

@@ -96,7 +96,7 @@ void AnswerButtons::setCall(const link::HeldCall& call) {
     // No edit would stop a built-in rule from asking.
     m_always->setVisible(policy::parseRuleName(call.rule).has_value());
     const QString pass = tr("Allow for %1 minutes to %2")
-                             .arg(store::allowanceTime.count())
+                             .arg(store::passTime.count())
                              .arg(visibleText(QLocale(QLocale::English).createSeparatedList(call.pass)));
     m_passText->setText(withBreaksInPaths(pass));
     m_pass->setAccessibleName(pass);

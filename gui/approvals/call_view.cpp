@@ -33,8 +33,8 @@ QTextCharFormat remarkFormat() {
 
 /// The key of the text that replaces the one at `key`: "newText" for "oldText".
 std::optional<std::string> replacingKey(const Json& object, const std::string& key) {
-    const bool isSought = key == "search" || key == "find";
-    const std::string other = key.starts_with("old") ? "new" + key.substr(3) : isSought ? "replace" : "";
+    const bool isSearch = key == "search" || key == "find";
+    const std::string other = key.starts_with("old") ? "new" + key.substr(3) : isSearch ? "replace" : "";
     const Json* value = other.empty() ? nullptr : findMember(object, other);
     return value != nullptr && value->is_string() && object.at(key).is_string() ? std::optional(other)
                                                                                 : std::nullopt;

@@ -62,7 +62,7 @@ void RetryOffer::showState(store::RetryState state) {
     case RetryState::Allowed:
         showMessage(Tone::Good, tr("One retry is allowed. Tell the agent to repeat the call, with the same "
                                    "arguments, within %1 minutes.")
-                                    .arg(store::allowanceTime.count()));
+                                    .arg(store::passTime.count()));
         break;
     case RetryState::Used:
         showMessage(Tone::Neutral, tr("The retry that you allowed has been made."));

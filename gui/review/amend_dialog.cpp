@@ -168,7 +168,8 @@ void AmendDialog::showChanges(const Amendment& amendment) {
     m_changes->clear();
     m_changes->setVisible(!amendment.files.empty());
     for (const Amendment::File& file : amendment.files) {
-        auto* list = new ChangeList(changesBetween(file.trial.before.value(), file.trial.after));
+        auto* list = new ChangeList(changesBetween(file.trial.before.value(), file.trial.after,
+                                                   m_workspace.policies().otherGuardrails(file.path)));
         m_changes->column()->addWidget(paragraph(visibleText(tr("In %1").arg(file.name)), TextStyle::Strong));
         m_changes->column()->addWidget(list);
         list->replay(m_workspace, file.trial);

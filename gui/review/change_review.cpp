@@ -127,8 +127,7 @@ PendingChange switchOfPolicy(const Workspace& workspace, const QString& server,
     return {{server, former, read(path), read(former), grant},
             grant
                 ? ChangeReview::tr("%1 · “%2” gets the policy “%3”").arg(server, *grant, name)
-                : ChangeReview::tr("%1 · each client with no policy of its own gets “%2”").arg(server, name),
-            policy::OtherGuardrails::Some};
+                : ChangeReview::tr("%1 · each client with no policy of its own gets “%2”").arg(server, name)};
 }
 
 } // namespace toolsluice::gui

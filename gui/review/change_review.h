@@ -18,7 +18,7 @@ struct PendingChange {
     store::PolicyTrial trial;
     /// What it is and whom it affects, in one line.
     QString subject;
-    policy::OtherGuardrails others = policy::OtherGuardrails::None;
+    policy::OtherGuardrails others = policy::OtherGuardrails::Some;
 
     policy::PolicyChanges changes() const {
         return changesBetween(trial.before.value(), trial.after, others);

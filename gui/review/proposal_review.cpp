@@ -18,9 +18,9 @@ namespace {
 PendingChange pendingProposal(store::PolicyTrial trial) {
     trial.before = trial.before.value_or(policy::Policy());
     const QString subject = ProposalReview::tr("It allows what %1 did on %2 and little else, and keeps every "
-                                               "denial. Applying it ends the observation.")
+                                               "rule that denies. Applying it ends the observation.")
                                 .arg(trial.grant.value_or(QString()), trial.server);
-    return {std::move(trial), subject, policy::OtherGuardrails::Some};
+    return {std::move(trial), subject};
 }
 
 } // namespace

@@ -99,7 +99,10 @@ Amendment Amendment::reversed() const {
 
 bool Amendment::loosens() const {
     return std::ranges::any_of(files, [](const File& file) {
-        return policy::countLooser(changesBetween(file.trial.before.value(), file.trial.after)) > 0;
+        // The roles that a guardrail needs are no reason to pass it over for a weaker rule.
+        policy::Policy after = file.trial.after;
+        after.roles = file.trial.before.value().roles;
+        return policy::countLooser(changesBetween(*file.trial.before, after)) > 0;
     });
 }
 

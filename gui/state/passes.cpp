@@ -26,7 +26,7 @@ void Passes::take(const std::vector<store::StandingPass>& passes) {
     m_nextEnd.stop();
     if (!passes.empty()) {
         const Duration left = std::clamp<Duration>(passes.front().expiry - m_workspace.now(),
-                                                   Duration::zero(), store::allowanceTime);
+                                                   Duration::zero(), store::passTime);
         m_nextEnd.start(std::chrono::ceil<std::chrono::milliseconds>(left));
     }
     if (std::exchange(m_passes, passes) != passes) {

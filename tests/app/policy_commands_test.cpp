@@ -139,6 +139,18 @@ private slots:
         VERIFY_CONTAINS(invalid.err, "bad.json is not a valid policy");
         QCOMPARE(invalid.exitCode, 2);
     }
+
+    void theSameNameInAnotherFolderIsAnotherSharedPolicy() {
+        QStringList paths;
+        for (const QString folder : {"a/", "b/"}) {
+            m_scratch.write(folder + "base.json", documentWith("'tools': {}"));
+            paths << m_scratch.write(folder + "p.json", documentWith("'extends': 'base.json'"));
+        }
+        QCOMPARE(m_scratch.run({"diff", paths[0], paths[1]}).exitCode, 1);
+        QCOMPARE(m_scratch.run({"server", "add", "s", "--policy", paths[0], "--", "true"}).exitCode, 0);
+        VERIFY_CONTAINS(m_scratch.run({"server", "edit", "s", "--policy", paths[1]}).err,
+                        "a/base.json no longer apply");
+    }
 };
 
 REGISTER_TEST(PolicyCommandsTest)

@@ -88,7 +88,7 @@ class BackgroundWorkTest : public QObject {
             "\\bstore::([a-z]\\w*|Database|FileWatch|Live\\w+|PolicyAudit)\\b|\\bclients::(survey|preview|"
             "perform)\\b|"
             "\\bqueues\\(\\)|\\bQThread(Pool)?\\b|using namespace [\\w:]*store");
-        static const QStringList pure{"allowanceTime", "checkAmendable",     "checkNewServerName",
+        static const QStringList pure{"passTime",      "checkAmendable",     "checkNewServerName",
                                       "isObserving",   "policyChangeMethod", "policyPathFor",
                                       "policyVerdict", "signInsFolder",      "suggestServerName",
                                       "toCheckCase",   "unusedServerName",   "withCredentials"};

@@ -5,6 +5,7 @@
 #include "core/json/json.h"
 #include "core/policy/compare/changes.h"
 #include "core/store/log/log_row.h"
+#include "core/store/policies/layer_files.h"
 
 namespace toolsluice::cli {
 
@@ -31,10 +32,11 @@ Result<ExitCode> runDiff(const Invocation& invocation) {
     if (invocation.operands.count("-") > 1) {
         return failure("Only one of OLD and NEW can be standard input.");
     }
+    const bool areFiles = !invocation.operands.contains("-");
     std::vector<policy::Policy> policies;
     for (const QString& path : invocation.operands) {
         const Result<ExitCode> read = withPolicy(path, [&](const policy::ReadPolicy& valid) {
-            policies.push_back(valid.policy);
+            policies.push_back(areFiles ? store::withExtendedPaths(valid.policy, path) : valid.policy);
             return ExitCode::Success;
         });
         // A script must not take an invalid policy for a looser one.

@@ -9,13 +9,10 @@ namespace toolsluice::cli {
 
 namespace {
 
-/// A policy that cannot be read denies everything.
 void printLoosenings(const std::optional<QString>& former, const QString& path) {
-    const auto policyAt = [](const QString& file) {
-        return store::loadPolicy(file).value_or(policy::Policy());
-    };
     for (const policy::PolicyChange& change :
-         former ? changesBetween(policyAt(*former), policyAt(path)) : policy::PolicyChanges()) {
+         former ? changesBetween(store::loadToCompare(*former), store::loadToCompare(path))
+                : policy::PolicyChanges()) {
         if (change.direction == policy::Direction::Looser) {
             printDiagnostic("looser: " + change.sentence);
         }

@@ -13,6 +13,8 @@ struct Command {
     std::shared_ptr<const Command> launcher;
     /// An assignment changes what it runs, or its output goes to a file. No `allow` entry matches it.
     bool isAltered = false;
+    /// A here-document is its input, which its words do not show.
+    bool readsDocument = false;
     /// What it runs is known, and reported as commands of their own.
     bool isWrapper = false;
     /// What no words can say: whether it runs piped text or a download, or overwrites a device.

@@ -291,7 +291,8 @@ bool isPlainWrapper(const Command& command) {
 
 std::optional<QString> entryAdmitting(const Command& command) {
     const Command* judged = admittedAs(command);
-    if (judged == nullptr) {
+    // An entry would admit `python3` with any other here-document too.
+    if (judged == nullptr || judged->readsDocument) {
         return std::nullopt;
     }
     const Invocation& call = judged->call;

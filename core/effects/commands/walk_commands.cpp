@@ -213,6 +213,7 @@ Aftermath runCommand(LineState& line, CommandWords words, const QString& text, S
         command->call = readInvocation(command->words);
     }
     command->launcher = around.launcher;
+    command->readsDocument = around.document != nullptr;
     command->isAltered = around.isAltered || line.isAltered;
     line.commands.push_back(command);
     line.list.add({.kind = EffectKind::Command, .text = text, .command = command});

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/detect/masking.h"
+#include "core/effects/commands/command.h"
 #include "core/effects/commands/command_entry.h"
 #include "core/json/json.h"
 #include "core/policy/explain/decisions.h"
@@ -59,18 +60,73 @@ struct CoveredEffects {
     QStringList lines;
 };
 
-/// Empty if the call has no effects, or if they may not be all that it names.
-CoveredEffects effectsToCover(const Case& current) {
+bool namesEffect(const effects::Effects& all, EffectKind kind) {
+    return std::ranges::any_of(
+        all, [kind](const effects::Effect& each) { return each.kind == kind && !each.isPossible; });
+}
+
+bool runsText(const effects::Effects& all) {
+    return namesEffect(all, EffectKind::Command) || namesEffect(all, EffectKind::Sql);
+}
+
+/// A payment's amount is no effect, and neither is a script or the id of what is deleted.
+bool effectsTellAll(const effects::Effects& all, risk::Category badge) {
+    if (badge == risk::Category::Destructive) {
+        return runsText(all) || namesEffect(all, EffectKind::Write);
+    }
+    return badge == risk::Category::Execute ? runsText(all) : badge != risk::Category::Financial;
+}
+
+/// The arguments that name no effect, yet can change what is done: switches such as `recursive`, and beside a
+/// command or a statement, text such as `stdin`.
+class OtherArguments {
+public:
+    explicit OtherArguments(const Case& current) : m_countsText(runsText(current.effects)) {
+        for (const effects::Effect& effect : current.effects) {
+            if (!effect.isPossible) {
+                m_skipped.insert(effect.argument);
+            }
+        }
+        gather(*current.call.arguments, {});
+    }
+
+    QByteArray digest() const { return digestOfJson(m_values).toHex(); }
+
+private:
+    void gather(const Json& value, const QString& pointer) {
+        if (m_skipped.contains(pointer)) {
+            return;
+        }
+        if (value.is_structured()) {
+            for (const auto& member : value.items()) {
+                gather(member.value(), pointer + '/' + pointerSegment(toQString(member.key())));
+            }
+        } else if (value.is_boolean() || (value.is_string() && m_countsText)) {
+            m_values.push_back(Json::array({pointer, value}));
+        }
+    }
+
+    bool m_countsText;
+    QSet<QString> m_skipped{"/description", "/explanation"};
+    Json m_values = Json::array();
+};
+
+/// Empty if the call has no effects, or if they may not be all that it does.
+CoveredEffects effectsToCover(const Case& current, risk::Category badge) {
     const auto hasOwnRoles = [&](const policy::Layer& layer) {
         return layer.kind != policy::LayerKind::Own &&
                !layer.policy.policy().rolesOf(current.call.tool).empty();
     };
     const policy::Decision& decision = current.judgement.decision;
-    if (decision.isUnclear || std::ranges::any_of(current.snapshot.layers->all(), hasOwnRoles)) {
+    if (decision.isUnclear || !effectsTellAll(current.effects, badge) ||
+        std::ranges::any_of(current.snapshot.layers->all(), hasOwnRoles)) {
         return {};
     }
     CoveredEffects covered;
     for (const effects::Effect& effect : current.effects) {
+        if (effect.command && (effect.command->readsDocument || effect.command->isAltered)) {
+            return {};
+        }
         // A word that only may be a file counts where the question is about files.
         const bool counts = !effect.isPossible || (decision.effect && decision.effect->kind == effect.kind);
         if (!counts || (effect.command && effects::isPlainWrapper(*effect.command) && !decision.effect)) {
@@ -89,31 +145,28 @@ CoveredEffects effectsToCover(const Case& current) {
             covered.lines << visibleText(policy::describeIntent(summary));
         }
     }
-    return covered;
-}
-
-/// A payment's amount is no effect, and neither is a script or the id of what is deleted.
-bool effectsTellAll(const effects::Effects& effects, risk::Category badge) {
-    const auto has = [&](EffectKind kind) {
-        return std::ranges::any_of(
-            effects, [kind](const effects::Effect& each) { return each.kind == kind && !each.isPossible; });
-    };
-    const bool runsText = has(EffectKind::Command) || has(EffectKind::Sql);
-    if (badge == risk::Category::Destructive) {
-        return runsText || has(EffectKind::Write);
+    if (!covered.digests.isEmpty()) {
+        covered.digests << OtherArguments(current).digest();
     }
-    return badge == risk::Category::Execute ? runsText : badge != risk::Category::Financial;
+    return covered;
 }
 
 } // namespace
 
-PassOffer passFor(const Case& current, risk::Category badge) {
-    const CoveredEffects covered = effectsToCover(current);
+risk::Category badgeOfCase(const Case& current) {
+    return current.call.kind == CallKind::Tool
+               ? current.state.badges.of(current.call, *current.snapshot.config,
+                                         current.state.storage.database())
+               : risk::Category::Read;
+}
+
+PassOffer passFor(const Case& current) {
+    const CoveredEffects covered = effectsToCover(current, badgeOfCase(current));
     const bool fits = !covered.lines.isEmpty() && covered.lines.size() <= maxPassLines &&
                       std::ranges::all_of(covered.lines, [](const QString& line) {
                           return line.size() <= maxPassLineLength;
                       });
-    if (!fits || !effectsTellAll(current.effects, badge)) {
+    if (!fits) {
         const QString words = "repeat this call with the same arguments";
         return {{holderOf(current),
                  {digestOfCall(current.state.access, current.call).toHex()},
@@ -134,7 +187,7 @@ bool isPassed(const Case& current) {
                store::hasPass(current.state.storage.database(), holder, needed, current.context.now)
                    .value_or(false);
     };
-    return isCovered(effectsToCover(current).digests) ||
+    return isCovered(effectsToCover(current, badgeOfCase(current)).digests) ||
            isCovered({digestOfCall(current.state.access, current.call).toHex()});
 }
 

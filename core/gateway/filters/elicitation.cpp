@@ -54,9 +54,9 @@ link::HoldEnd endAfterElicitation(const Json* result) {
     if (action == u"accept") {
         const Json* content = findMember(*result, "content");
         return content != nullptr && boolMember(*content, "allow") == true ? link::HoldEnd::Allowed
-                                                                           : link::HoldEnd::Denied;
+                                                                           : link::HoldEnd::DeclinedInClient;
     }
-    return action == u"decline" ? link::HoldEnd::Denied : link::HoldEnd::NoApp;
+    return action == u"decline" ? link::HoldEnd::DeclinedInClient : link::HoldEnd::UnansweredInClient;
 }
 
 QString newQuestionId() {

@@ -1,5 +1,8 @@
 #include "core/mcp/upstream/stored_secrets.h"
 
+#include "core/detect/secrets.h"
+
+#include <QProcessEnvironment>
 #include <QRegularExpression>
 
 namespace toolsluice::mcp {
@@ -35,6 +38,34 @@ QList<SecretReference> secretReferencesIn(ServerSource source) {
         }
     }
     return references;
+}
+
+QStringList secretValuesOf(ServerSource source) {
+    const QProcessEnvironment inherited = QProcessEnvironment::systemEnvironment();
+    QStringList values;
+    for (const QString& name : inherited.keys()) {
+        if (detect::looksSecret(name, inherited.value(name))) {
+            values << inherited.value(name);
+        }
+    }
+    if (const auto* remote = std::get_if<UrlSource>(&source)) {
+        QStringList headers = remote->headers.values();
+        for (const QString& variable : remote->headersFromEnvironment) {
+            headers << inherited.value(variable);
+        }
+        // A server names a token without its scheme.
+        for (const QString& header : headers) {
+            values << header.section(' ', -1);
+        }
+        return values;
+    }
+    const QMap<QString, QString>& own = sensitiveValuesOf(source);
+    for (auto each = own.begin(); each != own.end(); ++each) {
+        if (detect::looksSecret(each.key(), each.value())) {
+            values << each.value();
+        }
+    }
+    return values;
 }
 
 } // namespace toolsluice::mcp

@@ -31,6 +31,8 @@ public:
 /// The values that may be secrets: a command's environment, or a URL's headers.
 QMap<QString, QString>& sensitiveValuesOf(ServerSource& source);
 Credentials& credentialsOf(ServerSource& source);
+/// The credentials that the server is given, by `source` or by our own environment.
+QStringList secretValuesOf(ServerSource source);
 QList<SecretReference> secretReferencesIn(ServerSource source);
 
 } // namespace toolsluice::mcp

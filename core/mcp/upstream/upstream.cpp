@@ -50,6 +50,7 @@ public:
     }
 
     QString recentStderr() const override { return m_upstream ? m_upstream->recentStderr() : QString(); }
+    QStringList revealedSecrets() const override { return m_revealed; }
 
 private:
     using Call = std::function<void(Upstream&)>;
@@ -71,6 +72,7 @@ private:
         if (m_hasEnded) {
             return;
         }
+        m_revealed = secretValuesOf(*revealed);
         m_upstream = makeUpstream(*revealed);
         connect(m_upstream.get(), &Upstream::messageReceived, this, &Upstream::messageReceived);
         connect(m_upstream.get(), &Upstream::stderrReceived, this, &Upstream::stderrReceived);
@@ -93,6 +95,7 @@ private:
 
     ServerSource m_source;
     std::unique_ptr<Upstream> m_upstream;
+    QStringList m_revealed;
     std::vector<Call> m_waiting;
     qint64 m_bytesWaiting = 0;
     bool m_hasEnded = false;

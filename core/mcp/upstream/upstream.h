@@ -34,6 +34,8 @@ public:
 
     /// The last few kilobytes of the server's stderr, and of lines on its stdout that were not messages.
     virtual QString recentStderr() const = 0;
+    /// The credentials that it has read from the secret store.
+    virtual QStringList revealedSecrets() const { return {}; }
 
 signals:
     /// A batch arrives item by item. A response over maxServerMessageBytes arrives as an error response.

@@ -24,13 +24,13 @@ struct PolicyChange {
 
 using PolicyChanges = std::vector<PolicyChange>;
 
-/// Whether the guardrails of another layer read this policy's roles.
+/// Whether the guardrails of another layer read this policy's roles. Some is the safe answer.
 enum class OtherGuardrails { None, Some };
 
 /// Empty only if the policies are equal. Unless a change is Looser, `after` permits no call more than
 /// `before` does: what cannot be ordered is Looser. The files in `extends` are not read.
 PolicyChanges changesBetween(const Policy& before, const Policy& after,
-                             OtherGuardrails others = OtherGuardrails::None);
+                             OtherGuardrails others = OtherGuardrails::Some);
 
 qsizetype countLooser(const PolicyChanges& changes);
 

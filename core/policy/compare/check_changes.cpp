@@ -143,6 +143,11 @@ PolicyChange changeOfEdit(const ItemEdit<Item>& edit, const std::optional<QStrin
 
 /// Whether each condition of `wide` is met wherever all of `narrow` are.
 bool impliesAll(const Rule& narrow, const Rule& wide, Met met) {
+    // Each condition is compared with all the others.
+    constexpr std::size_t maxOrderedConditions = 32;
+    if (std::max(narrow.conditions.size(), wide.conditions.size()) > maxOrderedConditions) {
+        return narrow.conditions == wide.conditions;
+    }
     return std::ranges::all_of(wide.conditions, [&](const Condition& outer) {
         return std::ranges::any_of(narrow.conditions,
                                    [&](const Condition& inner) { return implies(inner, outer, met); });
@@ -250,7 +255,8 @@ TotalSharers::TotalSharers(const Policy& policy) {
 }
 
 QStringList TotalSharers::of(const Limit& limit) const {
-    return m_byTotal.at({limit.counter, limit.window, limit.scope});
+    const auto total = m_byTotal.find({limit.counter, limit.window, limit.scope});
+    return total != m_byTotal.end() ? total->second : QStringList();
 }
 
 PolicyChanges limitChanges(const ComparedChecks& checks, const TotalSharers& before,
@@ -271,7 +277,7 @@ PolicyChanges limitChanges(const ComparedChecks& checks, const TotalSharers& bef
         // A limit that leaves a shared total makes room in it for the others.
         const bool movesTotal = was.window != now.window || was.scope != now.scope;
         if (movesTotal && before.of(was).size() > 1 &&
-            !std::ranges::includes(after.of(now), before.of(was))) {
+            (!after.of(was).isEmpty() || !std::ranges::includes(after.of(now), before.of(was)))) {
             change.direction = Direction::Looser;
             change.sentence += ", which no longer shares its total";
         }

@@ -184,12 +184,9 @@ private:
     PolicyChanges m_changes;
 };
 
-/// Without a role, an argument that holds a URL or a search still meets these guardrails.
+/// Without a role, an argument is still read by what it holds, or by the argument around it.
 bool readsPlainArguments(const Policy& policy) {
-    return !policy.extends.isEmpty() ||
-           std::ranges::any_of(std::array{GuardrailKind::Files, GuardrailKind::Writes, GuardrailKind::Hosts,
-                                          GuardrailKind::Repos},
-                               [&](GuardrailKind kind) { return policy.guardrails[kind].isActive(); });
+    return !policy.extends.isEmpty() || std::ranges::any_of(policy.guardrails.byKind, &Guardrail::isActive);
 }
 
 /// The other roles also change how the arguments beside them are read.
@@ -243,6 +240,12 @@ PolicyChanges roleChanges(const QString& tool, const Policy& before, const Polic
         return {};
     }
     const auto former = std::make_shared<const effects::ToolRoles>(was);
+    // Each role is looked up among all the others.
+    constexpr std::size_t maxOrderedRoles = 64;
+    if (std::max(was.size(), now.size()) > maxOrderedRoles) {
+        return {{Direction::Looser, tool, "changed the roles of its arguments",
+                 [tool, former](Policy& policy) { restoreRole(policy, tool, {}, *former); }}};
+    }
     const bool losesNothing = others == OtherGuardrails::None && !readsPlainArguments(before);
     std::set<QStringList> paths;
     for (const effects::ToolRoles* roles : {&was, &now}) {

@@ -380,6 +380,7 @@ private:
                            "unlisted tools are allowed.");
         }
         std::vector<Rule>& shared = policy().allTools.rules(kind);
+        m_result.reachesOtherTools = m_result.reachesOtherTools || judgesFetches(shared.at(index));
         for (ToolEntry& entry : policy().tools) {
             addRuleOnce(entry.checks.rules(kind), shared.at(index));
         }

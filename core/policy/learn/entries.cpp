@@ -201,7 +201,7 @@ Result<QString> entryAllowing(const Effect& effect) {
         return *entry;
     }
     return failure(QString(effect.command ? "No entry can allow %1, because of a computed word, an "
-                                            "assignment, or output that goes to a file."
+                                            "assignment, a here-document, or output that goes to a file."
                                           : "No entry can stand for just %1.")
                        .arg(quoted));
 }

@@ -185,9 +185,13 @@ void takeGrants(Members& root, Config& config, const Home& home) {
                     .policyPath = takePolicyPath(members, home),
                     .tokenHash = members.text("token_sha256"),
                     .isRevoked = members.flag("revoked", false),
-                    .observesUntil = takeInstant(members, "observe_until"),
-                    .keepsDenials = members.flag("observe_keeps_denials", false),
-                    .otherKeys = members.rest()};
+                    .observesUntil = takeInstant(members, "observe_until")};
+        if (const auto gentle = takeInstant(members, "observe_with_denials_until");
+            gentle > grant.observesUntil) {
+            grant.observesUntil = gentle;
+            grant.keepsDenials = true;
+        }
+        grant.otherKeys = members.rest();
         if (grant.server.isEmpty() || grant.label.isEmpty()) {
             members.addError(R"(must have a "server" and a "label")");
         } else if (grant.server != grant.server.trimmed() || grant.label != grant.label.trimmed()) {

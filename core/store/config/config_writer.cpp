@@ -57,11 +57,9 @@ Json grantToJson(const Grant& grant, const Home& home) {
         entry["revoked"] = true;
     }
     if (grant.observesUntil) {
-        entry["observe_until"] =
+        // A gateway of version 0.1.0 lifts every denial until "observe_until".
+        entry[grant.keepsDenials ? "observe_with_denials_until" : "observe_until"] =
             std::chrono::floor<std::chrono::seconds>(grant.observesUntil->time_since_epoch()).count();
-    }
-    if (grant.keepsDenials) {
-        entry["observe_keeps_denials"] = true;
     }
     return withOtherKeys(std::move(entry), grant.otherKeys);
 }

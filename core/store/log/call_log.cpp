@@ -94,11 +94,11 @@ Result<qint64> logCall(Database& database, const Call& call, const policy::Decis
         .map([&] { return id; });
 }
 
-QString maskedError(const QString& error, const Json& arguments) {
+QString maskedError(const QString& error, const Json& arguments, const QStringList& secrets) {
     constexpr qsizetype maxErrorLength = 300;
     return error.isEmpty() ? error
                            : detect::maskedText(error.trimmed(), maxErrorLength,
-                                                detect::maskArguments(arguments).secrets);
+                                                secrets + detect::maskArguments(arguments).secrets);
 }
 
 Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends) {

@@ -64,7 +64,7 @@ struct CallEnd {
 };
 
 /// The start of why a call failed, without what is secret in its `arguments`.
-QString maskedError(const QString& error, const Json& arguments);
+QString maskedError(const QString& error, const Json& arguments, const QStringList& secrets);
 
 /// In order, and in one transaction.
 Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends);

@@ -165,4 +165,23 @@ QStringList layerPathsAround(const Home& home, const QStringList& paths, const P
     return found;
 }
 
+policy::OtherGuardrails otherGuardrailsAround(const Home& home, const QString& path) {
+    const Result<policy::Layers> layers = layersAround(home, path, policy::CompiledPolicy());
+    return layers && std::ranges::none_of(layers->all(), &policy::CompiledPolicy::hasGuardrails,
+                                          &policy::Layer::policy)
+               ? policy::OtherGuardrails::None
+               : policy::OtherGuardrails::Some;
+}
+
+policy::Policy withExtendedPaths(policy::Policy policy, const QString& path) {
+    for (QString& entry : policy.extends) {
+        entry = extendedPath(path, entry);
+    }
+    return policy;
+}
+
+policy::Policy loadToCompare(const QString& path) {
+    return withExtendedPaths(loadPolicy(path).value_or(policy::Policy()), path);
+}
+
 } // namespace toolsluice::store

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/policy/compare/changes.h"
 #include "core/policy/eval/layers.h"
 #include "core/store/config/home.h"
 
@@ -32,5 +33,13 @@ Result<policy::Layers> layersAround(const Home& home, const QString& path, const
 /// The files of all layers that can be found for the policies at `paths`, also those that are yet to be made.
 QStringList layerPathsAround(const Home& home, const QStringList& paths,
                              const PolicyReader& read = loadCompiledPolicy);
+
+/// For the policy at `path`. A layer that cannot be read may have some.
+policy::OtherGuardrails otherGuardrailsAround(const Home& home, const QString& path);
+
+/// For a comparison with a policy in another folder: what it extends is named by where it is.
+policy::Policy withExtendedPaths(policy::Policy policy, const QString& path);
+/// The same for a file, which denies everything if it cannot be read.
+policy::Policy loadToCompare(const QString& path);
 
 } // namespace toolsluice::store

@@ -24,7 +24,7 @@ Result<> addPass(Database& database, const Pass& pass, Instant now) {
                                     "rule, covers, words, expiry) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
                                     {holder.server, holder.grant, holder.tool,
                                      QByteArray(holder.rule + covers), holder.rule, covers, pass.words,
-                                     storedTime(now + allowanceTime)});
+                                     storedTime(now + passTime)});
         });
     });
 }
@@ -43,7 +43,7 @@ Result<bool> hasPass(Database& database, const PassHolder& holder, const QByteAr
             "SELECT covers FROM allowances WHERE server = ? AND grant_label = ? AND tool = ? AND rule = ? "
             "AND expiry > ? AND expiry <= ?",
             {holder.server, holder.grant, holder.tool, holder.rule, storedTime(now),
-             storedTime(now + 2 * allowanceTime)},
+             storedTime(now + 2 * passTime)},
             check)
         .map([&] { return isCovered; });
 }
@@ -60,7 +60,7 @@ Result<std::vector<StandingPass>> listPasses(Database& database, Instant now) {
     return database
         .execute("SELECT rowid, server, grant_label, tool, rule, words, expiry FROM allowances "
                  "WHERE expiry > ? AND expiry <= ? ORDER BY expiry",
-                 {storedTime(now), storedTime(now + 2 * allowanceTime)}, add)
+                 {storedTime(now), storedTime(now + 2 * passTime)}, add)
         .map([&] { return all; });
 }
 
@@ -99,9 +99,8 @@ Result<> allowRetry(Database& database, qint64 rowId, Instant now) {
                 return failure(
                     "This call can no longer be allowed from here. Ask the agent to make it again.");
             }
-            return database.execute(
-                "UPDATE retries SET state = ?, expiry = ? WHERE call = ?",
-                {storedState(RetryState::Allowed), storedTime(now + allowanceTime), rowId});
+            return database.execute("UPDATE retries SET state = ?, expiry = ? WHERE call = ?",
+                                    {storedState(RetryState::Allowed), storedTime(now + passTime), rowId});
         });
     });
 }

@@ -5,7 +5,7 @@
 // What a person has allowed ahead of a call. Every gateway of the home sees it.
 namespace toolsluice::store {
 
-constexpr std::chrono::minutes allowanceTime{10};
+constexpr std::chrono::minutes passTime{10};
 
 /// Whose calls a pass is for, and which rule it answers.
 struct PassHolder {
@@ -36,7 +36,7 @@ struct StandingPass {
     bool operator==(const StandingPass&) const = default;
 };
 
-/// The pass lasts for allowanceTime from `now`.
+/// The pass lasts for passTime from `now`.
 Result<> addPass(Database& database, const Pass& pass, Instant now);
 /// Whether one pass covers all of `needed`, which must not be empty.
 Result<bool> hasPass(Database& database, const PassHolder& holder, const QByteArrayList& needed, Instant now);
@@ -49,7 +49,7 @@ enum class RetryState { Unavailable, Offered, Allowed, Used };
 /// Lets the user later allow the unanswered call of that log row once. `digest` identifies the call.
 Result<> offerRetry(Database& database, qint64 rowId, const QByteArray& digest, Instant now);
 Result<RetryState> retryState(Database& database, qint64 rowId, Instant now);
-/// Allows the offered retry, for allowanceTime from `now`.
+/// Allows the offered retry, for passTime from `now`.
 Result<> allowRetry(Database& database, qint64 rowId, Instant now);
 /// Uses up one allowed retry with this digest, if there is one. Only inside Database::write().
 Result<bool> useRetry(Database& database, const QByteArray& digest, Instant now);

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/clients/config_file.h"
 #include "gui/pages/clients/protection_card.h"
+#include "gui/review/change_review.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/controls.h"
@@ -210,7 +211,7 @@ void ChangeDialog::performOnceProbed() {
     m_isProbing = false;
     const auto locked = std::ranges::find_if(m_serverCards, &ProtectionCard::needsSignIn);
     if (locked == m_serverCards.end()) {
-        perform();
+        reviewAndPerform();
         return;
     }
     m_cards->ensureWidgetVisible(*locked);
@@ -219,6 +220,32 @@ void ChangeDialog::performOnceProbed() {
                                     .arg((*locked)->server().name));
     m_confirm->setEnabled(true);
     m_busy->hide();
+}
+
+void ChangeDialog::reviewAndPerform() {
+    Workspace& workspace = m_survey.workspace();
+    const auto giveUp = [this] {
+        m_confirm->setEnabled(true);
+        m_busy->hide();
+    };
+    // A grant that exists may be in use. Each that gets a looser policy has its review, and the last one
+    // performs.
+    std::function<void()> proceed = [this] { perform(); };
+    for (const ProtectionCard* card : std::as_const(m_serverCards)) {
+        const std::optional<QString> path = card->firstPolicy().grantPolicyPath;
+        for (const store::Grant& grant : workspace.config().grantsOf(card->server().name)) {
+            const auto isOfGrant = [&](const clients::FoundFile& file) {
+                return file.file.client->name == grant.label;
+            };
+            if (path && std::ranges::any_of(m_files, isOfGrant)) {
+                proceed = [this, &workspace, proceed, giveUp,
+                           pending = switchOfPolicy(workspace, grant.server, grant.label, *path)] {
+                    confirmLoosening(workspace, pending, this, proceed, giveUp);
+                };
+            }
+        }
+    }
+    proceed();
 }
 
 void ChangeDialog::perform() {

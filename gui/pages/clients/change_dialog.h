@@ -30,6 +30,7 @@ private:
     QWidget* makeFileCard(const FileOutcome& outcome, bool isTracked);
     void confirm();
     void performOnceProbed();
+    void reviewAndPerform();
     void perform();
     void guardEveryServer(const std::vector<FileOutcome>& outcomes);
     /// `guarded` is the result of guardEveryServer(), if the user chose that.

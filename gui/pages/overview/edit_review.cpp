@@ -69,7 +69,8 @@ QWidget* makeChangeLists(Workspace& workspace, const std::vector<audit::PolicyEd
         }
         const store::PolicyTrial trial{edit.server, edit.path, edit.after,
                                        edit.before.value_or(policy::Policy())};
-        auto* list = new ChangeList(policy::changesBetween(*trial.before, trial.after));
+        auto* list = new ChangeList(policy::changesBetween(*trial.before, trial.after,
+                                                           workspace.policies().otherGuardrails(edit.path)));
         lists->column()->addWidget(list);
         list->replay(workspace, trial);
     }

@@ -160,11 +160,11 @@ Result<policy::Policy> PolicyCommands::load(const QString& path) {
 }
 
 policy::Policy PolicyCommands::loadToCompare(const QString& path) {
-    policy::Policy policy = load(path).value_or(policy::Policy());
-    for (QString& entry : policy.extends) {
-        entry = store::extendedPath(path, entry);
-    }
-    return policy;
+    return store::loadToCompare(path);
+}
+
+policy::OtherGuardrails PolicyCommands::otherGuardrails(const QString& path) const {
+    return store::otherGuardrailsAround(m_workspace.home(), path);
 }
 
 void PolicyCommands::create(const QString& server, const QString& name, const policy::Policy& policy,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/audit/report.h"
+#include "core/policy/compare/changes.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/policies/policy_history.h"
 #include "core/store/state/ledger.h"
@@ -50,12 +51,11 @@ class PolicyCommands {
 public:
     explicit PolicyCommands(Workspace& workspace) : m_workspace(workspace) {}
 
-    /// These three take no lock, so they answer at once.
+    /// These four take no lock, so they answer at once.
     std::vector<store::NamedPolicy> list(const QString& server) const;
     static Result<policy::Policy> load(const QString& path);
-    /// For a comparison with another file: what it extends is named by where it is, and a policy that cannot
-    /// be read denies everything.
     static policy::Policy loadToCompare(const QString& path);
+    policy::OtherGuardrails otherGuardrails(const QString& path) const;
 
     /// These three answer with the new path.
     void create(const QString& server, const QString& name, const policy::Policy& policy,

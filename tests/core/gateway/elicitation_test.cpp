@@ -69,7 +69,7 @@ private slots:
             questionAbout(rig, callLine(1, "run_command", requoted("'arguments':{'command':'ls'}")));
         VERIFY_CONTAINS(question.at("params").at("message").get<QString>(), "It runs ls");
         answer(rig, question, member);
-        QCOMPARE(rig.awaitReply(1).contains("isError"), approval != "approved");
+        QCOMPARE(rig.awaitReply(1).contains("in this client"), approval != "approved");
         QCOMPARE(store::nameOf(rig.log().at(0).approval), approval);
         QCOMPARE(rig.heard().size(), approval == "approved" ? 2 : 1);
     }

@@ -47,6 +47,8 @@ private slots:
             return callLine(id, "read_file", requoted("'arguments':{'path':'" + path + "'}"));
         };
         VERIFY_OK(observeForAnHour(rig));
+        // By that key, an older gateway would lift them.
+        QVERIFY(!contentOf(rig.home().configPath()).contains("observe_until"));
         QVERIFY(!rig.ask(requestLine(1, "tools/list")).contains("secret_a"));
         VERIFY_CONTAINS(rig.ask(reading(2, "/srv/a.txt")), "ran");
         VERIFY_CONTAINS(rig.ask(reading(3, "/srv/.env")), "/guardrails/files/deny/0");

@@ -40,6 +40,15 @@ private slots:
              "{'command':'git log > /srv/a'}", "{'command':'git log $(id)'}", "{'script':'x'}"});
         row("run_command", "{'command':'git commit -m a'}", "run git commit *",
             "{'command':'git commit -am b'}", {"{'command':'git commit -m a && git push'}"});
+        row("run_command", "{'command':'python3 <<< a'}", same, "{'command':'python3 <<< a'}",
+            {"{'command':'python3 <<< b'}"});
+        row("run_command", "{'command':'python3','stdin':'a','cwd':'/srv'}", "run python3|read /srv",
+            "{'command':'python3','stdin':'a','cwd':'/srv','description':'Again'}",
+            {"{'command':'python3','stdin':'b','cwd':'/srv'}",
+             "{'command':'python3 <<< b','stdin':'a','cwd':'/srv'}",
+             "{'command':'A=1 python3','stdin':'a','cwd':'/srv'}", "{'stdin':'a','cwd':'/srv'}"});
+        row("delete_path", "{'path':'/srv/a'}", "change /srv/a", "{'path':'/srv/a'}",
+            {"{'path':'/srv/a','recursive':true}"});
         row("write_file", "{'path':'/srv/a','content':'1'}", "change /srv/a",
             "{'path':'/srv/a','content':'2'}", {"{'path':'/srv/b','content':'1'}", "{'path':'/srv/a/../b'}"});
         row("run_command", "{'command':'$X a'}", same, "{'command':'$X a'}", {"{'command':'$Y a'}"});

@@ -1,3 +1,4 @@
+#include "core/store/config/servers.h"
 #include "tests/core/gateway/session_rig.h"
 #include "tests/support/registry.h"
 
@@ -192,6 +193,19 @@ private slots:
         rig.ask(callLine(2, "t"));
         QCOMPARE(rig.log().at(0).error, "It failed.");
         QCOMPARE(rig.log().at(1).error, "");
+    }
+
+    void logsNoSecretOfTheServersOwnFromAnError() {
+        const ScriptedHome home;
+        VERIFY_OK(store::updateServer(home.home(), "scripted", [](store::Server& server) {
+            std::get<mcp::CommandSource>(server.source).environment.insert("DB_PASSWORD", "made-up-horse");
+        }));
+        qputenv("API_TOKEN", "made-up-zebra");
+        const CommandOutput output =
+            home.scratch().run({"run", "--server", "scripted"}, callLine(1, "leak") + '\n');
+        qunsetenv("API_TOKEN");
+        VERIFY_CONTAINS(output.out, "made-up-horse and made-up-zebra");
+        QCOMPARE(home.log().at(0).error, "Refused: [masked] and [masked]");
     }
 };
 

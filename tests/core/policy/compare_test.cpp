@@ -66,7 +66,9 @@ private slots:
 
     void namesEachChange() {
         QFETCH(const QByteArrayList, lines);
-        QCOMPARE(listed(changesBetween(policyOf(lines[0]), policyOf(lines[1]))), QString::fromUtf8(lines[2]));
+        QCOMPARE(
+            listed(changesBetween(policyOf(lines[0]), policyOf(lines[1]), policy::OtherGuardrails::None)),
+            QString::fromUtf8(lines[2]));
     }
 
     void permitsNoCallMoreUnlessAChangeIsLooser() {
@@ -77,7 +79,8 @@ private slots:
             const policy::Policy before = seed % 2 == 0 ? random.nextGuardedPolicy() : random.nextPolicy();
             policy::Policy after = random.nextEditOf(before);
             after = seed % 5 == 0 ? random.nextEditOf(after) : after;
-            const policy::PolicyChanges changes = changesBetween(before, after);
+            const policy::PolicyChanges changes =
+                changesBetween(before, after, policy::OtherGuardrails::None);
             const QByteArray context = QByteArray::number(seed) + ' ' + listed(changes).toUtf8() + ' ';
             QVERIFY2(changes.empty() == (before == after), context);
             const QByteArray more = callPermittedMore(before, after, random);
@@ -109,6 +112,30 @@ private slots:
             }
             QVERIFY2(countLooser(changes) == 0, QByteArray::number(seed) + ' ' + listed(changes).toUtf8());
         }
+    }
+
+    void aNewRoleIsLooserUnlessTheOtherLayersAreKnown() {
+        QCOMPARE(listed(changesBetween({}, policyOf("'roles': {'t': {'args.q': 'sql'}}"))),
+                 "looser t: q is now read as SQL, and as nothing else");
+    }
+
+    void givesUpOnHugeRulesAndRoles() {
+        policy::Policy before = policyForTool("'deny_if': [" + ruleText("x", "eq", "1") + ']');
+        std::vector<policy::Condition>& conditions =
+            before.tools[0].checks.rules(policy::RuleKind::DenyIf)[0].conditions;
+        for (int number = 0; number < 20'000; ++number) {
+            conditions.push_back({{{"x"}}, policy::Operator::Eq, SharedJson(Json(number))});
+            before.roles["t"].push_back({{QString::number(number)}, effects::Role::Read});
+        }
+        policy::Policy after = before;
+        after.tools[0].checks.rules(policy::RuleKind::DenyIf)[0].conditions.pop_back();
+        after.roles["t"].pop_back();
+        const policy::PolicyChanges changes = changesBetween(before, after);
+        QCOMPARE(countLooser(changes), 2);
+        for (const policy::PolicyChange& change : changes) {
+            change.undo(after);
+        }
+        QVERIFY(after == before);
     }
 
     void undoesOneChangeAlone() {

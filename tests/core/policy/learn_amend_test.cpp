@@ -149,6 +149,12 @@ private slots:
         QCOMPARE(callTool(*after, "{'command': 'git log | head'}").verdict, Verdict::Allow);
     }
 
+    void takesNoCheckForSecretsFromResourcesForOneTool() {
+        const policy::Policy before = policyFrom(documentWith(
+            "'tools': {'t': {}}, 'all_tools': {'deny_if': [" + ruleText("**", "has_secret", "true") + "]}"));
+        VERIFY_CONTAINS(outcomeOf(before, callWith("{'x': 'sk-madeupmadeupmadeupmadeup'}")), "refused: ");
+    }
+
     void askingKeepsTheRestDenied() {
         const auto after = amendOne(withRule("require", "command_in", "['ls']"),
                                     callWith("{'x': 'pip install a'}"), {Verdict::Ask});

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/mcp/wire/message.h"
+#include "core/store/log/log_row.h"
+
+namespace toolsluice::gateway {
+
+store::Outcome outcomeOfResponse(const mcp::ServerMessage& response);
+/// What the server says of a failure, unmasked. Empty if the call did not fail.
+QString errorInResponse(const mcp::ServerMessage& response);
+/// From the task at `message[member]`; empty while it runs.
+std::optional<store::Outcome> outcomeOfTask(const QByteArray& message, std::string_view member);
+std::optional<QString> taskStartedBy(const mcp::ClientMessage& request, const mcp::ServerMessage& response);
+
+} // namespace toolsluice::gateway
