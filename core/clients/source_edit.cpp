@@ -23,11 +23,7 @@ public:
         if (before.arguments != after.arguments) {
             set("args", arrayLiteral(wordsFor(after.arguments, resolved.arguments)));
         }
-        if (before.folder != after.folder) {
-            if (m_document.find(at("cwd")) == nullptr) {
-                return failure(
-                    "Its client chooses the working folder, so the entry cannot take the new one.");
-            }
+        if (before.folder != after.folder && m_document.find(at("cwd")) != nullptr) {
             after.folder.isEmpty() ? m_document.remove(at("cwd")) : set("cwd", stringLiteral(after.folder));
         }
         return applyValues("env", before.environment, after.environment);
@@ -124,6 +120,19 @@ Result<Document> editEntrySource(const Document& document, const KeyPath& path, 
                               std::get<mcp::UrlSource>(edit.after));
         return applied.and_then([&] { return wrapEntry(plain, path, wrapping); });
     });
+}
+
+std::optional<SourceEdit> editToMatch(const mcp::ServerSource& entry, const mcp::ServerSource& server) {
+    mcp::ServerSource wanted = entry;
+    if (entry.index() != server.index()) {
+        wanted = server;
+    } else if (auto* command = std::get_if<mcp::CommandSource>(&wanted)) {
+        command->program = std::get<mcp::CommandSource>(server).program;
+        command->arguments = std::get<mcp::CommandSource>(server).arguments;
+    } else {
+        std::get<mcp::UrlSource>(wanted).url = std::get<mcp::UrlSource>(server).url;
+    }
+    return wanted == entry ? std::nullopt : std::optional(SourceEdit{entry, wanted});
 }
 
 } // namespace toolsluice::clients

@@ -130,7 +130,12 @@ std::vector<FoundFile> survey(const Setting& setting, const store::Config& confi
             if (found.status == Status::Unprotected && found.resolved) {
                 found.server = namer.nameFor(found.entry.name, found.resolved->source);
             }
-            found.isRegistered = config.findServer(found.server) != nullptr;
+            const store::Server* server = config.findServer(found.server);
+            found.isRegistered = server != nullptr;
+            if (server != nullptr && found.status == Status::Protected && found.resolved &&
+                found.resolved->isComplete) {
+                found.update = editToMatch(found.resolved->source, server->source);
+            }
         }
     }
     return files;

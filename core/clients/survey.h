@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/clients/source_edit.h"
 #include "core/clients/variables.h"
 #include "core/store/config/config.h"
 
@@ -27,6 +28,8 @@ struct FoundServer {
     /// Its name in Toolsluice: the one it has, or would get. Entries for the same server share one.
     QString server;
     bool isRegistered = false;
+    /// Set if it is protected, but has another command or URL than that server.
+    std::optional<SourceEdit> update;
 
     bool operator==(const FoundServer&) const = default;
 };

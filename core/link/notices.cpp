@@ -12,8 +12,8 @@ namespace {
 constexpr std::array frontNames{"stdio", "http", "test-call"};
 constexpr std::array serverStateNames{"running", "restarting", "failed", "stopped", "unreachable"};
 constexpr std::array alertKindNames{
-    "other",           "broken-config",   "broken-policy", "policy-not-written",
-    "log-not-written", "tools-not-saved", "tools-withheld"};
+    "other",           "broken-config",   "broken-policy",  "policy-not-written",
+    "log-not-written", "tools-not-saved", "tools-withheld", "policy-loosened"};
 constexpr std::array errorKindNames{"other", "corrupt-store"};
 
 template <typename Enum, std::size_t count>

@@ -50,6 +50,8 @@ enum class AlertKind {
     LogNotWritten,
     ToolsNotSaved,
     ToolsWithheld,
+    /// By an edit outside the app, which raises this itself.
+    PolicyLoosened,
 };
 
 /// Something that the user should put right, such as a policy that stopped parsing.

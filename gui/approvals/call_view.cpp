@@ -76,11 +76,19 @@ void CallView::fill() {
     m_table = nullptr;
     QTextCursor cursor(document());
     cursor.beginEditBlock();
-    addEffects();
+    // A long list would push the command itself out of view.
+    constexpr qsizetype mostLeadingEffects = 5;
+    const bool effectsLead = m_call.facts.effects.size() <= mostLeadingEffects;
+    if (effectsLead) {
+        addEffects();
+    }
     if (m_call.arguments->is_structured() && !m_call.arguments->empty()) {
         addMembers(*m_call.arguments, {}, {}, {});
     } else {
         addRow(tr("arguments")).insertText(tr("None"), remarkFormat());
+    }
+    if (!effectsLead) {
+        addEffects();
     }
     cursor.endEditBlock();
     moveCursor(QTextCursor::Start);
@@ -114,7 +122,7 @@ void CallView::addMembers(const Json& value, const QString& pointer, const QStri
         const QString inner =
             value.is_array() ? name + '[' + key + ']' : (pointer.isEmpty() ? key : name + '.' + key);
         if (const auto other = value.is_object() ? replacingKey(value, member.key()) : std::nullopt) {
-            QTextCursor cursor = addRow(inner + " → " + toQString(*other));
+            QTextCursor cursor = addRow(name.isEmpty() ? tr("The edit") : name);
             insertDiff(cursor, diffLines(member.value().get<QString>(), value.at(*other).get<QString>()));
         } else if (!replacing.contains(member.key())) {
             addValue(member.value(), pointer + '/' + pointerSegment(key), inner,

@@ -79,9 +79,8 @@ ObserveDialog::ObserveDialog(Workspace& workspace, const QString& server, const 
     length->setCurrentIndex(1);
     auto* warning = new Banner;
     auto* problem = new Banner;
-    body()->addWidget(
-        paragraph(tr("Work as usual while Toolsluice watches. Afterwards it can propose the least "
-                     "policy that covers what it saw.")));
+    body()->addWidget(paragraph(tr("Work as usual while Toolsluice watches. Afterwards it can propose a "
+                                   "policy that allows what it saw and little else.")));
     body()->addLayout(labelledField(tr("Observe for"), length));
     auto* lift = new QCheckBox(tr("Also let through the calls that the policy denies"));
     lift->setObjectName("liftDenials");
@@ -94,8 +93,8 @@ ObserveDialog::ObserveDialog(Workspace& workspace, const QString& server, const 
             lifts ? Tone::Danger : Tone::Accent,
             lifts ? tr("Nothing is denied meanwhile, not even secret files or what “Every server” stops. "
                        "Only Destructive and Financial tools still ask you first.")
-                  : tr("Denials and limits stay in force. Calls that would ask you run unasked, except for "
-                       "Destructive and Financial tools and what a guardrail's Ask list names."));
+                  : tr("Denials and limits stay in force. You are asked only about Destructive and Financial "
+                       "tools, and about what a guardrail's Ask list names."));
     };
     connect(lift, &QCheckBox::toggled, this, explain);
     explain(false);

@@ -208,8 +208,8 @@ void PromptWindow::present(const link::HeldCall& call) {
     const QString rule = visibleText(shortened(facts.rule, longestPromptReason));
     m_reason->showMessage(
         Tone::Warning, facts.layer.isEmpty()
-                           ? tr("Your rule: %1").arg(rule)
-                           : tr("%1: %2").arg(visibleText(shortened(facts.layer, longestPromptName)), rule));
+                           ? tr("Your rule — %1").arg(rule)
+                           : tr("%1 — %2").arg(visibleText(shortened(facts.layer, longestPromptName)), rule));
     const bool isReadable = CallView::canShow(call.arguments);
     const CatalogTool* known = m_workspace.catalog(call.server).find(call.tool);
     m_call->showCall(isReadable

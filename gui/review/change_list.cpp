@@ -155,9 +155,16 @@ void ChangeList::showReplay(Workspace& workspace, const store::PolicyTrial& tria
         for (const policy::PolicyChange& change : m_rows.at(index).changes) {
             change.undo(*alone.before);
         }
-        const auto show = [this, index, &workspace](const Result<store::LogReplay>& own) {
-            if (const auto calls = ReplayList::onlyLooser(own.value_or(store::LogReplay()).changes);
-                !calls.empty()) {
+        const auto show = [this, index, opened, &workspace](const Result<store::LogReplay>& own) {
+            QSet<qint64> ids;
+            for (const store::ReplayedRow& each :
+                 ReplayList::onlyLooser(own.value_or(store::LogReplay()).changes)) {
+                ids.insert(each.row.id);
+            }
+            // Without the row, calls may be stopped that passed before the draft too.
+            ReplayList::Rows calls = opened;
+            std::erase_if(calls, [&](const store::ReplayedRow& each) { return !ids.contains(each.row.id); });
+            if (!calls.empty()) {
                 m_rows.at(index).text->addWidget(makeCallsLine(calls, workspace.now()));
             }
         };

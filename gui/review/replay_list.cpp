@@ -83,9 +83,16 @@ QString ReplayList::summary(const Rows& rows, qint64 callCount) {
 
 QString ReplayList::looserSummary(const Rows& rows) {
     QStringList sentences;
-    if (const qlonglong count = countEnding(rows, Verdict::Allow); count > 0) {
-        sentences << (count == 1 ? tr("1 stopped call would have run.")
-                                 : tr("%L1 stopped calls would have run.").arg(count));
+    const qlonglong unasked = std::ranges::count_if(rows, [](const store::ReplayedRow& each) {
+        return each.before == Verdict::Ask && each.after.verdict == Verdict::Allow;
+    });
+    if (const qlonglong count = countEnding(rows, Verdict::Allow) - unasked; count > 0) {
+        sentences << (count == 1 ? tr("1 blocked call would have run.")
+                                 : tr("%L1 blocked calls would have run.").arg(count));
+    }
+    if (unasked > 0) {
+        sentences << (unasked == 1 ? tr("1 call would have run without asking.")
+                                   : tr("%L1 calls would have run without asking.").arg(unasked));
     }
     if (const qlonglong count = countEnding(rows, Verdict::Ask); count > 0) {
         sentences << (count == 1 ? tr("1 blocked call would have asked you.")

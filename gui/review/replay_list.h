@@ -17,7 +17,7 @@ public:
 
     /// "Of the last 12 calls, 2 would now run and 1 would be blocked."
     static QString summary(const Rows& rows, qint64 callCount);
-    /// For rows that are all looser: "2 stopped calls would have run."
+    /// For rows that are all looser: "2 blocked calls would have run."
     static QString looserSummary(const Rows& rows);
     static Rows onlyLooser(Rows rows);
 

@@ -150,15 +150,9 @@ QWidget* GrantsTab::makePolicyChoice(const store::Grant& grant,
     choice->setCurrentIndex(grant.policyPath ? choice->findData(*grant.policyPath) : 0);
     connect(choice, &QComboBox::activated, this, [this, choice, label = grant.label](int index) {
         const auto path = index > 0 ? std::optional(choice->itemData(index).toString()) : std::nullopt;
-        const store::Server* server = m_workspace.config().findKnownServer(m_server);
-        const QString inForce =
-            path.value_or(server != nullptr ? server->policyPath.value_or(QString()) : QString());
-        confirmLoosening(
-            m_workspace, switchOfPolicy(m_workspace, m_server, label, inForce), this,
-            [this, label, path] {
-                m_workspace.grants().setPolicy(m_server, label, path, reportingFailure());
-            },
-            [this] { refill(); });
+        reviewSwitch(label, path, [this, label, path] {
+            m_workspace.grants().setPolicy(m_server, label, path, reportingFailure());
+        });
     });
     return choice;
 }
@@ -188,10 +182,23 @@ void GrantsTab::confirmRevoking(const QString& label) {
 }
 
 void GrantsTab::confirmRemoving(const QString& label) {
+    const auto remove = [this, label] {
+        reviewSwitch(label, std::nullopt,
+                     [this, label] { m_workspace.grants().remove(m_server, label, reportingFailure()); });
+    };
     ask(this, tr("Remove the revoked grant of %1?").arg(label),
-        tr("Its token stays useless. A stdio client that uses this name gets access again."),
-        {{tr("Remove"), "remove", ButtonStyle::Danger,
-          [this, label] { m_workspace.grants().remove(m_server, label, reportingFailure()); }}});
+        tr("Its token still does not work. But a client that starts the gateway under this name gets access "
+           "again, with the server's policy."),
+        {{tr("Remove"), "remove", ButtonStyle::Danger, remove}});
+}
+
+void GrantsTab::reviewSwitch(const QString& label, const std::optional<QString>& path,
+                             const std::function<void()>& proceed) {
+    const store::Server* server = m_workspace.config().findKnownServer(m_server);
+    const QString inForce =
+        path.value_or(server != nullptr ? server->policyPath.value_or(QString()) : QString());
+    confirmLoosening(m_workspace, switchOfPolicy(m_workspace, m_server, label, inForce), this, proceed,
+                     [this] { refill(); });
 }
 
 Reply<> GrantsTab::reportingFailure() {

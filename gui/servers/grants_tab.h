@@ -36,6 +36,9 @@ private:
     ConnectDialog* openConnectDialog(const QString& label);
     void confirmRevoking(const QString& label);
     void confirmRemoving(const QString& label);
+    /// With no `path`, the grant gets the server's policy.
+    void reviewSwitch(const QString& label, const std::optional<QString>& path,
+                      const std::function<void()>& proceed);
     Reply<> reportingFailure();
 
     Workspace& m_workspace;

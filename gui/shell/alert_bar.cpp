@@ -55,6 +55,10 @@ void AlertBar::showAlert(const link::Alert& alert) {
     constexpr qsizetype mostUnread = 20;
     m_unread.removeAll(alert);
     m_unread.prepend(alert);
+    // A harmless edit must not cover one that loosened a policy.
+    std::stable_partition(m_unread.begin(), m_unread.end(), [](const link::Alert& each) {
+        return each.kind == link::AlertKind::PolicyLoosened;
+    });
     m_unread = m_unread.mid(0, mostUnread);
     refresh();
     // The file may have been set aside since, so the alert is only a reason to check.
@@ -109,9 +113,9 @@ void AlertBar::refresh() {
         m_alert->hide();
     } else {
         m_dismiss->setText(m_unread.size() == 1 ? tr("Dismiss")
-                                                : tr("Dismiss (%1 more)").arg(m_unread.size() - 1));
+                                                : tr("Next (%1 more)").arg(m_unread.size() - 1));
         const link::Alert& alert = m_unread.first();
-        m_alert->showMessage(Tone::Warning,
+        m_alert->showMessage(alert.kind == link::AlertKind::PolicyLoosened ? Tone::Danger : Tone::Warning,
                              alert.server.isEmpty() ? alert.message : alert.server + ": " + alert.message);
     }
     setHidden(m_configProblem->isHidden() && m_corruption->isHidden() && m_alert->isHidden());

@@ -40,7 +40,10 @@ void Housekeeper::announce(const std::vector<store::OutsideChange>& changes) {
         messages << change.server + ": " + change.message;
         emit policyChangedOutside(messages.back(), change.logRowId);
     }
-    m_workspace.raiseAlert({messages.join('\n')});
+    const bool mayBeLooser = std::ranges::any_of(changes, &store::OutsideChange::mayBeLooser);
+    emit m_workspace.alertRaised(
+        {.kind = mayBeLooser ? link::AlertKind::PolicyLoosened : link::AlertKind::Other,
+         .message = messages.join('\n')});
     emit m_workspace.link().logChanged();
 }
 

@@ -125,6 +125,9 @@ std::vector<ArgumentLine> argumentLines(const store::LogRow& row) {
 }
 
 QString callSummary(const store::LogRow& row, const effects::ToolRoles& roles) {
+    if (row.effect && row.effect->kind == effects::EffectKind::Command && !row.effect->text.isEmpty()) {
+        return shortened(visibleText(store::effectsLineOf(row, roles).text), longestArgumentSummary);
+    }
     // A narrow column cuts out the middle of a line, which would leave another file's name at its end.
     if (row.effect && !row.effect->text.isEmpty()) {
         const bool isInHome = effects::isWithin(row.effect->text, QDir::homePath() + '/');

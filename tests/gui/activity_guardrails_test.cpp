@@ -153,7 +153,7 @@ private slots:
                 .contains("• runs ls\n▲ runs npm test\n▲ runs rm -rf out\n• changes out");
         }));
         VERIFY_CONTAINS(shownText(prompt), "Cursor wants to run npm test, and more");
-        VERIFY_CONTAINS(shownText(prompt), "Every server: Commands");
+        VERIFY_CONTAINS(shownText(prompt), "Every server — Commands");
         QVERIFY(eventually([&] { return find(prompt, "allowOnce")->isEnabled(); }));
         screenshot(prompt, "prompt-effects");
         screenshot(app.window, "waiting-effect");

@@ -97,12 +97,18 @@ private slots:
         typeInto(window, "command",
                  "sh " + app.scratch.path("start.sh") + ' ' + toolsluicePath() + " --newer");
         click(window, "saveServer");
-        QVERIFY(app.shows("Update the clients' entries too?") && app.shows("\"--newer\""));
+        QVERIFY(app.shows("Update the clients' entries?") && app.shows("\"--newer\""));
         screenshot(find(window, "changeDialog"), "update-entries");
+        click(window, "cancel");
         QVERIFY(!app.cursorConfig().contains("--newer"));
+        click(window, "navClients");
+        QVERIFY(app.shows("Cursor starts it with another command"));
+        screenshot(window, "clients-outdated");
+        click(window, "update:sandbox");
         click(window, "confirmChange");
         QVERIFY(app.shows("✓ Cursor: updated sandbox."));
         VERIFY_CONTAINS(app.cursorConfig(), "--newer");
+        QVERIFY(eventually([&] { return !isShown(window, "update:sandbox"); }));
         VERIFY_CONTAINS(app.cursorConfig(), "--grant");
         QCOMPARE(contentOf(app.scratch.path(".claude.json")), app.original);
     }
@@ -113,9 +119,9 @@ private slots:
         click(window, "protect:client:cursor");
         find(window, "protectPolicy");
         QCOMPARE(shownText(window).count("Allows reading and ordinary changes"), 1);
-        QVERIFY(!shownText(window).contains("run unasked"));
+        QVERIFY(!shownText(window).contains("asked only about"));
         click(window, "observeFirst");
-        QVERIFY(app.shows("calls that would ask you run unasked"));
+        QVERIFY(app.shows("asked only about"));
         screenshot(find(window, "changeDialog"), "protect-observing");
         click(window, "confirmChange");
         QVERIFY(app.shows("✓ Cursor: protected sandbox."));
@@ -277,6 +283,11 @@ private slots:
         chooseFromMenu(window, "grantMore", "Revoke…");
         click(window, "revoke");
         VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "revoked");
+        click(window, "removeGrant");
+        click(window, "remove");
+        QVERIFY(app.shows("more through"));
+        click(window, "confirmChanges");
+        VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "dev-1");
     }
 };
 

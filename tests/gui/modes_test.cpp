@@ -143,18 +143,21 @@ private slots:
         editOutside("exit_container");
         QVERIFY(app.shows("was changed outside the app") && app.shows("exit_container: Ask → Allow"));
         QCOMPARE(rowCount(), 1);
+        policy.description = "Harmless";
+        editOutside("exit_container");
+        QVERIFY(app.shows("Next (1 more)") && app.shows("exit_container: Ask → Allow"));
 
         policy::setState(policy, {"list_containers"}, policy::ToolState::Deny);
         VERIFY_OK(store::savePolicy(path, policy));
         app.launch();
         QVERIFY(settles(app));
-        QCOMPARE(rowCount(), 1);
+        QCOMPARE(rowCount(), 2);
 
         app.desktop.reset();
         editOutside("list_containers");
         app.launch();
         QVERIFY(app.shows("was changed outside the app"));
-        QCOMPARE(rowCount(), 2);
+        QCOMPARE(rowCount(), 3);
     }
 };
 

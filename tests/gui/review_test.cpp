@@ -76,8 +76,8 @@ private slots:
                                                         "most 500” → “Allow only if amount is at most 1000”",
                                                         "Tighter: sandbox.exec: Allow → Ask"}));
         QVERIFY(bench.comesToShow("2 changes let more through") &&
-                bench.comesToShow("2 stopped calls would have run"));
-        QVERIFY(bench.comesToShow("1 stopped call would have run"));
+                bench.comesToShow("2 blocked calls would have run"));
+        QVERIFY(bench.comesToShow("1 blocked call would have run"));
         screenshot(find(bench.page, "changeReview"), "review");
         click(bench.page, "toggleJson");
         VERIFY_CONTAINS(find<QPlainTextEdit>(bench.page, "changesAsJson")->toPlainText(), "1000");

@@ -49,9 +49,11 @@ private slots:
                     evening - std::chrono::hours(callsByHour.size() - 1 - hour)));
             }
         }
-        VERIFY_OK(store::addPass(
-            app.database, {{"shell", "Claude Desktop", "start_process", "rule"}, {"ab"}, "run git commit *"},
-            evening - std::chrono::minutes(3)));
+        VERIFY_OK(store::addPass(app.database,
+                                 {{"shell", "Claude Desktop", "start_process", "rule"},
+                                  {"ab"},
+                                  "run git commit with any arguments"},
+                                 evening - std::chrono::minutes(3)));
         app.workspace.reloadConfig();
 
         gui::MainWindow* window = app.start();
@@ -105,7 +107,7 @@ private slots:
             draft.tools.at(0).checks.limits.at(0).max = 10;
         });
         click(window, "apply");
-        QVERIFY(app.shows("2 stopped calls would have run"));
+        QVERIFY(app.shows("2 blocked calls would have run"));
         screenshot(find(window, "changeReview"), "review");
 
         LiveClient client(app.scratch, "shell", "Cursor");

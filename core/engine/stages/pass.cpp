@@ -142,7 +142,10 @@ CoveredEffects effectsToCover(const Case& current, risk::Category badge) {
                 .toHex();
         if (!covered.digests.contains(digest)) {
             covered.digests << digest;
-            covered.lines << visibleText(policy::describeIntent(summary));
+            const QString line = visibleText(policy::describeIntent(summary));
+            covered.lines << (effect.command && summary.text != effect.text && line.endsWith(u" *")
+                                  ? line.chopped(1) + "with any arguments"
+                                  : line);
         }
     }
     if (!covered.digests.isEmpty()) {

@@ -4,6 +4,8 @@
 #include "core/policy/explain/describe.h"
 #include "core/policy/model/edit.h"
 
+#include <QSet>
+
 #include <set>
 
 namespace toolsluice::policy {
@@ -62,6 +64,34 @@ std::function<void(Policy&)> restoringTool(const QString& tool, const ToolSettin
             policy.hide << tool;
         }
     };
+}
+
+QString withRuleWords(const QString& state, const RuleSet& checks) {
+    const QStringList rules = describeChecks(checks);
+    return rules.isEmpty() ? state : state + ", with “" + rules.join("”, “") + "”";
+}
+
+/// The ask rules of a tool that had none but its state, and no longer asks always. They say how far it is
+/// opened, so they are no tighter change of their own.
+RuleSet questionsInPlaceOfAsk(const ComparedChecks& checks) {
+    RuleSet former = checks.before;
+    setStateOf(former, ToolState::Allow);
+    RuleSet questions;
+    for (const RuleKind kind : {RuleKind::AskIf, RuleKind::AskUnless}) {
+        if (!checks.asksAlways && former.rules(kind).empty()) {
+            questions.rules(kind) = checks.after.rules(kind);
+        }
+    }
+    return questions;
+}
+
+/// Empties each list of `checks` that `kinds` has rules in.
+void dropRules(RuleSet& checks, const RuleSet& kinds) {
+    for (const RuleKind kind : ruleKinds) {
+        if (!kinds.rules(kind).empty()) {
+            checks.rules(kind).clear();
+        }
+    }
 }
 
 class PolicyComparison {
@@ -174,16 +204,20 @@ private:
         const QString newState = stateWords(was) + " → " + stateWords(now);
         // The rules of a denied tool judge no call, so they are no change beside its state.
         if (was.state != now.state && (isClosed(was.state) || isClosed(now.state))) {
-            const QStringList rules = isClosed(now.state) ? QStringList() : describeChecks(checks.after);
             return {{looserIf(now.state < was.state), tool,
-                     rules.isEmpty() ? newState : newState + ", with “" + rules.join("”, “") + "”",
+                     withRuleWords(newState, isClosed(now.state) ? none : checks.after),
                      restoringTool(tool, was)}};
         }
-        PolicyChanges changes = checkChanges(checks);
+        const RuleSet questions = was.state != now.state ? questionsInPlaceOfAsk(checks) : RuleSet();
+        RuleSet rest = checks.after;
+        dropRules(rest, questions);
+        PolicyChanges changes = checkChanges({tool, checks.before, rest, checks.asksAlways});
         if (const RuleSet state = stateRulesOf(checks.before); was.state != now.state) {
             changes.insert(changes.begin(),
-                           {looserIf(now.state < was.state), tool, newState, [tool, state](Policy& policy) {
+                           {looserIf(now.state < was.state), tool, withRuleWords(newState, questions),
+                            [tool, state, questions](Policy& policy) {
                                 RuleSet& entry = editChecks(policy, tool);
+                                dropRules(entry, questions);
                                 setStateOf(entry, ToolState::Allow);
                                 appendChecks(entry, state);
                             }});

@@ -64,9 +64,18 @@ QString describeIntent(const effects::EffectSummary& effect) {
 QStringList describeEffects(const effects::Effects& effects) {
     QStringList lines;
     QSet<QString> doubts;
+    QSet<QString> unreadable;
     for (const effects::Effect& effect : effects) {
-        // One unreadable command has an unnamed effect of each kind, and its own line says enough.
-        const bool repeatsDoubt = effect.text.isEmpty() && doubts.contains(effect.unclear);
+        if (effect.kind == effects::EffectKind::Command && effect.isUnclear()) {
+            unreadable.insert(effect.text);
+        }
+    }
+    for (const effects::Effect& effect : effects) {
+        // One unreadable command has an effect of each kind, and its own line says enough.
+        const bool repeatsDoubt = effect.text.isEmpty()
+                                      ? doubts.contains(effect.unclear)
+                                      : effect.isUnclear() && effect.kind != effects::EffectKind::Command &&
+                                            unreadable.contains(effect.text);
         if (effect.isPossible || effect.isRedacted || repeatsDoubt) {
             continue;
         }

@@ -146,6 +146,9 @@ QString describeEntry(GuardrailKind kind, const QString& entry) {
     const bool takesBack = entry.startsWith('!');
     const QString text = entry.mid(takesBack ? 1 : 0);
     const std::optional<NamedSet> set = findNamedSet(kind, text);
+    if (text == u"${project}/") {
+        return takesBack ? "an exception for the project folder" : "the project folder";
+    }
     return (takesBack ? "an exception for " : "") +
            (set ? set->title.toLower() : "“" + shortened(text, 200) + "”");
 }

@@ -100,7 +100,7 @@ Result<Rule> coveringRule(const KeyArgument& argument, const SeenCalls& calls) {
             }
         }
     }
-    const Rule rule{{coveringCondition(argument, seen)}, {}};
+    const Rule rule{{coveringCondition(argument, seen, environmentOf(*calls.front()))}, {}};
     if (rule.conditions.front().value->size() > maxProposedItems) {
         return failure("it took too many different values");
     }

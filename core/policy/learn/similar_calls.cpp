@@ -4,6 +4,7 @@
 #include "core/json/json.h"
 #include "core/policy/eval/arguments.h"
 #include "core/policy/explain/describe.h"
+#include "core/policy/learn/entries.h"
 #include "core/policy/model/names.h"
 #include "core/policy/model/values.h"
 #include "core/policy/operators/operator.h"
@@ -146,13 +147,16 @@ Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path) {
     return Result<Json>(tl::in_place, std::move(values));
 }
 
-Condition coveringCondition(const KeyArgument& argument, const Json& values) {
+Condition coveringCondition(const KeyArgument& argument, const Json& values,
+                            const effects::Environment& environment) {
     // These are in the order of Meaning. A command is listed whole, since `command_in` admits more words.
     constexpr std::array operators{Operator::PathWithin, Operator::HostIn, Operator::In,  Operator::In,
                                    Operator::In,         Operator::In,     Operator::Lte, Operator::In};
     const Operator op = operators.at(static_cast<std::size_t>(argument.meaning));
     const auto cover = specOf(op).cover;
-    if (const std::optional<SharedJson> operand = cover ? cover(values) : std::nullopt) {
+    if (const std::optional<SharedJson> operand =
+            cover ? cover(op == Operator::PathWithin ? withPlaces(values, environment) : values)
+                  : std::nullopt) {
         return {argument.path, op, *operand};
     }
     return {argument.path, Operator::In, SharedJson(values)};
@@ -172,7 +176,7 @@ Result<std::vector<Condition>> similarityConditions(const CallLine& call, const 
         if (!values || (isName && (hasTarget || conditions.size() >= maxNameConditions))) {
             continue;
         }
-        const Condition covering = coveringCondition(argument, *values);
+        const Condition covering = coveringCondition(argument, *values, environmentOf(call));
         const auto asDenial = specOf(covering.op).asDenial;
         conditions.push_back(asDenial && !isRequirement(kind) ? asDenial(covering, *values) : covering);
     }
@@ -180,6 +184,16 @@ Result<std::vector<Condition>> similarityConditions(const CallLine& call, const 
         return failure("The arguments were masked or cut in the log, so no rule can be made from them.");
     }
     return conditions;
+}
+
+Json withPlaces(Json values, const effects::Environment& environment) {
+    for (Json& value : values) {
+        const QString path = value.is_string() ? value.get<QString>() : QString();
+        if (path.startsWith('/') && !path.endsWith('/')) {
+            value = placeOf(effects::lexicalPath(path), environment);
+        }
+    }
+    return values;
 }
 
 } // namespace toolsluice::policy

@@ -41,11 +41,15 @@ constexpr bool isTarget(Meaning meaning) {
 Result<Json> valuesAt(const CallLine& call, const ArgumentPath& path);
 
 /// The narrowest condition that is true of all `values` and of similar ones.
-Condition coveringCondition(const KeyArgument& argument, const Json& values);
+Condition coveringCondition(const KeyArgument& argument, const Json& values,
+                            const effects::Environment& environment);
 
 /// The conditions with which a rule of this kind picks out calls similar to `call`. The list is empty if no
 /// argument sets the call apart. Fails if such an argument was masked or cut.
 Result<std::vector<Condition>> similarityConditions(const CallLine& call, const effects::ToolRoles& roles,
                                                     RuleKind kind);
+
+/// `values`, with each absolute path replaced by its placeOf().
+Json withPlaces(Json values, const effects::Environment& environment);
 
 } // namespace toolsluice::policy

@@ -105,17 +105,10 @@ std::optional<Shapes> shapesOfFolders(const Json& folders) {
     return shapes;
 }
 
-/// A file stands for its folder, unless that is as wide as /etc or a whole home folder.
 std::optional<QString> folderFor(const QString& path) {
-    if (!isUsablePath(path)) {
-        return std::nullopt;
-    }
-    QStringList steps = effects::lexicalPath(path).split('/', Qt::SkipEmptyParts);
-    const bool isInHome = steps.value(0) == "home" || steps.value(0) == "Users";
-    if (steps.size() > (isInHome ? 3 : 2) && steps.last().lastIndexOf('.') > 0 && !path.endsWith('/')) {
-        steps.removeLast();
-    }
-    return '/' + steps.join('/');
+    return isUsablePath(path)
+               ? std::optional('/' + effects::lexicalPath(path).split('/', Qt::SkipEmptyParts).join('/'))
+               : std::nullopt;
 }
 
 /// A folder that lies inside another of the list is left out.

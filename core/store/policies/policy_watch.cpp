@@ -57,7 +57,7 @@ OwnWrites& ownWrites() {
 QString summaryOfChanges(const policy::PolicyChanges& all) {
     const policy::PolicyChanges changes = policy::looserFirst(all);
     const qsizetype looser = policy::countLooser(changes);
-    QStringList lines{looser == 0   ? "It lets nothing more through."
+    QStringList lines{looser == 0   ? "This edit lets nothing more through."
                       : looser == 1 ? "1 change lets more through."
                                     : QString("%1 changes let more through.").arg(looser)};
     for (std::size_t i = 0; i < std::min(changes.size(), maxChangesNamed); ++i) {
@@ -148,10 +148,13 @@ std::vector<OutsideChange> PolicyAudit::check(Database& database, const Config& 
         if (!ownWrites().take(path, *digest) && earlier && earlier != digest) {
             const std::optional<policy::Policy> former =
                 m_lastSeen.contains(path) ? m_lastSeen[path] : recentVersion(database, path, *earlier);
-            const QString summary = former ? summaryOfChanges(policy::changesBetween(*former, *policy))
+            const policy::PolicyChanges edits = policy::changesBetween(
+                former.value_or(*policy), *policy, otherGuardrailsAround(database.home(), path));
+            const QString summary = former ? summaryOfChanges(edits)
                                            : "Its earlier rules are not known, so it may let more through.";
             const Call call{.server = *entry, .method = policyChangeMethod, .policyPath = path};
             changes.push_back(logOutsideChange(database, call, summary, clock));
+            changes.back().mayBeLooser = !former || policy::countLooser(edits) > 0;
         }
         m_lastSeen.insert(path, *policy);
     }

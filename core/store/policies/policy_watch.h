@@ -21,6 +21,7 @@ struct OutsideChange {
     QString message;
     /// 0 if it could not be logged.
     qint64 logRowId = 0;
+    bool mayBeLooser = false;
 };
 
 constexpr QLatin1String policyChangeMethod("toolsluice/policy-change");

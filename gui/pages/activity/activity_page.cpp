@@ -261,7 +261,7 @@ void ActivityPage::presentPosition() {
     const QString state = m_list->isAtTop() ? tr("Live") : tr("Holding your place");
     const store::Settings& settings = m_workspace.config().settings;
     m_status->setText(
-        tr("%1 · kept for %2 · %3 · of results, only errors are stored")
+        tr("%1 · kept for %2 · %3 · results are not stored, except errors")
             .arg(m_feed->isLoading() && !m_feed->error() ? tr("Reading…") : state,
                  settings.retentionDays == 1 ? tr("1 day") : tr("%L1 days").arg(settings.retentionDays),
                  settings.storesKeysOnly ? tr("only the names of arguments are stored")

@@ -34,7 +34,7 @@ ActionWords wordsOfAction(clients::Action action) {
           ChangeDialog::tr("✓ %1: protected %2. %3")},
          {ChangeDialog::tr("Put the original entries back"), ChangeDialog::tr("Restore"),
           ChangeDialog::tr("✓ %1: restored %2. %3")},
-         {ChangeDialog::tr("Update the clients' entries too?"), ChangeDialog::tr("Update"),
+         {ChangeDialog::tr("Update the clients' entries?"), ChangeDialog::tr("Update"),
           ChangeDialog::tr("✓ %1: updated %2. %3")}}};
     return words.at(static_cast<std::size_t>(action));
 }
@@ -112,17 +112,23 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
     m_confirm->setEnabled(false);
     if (action == clients::Action::Update) {
         m_cancel->setText(tr("Leave them"));
-        m_notice->showMessage(Tone::Warning, tr("The server is saved. But these clients start it from their "
-                                                "own entry, so they go on as before until you update it."));
+        m_notice->showMessage(
+            Tone::Warning,
+            tr("These clients start the server from their own entry, so they go on as before until you "
+               "update it. A client chooses the working folder itself, unless its entry names one."));
+    } else if (action == clients::Action::Restore) {
+        m_notice->showMessage(
+            Tone::Warning,
+            tr("Protection ends for these entries: no policy judges their calls, and none is logged."));
     }
     if (const auto warning = clients::buildFolderWarning(survey.setting().program); warning && protects) {
         m_notice->showMessage(Tone::Warning, *warning);
     }
 
     connect(m_observe, &QCheckBox::toggled, this, [this](bool observes) {
-        m_observeNotice->showMessage(
-            Tone::Warning, tr("For that day, calls that would ask you run unasked, except for Destructive "
-                              "and Financial tools and what a guardrail's Ask list names."));
+        m_observeNotice->showMessage(Tone::Warning,
+                                     tr("For that day you are asked only about Destructive "
+                                        "and Financial tools, and about what a guardrail's Ask list names."));
         m_observeNotice->setVisible(observes);
     });
     connect(m_confirm, &QPushButton::clicked, this, &ChangeDialog::confirm);

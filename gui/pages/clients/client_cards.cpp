@@ -119,6 +119,11 @@ QWidget* ClientCards::makeServerCard(const SharedServer& server) {
         uses->addWidget(statusLabel(use.file.client->name, use.found));
     }
     text->addLayout(uses);
+    for (const SharedServer::Use& use : server.uses) {
+        if (use.found.update) {
+            text->addLayout(makeUpdateLine(use));
+        }
+    }
 
     QFrame* card = makeSurface(Surface::Card);
     card->setObjectName("serverCard:" + name);
@@ -137,6 +142,25 @@ QWidget* ClientCards::makeServerCard(const SharedServer& server) {
         row->addWidget(open);
     }
     return card;
+}
+
+QLayout* ClientCards::makeUpdateLine(const SharedServer::Use& use) {
+    QLabel* text = paragraph(
+        tr("▲ %1 starts it with another command or URL than the one set here.").arg(use.file.client->name),
+        TextStyle::Caption);
+    setTone(text, Tone::Warning);
+    QPushButton* update = makeButton(tr("Update…"), "update:" + use.found.server, ButtonStyle::Link);
+    const ServerChoice choice = [path = use.file.path, entry = use.found.entry.path](const auto& file,
+                                                                                     const auto& found) {
+        return file.file.path == path && found.entry.path == entry;
+    };
+    connect(update, &QPushButton::clicked, this, [this, choice, edit = use.found.update.value()] {
+        emit changeRequested(clients::Action::Update, choice, edit);
+    });
+    auto* line = new QHBoxLayout;
+    line->addWidget(text, 1);
+    line->addWidget(update);
+    return line;
 }
 
 QWidget* ClientCards::makeFileCard(const clients::FoundFile& file) {

@@ -14,12 +14,14 @@ public:
     explicit ClientCards(ClientSurvey& survey, QWidget* parent = nullptr);
 
 signals:
-    void changeRequested(toolsluice::clients::Action action, const toolsluice::gui::ServerChoice& choice);
+    void changeRequested(toolsluice::clients::Action action, const toolsluice::gui::ServerChoice& choice,
+                         const toolsluice::clients::SourceEdit& edit = {});
     void serverRequested(const QString& name);
 
 private:
     void refill();
     QWidget* makeServerCard(const SharedServer& server);
+    QLayout* makeUpdateLine(const SharedServer::Use& use);
     QWidget* makeFileCard(const clients::FoundFile& file);
     QWidget* makePlaceRow(const QString& path);
     /// Null if the action would change nothing.

@@ -36,8 +36,7 @@ ClientsPage::ClientsPage(ClientSurvey& survey, QWidget* parent)
     column->addWidget(makeHeader());
     column->addWidget(m_views, 1);
 
-    connect(cards, &ClientCards::changeRequested, this,
-            [this](clients::Action action, const ServerChoice& choice) { openChange(action, choice); });
+    connect(cards, &ClientCards::changeRequested, this, &ClientsPage::openChange);
     connect(cards, &ClientCards::serverRequested, this, &ClientsPage::serverRequested);
     connect(m_restoreAll, &QPushButton::clicked, this,
             [this] { openChange(clients::Action::Restore, everyEntry); });

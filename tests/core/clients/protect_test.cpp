@@ -60,6 +60,8 @@ private slots:
 
         QCOMPARE(home.perform(Action::Protect), "");
         QCOMPARE(statuses(home).filter(" unprotected"), QStringList());
+        const std::vector<clients::FoundServer> found = home.survey().at(0).servers;
+        QVERIFY(std::ranges::none_of(found, [](const auto& each) { return each.update.has_value(); }));
         const QByteArray wrapped = contentOf(path);
         QCOMPARE(home.perform(Action::Protect), "");
         QCOMPARE(contentOf(path), wrapped);

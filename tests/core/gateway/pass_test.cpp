@@ -38,7 +38,7 @@ private slots:
         row("run_command", "{'command':'git log'}", "run git log", "{'command':'git log','timeout_ms':9}",
             {"{'command':'rm -fr out'}", "{'command':'git log; rm -fr out'}", "{'command':'git push'}",
              "{'command':'git log > /srv/a'}", "{'command':'git log $(id)'}", "{'script':'x'}"});
-        row("run_command", "{'command':'git commit -m a'}", "run git commit *",
+        row("run_command", "{'command':'git commit -m a'}", "run git commit with any arguments",
             "{'command':'git commit -am b'}", {"{'command':'git commit -m a && git push'}"});
         row("run_command", "{'command':'python3 <<< a'}", same, "{'command':'python3 <<< a'}",
             {"{'command':'python3 <<< b'}"});
@@ -85,7 +85,8 @@ private slots:
         rig.awaitReply(1);
         const auto passes = store::listPasses(rig.context.database(), rig.time.now()).value();
         QCOMPARE(passes.size(), 1U);
-        QCOMPARE(passes[0].holder.tool + ": " + passes[0].words, "run_command: run npm test *");
+        QCOMPARE(passes[0].holder.tool + ": " + passes[0].words,
+                 "run_command: run npm test with any arguments");
         QCOMPARE(passes[0].expiry, rig.time.now() + 10min);
         VERIFY_OK(store::endPass(rig.context.database(), passes[0]));
         QCOMPARE(rig.hold(callWith(2, "run_command", arguments)).tool, "run_command");

@@ -142,6 +142,21 @@ private slots:
         }
     }
 
+    void aFileNeverStandsForAHomeAProjectOrSettings() {
+        for (const QByteArray file :
+             {"/var/lib/me/b.txt", "/var/lib/me/app/b.txt", "/var/lib/me/.ssh/b.pub"}) {
+            policy::CallLine call = callWith("{'path': '" + file + "'}");
+            call.environment = std::make_shared<const effects::Environment>(
+                effects::Environment{.home = "/var/lib/me", .project = "/var/lib/me/app"});
+            QCOMPARE(outcomeOf(policyForTool("'action': 'require_approval'"), call),
+                     "t: Ask → Allow, with “Ask me unless path is inside the folder " + file + "”");
+            VERIFY_CONTAINS(
+                outcomeOf(policyForTool("'require': [" + ruleText("path", "path_within", "['/a']") + ']'),
+                          call),
+                file + "”");
+        }
+    }
+
     void blocksOnlyAlikeCalls() {
         const auto after = amendOne(policyForTool(""), callWith("{'command': 'git push origin'}"),
                                     {Verdict::Deny, policy::Breadth::EveryTool});

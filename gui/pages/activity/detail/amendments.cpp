@@ -126,8 +126,8 @@ private:
         }
         const QString text = isRedo ? AmendmentHistory::tr("Changed %1. It applies to the next call.")
                                     : AmendmentHistory::tr("Restored %1.");
-        m_history.report(isRedo ? Tone::Good : Tone::Accent,
-                         text.arg(QLocale(QLocale::English).createSeparatedList(names)), isRedo);
+        m_history.report(Tone::Accent, text.arg(QLocale(QLocale::English).createSeparatedList(names)),
+                         isRedo);
     }
 
     AmendmentHistory& m_history;
