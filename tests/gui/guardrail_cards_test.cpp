@@ -133,6 +133,20 @@ private slots:
         VERIFY_CONTAINS(bench.call("demo", "read_file", R"({"path": ".env"})"), "Ask Sam for it.");
     }
 
+    void allowsSomethingForOneTool() {
+        Bench bench(", 'guardrails': {'files': {'otherwise': 'deny'}}");
+        chooseFromMenu(find(bench.page, "card:files"), "cardMenu", "allowForOneTool");
+        choose(bench.page, "entryTool", "read_file");
+        typeInto(bench.page, "entryText", "/srv/docs/");
+        screenshot(find(bench.page, "toolEntryDialog"), "guardrails-one-tool-dialog");
+        click(bench.page, "addToolEntry");
+        QVERIFY(bench.comesToShow("read_file: /srv/docs/"));
+        screenshot(bench.page, "guardrails-one-tool");
+        applyLooser(bench.page);
+        QCOMPARE(bench.enforced("read_file", {{"path", "/srv/docs/a"}}), "allow");
+        QCOMPARE(bench.enforced("write_file", {{"path", "/srv/docs/a"}}), "deny");
+    }
+
     void oneClickCorrectsARole() {
         Bench bench(", 'guardrails': {'files': {'deny': ['@secret-files']}}");
         click(find(bench.page, "card:files"), "coverage");

@@ -184,9 +184,12 @@ private:
     PolicyChanges m_changes;
 };
 
-/// Without a role, an argument is still read by what it holds, or by the argument around it.
-bool readsPlainArguments(const Policy& policy) {
-    return !policy.extends.isEmpty() || std::ranges::any_of(policy.guardrails.byKind, &Guardrail::isActive);
+/// Without a role, an argument is still read by what it holds, or by the argument around it. Only the latter
+/// makes it SQL.
+bool mayJudgeWithoutRole(const Policy& policy, const QStringList& path) {
+    return !policy.extends.isEmpty() || std::ranges::any_of(guardrailKinds, [&](GuardrailKind kind) {
+        return policy.guardrails[kind].isActive() && (kind != GuardrailKind::Sql || path.size() > 1);
+    });
 }
 
 /// The other roles also change how the arguments beside them are read.
@@ -246,7 +249,6 @@ PolicyChanges roleChanges(const QString& tool, const Policy& before, const Polic
         return {{Direction::Looser, tool, "changed the roles of its arguments",
                  [tool, former](Policy& policy) { restoreRole(policy, tool, {}, *former); }}};
     }
-    const bool losesNothing = others == OtherGuardrails::None && !readsPlainArguments(before);
     std::set<QStringList> paths;
     for (const effects::ToolRoles* roles : {&was, &now}) {
         std::ranges::transform(*roles, std::inserter(paths, paths.end()), &effects::RoleAssignment::path);
@@ -257,6 +259,7 @@ PolicyChanges roleChanges(const QString& tool, const Policy& before, const Polic
         if (role == assignedRole(was, path)) {
             continue;
         }
+        const bool losesNothing = others == OtherGuardrails::None && !mayJudgeWithoutRole(before, path);
         const bool isFirstRole = !path.contains("**") && !effects::roleAtCall(tool, path, was);
         const bool onlyAdds = role && isFirstRole && onlyAddsEffects(*role);
         QString sentence = path.join('.') + (role ? " is now read as " + describe(*role)

@@ -22,14 +22,16 @@ ToolEntries::ToolEntries(GuardrailEdits& edits, policy::GuardrailKind kind)
 }
 
 void ToolEntries::showEntries(const policy::Guardrail& guardrail) {
-    constexpr int mostChips = 100;
     setHidden(guardrail.allowedFor.empty());
     if (std::exchange(m_shown, guardrail.allowedFor) == guardrail.allowedFor) {
         return;
     }
     std::ranges::for_each(findChildren<Chip*>(), retire);
+    constexpr qsizetype mostChips = 100;
+    qsizetype room = mostChips;
     for (const auto& [tool, entries] : m_shown) {
-        for (const QString& entry : entries.mid(0, std::max(0, mostChips - m_chips->count()))) {
+        for (const QString& entry : entries.mid(0, room)) {
+            --room;
             auto* chip = new Chip(tool + ": " + entry, Chip::Kind::Code, true);
             connect(chip, &Chip::removed, this,
                     [this, name = tool, entry] { m_edits.stopAllowingFor(m_kind, name, entry); });
