@@ -141,7 +141,7 @@ struct StateEnder {
 
 QString describePass(const store::StandingPass& pass) {
     const store::PassHolder& holder = pass.holder;
-    return QString("%1 may %2 with %3 on %4")
+    return QString("%1 may %2, through %3 on %4")
         .arg(holder.grant, pass.words.isEmpty() ? "do all that one rule asks about" : pass.words,
              holder.tool.isEmpty() ? "resources" : shortName(holder.tool), holder.server);
 }

@@ -46,7 +46,7 @@ struct TemporaryState {
     bool operator==(const TemporaryState&) const = default;
 };
 
-/// "Cursor may run git log with start_process on shell". It quotes untrusted text.
+/// "Cursor may run git log, through start_process on shell". It quotes untrusted text.
 QString describePass(const store::StandingPass& pass);
 
 /// The texts count whole minutes from `now`.

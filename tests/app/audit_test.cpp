@@ -256,7 +256,7 @@ private slots:
         }
         QCOMPARE(texts, (QStringList{"All calls are blocked.",
                                      "Zed is observed on s, for 3 more hours. Denials stay in force.",
-                                     "Zed may run git log with t on s, for 10 more minutes.",
+                                     "Zed may run git log, through t on s, for 10 more minutes.",
                                      "Zed may retry one call of t on s, for 10 more minutes.",
                                      "s has used up its limit of 1 call per day (c)."}));
         QVERIFY(list().empty());

@@ -3,11 +3,11 @@
 #include "core/policy/presets/guide.h"
 #include "gui/state/tool_catalog.h"
 
+#include <QVBoxLayout>
 #include <QWidget>
 
 class QLabel;
 class QPushButton;
-class QVBoxLayout;
 
 namespace toolsluice::gui {
 
