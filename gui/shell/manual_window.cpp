@@ -70,7 +70,7 @@ ManualView::ManualView() {
 
 QVariant ManualView::loadResource(int type, const QUrl& name) {
     constexpr int widestPicture = 680;
-    const QVariant loaded = QTextBrowser::loadResource(type, name);
+    QVariant loaded = QTextBrowser::loadResource(type, name);
     if (type != QTextDocument::ImageResource) {
         return loaded;
     }
