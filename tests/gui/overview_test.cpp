@@ -303,7 +303,7 @@ private slots:
         }
         time.advance(std::chrono::minutes(3));
         emit app.workspace.link().logChanged();
-        QVERIFY(app.shows("<b>Zed may repeat one call with write_query on db, for 7 more minutes"));
+        QVERIFY(app.shows("<b>Zed may repeat one call, through write_query on db, for 7 more minutes"));
         click(app.window, "end:<b>Zed");
         QVERIFY(eventually([&] { return !isShown(app.window, "end:<b>Zed"); }));
         QCOMPARE(store::listPasses(app.database, time.now()).value().at(0).holder.grant, "Cursor");
