@@ -176,6 +176,24 @@ private slots:
         VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "dev-1");
     }
 
+    void aProposalChangesTheSharedPolicyOnlyIfThatIsTicked() {
+        InspectedApp app;
+        VERIFY_OK(store::startObserving(app.workspace.home(), "demo", "Cursor",
+                                        systemTime() + std::chrono::hours(1)));
+        app.workspace.reloadConfig();
+        QVERIFY(app.mayRun("ls") && !app.mayRun("pip install a"));
+        click(app.window, "proposePolicy");
+        click(app.window, "showDeniedCalls");
+        QCOMPARE(find<QTreeWidget>(app.window, "replayList")->topLevelItem(0)->text(3), "runs pip install a");
+        click(find(app.window, "replayDialog"), "cancel");
+        click(app.window, "proposeForAll");
+        click(app.window, "confirmChanges");
+        app.finishEdits();
+        QVERIFY(!app.workspace.config().findGrant("demo", "Cursor")->policyPath);
+        VERIFY_CONTAINS(app.call("demo", "list_containers", "{}", "Codex"), "Blocked");
+        QVERIFY(app.mayRun("ls") && !app.mayRun("pip install a"));
+    }
+
     void replaysTheLogAgainstADraft() {
         InspectedApp app;
         QVERIFY(app.mayRun("ls") && !app.mayRun("rm x") && app.mayRun("git status"));
