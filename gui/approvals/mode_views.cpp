@@ -100,21 +100,12 @@ ObserveDialog::ObserveDialog(Workspace& workspace, const QString& server, const 
     explain(false);
 
     addCancelButton(tr("Cancel"));
-    const auto finish = [this, problem](const Result<>& started) {
-        endCommand(started.has_value());
-        if (started) {
-            accept();
-        } else {
-            problem->showMessage(Tone::Danger, started.error().message);
-        }
-    };
     QPushButton* start = addButton(tr("Start observing"), "startObserving", ButtonStyle::Primary);
-    connect(start, &QPushButton::clicked, this, [this, &workspace, server, grant, length, lift, finish] {
+    connect(start, &QPushButton::clicked, this, [this, &workspace, server, grant, length, lift, problem] {
         const Instant until = workspace.now() + std::chrono::minutes(length->currentData().toInt());
-        beginCommand();
         workspace.grants().startObserving(server, grant, until,
                                           lift->isChecked() ? store::Denials::Lift : store::Denials::Keep,
-                                          {this, finish});
+                                          {this, beginSaving(problem)});
     });
 }
 

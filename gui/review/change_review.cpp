@@ -118,6 +118,16 @@ void confirmLoosening(Workspace& workspace, const PendingChange& pending, QWidge
     review->open();
 }
 
+void confirmLoosenings(Workspace& workspace, const std::vector<PendingChange>& pending, QWidget* parent,
+                       std::function<void()> proceed, const std::function<void()>& cancelled) {
+    for (const PendingChange& each : pending) {
+        proceed = [&workspace, each, parent, proceed, cancelled] {
+            confirmLoosening(workspace, each, parent, proceed, cancelled);
+        };
+    }
+    proceed();
+}
+
 PendingChange switchOfPolicy(const Workspace& workspace, const QString& server,
                              const std::optional<QString>& grant, const QString& path) {
     const QString former =

@@ -67,6 +67,10 @@ private:
 void confirmLoosening(Workspace& workspace, const PendingChange& pending, QWidget* parent,
                       const std::function<void()>& proceed, const std::function<void()>& cancelled = {});
 
+/// The same for several, each with a review of its own, from the last to the first.
+void confirmLoosenings(Workspace& workspace, const std::vector<PendingChange>& pending, QWidget* parent,
+                       std::function<void()> proceed, const std::function<void()>& cancelled);
+
 /// The switch of one grant, or with none of the server, to the policy at `path`.
 PendingChange switchOfPolicy(const Workspace& workspace, const QString& server,
                              const std::optional<QString>& grant, const QString& path);

@@ -74,18 +74,9 @@ void ProposalReview::addDeniedCalls(const std::vector<store::ReplayedRow>& denie
 }
 
 void ProposalReview::confirm() {
-    const auto finish = [this](const Result<>& saved) {
-        endCommand(saved.has_value());
-        if (saved) {
-            accept();
-        } else {
-            m_problem->showMessage(Tone::Danger, saved.error().message);
-        }
-    };
-    beginCommand();
     workspace().policies().adoptProposal(
         {.server = trial().server, .path = trial().path, .before = m_stored, .after = trial().after},
-        trial().grant.value(), !m_isForAll->isChecked(), {this, finish});
+        trial().grant.value(), !m_isForAll->isChecked(), {this, beginSaving(m_problem)});
 }
 
 void proposePolicy(Workspace& workspace, const QString& server, const QString& grant, QWidget* parent) {

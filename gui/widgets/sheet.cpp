@@ -1,6 +1,7 @@
 #include "gui/widgets/sheet.h"
 
 #include "core/base/text.h"
+#include "gui/widgets/banner.h"
 #include "gui/widgets/tab_order.h"
 
 #include <QBoxLayout>
@@ -62,6 +63,18 @@ void Sheet::beginCommand() {
             m_disabled << child;
         }
     }
+}
+
+std::function<void(const Result<>&)> Sheet::beginSaving(Banner* problem) {
+    beginCommand();
+    return [this, problem](const Result<>& saved) {
+        endCommand(saved.has_value());
+        if (saved) {
+            accept();
+        } else {
+            problem->showMessage(Tone::Danger, saved.error().message);
+        }
+    };
 }
 
 void Sheet::endCommand(bool hasSucceeded) {

@@ -1,14 +1,19 @@
 #pragma once
 
+#include "core/base/result.h"
 #include "gui/widgets/controls.h"
 
 #include <QDialog>
 #include <QPointer>
 
+#include <functional>
+
 class QHBoxLayout;
 class QVBoxLayout;
 
 namespace toolsluice::gui {
+
+class Banner;
 
 /// The frame of every dialog: a title, a body and a row of buttons. It deletes itself when closed.
 class Sheet : public QDialog {
@@ -32,6 +37,9 @@ public:
     void beginCommand();
     /// A sheet that was closed meanwhile is now deleted, or opens again to show a failure.
     void endCommand(bool hasSucceeded);
+    /// Both of those, for a command that closes the sheet or shows its failure in `problem`. Returns what
+    /// takes its answer.
+    std::function<void(const Result<>&)> beginSaving(Banner* problem);
 
     QSize sizeHint() const override;
 

@@ -44,9 +44,7 @@ Loosened loosenedRequirement(Rule rule, std::size_t cause, const CallLine& call,
             continue;
         }
         const auto widen = specOf(condition.op).widen;
-        const Json admitted = condition.op == Operator::PathWithin
-                                  ? withPlaces(Json::array({value}), environment).at(0)
-                                  : value;
+        const Json admitted = valuesToCover(condition.op, Json::array({value}), environment).at(0);
         const std::optional<Condition> wider = widen ? widen(condition, admitted) : std::nullopt;
         if (!wider || outcomeFor(*wider, value, environment).truth != Truth::True) {
             return tooWide(original, outcome.advice);

@@ -155,8 +155,7 @@ Condition coveringCondition(const KeyArgument& argument, const Json& values,
     const Operator op = operators.at(static_cast<std::size_t>(argument.meaning));
     const auto cover = specOf(op).cover;
     if (const std::optional<SharedJson> operand =
-            cover ? cover(op == Operator::PathWithin ? withPlaces(values, environment) : values)
-                  : std::nullopt) {
+            cover ? cover(valuesToCover(op, values, environment)) : std::nullopt) {
         return {argument.path, op, *operand};
     }
     return {argument.path, Operator::In, SharedJson(values)};
@@ -186,7 +185,10 @@ Result<std::vector<Condition>> similarityConditions(const CallLine& call, const 
     return conditions;
 }
 
-Json withPlaces(Json values, const effects::Environment& environment) {
+Json valuesToCover(Operator op, Json values, const effects::Environment& environment) {
+    if (op != Operator::PathWithin) {
+        return values;
+    }
     for (Json& value : values) {
         const QString path = value.is_string() ? value.get<QString>() : QString();
         if (path.startsWith('/') && !path.endsWith('/')) {

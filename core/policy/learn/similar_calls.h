@@ -49,7 +49,8 @@ Condition coveringCondition(const KeyArgument& argument, const Json& values,
 Result<std::vector<Condition>> similarityConditions(const CallLine& call, const effects::ToolRoles& roles,
                                                     RuleKind kind);
 
-/// `values`, with each absolute path replaced by its placeOf().
-Json withPlaces(Json values, const effects::Environment& environment);
+/// `values`, as a condition with `op` is to admit them: in a list of folders, a file stands for its
+/// placeOf().
+Json valuesToCover(Operator op, Json values, const effects::Environment& environment);
 
 } // namespace toolsluice::policy

@@ -96,9 +96,8 @@ Result<qint64> logCall(Database& database, const Call& call, const policy::Decis
 
 QString maskedError(const QString& error, const Json& arguments, const QStringList& secrets) {
     constexpr qsizetype maxErrorLength = 300;
-    return error.isEmpty() ? error
-                           : detect::maskedText(error.trimmed(), maxErrorLength,
-                                                secrets + detect::maskArguments(arguments).secrets);
+    return detect::maskedText(error.trimmed(), maxErrorLength,
+                              secrets + detect::maskArguments(arguments).secrets);
 }
 
 Result<> recordOutcomes(Database& database, const std::vector<CallEnd>& ends) {

@@ -234,9 +234,8 @@ void ChangeDialog::reviewAndPerform() {
         m_confirm->setEnabled(true);
         m_busy->hide();
     };
-    // A grant that exists may be in use. Each that gets a looser policy has its review, and the last one
-    // performs.
-    std::function<void()> proceed = [this] { perform(); };
+    // A grant that exists may be in use.
+    std::vector<PendingChange> pending;
     for (const ProtectionCard* card : std::as_const(m_serverCards)) {
         const std::optional<QString> path = card->firstPolicy().grantPolicyPath;
         for (const store::Grant& grant : workspace.config().grantsOf(card->server().name)) {
@@ -244,14 +243,12 @@ void ChangeDialog::reviewAndPerform() {
                 return file.file.client->name == grant.label;
             };
             if (path && std::ranges::any_of(m_files, isOfGrant)) {
-                proceed = [this, &workspace, proceed, giveUp,
-                           pending = switchOfPolicy(workspace, grant.server, grant.label, *path)] {
-                    confirmLoosening(workspace, pending, this, proceed, giveUp);
-                };
+                pending.push_back(switchOfPolicy(workspace, grant.server, grant.label, *path));
             }
         }
     }
-    proceed();
+    confirmLoosenings(
+        workspace, pending, this, [this] { perform(); }, giveUp);
 }
 
 void ChangeDialog::perform() {

@@ -110,16 +110,7 @@ void EditReview::setEdits(std::vector<audit::PolicyEdit> edits) {
 }
 
 void EditReview::save() {
-    const auto finish = [this](const Result<>& saved) {
-        endCommand(saved.has_value());
-        if (saved) {
-            accept();
-        } else {
-            m_problem->showMessage(Tone::Danger, saved.error().message);
-        }
-    };
-    beginCommand();
-    m_workspace.policies().saveEdits(m_edits, {this, finish});
+    m_workspace.policies().saveEdits(m_edits, {this, beginSaving(m_problem)});
 }
 
 } // namespace toolsluice::gui

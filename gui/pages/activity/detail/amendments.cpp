@@ -102,16 +102,12 @@ private:
             m_history.m_workspace.policies().amend(
                 amendment, {this, [this, isRedo](const Result<>& written) { report(written, isRedo); }});
         };
-        // Each file that would be looser gets its review, and the last one writes.
-        std::function<void()> proceed = write;
+        std::vector<PendingChange> pending;
+        pending.reserve(amendment.files.size());
         for (const Amendment::File& file : amendment.files) {
-            proceed = [this, file, proceed, moveBack] {
-                confirmLoosening(m_history.m_workspace,
-                                 {file.trial, AmendmentHistory::tr("In %1").arg(file.name)},
-                                 m_history.window(), proceed, moveBack);
-            };
+            pending.push_back({file.trial, AmendmentHistory::tr("In %1").arg(file.name)});
         }
-        proceed();
+        confirmLoosenings(m_history.m_workspace, pending, m_history.window(), write, moveBack);
     }
 
     void report(const Result<>& written, bool isRedo) {
