@@ -66,9 +66,8 @@ Result<ServerView> viewServer(store::Database& database, const store::Config& co
     if (!pending) {
         return failure(pending.error());
     }
-    ServerView view{.server = server,
-                    .added = pending->newTools.values(),
-                    .environment = store::environmentOf(server.source)};
+    ServerView view{
+        .server = server, .added = pending->newTools.values(), .environment = store::environmentOf(server)};
     view.added.sort();
     view.environment.project = "/work/project";
     view.environment.resolvePath = {};

@@ -103,6 +103,16 @@ RemoteForm readRemoteForm(const Json& row) {
             .bareUrlIsSse = isSetIn(row, "bare_url_is_sse")};
 }
 
+HookForm readHookForm(const Json& row) {
+    return {.dialect =
+                choiceIn<HookDialect>(row, "dialect", {"claude", "gemini", "copilot", "opencode", "cursor"}),
+            .file = row.at("file").get<QString>(),
+            .projectVariable = stringMember(row, "project").value_or(QString()),
+            .startsInProject = isSetIn(row, "starts_in_project"),
+            .switchesInHome = textsIn(partOf(row, "switches_in_home")),
+            .switchesInProject = textsIn(partOf(row, "switches_in_project"))};
+}
+
 Client readClient(const Json& row) {
     const QString name = row.at("name").get<QString>();
     return {.id = row.at("id").get<QString>(),
@@ -125,7 +135,8 @@ Client readClient(const Json& row) {
             .local = readLocalForm(partOf(row, "local")),
             .remote = readRemoteForm(partOf(row, "remote")),
             .afterEdit = stringMember(row, "after_edit").value_or(QString("Restart %1.").arg(name)),
-            .blindSpot = stringMember(row, "blind_spot").value_or(QString())};
+            .blindSpot = stringMember(row, "blind_spot").value_or(QString()),
+            .hook = row.contains("hook") ? std::optional(readHookForm(row.at("hook"))) : std::nullopt};
 }
 
 bool readsFilesOf(const Client& reader, const Client& owner) {
@@ -179,6 +190,25 @@ Result<const Client*> findClient(const QString& name) {
         return &otherClient();
     }
     return failure(QString("There is no client '%1'. Choose one of: %2.").arg(name, ids.join(", ")));
+}
+
+Result<const Client*> findClientWithHook(const QString& name) {
+    Result<const Client*> client = findClient(name);
+    if (client && (*client)->hook) {
+        return client;
+    }
+    return failure(QString("Toolsluice has no hook for '%1'. Choose one of: %2.")
+                       .arg(name, idsOfClientsWithHook().join(", ")));
+}
+
+QStringList idsOfClientsWithHook() {
+    QStringList ids;
+    for (const Client& client : knownClients()) {
+        if (client.hook) {
+            ids << client.id;
+        }
+    }
+    return ids;
 }
 
 const Client* clientSharingEntry(const QString& grant, const QString& clientInfo) {

@@ -114,6 +114,23 @@ struct RemoteForm {
     bool bareUrlIsSse = false;
 };
 
+/// The shape of a hook's settings, input and answer.
+enum class HookDialect { Claude, Gemini, Copilot, Opencode, Cursor };
+
+/// How a client runs a program before each tool call.
+struct HookForm {
+    HookDialect dialect = HookDialect::Claude;
+    /// The file that holds the hook, below the client's `home`.
+    QString file;
+    /// The variable in which the client names its project to a hook. May be empty.
+    QString projectVariable;
+    /// The input's `cwd` is the call's own choice, so the project is the folder in which the hook starts.
+    bool startsInProject = false;
+    /// What else can switch the hook off: files and folders below `home`, and below any project.
+    QStringList switchesInHome;
+    QStringList switchesInProject;
+};
+
 struct Client {
     /// As typed in `toolsluice clients protect CLIENT`.
     QString id;
@@ -145,6 +162,8 @@ struct Client {
     QString afterEdit;
     /// What the client can reach that no file lists.
     QString blindSpot;
+    /// Set if its built-in tools can be judged.
+    std::optional<HookForm> hook;
 };
 
 const std::vector<Client>& knownClients();
@@ -154,6 +173,10 @@ const Client& otherClient();
 
 /// By id or name, ignoring case and punctuation. The error lists the ids.
 Result<const Client*> findClient(const QString& name);
+
+/// The same among those whose built-in tools can be judged.
+Result<const Client*> findClientWithHook(const QString& name);
+QStringList idsOfClientsWithHook();
 
 /// The client that calls itself `clientInfo`, if it shares config files with the one that `grant` is named
 /// after. Else null.

@@ -51,6 +51,15 @@ QStringList PathFinder::findBelow(const QString& folder, const QString& path) {
     return found;
 }
 
+QString PathFinder::homeOf(const Client& client) {
+    for (const QString& choice : client.home) {
+        if (const QStringList bases = basesOf(startOf(choice), client, {}); !bases.isEmpty()) {
+            return QDir::cleanPath(QDir(bases.first()).absoluteFilePath(choice.section('/', 1)));
+        }
+    }
+    return {};
+}
+
 bool PathFinder::exists(const QString& path) {
     if (!m_exists.contains(path)) {
         if (m_onLook) {

@@ -20,6 +20,8 @@ public:
     QStringList find(const PathPattern& pattern, const Client& client, const QString& project);
     /// The same for a `path` that is whole, but for any * in it.
     QStringList findBelow(const QString& folder, const QString& path);
+    /// The client's own folder, which need not exist. Empty if it has none.
+    QString homeOf(const Client& client);
     bool exists(const QString& path);
 
 private:

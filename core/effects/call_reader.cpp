@@ -4,6 +4,7 @@
 #include "core/effects/arguments/pointer.h"
 #include "core/effects/arguments/repository_owners.h"
 #include "core/effects/arguments/repository_use.h"
+#include "core/effects/built_in_tools.h"
 #include "core/effects/file_locator.h"
 #include "core/effects/values.h"
 #include "core/json/json.h"
@@ -291,7 +292,17 @@ private:
 
 Effects readEffects(const QString& tool, const Json* arguments, const ToolRoles& roles,
                     const Environment& environment, const QStringList& redacted) {
-    return arguments != nullptr ? CallReader(tool, roles, redacted).read(*arguments, environment) : Effects();
+    if (arguments == nullptr) {
+        return {};
+    }
+    const BuiltInTool* known =
+        environment.builtInTools != nullptr ? environment.builtInTools->find(tool) : nullptr;
+    if (known == nullptr) {
+        return CallReader(tool, roles, redacted).read(*arguments, environment);
+    }
+    ToolRoles joined = known->roles;
+    joined.insert(joined.end(), roles.begin(), roles.end());
+    return CallReader(tool, joined, redacted).read(*arguments, environment);
 }
 
 Effects readResourceEffects(const Json& parameters, const Environment& environment) {

@@ -63,6 +63,8 @@ private:
         case Role::Recipient:
             return recipientRole(argument);
         case Role::Owner:
+        case Role::Patch:
+        case Role::Links:
         case Role::None:
             break;
         }

@@ -14,6 +14,8 @@ using PathResolver = std::function<std::optional<QString>(const QString& absolut
 /// Returns at most `maxCount` of the names in a folder, and none if it is no folder.
 using FolderLister = std::function<QStringList(const QString& absolutePath, qsizetype maxCount)>;
 
+class BuiltInTools;
+
 /// Where a call is made. Paths mean nothing without it.
 struct Environment {
     /// What `~` stands for. Empty if it is not known.
@@ -27,6 +29,8 @@ struct Environment {
     /// Both are empty where the disk is not to be read.
     PathResolver resolvePath;
     FolderLister listFolder;
+    /// Set if the calls are of a client's own tools, whose known roles hold wherever a policy assigns none.
+    const BuiltInTools* builtInTools = nullptr;
     /// Empty if nobody is trusted.
     std::function<bool(const QString& recipient)> isTrustedRecipient;
 };

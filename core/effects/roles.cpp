@@ -81,8 +81,8 @@ std::optional<Role> roleOfNoun(const QString& noun) {
 } // namespace
 
 QString nameOf(Role role) {
-    constexpr std::array names{"read", "write", "cwd",    "command",   "sql", "url",
-                               "repo", "owner", "branch", "recipient", "none"};
+    constexpr std::array names{"read",  "write",  "cwd",       "command", "sql",   "url", "repo",
+                               "owner", "branch", "recipient", "patch",   "links", "none"};
     return names.at(static_cast<std::size_t>(role));
 }
 

@@ -11,11 +11,11 @@
 namespace toolsluice::effects {
 
 /// What an argument holds, and so which effects are read from it.
-enum class Role { Read, Write, Cwd, Command, Sql, Url, Repo, Owner, Branch, Recipient, None };
+enum class Role { Read, Write, Cwd, Command, Sql, Url, Repo, Owner, Branch, Recipient, Patch, Links, None };
 
-inline constexpr std::array allRoles{Role::Read,   Role::Write,     Role::Cwd,  Role::Command,
-                                     Role::Sql,    Role::Url,       Role::Repo, Role::Owner,
-                                     Role::Branch, Role::Recipient, Role::None};
+inline constexpr std::array allRoles{Role::Read,  Role::Write, Role::Cwd,   Role::Command, Role::Sql,
+                                     Role::Url,   Role::Repo,  Role::Owner, Role::Branch,  Role::Recipient,
+                                     Role::Patch, Role::Links, Role::None};
 
 /// "cwd", as a policy writes it.
 QString nameOf(Role role);

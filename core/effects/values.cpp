@@ -198,9 +198,9 @@ Effect repositoryNamed(QString name) {
 
 std::optional<EffectKind> kindOfEffects(Role role) {
     constexpr std::array<std::optional<EffectKind>, allRoles.size()> kinds{
-        EffectKind::Read,   EffectKind::Write,     EffectKind::Read, EffectKind::Command,
-        EffectKind::Sql,    EffectKind::Host,      EffectKind::Repo, std::nullopt,
-        EffectKind::Branch, EffectKind::Recipient, std::nullopt};
+        EffectKind::Read,  EffectKind::Write, EffectKind::Read, EffectKind::Command, EffectKind::Sql,
+        EffectKind::Host,  EffectKind::Repo,  std::nullopt,     EffectKind::Branch,  EffectKind::Recipient,
+        EffectKind::Write, EffectKind::Host,  std::nullopt};
     return kinds.at(static_cast<std::size_t>(role));
 }
 
@@ -242,6 +242,8 @@ Effects readText(std::optional<Role> role, const QString& text, EffectKind fileK
         return readBranch(text);
     case Role::Recipient:
         return readRecipients(text);
+    case Role::Patch:
+    case Role::Links:
     case Role::Owner:
     case Role::None:
         break;

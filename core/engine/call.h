@@ -26,6 +26,8 @@ struct Access {
     effects::Environment environment;
     /// See store::Agent.
     QString clientProcess;
+    /// False for a hook, whose client runs an allowed call itself.
+    bool seesResults = true;
 };
 
 enum class CallKind { Tool, Resource, Prompt };

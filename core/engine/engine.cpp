@@ -130,14 +130,17 @@ Hold holdFor(const Case& current) {
                                     : std::nullopt};
 }
 
+policy::Decision denialOfUnloggedCall(const Error& cause) {
+    return denialBy(builtin::storeFailure,
+                    "The call was not sent, since it cannot be logged. " + cause.message);
+}
+
 /// `next` is the result of the stages before the transaction.
 Judgement record(Case& current, const Result<Next>& next) {
     Judgement& judgement = current.judgement;
     const Result<> written = next.and_then([&](Next each) { return commit(current, each); });
     if (!written) {
-        judgement = {
-            .decision = denialBy(builtin::storeFailure, "The call was not sent, since it cannot be logged. " +
-                                                            written.error().message)};
+        judgement = {.decision = denialOfUnloggedCall(written.error())};
     }
     judgement.time = current.state.storage.now();
     const bool isCharged = judgement.isAllowed() && !judgement.decision.charges.empty();
@@ -221,6 +224,16 @@ Review Engine::review(const Judgement& allowed, CallResult result) {
     return review;
 }
 
+Judgement Engine::expose(Judgement allowed) {
+    if (const Result<> recorded = recordExposure(m_state, allowed.origin); !recorded) {
+        allowed.decision = denialOfUnloggedCall(recorded.error());
+        allowed.alerts.push_back(alertAfterLogWrite(recorded, m_state.access.server));
+        std::ignore =
+            store::refundCall(m_state.storage.database(), allowed.logRowId, allowed.decision.message);
+    }
+    return allowed;
+}
+
 Judgement Engine::log(const Call& call, const policy::Decision& decision) {
     Case current = openCase(call, 0);
     return record(current, stopWith(current, decision));
@@ -245,7 +258,9 @@ Case Engine::openCase(const Call& call, qint64 heldRowId) {
                     .tool = call.tool,
                     .arguments = call.arguments->is_null() ? nullptr : &*call.arguments,
                     .heldRowId = heldRowId,
-                    .project = access.environment.project}};
+                    .project = access.environment.project,
+                    .outcomeIfAllowed =
+                        access.seesResults ? store::Outcome::Pending : store::Outcome::LeftToClient}};
 }
 
 AlertUpdate alertAfterLogWrite(const Result<>& written, const QString& server) {

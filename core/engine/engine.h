@@ -20,6 +20,9 @@ public:
     /// Sees what the server says, and how an allowed call ended, before the client does. Content that belongs
     /// to no call comes with an empty judgement. Outcome::NotSent gives the call's charges back.
     Review review(const Judgement& allowed, CallResult result);
+    /// Takes the place of review() where results are not seen: the agent is exposed before the call runs. The
+    /// call is denied if that cannot be stored.
+    Judgement expose(Judgement allowed);
     /// Logs what was decided without the stages, such as the refusal of a malformed message.
     Judgement log(const Call& call, const policy::Decision& decision);
     /// Set while the grant is revoked, all calls are blocked, or the settings that would say so cannot be

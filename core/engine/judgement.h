@@ -81,6 +81,8 @@ struct ResultOrigin {
     QString source;
     /// Nothing suggests that others wrote it, so another reading tells the user more.
     bool isIncidental = true;
+    /// Also one that cannot be read.
+    bool namesHost = false;
 };
 
 /// A decision that has been logged and, if it allows, charged.

@@ -44,16 +44,6 @@ bool mayAnyPolicyHaveFlows(EngineState& state) {
     });
 }
 
-Result<> recordExposure(EngineState& state, const ResultOrigin& origin) {
-    constexpr qsizetype maxToolNameLength = 120;
-    const QString name = origin.tool.isEmpty() ? origin.method : origin.tool;
-    const store::Reading reading{state.access.server, detect::maskedText(name, maxToolNameLength),
-                                 origin.source, state.storage.now()};
-    const Result<> marked =
-        store::markExposed(state.storage.database(), state.agent(), reading, origin.isIncidental);
-    return marked || mayAnyPolicyHaveFlows(state) ? marked : Result<>();
-}
-
 Result<> recordHits(EngineState& state, qint64 rowId, const detect::HitCounts& hits, bool areGiven) {
     QStringList marks;
     for (const auto& [kind, count] : hits) {
@@ -110,12 +100,23 @@ Inspection inspectResult(EngineState& state, const Judgement& allowed, const Cal
     return {&redactor, std::move(redaction->counts)};
 }
 
+Result<> recordExposure(EngineState& state, const ResultOrigin& origin) {
+    constexpr qsizetype maxToolNameLength = 120;
+    if (!state.lastPolicy || policy::isTrustedTool(state.lastPolicy->layers, origin.tool)) {
+        return {};
+    }
+    const QString name = origin.tool.isEmpty() ? origin.method : origin.tool;
+    const store::Reading reading{state.access.server, detect::maskedText(name, maxToolNameLength),
+                                 origin.source, state.storage.now()};
+    const Result<> marked =
+        store::markExposed(state.storage.database(), state.agent(), reading, origin.isIncidental);
+    return marked || mayAnyPolicyHaveFlows(state) ? marked : Result<>();
+}
+
 void recordResult(EngineState& state, const Judgement& allowed, const CallResult& result,
                   const detect::HitCounts& hits, Review& review) {
     const bool isGiven = result.goesToAgent && !review.denial;
-    const bool exposes = isGiven && result.hasContent && state.lastPolicy &&
-                         !policy::isTrustedTool(state.lastPolicy->layers, allowed.origin.tool);
-    Result<> recorded = exposes ? recordExposure(state, allowed.origin) : Result<>();
+    Result<> recorded = isGiven && result.hasContent ? recordExposure(state, allowed.origin) : Result<>();
     if (recorded && !hits.empty()) {
         recorded = recordHits(state, allowed.logRowId, hits, isGiven);
         review.isRowChanged = true;

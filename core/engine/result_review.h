@@ -16,6 +16,9 @@ struct Inspection {
 Inspection inspectResult(EngineState& state, const Judgement& allowed, const CallResult& result,
                          Review& review);
 
+/// Exposes the agent, unless the tool is trusted. It fails only if some flows would miss that.
+Result<> recordExposure(EngineState& state, const ResultOrigin& origin);
+
 /// Commits what the agent is about to be given: the exposure, the marks and the row's counts. Withholds the
 /// result if that fails.
 void recordResult(EngineState& state, const Judgement& allowed, const CallResult& result,

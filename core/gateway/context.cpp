@@ -1,14 +1,12 @@
 #include "core/gateway/context.h"
 
-#include "core/base/text.h"
-#include "core/platform/diagnostics.h"
+#include "core/gateway/announce.h"
 
 namespace toolsluice::gateway {
 
 namespace {
 
 constexpr std::chrono::milliseconds outcomeGatheringTime(5);
-constexpr qsizetype maxNoticeTextLength = 500;
 
 void callAfterRealDelay(Duration delay, QObject* owner, std::function<void()> action) {
     // A QTimer counts milliseconds in an int.
@@ -16,12 +14,6 @@ void callAfterRealDelay(Duration delay, QObject* owner, std::function<void()> ac
     QTimer::singleShot(
         std::chrono::ceil<std::chrono::milliseconds>(std::clamp(delay, Duration::zero(), longest)),
         Qt::PreciseTimer, owner, std::move(action));
-}
-
-/// The user needs no notice of a call that they are being asked about, denied, or saw withdrawn.
-bool isKnownToUser(store::Approval approval) {
-    return approval == store::Approval::Waiting || approval == store::Approval::Denied ||
-           approval == store::Approval::Withdrawn;
 }
 
 } // namespace
@@ -65,21 +57,9 @@ void Context::watch(const engine::Snapshot& snapshot) {
 void Context::publish(const link::LiveSession& session, const QString& name,
                       const engine::Judgement& judgement) {
     updateAlerts(judgement.alerts);
+    announce(m_app, session, name, judgement);
     if (judgement.logRowId != 0) {
-        qCDebug(gatewayLog).noquote() << session.server << "log row" << judgement.logRowId
-                                      << policy::nameOf(judgement.decision.verdict);
-        m_app.announceLogChange();
         m_logKeeper.noteRow(judgement.time);
-    }
-    if (!judgement.isAllowed() && !isKnownToUser(judgement.approval)) {
-        m_app.announce(
-            link::BlockedCall{.logRowId = judgement.logRowId,
-                              .server = session.server,
-                              .grant = session.grant,
-                              .tool = shortened(name, maxNoticeTextLength),
-                              .message = shortened(judgement.decision.message, maxNoticeTextLength),
-                              .front = session.front,
-                              .rule = shortened(judgement.decision.rule, maxNoticeTextLength)});
     }
 }
 

@@ -34,7 +34,7 @@ public:
 
     /// Raises the snapshot's alerts, and emits filesChanged() once the snapshot may be out of date.
     void watch(const engine::Snapshot& snapshot);
-    /// Tells the app of a new row, and of the call if it was blocked. `name` is its tool, or else its method.
+    /// Raises the judgement's alerts, and passes it to announce().
     void publish(const link::LiveSession& session, const QString& name, const engine::Judgement& judgement);
     /// Outcomes are gathered for a few milliseconds, so that a burst of calls costs one commit. Those still
     /// gathered when the process is killed stay "pending".

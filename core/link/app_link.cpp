@@ -14,9 +14,8 @@ constexpr std::size_t maxGatheredBlocks = 100;
 
 } // namespace
 
-AppLink::AppLink(const store::Home& home)
-    : m_socketPath(home.socketPath().value_or(QString())), m_socket(std::make_unique<QLocalSocket>()),
-      m_folderWatcher(std::make_unique<QFileSystemWatcher>()) {
+AppLink::AppLink(const store::Home& home, Reach reach)
+    : m_socketPath(home.socketPath().value_or(QString())), m_socket(std::make_unique<QLocalSocket>()) {
     m_flushTimer.setSingleShot(true);
     m_flushTimer.setInterval(gatheringTime);
     connect(&m_flushTimer, &QTimer::timeout, this, &AppLink::flush);
@@ -26,8 +25,9 @@ AppLink::AppLink(const store::Home& home)
     connect(m_socket.get(), &QLocalSocket::disconnected, this, &AppLink::appLost);
     // The next app may have made its socket before we learn that the last one has gone.
     connect(m_socket.get(), &QLocalSocket::disconnected, this, &AppLink::reachApp, Qt::QueuedConnection);
-    connect(m_folderWatcher.get(), &QFileSystemWatcher::directoryChanged, this, &AppLink::reachApp);
-    if (!m_socketPath.isEmpty()) {
+    if (reach == Reach::AnyLaterApp && !m_socketPath.isEmpty()) {
+        m_folderWatcher = std::make_unique<QFileSystemWatcher>();
+        connect(m_folderWatcher.get(), &QFileSystemWatcher::directoryChanged, this, &AppLink::reachApp);
         m_folderWatcher->addPath(QFileInfo(m_socketPath).path());
     }
     reachApp();

@@ -86,7 +86,13 @@ class AppLink : public QObject {
     Q_OBJECT
 
 public:
-    explicit AppLink(const store::Home& home);
+    enum class Reach {
+        AnyLaterApp,
+        /// For a process that ends at once: closing a watch on the folder would take longer than its work.
+        RunningApp,
+    };
+
+    explicit AppLink(const store::Home& home, Reach reach = Reach::AnyLaterApp);
     ~AppLink() override;
 
     void announceLogChange();

@@ -57,6 +57,8 @@ struct HeldCall {
     /// Set if flows ask, even where `rule` is another that asks too.
     std::optional<FlowQuestion> flow;
 
+    bool isTooLarge() const { return tool.size() + arguments.size() > maxHeldCallBytes; }
+
     bool operator==(const HeldCall&) const = default;
 };
 
@@ -78,5 +80,19 @@ enum class HoldEnd {
     DeclinedInClient,
     UnansweredInClient,
 };
+
+inline HoldEnd endAfter(Answer answer) {
+    switch (answer) {
+    case Answer::AllowOnce:
+        return HoldEnd::Allowed;
+    case Answer::AllowForAWhile:
+        return HoldEnd::AllowedForAWhile;
+    case Answer::TooManyWaiting:
+        return HoldEnd::TooManyWaiting;
+    case Answer::Deny:
+        break;
+    }
+    return HoldEnd::Denied;
+}
 
 } // namespace toolsluice::link

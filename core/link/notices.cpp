@@ -9,7 +9,7 @@ namespace toolsluice::link {
 
 namespace {
 
-constexpr std::array frontNames{"stdio", "http", "test-call"};
+constexpr std::array frontNames{"stdio", "http", "test-call", "hook"};
 constexpr std::array serverStateNames{"running", "restarting", "failed", "stopped", "unreachable"};
 constexpr std::array alertKindNames{
     "other",           "broken-config",   "broken-policy",  "policy-not-written",

@@ -13,7 +13,7 @@
 namespace toolsluice::link {
 
 /// How a client reaches the gateway.
-enum class Front { Stdio, Http, TestCall };
+enum class Front { Stdio, Http, TestCall, Hook };
 
 struct LiveSession {
     /// As in the log's `session` column.

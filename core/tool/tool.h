@@ -28,6 +28,8 @@ struct Tool {
     ToolHints hints;
     /// The whole entry, with the fields that we do not read.
     SharedJson definition;
+    /// The id of the client whose own tool it is. No server's definition can set it.
+    QString builtInOf;
 
     bool operator==(const Tool&) const = default;
 };

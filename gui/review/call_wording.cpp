@@ -116,6 +116,8 @@ QString CallWording::shortOutcome(const store::LogRow& row) {
         return tr("Task started");
     case store::Outcome::Withheld:
         return tr("The call ran");
+    case store::Outcome::LeftToClient:
+        break;
     }
     return {};
 }
@@ -189,6 +191,8 @@ QString CallWording::outcome(const store::LogRow& row) {
         return tr("The server started a task, whose end has not been seen.");
     case store::Outcome::Withheld:
         return tr("The server answered in %1, and the agent was not given the result.").arg(length);
+    case store::Outcome::LeftToClient:
+        return tr("The hook let it pass. The client may still have asked you, and runs the tool itself.");
     }
     return {};
 }

@@ -61,8 +61,7 @@ void ClientProjects::refresh() {
 effects::Environment ClientProjects::environment() const {
     const store::Server* server = m_workspace.config().findKnownServer(m_server);
     const QString folder = m_chosenProject.isEmpty() ? m_lastProject : m_chosenProject;
-    effects::Environment environment =
-        store::environmentOf(server ? server->source : mcp::CommandSource(), folder);
+    effects::Environment environment = store::environmentOf(server ? *server : store::Server(), folder);
     environment.project = folder.isEmpty() ? folder : effects::projectIn(folder, QDir::homePath());
     return environment;
 }

@@ -36,6 +36,9 @@ ResultOrigin originOf(const Case& current, bool takesUntrustedContent) {
     ResultOrigin origin{.tool = call.tool, .method = call.method};
     const effects::Effect* host = findEffect(current.effects, EffectKind::Host);
     const effects::Effect* place = host != nullptr ? host : findEffect(current.effects, EffectKind::Repo);
+    origin.namesHost = std::ranges::any_of(current.effects, [](const effects::Effect& each) {
+        return each.kind == EffectKind::Host && !each.isPossible;
+    });
     origin.isIncidental = place == nullptr && !takesUntrustedContent;
     place = place != nullptr ? place : findEffect(current.effects, EffectKind::Read);
     if (place != nullptr && !current.snapshot.config->settings.storesKeysOnly) {

@@ -7,28 +7,10 @@
 
 namespace toolsluice::gateway {
 
-namespace {
-
-link::HoldEnd endFor(link::Answer answer) {
-    switch (answer) {
-    case link::Answer::AllowOnce:
-        return link::HoldEnd::Allowed;
-    case link::Answer::AllowForAWhile:
-        return link::HoldEnd::AllowedForAWhile;
-    case link::Answer::TooManyWaiting:
-        return link::HoldEnd::TooManyWaiting;
-    case link::Answer::Deny:
-        break;
-    }
-    return link::HoldEnd::Denied;
-}
-
-} // namespace
-
 HeldCalls::HeldCalls(Context& context) : m_context(context) {
     connect(&context.app(), &link::AppLink::answered, this, [this](const link::HoldAnswer& answer) {
         if (!m_questions.contains(answer.logRowId)) {
-            end(answer.logRowId, endFor(answer.answer), answer.reason);
+            end(answer.logRowId, link::endAfter(answer.answer), answer.reason);
         }
     });
     // Queued, since a write can be what finds the app gone. The calls held by then are those that it had.
@@ -42,7 +24,7 @@ HeldCalls::HeldCalls(Context& context) : m_context(context) {
 }
 
 std::optional<link::HoldEnd> HeldCalls::hold(const mcp::RequestId& id, const link::HeldCall& call) {
-    if (call.tool.size() + call.arguments.size() > link::maxHeldCallBytes) {
+    if (call.isTooLarge()) {
         return link::HoldEnd::TooLarge;
     }
     if (m_requests.size() >= capacity || m_requests.contains(call.logRowId)) {

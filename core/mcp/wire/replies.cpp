@@ -49,9 +49,13 @@ QByteArray refusalReply(const Refusal& refusal) {
     return errorReply(refusal.id, refusal.code, refusal.message);
 }
 
-QByteArray denialReply(const ClientMessage& request, const QString& reason, const QString& rule) {
+QString denialText(const QString& reason) {
     const QString prefix = "Blocked by policy: ";
-    const QString text = reason.startsWith(prefix) ? reason : prefix + reason;
+    return reason.startsWith(prefix) ? reason : prefix + reason;
+}
+
+QByteArray denialReply(const ClientMessage& request, const QString& reason, const QString& rule) {
+    const QString text = denialText(reason);
     const QByteArray details =
         rule.isEmpty() ? QByteArray() : withValueAt("{}", {"toolsluice/denial", "rule"}, quotedJson(rule));
     if (!request.call || (request.call->wantsTask && request.era == Era::Legacy)) {

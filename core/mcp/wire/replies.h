@@ -17,7 +17,8 @@ QByteArray refusalReply(const Refusal& refusal);
 
 /// A tool result with `isError` that clients of both eras accept, or an error if the call wants a task.
 /// The agent reads "Blocked by policy: `reason`", with the prefix once even if `reason` has it.
-/// A `rule` that is not empty goes in `_meta`.
+QString denialText(const QString& reason);
+/// Carries that text. A `rule` that is not empty goes in `_meta`.
 QByteArray denialReply(const ClientMessage& request, const QString& reason, const QString& rule);
 
 } // namespace toolsluice::mcp

@@ -53,7 +53,8 @@ std::optional<Meaning> meaningOfRole(std::optional<effects::Role> role) {
     constexpr std::array<std::optional<Meaning>, effects::allRoles.size()> meanings{
         Meaning::Folder,      Meaning::Folder,      Meaning::Folder,      Meaning::Command,
         Meaning::Sql,         Meaning::Host,        Meaning::Destination, Meaning::Destination,
-        Meaning::Destination, Meaning::Destination, std::nullopt};
+        Meaning::Destination, Meaning::Destination, std::nullopt,         std::nullopt,
+        std::nullopt};
     return role ? meanings.at(static_cast<std::size_t>(*role)) : std::nullopt;
 }
 

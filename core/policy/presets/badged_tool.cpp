@@ -1,5 +1,6 @@
 #include "core/policy/presets/badged_tool.h"
 
+#include "core/effects/built_in_tools.h"
 #include "core/effects/definition_roles.h"
 
 namespace toolsluice::policy {
@@ -8,6 +9,12 @@ ToolReader::ToolReader(const std::vector<Tool>& allTools)
     : m_notes(findServerNotes(allTools)), m_isBrowser(drivesBrowser(allTools)) {}
 
 ToolNote ToolReader::noteOn(const Tool& tool) const {
+    if (const effects::BuiltInTool* known = effects::findBuiltInTool(tool)) {
+        return {.why = tool.description,
+                .badge = known->badge,
+                .concern = std::optional<Concern>(),
+                .roles = known->roles};
+    }
     return m_notes != nullptr ? m_notes->tools.value(tool.name) : ToolNote();
 }
 
@@ -19,13 +26,18 @@ risk::Assessment ToolReader::assess(const Tool& tool, std::optional<risk::Catego
 
 BadgedTool ToolReader::badge(const Tool& tool, risk::Category category) const {
     const ToolNote note = noteOn(tool);
-    effects::ToolRoles roles = effects::rolesToAssign(tool);
+    const bool isBuiltIn = !tool.builtInOf.isEmpty();
+    effects::ToolRoles roles = isBuiltIn ? effects::ToolRoles() : effects::rolesToAssign(tool);
     std::erase_if(roles, [&](const effects::RoleAssignment& each) {
         return effects::findAssignment(note.roles, each.path) != nullptr;
     });
-    std::ranges::copy(note.roles, std::back_inserter(roles));
+    std::ranges::copy_if(note.roles, std::back_inserter(roles), [&](const effects::RoleAssignment& each) {
+        // The known roles hold anyway. A policy repeats those that `check` could not tell by name.
+        return !isBuiltIn || each.role == effects::Role::Cwd ||
+               each.role != effects::roleAtCall(tool.name, each.path).value_or(effects::Role::None);
+    });
     return {tool.name, category, roles,
-            traitsOf(tool, {category, roles, note.concern, note.riskyOptions, m_isBrowser})};
+            traitsOf(tool, {category, roles, note.concern, note.riskyOptions, m_isBrowser}), isBuiltIn};
 }
 
 std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const risk::BadgeOverrides& overrides) {

@@ -12,6 +12,8 @@ struct BadgedTool {
     /// What its definition shows, for the `roles` of a new policy.
     effects::ToolRoles roles;
     Traits traits;
+    /// It is a client's own tool, before which the client asks too.
+    bool isBuiltIn = false;
 
     bool operator==(const BadgedTool&) const = default;
 };

@@ -7,7 +7,7 @@ namespace {
 using effects::Role;
 
 bool runsOnThisMachine(const BadgedTool& tool) {
-    return tool.traits.mayTake(Role::Command) && !tool.traits.isSandboxed &&
+    return tool.traits.mayTake(Role::Command) && !tool.traits.isSandboxed && !tool.isBuiltIn &&
            tool.category != risk::Category::Read;
 }
 
@@ -15,14 +15,15 @@ bool runsOnThisMachine(const BadgedTool& tool) {
 bool mayName(const BadgedTool& tool, Role file) {
     const Traits& traits = tool.traits;
     const bool mayWrite = tool.category != risk::Category::Read;
-    return traits.mayTake(Role::Command) || traits.mayTake(Role::Write) ||
+    return traits.mayTake(Role::Command) || traits.mayTake(Role::Write) || traits.takes(Role::Patch) ||
            ((file == Role::Read || mayWrite) && (traits.isOpen || traits.takes(Role::Url))) ||
            (file == Role::Read && (traits.mayTake(Role::Read) || traits.takes(Role::Cwd)));
 }
 
 bool mayTakeSql(const BadgedTool& tool) {
-    return tool.traits.mayTake(Role::Sql) ||
-           (tool.traits.isOpen && effects::roleAtCall(tool.name, {"query"}) == Role::Sql);
+    return !tool.isBuiltIn &&
+           (tool.traits.mayTake(Role::Sql) ||
+            (tool.traits.isOpen && effects::roleAtCall(tool.name, {"query"}) == Role::Sql));
 }
 
 Guardrails guardrailsFor(Protection protection, const std::vector<BadgedTool>& tools) {

@@ -113,6 +113,9 @@ QString denialMessage(risk::Category category) {
 ToolEntry treatedEntry(const BadgedTool& tool, Treatment treatment) {
     ToolEntry entry{.name = tool.name};
     if (treatment == Treatment::Usual) {
+        if (tool.isBuiltIn) {
+            return entry;
+        }
         entry.checks = recommendedQuestions(tool);
         if (!asksAlways(tool) && tool.category != risk::Category::Read) {
             entry.checks.limits.push_back(recommendedLimit(tool));
@@ -146,6 +149,10 @@ std::vector<BadgedTool> uniqueTools(const std::vector<BadgedTool>& tools) {
     return unique;
 }
 
+bool areBuiltIn(const std::vector<BadgedTool>& tools) {
+    return std::ranges::any_of(tools, &BadgedTool::isBuiltIn);
+}
+
 } // namespace
 
 Limit recommendedLimit(const BadgedTool& tool) {
@@ -154,6 +161,9 @@ Limit recommendedLimit(const BadgedTool& tool) {
 
 std::optional<QString> reasonToAsk(const BadgedTool& tool) {
     const std::vector<RiskyOption>& options = tool.traits.riskyOptions;
+    if (tool.isBuiltIn) {
+        return std::nullopt;
+    }
     const std::optional<QString> reason = reasonOfWholeTool(tool);
     return reason || options.empty() ? reason : reasonFor(options.front().concern);
 }
@@ -193,7 +203,12 @@ QString titleOf(Preset preset) {
     return presetFacts(preset).title;
 }
 
-QString summaryOf(Preset preset) {
+QString summaryOf(Preset preset, const std::vector<BadgedTool>& tools) {
+    if (preset == Preset::Recommended && areBuiltIn(tools)) {
+        return "Denies secret files, and asks before dangerous commands and changes to start-up files. All "
+               "else "
+               "is left to the client's own permission prompts.";
+    }
     return presetFacts(preset).summary;
 }
 
@@ -209,6 +224,12 @@ std::optional<Preset> parsePreset(QStringView name) {
 
 Policy presetPolicy(Preset preset, const std::vector<BadgedTool>& tools) {
     Policy made{.results = recommendedResults()};
+    if (areBuiltIn(tools)) {
+        // A client's update may bring new tools, and a hook sees no results.
+        made = {.unlisted = treatmentOf(preset, risk::Category::Other) == Treatment::Usual
+                                ? Permission::Allow
+                                : Permission::Deny};
+    }
     const std::vector<BadgedTool> unique = uniqueTools(tools);
     for (const Protection protection : allProtections) {
         addProtection(made, protection, unique);

@@ -18,6 +18,7 @@ RuleSet recommendedQuestions(const BadgedTool& tool);
 ToolEntry recommendedEntry(const BadgedTool& tool);
 
 /// Denies by default, and has the recommended entry for each tool and the protections that they call for.
+/// For a client's built-in tools it allows by default, and has only the protections.
 Policy recommendedPolicy(const std::vector<BadgedTool>& tools);
 
 enum class Preset { Recommended, Strict, ReadOnly, AskBeforeChanges };
@@ -30,7 +31,7 @@ QString nameOf(Preset preset);
 /// "Read-only", for a menu.
 QString titleOf(Preset preset);
 /// One sentence on what it allows.
-QString summaryOf(Preset preset);
+QString summaryOf(Preset preset, const std::vector<BadgedTool>& tools = {});
 /// Takes the name or the title, in any letter case.
 std::optional<Preset> parsePreset(QStringView name);
 

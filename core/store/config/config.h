@@ -44,8 +44,19 @@ struct Settings {
     bool operator==(const Settings&) const = default;
 };
 
+/// What makes a server stand for a client's own tools, whose calls come through its hook.
+struct BuiltIn {
+    /// The client's id.
+    QString client;
+    /// The client's own folder while the hook is installed there; else empty.
+    QString hookedFolder;
+
+    bool operator==(const BuiltIn&) const = default;
+};
+
 struct Server {
     QString name;
+    /// Empty for a built-in server, which cannot be started or connected to.
     mcp::ServerSource source;
     /// Absolute.
     std::optional<QString> policyPath;
@@ -55,6 +66,7 @@ struct Server {
     bool withholdsOnAnyChange = false;
     /// The badges that the user chose, by tool name.
     QMap<QString, risk::Category> badgeOverrides;
+    std::optional<BuiltIn> builtIn;
     SharedJson otherKeys;
 
     bool isRemote() const { return std::holds_alternative<mcp::UrlSource>(source); }

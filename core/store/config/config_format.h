@@ -4,6 +4,9 @@
 
 namespace toolsluice::store {
 
+/// Built-in servers have a table of their own, since older gateways refuse a server that has no source.
+constexpr const char* builtInKey = "built_in";
+
 constexpr int configFormat = 1;
 
 /// Policy paths in the file are relative to the home's config folder, or absolute.

@@ -166,19 +166,30 @@ std::optional<Instant> takeInstant(Members& members, const char* key) {
     return seconds ? std::optional(Instant(std::chrono::seconds(*seconds))) : std::nullopt;
 }
 
+BuiltIn takeBuiltIn(Members& members) {
+    BuiltIn builtIn{members.text("client"), members.text("hooked_folder")};
+    if (builtIn.client.isEmpty()) {
+        members.addError(R"(must have a "client")");
+    }
+    return builtIn;
+}
+
 std::vector<Server> takeServers(Members& root, const char* key, const Home& home) {
+    const bool isBuiltIn = key == std::string_view(builtInKey);
     std::vector<Server> servers;
     const Json entries = root.object(key);
     for (const auto& entry : entries.items()) {
         const QString name = toQString(entry.key());
         Members members = root.nested(entry.value(), key + ('/' + pointerSegment(name)));
-        servers.push_back({.name = name,
-                           .source = withCredentials(takeSource(members), home),
-                           .policyPath = takePolicyPath(members, home),
-                           .recommendsOnFirstContact = members.flag("recommend_on_first_contact", false),
-                           .withholdsOnAnyChange = members.flag("withhold_on_any_change", false),
-                           .badgeOverrides = takeBadges(members),
-                           .otherKeys = members.rest()});
+        servers.push_back(
+            {.name = name,
+             .source = isBuiltIn ? mcp::ServerSource() : withCredentials(takeSource(members), home),
+             .policyPath = takePolicyPath(members, home),
+             .recommendsOnFirstContact = members.flag("recommend_on_first_contact", false),
+             .withholdsOnAnyChange = members.flag("withhold_on_any_change", false),
+             .badgeOverrides = takeBadges(members),
+             .builtIn = isBuiltIn ? std::optional(takeBuiltIn(members)) : std::nullopt,
+             .otherKeys = members.rest()});
     }
     return servers;
 }
@@ -222,6 +233,7 @@ Result<Config> configFromJson(const Json& document, const Home& home) {
     Config config;
     config.settings = takeSettings(root.nested(root.object("settings"), "settings"));
     config.servers = takeServers(root, "servers", home);
+    std::ranges::move(takeServers(root, builtInKey, home), std::back_inserter(config.servers));
     config.unregistered = takeServers(root, "unregistered", home);
     takeGrants(root, config, home);
     config.otherKeys = root.rest();

@@ -28,10 +28,18 @@ Json withOtherKeys(Json object, const SharedJson& otherKeys) {
     return object;
 }
 
+Json builtInToJson(const BuiltIn& builtIn) {
+    Json entry{{"client", builtIn.client}};
+    if (!builtIn.hookedFolder.isEmpty()) {
+        entry["hooked_folder"] = builtIn.hookedFolder;
+    }
+    return entry;
+}
+
 Json serversToJson(const std::vector<Server>& servers, const Home& home) {
     Json entries = Json::object();
     for (const Server& server : servers) {
-        Json entry = sourceToJson(server.source);
+        Json entry = server.builtIn ? builtInToJson(*server.builtIn) : sourceToJson(server.source);
         putPolicyPath(entry, server.policyPath, home);
         if (server.recommendsOnFirstContact) {
             entry["recommend_on_first_contact"] = true;
@@ -116,7 +124,14 @@ Json sourceToJson(const mcp::ServerSource& source) {
 QByteArray writeConfig(const Config& config, const Home& home) {
     Json document{{"version", configFormat}};
     document["settings"] = settingsToJson(config.settings);
-    document["servers"] = serversToJson(config.servers, home);
+    std::vector<Server> builtIn;
+    std::vector<Server> others;
+    std::ranges::partition_copy(config.servers, std::back_inserter(builtIn), std::back_inserter(others),
+                                [](const Server& server) { return server.builtIn.has_value(); });
+    document["servers"] = serversToJson(others, home);
+    if (!builtIn.empty()) {
+        document[builtInKey] = serversToJson(builtIn, home);
+    }
     if (!config.unregistered.empty()) {
         document["unregistered"] = serversToJson(config.unregistered, home);
     }

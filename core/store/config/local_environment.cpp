@@ -1,7 +1,7 @@
 #include "core/store/config/local_environment.h"
 
 #include "core/base/text.h"
-#include "core/store/config/home.h"
+#include "core/effects/built_in_tools.h"
 
 #include <QDir>
 
@@ -117,6 +117,12 @@ effects::Environment environmentOf(const mcp::ServerSource& source, const QStrin
             .bases = bases,
             .resolvePath = resolveLocalPath,
             .listFolder = listLocalFolder};
+}
+
+effects::Environment environmentOf(const Server& server, const QString& inheritedFolder) {
+    effects::Environment environment = environmentOf(server.source, inheritedFolder);
+    environment.builtInTools = server.builtIn ? &effects::BuiltInTools::of(server.builtIn->client) : nullptr;
+    return environment;
 }
 
 } // namespace toolsluice::store

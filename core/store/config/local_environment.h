@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/effects/environment.h"
-#include "core/mcp/upstream/source.h"
+#include "core/store/config/config.h"
 
 namespace toolsluice::store {
 
@@ -13,5 +13,7 @@ std::optional<QString> resolveLocalPath(const QString& absolutePath);
 /// Where this server's calls are made, with no project. A command that has no folder of its own works in
 /// `inheritedFolder`, which is empty if that is not known.
 effects::Environment environmentOf(const mcp::ServerSource& source, const QString& inheritedFolder = {});
+/// The same, with the known roles of a built-in server's tools.
+effects::Environment environmentOf(const Server& server, const QString& inheritedFolder = {});
 
 } // namespace toolsluice::store

@@ -37,16 +37,16 @@ Result<qint64> CallRow::write(Database& database, const policy::Decision& decisi
     const QString message =
         hidesEffect ? QString("A guardrail applied to one of the arguments.") : decision.message;
     const QString effect = decision.effect && !hidesEffect ? decision.effect->text : QString();
-    const QVariantList decided{
-        policy::nameOf(decision.verdict),
-        static_cast<int>(isAllowed || approval == Approval::Waiting ? Outcome::Pending : Outcome::NotSent),
-        static_cast<int>(approval),
-        unenforcedVerdict ? policy::nameOf(*unenforcedVerdict) : QString(),
-        decision.rule,
-        detect::maskedText(message, maxLoggedMessageLength, m_secrets),
-        detect::maskedText(decision.argument, maxLoggedMessageLength),
-        decision.effect ? nameOf(decision.effect->kind) : QString(),
-        detect::maskedText(effect, maxLoggedMessageLength, m_secrets)};
+    const Outcome otherOutcome = approval == Approval::Waiting ? Outcome::Pending : Outcome::NotSent;
+    const QVariantList decided{policy::nameOf(decision.verdict),
+                               static_cast<int>(isAllowed ? m_call.outcomeIfAllowed : otherOutcome),
+                               static_cast<int>(approval),
+                               unenforcedVerdict ? policy::nameOf(*unenforcedVerdict) : QString(),
+                               decision.rule,
+                               detect::maskedText(message, maxLoggedMessageLength, m_secrets),
+                               detect::maskedText(decision.argument, maxLoggedMessageLength),
+                               decision.effect ? nameOf(decision.effect->kind) : QString(),
+                               detect::maskedText(effect, maxLoggedMessageLength, m_secrets)};
     Result<qint64> id = insertOrRewrite(database, decided, now);
     if (!id || !isAllowed) {
         return id;

@@ -26,6 +26,7 @@ struct Call {
     bool storesKeysOnly = false;
     /// What `${project}` stood for, or empty.
     QString project;
+    Outcome outcomeIfAllowed = Outcome::Pending;
 };
 
 /// A call's row, masked before the write lock is taken.

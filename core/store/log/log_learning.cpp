@@ -168,7 +168,7 @@ policy::CallLine callLineOf(const LogRow& row) {
 
 policy::CallLine withEnvironment(policy::CallLine call, const Config& config, const QString& server) {
     const Server* known = config.findKnownServer(server);
-    effects::Environment environment = environmentOf(known ? known->source : mcp::ServerSource(), call.cwd);
+    effects::Environment environment = environmentOf(known ? *known : Server(), call.cwd);
     environment.project = call.cwd;
     call.environment = std::make_shared<const effects::Environment>(std::move(environment));
     return call;

@@ -33,6 +33,8 @@ QString nameOf(Outcome outcome) {
         return "input_required";
     case Outcome::TaskStarted:
         return "task_started";
+    case Outcome::LeftToClient:
+        return "left_to_client";
     case Outcome::Withheld:
         return "withheld";
     }

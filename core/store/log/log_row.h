@@ -22,10 +22,12 @@ enum class Outcome {
     TaskStarted,
     /// The server answered, and the client was not given the result.
     Withheld,
+    /// A hook let the call pass. The client may still have asked, and how it ended is not known.
+    LeftToClient,
 };
 
 /// "pending", "not_sent", "succeeded", "tool_error", "failed", "cancelled", "input_required",
-/// "task_started" or "withheld".
+/// "task_started", "withheld" or "left_to_client".
 QString nameOf(Outcome outcome);
 
 /// What became of a call that needed a person's approval. Stored by number: add to the end.

@@ -16,8 +16,14 @@ struct ToolSnapshot {
 /// Also remembers each definition: see reviewTools(). An unchanged list costs no write.
 Result<> saveToolSnapshot(Database& database, const QString& server, const ToolSnapshot& snapshot);
 
-/// Empty if the server's tools were never seen.
+/// Empty if the server's tools were never seen. A built-in server has those that are known, and then those of
+/// noteNewBuiltInTool().
 Result<std::optional<ToolSnapshot>> loadToolSnapshot(Database& database, const QString& server);
+
+/// Adds a tool that a hook has met to a built-in server's list, with the names and types of these arguments,
+/// so that rules can be built for it. A known tool and known arguments cost no write.
+Result<> noteNewBuiltInTool(Database& database, const QString& server, const QString& tool,
+                            const Json& arguments, Instant now);
 
 /// Also forgets which definitions were accepted.
 Result<> removeToolSnapshot(Database& database, const QString& server);

@@ -39,6 +39,8 @@ QString labelOf(effects::Role role) {
                        Words::tr("A repository's owner"),
                        Words::tr("A branch to change"),
                        Words::tr("A recipient"),
+                       Words::tr("A patch that names files"),
+                       Words::tr("Text with links to open"),
                        Words::tr("Plain content")}
         .at(static_cast<qsizetype>(role));
 }

@@ -1,0 +1,91 @@
+#include "core/effects/built_in_tools.h"
+
+#include "core/base/files.h"
+#include "core/json/json.h"
+
+#include <map>
+#include <mutex>
+
+namespace toolsluice::effects {
+
+namespace {
+
+/// An argument is a role or a type, or a list of one of these.
+QString kindOfArgument(const Json& argument) {
+    return (argument.is_array() ? argument.at(0) : argument).get<QString>();
+}
+
+std::optional<Role> roleOfArgument(const Json& argument) {
+    const QString kind = kindOfArgument(argument);
+    const auto* found = std::ranges::find_if(allRoles, [&](Role role) { return nameOf(role) == kind; });
+    return found == allRoles.end() ? std::nullopt : std::optional(*found);
+}
+
+Json schemaOfArgument(const Json& argument) {
+    const Json item{{"type", roleOfArgument(argument) ? "string" : kindOfArgument(argument)}};
+    return argument.is_array() ? Json{{"type", "array"}, {"items", item}} : item;
+}
+
+BuiltInTool readBuiltInTool(const QString& name, const Json& entry) {
+    BuiltInTool tool{.name = name,
+                     .badge = risk::parseCategory(entry.at("badge").get<QString>()).value(),
+                     .exposes = boolMember(entry, "exposes").value_or(false),
+                     .entry = SharedJson(entry)};
+    for (const auto& argument : entry.at("arguments").items()) {
+        if (const std::optional<Role> role = roleOfArgument(argument.value())) {
+            tool.roles.push_back({{toQString(argument.key())}, *role});
+        }
+    }
+    return tool;
+}
+
+} // namespace
+
+BuiltInTools::BuiltInTools(QString client) : m_client(std::move(client)) {
+    constexpr qint64 maxFileBytes = 1'000'000;
+    const Json table =
+        parseJson(readFile(":/built-in/" + m_client + ".json", maxFileBytes).value_or("{}")).value();
+    for (const auto& tool : table.items()) {
+        m_tools.push_back(readBuiltInTool(toQString(tool.key()), tool.value()));
+    }
+}
+
+const BuiltInTools& BuiltInTools::of(const QString& client) {
+    static std::mutex mutex;
+    static std::map<QString, BuiltInTools> read;
+    const std::scoped_lock lock(mutex);
+    return read.try_emplace(client, client).first->second;
+}
+
+const BuiltInTool* BuiltInTools::find(const QString& name) const {
+    const auto found = std::ranges::find(m_tools, name, &BuiltInTool::name);
+    return found == m_tools.end() ? nullptr : &*found;
+}
+
+Tool BuiltInTools::definitionOf(const BuiltInTool& tool) const {
+    Json properties = Json::object();
+    for (const auto& argument : tool.entry->at("arguments").items()) {
+        properties[argument.key()] = schemaOfArgument(argument.value());
+    }
+    Tool definition = readTool({{"name", tool.name},
+                                {"description", tool.entry->at("does")},
+                                {"inputSchema", {{"type", "object"}, {"properties", properties}}}})
+                          .value();
+    definition.builtInOf = m_client;
+    return definition;
+}
+
+std::vector<Tool> BuiltInTools::definitions() const {
+    std::vector<Tool> all;
+    all.reserve(m_tools.size());
+    for (const BuiltInTool& tool : m_tools) {
+        all.push_back(definitionOf(tool));
+    }
+    return all;
+}
+
+const BuiltInTool* findBuiltInTool(const Tool& tool) {
+    return tool.builtInOf.isEmpty() ? nullptr : BuiltInTools::of(tool.builtInOf).find(tool.name);
+}
+
+} // namespace toolsluice::effects
