@@ -27,6 +27,12 @@ void printText(const QString& line) {
     printLine(line.toUtf8());
 }
 
+void printPrefixed(const QString& prefix, const QString& text) {
+    for (const QString& line : text.split('\n', Qt::SkipEmptyParts)) {
+        printText(prefix + visibleText(line, LineBreaks::Keep));
+    }
+}
+
 void printJson(QByteArrayView json) {
     printText(withInvisibleEscaped(toQString(json)));
 }

@@ -11,6 +11,8 @@ namespace toolsluice::cli {
 /// Writes to stdout, unchanged. Pass untrusted text through visibleText() first.
 void printLine(QByteArrayView line);
 void printText(const QString& line);
+/// Prints each line of an untrusted text after `prefix`.
+void printPrefixed(const QString& prefix, const QString& text);
 /// Writes a JSON text, with the characters that a terminal would act on or hide as escapes.
 void printJson(QByteArrayView json);
 /// Fails if anything that was printed could not be written.

@@ -31,14 +31,6 @@ QStringList backupNames(const QString& folder) {
     return QDir(folder).entryList(QDir::Files | QDir::Hidden, QDir::Name | QDir::Reversed);
 }
 
-Result<> backUp(const store::Home& home, const QString& path, const QByteArray& bytes) {
-    const QString folder = backupFolder(home, path);
-    const int number = backupNames(folder).value(0).section('-', 0, 0).toInt() + 1;
-    const QString name = QString::number(number).rightJustified(6, '0') + '-' + QFileInfo(path).fileName();
-    return platform::makePrivateFolder(folder).and_then(
-        [&] { return writeFileAtomically(folder + '/' + name, bytes, NewFileAccess::OwnerOnly); });
-}
-
 } // namespace
 
 Result<Document> readDocument(const QString& path) {
@@ -74,6 +66,14 @@ QString backupFolder(const store::Home& home, const QString& path) {
     const QByteArray hash =
         QCryptographicHash::hash(QFileInfo(path).absoluteFilePath().toUtf8(), QCryptographicHash::Sha256);
     return home.dataFolder() + "/backups/" + hash.toHex().first(12);
+}
+
+Result<> backUp(const store::Home& home, const QString& path, const QByteArray& bytes) {
+    const QString folder = backupFolder(home, path);
+    const int number = backupNames(folder).value(0).section('-', 0, 0).toInt() + 1;
+    const QString name = QString::number(number).rightJustified(6, '0') + '-' + QFileInfo(path).fileName();
+    return platform::makePrivateFolder(folder).and_then(
+        [&] { return writeFileAtomically(folder + '/' + name, bytes, NewFileAccess::OwnerOnly); });
 }
 
 std::vector<Document> readBackups(const store::Home& home, const QString& path) {

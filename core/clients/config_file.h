@@ -23,6 +23,8 @@ private:
     std::map<QString, Result<Document>> m_read;
 };
 
+/// Keeps `bytes` as the newest backup of the file.
+Result<> backUp(const store::Home& home, const QString& path, const QByteArray& bytes);
 /// The backups of the file, the newest first.
 std::vector<Document> readBackups(const store::Home& home, const QString& path);
 QString backupFolder(const store::Home& home, const QString& path);

@@ -103,6 +103,10 @@ RemoteForm readRemoteForm(const Json& row) {
             .bareUrlIsSse = isSetIn(row, "bare_url_is_sse")};
 }
 
+HookSwitch readHookSwitch(const Json& row) {
+    return {row.at("file").get<QString>(), textsIn(row.at("key")), row.at("is").get<QString>()};
+}
+
 HookForm readHookForm(const Json& row) {
     return {.dialect =
                 choiceIn<HookDialect>(row, "dialect", {"claude", "gemini", "copilot", "opencode", "cursor"}),
@@ -110,7 +114,11 @@ HookForm readHookForm(const Json& row) {
             .projectVariable = stringMember(row, "project").value_or(QString()),
             .startsInProject = isSetIn(row, "starts_in_project"),
             .switchesInHome = textsIn(partOf(row, "switches_in_home")),
-            .switchesInProject = textsIn(partOf(row, "switches_in_project"))};
+            .switchesInProject = textsIn(partOf(row, "switches_in_project")),
+            .members = SharedJson(partOf(row, "members")),
+            .offSwitches = listIn(row, "off", readHookSwitch),
+            .trustFile = stringMember(row, "trust").value_or(QString()),
+            .note = stringMember(row, "note").value_or(QString())};
 }
 
 Client readClient(const Json& row) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/clients/text/outline.h"
+#include "core/json/json_fwd.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -117,6 +118,14 @@ struct RemoteForm {
 /// The shape of a hook's settings, input and answer.
 enum class HookDialect { Claude, Gemini, Copilot, Opencode, Cursor };
 
+/// A setting with which the client skips our hook.
+struct HookSwitch {
+    /// Below the client's `home`, unless it starts with a slash.
+    QString file;
+    KeyPath key;
+    QString value;
+};
+
 /// How a client runs a program before each tool call.
 struct HookForm {
     HookDialect dialect = HookDialect::Claude;
@@ -129,6 +138,13 @@ struct HookForm {
     /// What else can switch the hook off: files and folders below `home`, and below any project.
     QStringList switchesInHome;
     QStringList switchesInProject;
+    /// The members of the hook's entry beside its command: the time-out, and what makes it fail closed.
+    SharedJson members;
+    std::vector<HookSwitch> offSwitches;
+    /// The file below `home` in which the client notes the hooks that the user trusts. Empty if all run.
+    QString trustFile;
+    /// What to tell the user for as long as it is installed.
+    QString note;
 };
 
 struct Client {

@@ -1,3 +1,4 @@
+#include "app/cli/client_hooks.h"
 #include "app/cli/command.h"
 #include "app/cli/output.h"
 #include "app/cli/source.h"
@@ -21,6 +22,7 @@ struct ClientSurvey {
     std::vector<clients::FoundFile> files;
     /// Given on the command line.
     QStringList chosenPaths;
+    HookChoice hooks;
 };
 
 /// The config files that --project, --file and CLIENT select.
@@ -38,6 +40,7 @@ Result<ClientSurvey> surveyClients(const Invocation& invocation) {
     survey.setting.places.workingFolder = QDir::currentPath();
     survey.files = clients::survey(survey.setting, *config);
     if (invocation.has("file")) {
+        survey.hooks.files = survey.chosenPaths;
         std::erase_if(survey.files, [&](const clients::FoundFile& found) {
             return !survey.chosenPaths.contains(found.file.path) &&
                    !survey.chosenPaths.contains(found.file.projectFolder);
@@ -47,27 +50,33 @@ Result<ClientSurvey> surveyClients(const Invocation& invocation) {
         return survey;
     }
     return clients::findClient(invocation.operands.first()).map([&](const clients::Client* client) {
+        survey.hooks.client = client;
         std::erase_if(survey.files,
                       [&](const clients::FoundFile& found) { return !found.file.isReadBy(client); });
         return survey;
     });
 }
 
-Command clientsCommand(const QString& verb, const QString& summary, const QCommandLineOption& flag,
+Command clientsCommand(const QString& verb, const QString& summary, const QList<QCommandLineOption>& flags,
                        const std::function<Result<ExitCode>(const Invocation&)>& run) {
     QStringList ids;
     for (const clients::Client& client : clients::knownClients()) {
         ids << client.id;
     }
+    QString usage;
+    for (const QCommandLineOption& flag : flags) {
+        usage += QString("[--%1] ").arg(flag.names().first());
+    }
     return {.name = "clients " + verb,
-            .usage = QString("[--%1] [--project DIR]... [--file FILE]... [CLIENT]").arg(flag.names().first()),
+            .usage = usage + "[--project DIR]... [--file FILE]... [CLIENT]",
             .summary = summary,
             .details = "It looks where the clients look, also in this folder and in the projects that they "
                        "list. No local\nserver is started. CLIENT is one of:\n" +
                        ids.join(", ").replace(QRegularExpression("(.{1,90})(?: |$)"), "  \\1\n").chopped(1),
-            .options = {flag,
-                        {"project", "Also look in this project folder.", "DIR"},
-                        {"file", "Take only this config file, even if git tracks it.", "FILE"}},
+            .options = flags +
+                       QList<QCommandLineOption>{
+                           {"project", "Also look in this project folder.", "DIR"},
+                           {"file", "Take only this config file, even if git tracks it.", "FILE"}},
             .optionalOperands = 1,
             .run = run};
 }
@@ -123,14 +132,16 @@ void printListing(const clients::FoundFile& found) {
 
 Result<ExitCode> runClientsList(const Invocation& invocation) {
     return surveyClients(invocation).map([&](const ClientSurvey& survey) {
+        const std::vector<clients::FoundHook> hooks = chosenHooks(survey.setting, survey.hooks);
         if (invocation.has("json")) {
             Json files = Json::array();
             std::ranges::transform(survey.files, std::back_inserter(files), listingOf);
-            printJson(prettyJson({{"clients", files}}));
-        } else if (survey.files.empty()) {
+            printJson(prettyJson({{"clients", files}, {"hooks", hookListingOf(hooks)}}));
+        } else if (survey.files.empty() && hooks.empty()) {
             printDiagnostic("No client config was found. Name one with --file, or a project with --project.");
         } else {
             std::ranges::for_each(survey.files, printListing);
+            printHookListing(hooks);
         }
         const bool missesChosen = std::ranges::any_of(survey.files, [&](const clients::FoundFile& found) {
             return found.problem && found.servers.empty() && survey.chosenPaths.contains(found.file.path);
@@ -140,21 +151,18 @@ Result<ExitCode> runClientsList(const Invocation& invocation) {
 }
 
 const CommandRegistration clientsListCommand([] {
-    return clientsCommand("list", "List the servers in MCP clients' configs",
-                          QCommandLineOption("json", "Print JSON."), runClientsList);
+    return clientsCommand("list", "List the servers in MCP clients' configs, and their hooks",
+                          {QCommandLineOption("json", "Print JSON.")}, runClientsList);
 });
-
-void printPrefixed(const QString& prefix, const QString& entryText) {
-    for (const QString& line : entryText.split('\n', Qt::SkipEmptyParts)) {
-        printText(prefix + visibleText(line, LineBreaks::Keep));
-    }
-}
 
 /// What a command has done so far.
 struct Tally {
     /// The server of each changed entry.
     QStringList changed;
+    int changedHooks = 0;
     int failed = 0;
+
+    bool hasChanges() const { return !changed.isEmpty() || changedHooks > 0; }
 };
 
 /// The files that the action has work in and may change. Says why of the others.
@@ -255,7 +263,24 @@ void noteWhatStaysOpen(const ClientSurvey& survey) {
     }
 }
 
+void noteAfterProtecting(const ClientSurvey& survey, const Tally& tally, bool isDryRun) {
+    if (const auto notice = store::serverSecretsNotice(survey.setting.home, tally.changed);
+        notice && !isDryRun) {
+        printDiagnostic(*notice);
+    }
+    noteWhatStaysOpen(survey);
+    if (const auto warning = clients::buildFolderWarning(survey.setting.program);
+        warning && tally.hasChanges()) {
+        printDiagnostic(*warning);
+    }
+}
+
 Result<ExitCode> changeClients(clients::Action action, const Invocation& invocation) {
+    if (invocation.has("built-in") && !invocation.operands.isEmpty()) {
+        if (const auto client = clients::findClientWithHook(invocation.operands.first()); !client) {
+            return failure(client.error());
+        }
+    }
     return surveyClients(invocation).map([&](const ClientSurvey& survey) {
         const clients::Setting& setting = survey.setting;
         const bool isDryRun = invocation.has("dry-run");
@@ -265,18 +290,15 @@ Result<ExitCode> changeClients(clients::Action action, const Invocation& invocat
              (isDryRun ? clients::preview : clients::performAndCheck)(action, setting, files, {})) {
             reportOutcome(action, setting.home, outcome, isDryRun, tally);
         }
-        if (action == clients::Action::Protect) {
-            if (const auto notice = store::serverSecretsNotice(setting.home, tally.changed);
-                notice && !isDryRun) {
-                printDiagnostic(*notice);
-            }
-            noteWhatStaysOpen(survey);
-            if (const auto warning = clients::buildFolderWarning(setting.program);
-                warning && !tally.changed.isEmpty()) {
-                printDiagnostic(*warning);
-            }
+        if (action == clients::Action::Restore || invocation.has("built-in")) {
+            const HookTally hooks = changeHooks(action, setting, survey.hooks, isDryRun);
+            tally.changedHooks = hooks.changed;
+            tally.failed += hooks.failed;
         }
-        if (tally.changed.isEmpty() && tally.failed == 0) {
+        if (action == clients::Action::Protect) {
+            noteAfterProtecting(survey, tally, isDryRun);
+        }
+        if (!tally.hasChanges() && tally.failed == 0) {
             printText("Nothing to change.");
         }
         return tally.failed > 0 ? ExitCode::Finding : ExitCode::Success;
@@ -288,13 +310,16 @@ QCommandLineOption dryRunOption() {
 }
 
 const CommandRegistration clientsProtectCommand([] {
-    return clientsCommand("protect", "Route clients' servers through the gateway", dryRunOption(),
-                          std::bind_front(changeClients, clients::Action::Protect));
+    return clientsCommand(
+        "protect", "Route clients' servers through the gateway",
+        {QCommandLineOption("built-in", "Also install the hook that judges a client's own tools."),
+         dryRunOption()},
+        std::bind_front(changeClients, clients::Action::Protect));
 });
 
 const CommandRegistration clientsRestoreCommand([] {
-    return clientsCommand("restore", "Put clients' original entries back", dryRunOption(),
-                          std::bind_front(changeClients, clients::Action::Restore));
+    return clientsCommand("restore", "Put clients' original entries back, and take hooks out",
+                          {dryRunOption()}, std::bind_front(changeClients, clients::Action::Restore));
 });
 
 } // namespace

@@ -43,6 +43,9 @@ FoundHook findHook(const Setting& setting, const store::Config& config, const Cl
 std::vector<FoundHook> surveyHooks(const Setting& setting, const store::Config& config,
                                    const LookObserver& onLook = {});
 
+/// Whether the client's own folder, or one of the user's config files for it, exists.
+bool isOnMachine(const Setting& setting, const Client& client, const LookObserver& onLook = {});
+
 struct HookChange {
     /// The lines that are taken out of the file, and those that are put in. Both are empty if nothing
     /// changes.
@@ -50,6 +53,10 @@ struct HookChange {
     QString after;
     /// The hook as it then is.
     FoundHook hook;
+    /// What else the change means for the user. Whole sentences; may be empty.
+    QString warning;
+
+    bool changesFile() const { return !before.isEmpty() || !after.isEmpty(); }
 };
 
 /// What Action::Protect or Action::Restore does to the hook. Writes nothing.

@@ -1,0 +1,81 @@
+#include "core/clients/hooks/hook_command.h"
+
+#include "core/effects/commands/command_line.h"
+#include "core/json/json.h"
+
+#include <QFile>
+
+namespace toolsluice::clients {
+
+namespace {
+
+constexpr QLatin1String hookFailureStart("The Toolsluice hook could not run");
+
+QString hookFailureText(const HookSite& site) {
+    return QString("%1, so this call is blocked. Tell the user: if Toolsluice was removed, they must delete "
+                   "%2 %3 and restart %4.")
+        .arg(hookFailureStart, site.isPlugin() ? "the file" : "its hook from", site.path(),
+             site.client->name);
+}
+
+QStringList hookWords(const Setting& setting, const HookSite& site) {
+    return QStringList{setting.program, "hook", site.client->id} + setting.home.clientArguments();
+}
+
+/// Some clients fill in $NAME anywhere in their settings, so no name may follow a dollar sign.
+QString hookWord(const QString& word) {
+    return effects::quotedWord(word).replace('$', "$''");
+}
+
+/// For a client that passes on only the reason in a denial. Nothing that a failed run printed may come before
+/// that, since broken JSON lets the call run.
+QString scriptThatDenies(const QString& command, const Json& denial) {
+    return QString(R"(exec 3>&1; why=$({ out=$(%1) && printf %s "$out" >&3; } 2>&1) && exit 0; )"
+                   R"(why=$(printf %s "$why" | tr '\000-\037"\\' '[ *]'); printf %2 "${why:+$why }")")
+        .arg(command, hookWord(toQString(compactJson(denial))
+                                   .replace('\\', "\\\\")
+                                   .replace('%', "%%")
+                                   .replace(hookFailureStart, "%s" + hookFailureStart)));
+}
+
+} // namespace
+
+QString hookShellLine(const Setting& setting, const HookSite& site) {
+    QStringList words = hookWords(setting, site);
+    std::ranges::transform(words, words.begin(), hookWord);
+    const QString command = words.join(' ');
+    const QString text = hookFailureText(site);
+    switch (site.form().dialect) {
+    case HookDialect::Copilot:
+        return scriptThatDenies(command,
+                                {{"permissionDecision", "deny"}, {"permissionDecisionReason", text}});
+    case HookDialect::Cursor:
+        return scriptThatDenies(command,
+                                {{"permission", "deny"}, {"agent_message", text}, {"user_message", text}});
+    case HookDialect::Claude:
+    case HookDialect::Gemini:
+    case HookDialect::Opencode:
+        break;
+    }
+    // It has no braces, since the user's own shell may run it, and that may be fish.
+    return QString(R"(%1 && exit 0; printf '%s\n' %2 >&2; exit 2)").arg(command, hookWord(text));
+}
+
+bool runsOurHook(const QString& text, const Client& client) {
+    const QRegularExpression byHand(R"((?<![\w.-])toolsluice\\?["']?\s+hook\s+)" + client.id +
+                                    R"((?![\w-]))");
+    return text.contains(hookFailureStart) || text.contains(byHand);
+}
+
+QByteArray hookPlugin(const Setting& setting, const HookSite& site) {
+    QFile file(":/clients/opencode-plugin.js");
+    QByteArray plugin = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    return plugin.replace("{/* SETTINGS */}", prettyJson({{"command", hookWords(setting, site)},
+                                                          {"explanation", hookFailureText(site)}}));
+}
+
+bool isOurPlugin(const QByteArray& content) {
+    return content.contains("// Written by Toolsluice,") || content.contains(hookFailureStart.data());
+}
+
+} // namespace toolsluice::clients

@@ -1,0 +1,247 @@
+#include "core/clients/hooks/hook_entry.h"
+
+#include "core/clients/text/json_edit.h"
+#include "core/json/json.h"
+
+namespace toolsluice::clients {
+
+namespace {
+
+/// Where one dialect's settings keep a hook.
+struct SettingsShape {
+    const char* event;
+    const char* commandKey;
+    /// That of a group for every tool. Null if hooks are not in groups; the file then has a "version".
+    const char* matcher;
+
+    bool hasGroups() const { return matcher != nullptr; }
+    KeyPath listPath() const { return {"hooks", event}; }
+};
+
+SettingsShape settingsShapeOf(const HookSite& site) {
+    switch (site.form().dialect) {
+    case HookDialect::Gemini:
+        return {"BeforeTool", "command", ".*"};
+    case HookDialect::Copilot:
+        return {"preToolUse", "bash", nullptr};
+    case HookDialect::Cursor:
+        return {"preToolUse", "command", nullptr};
+    case HookDialect::Claude:
+    case HookDialect::Opencode:
+        break;
+    }
+    return {"PreToolUse", "command", "*"};
+}
+
+/// One of our hooks.
+struct HookNodes {
+    /// The event's list, and the item of it that is the hook or its group.
+    const Node* list;
+    const Node* item;
+    /// The array that holds the hook itself.
+    const Node* siblings;
+    const Node* handler;
+
+    bool hasItemToItself() const { return item == handler || siblings->children.size() == 1; }
+};
+
+std::vector<HookNodes> ourHooksIn(const Document& document, const HookSite& site) {
+    const SettingsShape shape = settingsShapeOf(site);
+    const auto isOurs = [&](const Node& handler) {
+        const Node* command = handler.member(shape.commandKey);
+        return command != nullptr && runsOurHook(command->text, *site.client);
+    };
+    std::vector<HookNodes> found;
+    const Node* list = document.find(shape.listPath());
+    if (list == nullptr || list->kind != Node::Kind::Array) {
+        return found;
+    }
+    for (const Node& item : list->children) {
+        if (!shape.hasGroups() && isOurs(item)) {
+            found.push_back({list, &item, list, &item});
+        } else if (const Node* group = item.member("hooks"); shape.hasGroups() && group != nullptr) {
+            for (const Node& handler : group->children) {
+                if (group->kind == Node::Kind::Array && isOurs(handler)) {
+                    found.push_back({list, &item, group, &handler});
+                }
+            }
+        }
+    }
+    return found;
+}
+
+Result<> checkHookShape(const Document& document, const HookSite& site) {
+    const KeyPath path = settingsShapeOf(site).listPath();
+    for (qsizetype depth = 0; depth <= path.size(); ++depth) {
+        const bool isList = depth == path.size();
+        if (const Node* node = document.find(path.first(depth));
+            node != nullptr && node->kind != (isList ? Node::Kind::Array : Node::Kind::Object)) {
+            return failure(QString("%1 cannot take a hook: %2 is not %3.")
+                               .arg(site.path(), depth == 0 ? "it" : '"' + path.first(depth).join('.') + '"',
+                                    isList ? "a list" : "an object"));
+        }
+    }
+    return {};
+}
+
+Json hookItem(const Setting& setting, const HookSite& site) {
+    const SettingsShape shape = settingsShapeOf(site);
+    const Json handler = hookHandler(setting, site);
+    return shape.hasGroups() ? Json{{"matcher", shape.matcher}, {"hooks", Json::array({handler})}} : handler;
+}
+
+bool isForEveryTool(const HookNodes& hook, const HookSite& site) {
+    const Node* matcher = hook.item->member("matcher");
+    return hook.item == hook.handler ||
+           (matcher != nullptr && matcher->text == settingsShapeOf(site).matcher);
+}
+
+void removeHookNodes(Document& document, const HookNodes& hook) {
+    if (hook.hasItemToItself()) {
+        removeValue(document, *hook.list, *hook.item);
+    } else {
+        removeValue(document, *hook.siblings, *hook.handler);
+    }
+}
+
+bool isBlankJson(const Document& document) {
+    return document.root().span.size() == 0;
+}
+
+void appendHookItem(Document& document, const HookSite& site, const Json& item) {
+    const SettingsShape shape = settingsShapeOf(site);
+    if (isBlankJson(document)) {
+        const QString text = document.text();
+        const bool endsInComment = text.section('\n', -1).contains("//");
+        document.replace({text.size(), text.size()},
+                         (endsInComment ? document.lineBreak() : "") + "{}" + document.lineBreak());
+    }
+    if (!shape.hasGroups() && document.find({"version"}) == nullptr) {
+        appendValue(document, document.root(), "version", 1);
+    }
+    if (const Node* list = document.find(shape.listPath())) {
+        appendValue(document, *list, {}, item);
+    } else if (const Node* events = document.find({"hooks"})) {
+        appendValue(document, *events, shape.event, Json::array({item}));
+    } else {
+        appendValue(document, document.root(), "hooks", {{shape.event, Json::array({item})}});
+    }
+}
+
+/// Gives a container that is empty again the text that it had, or takes it out if there was none.
+void tidyContainer(Document& document, const KeyPath& path, const Document* former) {
+    const Node* node = document.find(path);
+    if (node == nullptr || !node->children.empty() || isBlankJson(document)) {
+        return;
+    }
+    const Node* was = former != nullptr && !isBlankJson(*former) ? former->find(path) : nullptr;
+    const auto bare = [](const QString& text) { return text.simplified().remove(' '); };
+    if (was != nullptr && bare(former->sourceOf(was->span)) == bare(document.sourceOf(node->span))) {
+        document.replace(node->span, former->sourceOf(was->span));
+    } else if (was != nullptr || hasOwnComment(document, *node)) {
+        return;
+    } else if (!path.isEmpty()) {
+        removeValue(document, *document.find(path.first(path.size() - 1)), *node);
+    } else if (former != nullptr && bare(document.text()) == bare(former->text()) + "{}") {
+        document.replace({0, document.text().size()}, former->text());
+    } else {
+        document.replace(node->span, "{}");
+    }
+}
+
+Result<Document> withoutProblem(Document document, const HookSite& site) {
+    if (document.problem()) {
+        return failure(QString("%1 is laid out in a way that cannot be edited safely.").arg(site.path()));
+    }
+    return document;
+}
+
+} // namespace
+
+Json hookHandler(const Setting& setting, const HookSite& site) {
+    Json handler = *site.form().members;
+    handler[settingsShapeOf(site).commandKey] = hookShellLine(setting, site);
+    return handler;
+}
+
+Result<HookEntry> readHookEntry(const Document& document, const Setting& setting, const HookSite& site) {
+    return checkHookShape(document, site).map([&] {
+        const std::vector<HookNodes> hooks = ourHooksIn(document, site);
+        if (hooks.empty()) {
+            return HookEntry();
+        }
+        const HookNodes& first = hooks.front();
+        QStringList texts;
+        for (const HookNodes& hook : hooks) {
+            const QString text =
+                document.sourceOf((hook.hasItemToItself() ? hook.item : hook.handler)->span).remove('\r');
+            texts << QString(text).replace('\n' + text.section('\n', -1).chopped(1), "\n");
+        }
+        const Node* last =
+            first.hasItemToItself() ? &first.list->children.back() : &first.siblings->children.back();
+        return HookEntry{.text = texts.join('\n'),
+                         .isCurrent =
+                             hooks.size() == 1 && isForEveryTool(first, site) &&
+                             holdsValue(document, *first.handler, hookHandler(setting, site)) &&
+                             (settingsShapeOf(site).hasGroups() || document.find({"version"}) != nullptr),
+                         .group = first.item - first.list->children.data(),
+                         .index = first.handler - first.siblings->children.data(),
+                         .isFollowed = last != first.item && last != first.handler};
+    });
+}
+
+Result<Document> putHookEntry(Document document, const Setting& setting, const HookSite& site) {
+    const Result<HookEntry> entry = readHookEntry(document, setting, site);
+    if (!entry || entry->isCurrent) {
+        return entry.map([&](const HookEntry&) { return document; });
+    }
+    // A group that holds the user's hooks too keeps its matcher, so ours leaves it if that is narrower.
+    const auto mustGo = [&](const std::vector<HookNodes>& hooks) {
+        return hooks.size() > 1 ||
+               (hooks.size() == 1 && !hooks[0].hasItemToItself() && !isForEveryTool(hooks[0], site));
+    };
+    std::vector<HookNodes> hooks = ourHooksIn(document, site);
+    for (; mustGo(hooks) && !document.problem(); hooks = ourHooksIn(document, site)) {
+        removeHookNodes(document, hooks.back());
+    }
+    if (hooks.empty()) {
+        appendHookItem(document, site, hookItem(setting, site));
+    } else if (hooks.front().hasItemToItself()) {
+        replaceValue(document, *hooks.front().item, hookItem(setting, site));
+    } else {
+        replaceValue(document, *hooks.front().handler, hookHandler(setting, site));
+    }
+    if (!settingsShapeOf(site).hasGroups() && document.find({"version"}) == nullptr) {
+        appendValue(document, document.root(), "version", 1);
+    }
+    return withoutProblem(std::move(document), site);
+}
+
+Result<Document> takeOutHookEntry(Document document, const HookSite& site, const Document* former) {
+    std::vector<HookNodes> hooks = ourHooksIn(document, site);
+    if (hooks.empty()) {
+        return document;
+    }
+    for (; !hooks.empty() && !document.problem(); hooks = ourHooksIn(document, site)) {
+        removeHookNodes(document, hooks.back());
+    }
+    const SettingsShape shape = settingsShapeOf(site);
+    tidyContainer(document, shape.listPath(), former);
+    tidyContainer(document, {"hooks"}, former);
+    // Hooks that the user has added since need the version too.
+    const auto isAsFormer = [&] {
+        const Node* now = document.find({"hooks"});
+        const Node* was = former->find({"hooks"});
+        return now == nullptr ||
+               (was != nullptr && document.sourceOf(now->span) == former->sourceOf(was->span));
+    };
+    if (const Node* version = document.find({"version"});
+        version != nullptr && !shape.hasGroups() && former != nullptr &&
+        former->find({"version"}) == nullptr && isAsFormer()) {
+        removeValue(document, document.root(), *version);
+    }
+    tidyContainer(document, {}, former);
+    return withoutProblem(std::move(document), site);
+}
+
+} // namespace toolsluice::clients
