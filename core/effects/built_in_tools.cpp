@@ -10,20 +10,39 @@ namespace toolsluice::effects {
 
 namespace {
 
-/// An argument is a role or a type, or a list of one of these.
-QString kindOfArgument(const Json& argument) {
-    return (argument.is_array() ? argument.at(0) : argument).get<QString>();
-}
-
 std::optional<Role> roleOfArgument(const Json& argument) {
-    const QString kind = kindOfArgument(argument);
+    const QString kind = argument.get<QString>();
     const auto* found = std::ranges::find_if(allRoles, [&](Role role) { return nameOf(role) == kind; });
     return found == allRoles.end() ? std::nullopt : std::optional(*found);
 }
 
 Json schemaOfArgument(const Json& argument) {
-    const Json item{{"type", roleOfArgument(argument) ? "string" : kindOfArgument(argument)}};
-    return argument.is_array() ? Json{{"type", "array"}, {"items", item}} : item;
+    if (argument.is_array()) {
+        return {{"type", "array"}, {"items", schemaOfArgument(argument.at(0))}};
+    }
+    if (!argument.is_object()) {
+        return {{"type", roleOfArgument(argument) ? Json("string") : argument}};
+    }
+    Json properties = Json::object();
+    for (const auto& member : argument.items()) {
+        properties[member.key()] = schemaOfArgument(member.value());
+    }
+    return {{"type", "object"}, {"properties", properties}};
+}
+
+void addRolesOfArgument(const Json& argument, const QStringList& path, ToolRoles& roles) {
+    if (argument.is_array()) {
+        addRolesOfArgument(argument.at(0), path, roles);
+    } else if (argument.is_object()) {
+        for (const auto& member : argument.items()) {
+            addRolesOfArgument(member.value(), path + QStringList{toQString(member.key())}, roles);
+        }
+    } else if (argument == "object") {
+        // It is content: the `file` of a review's finding is not written to.
+        roles.push_back({path + QStringList{"**"}, Role::None});
+    } else if (const std::optional<Role> role = roleOfArgument(argument)) {
+        roles.push_back({path, *role});
+    }
 }
 
 BuiltInTool readBuiltInTool(const QString& name, const Json& entry) {
@@ -31,11 +50,7 @@ BuiltInTool readBuiltInTool(const QString& name, const Json& entry) {
                      .badge = risk::parseCategory(entry.at("badge").get<QString>()).value(),
                      .exposes = boolMember(entry, "exposes").value_or(false),
                      .entry = SharedJson(entry)};
-    for (const auto& argument : entry.at("arguments").items()) {
-        if (const std::optional<Role> role = roleOfArgument(argument.value())) {
-            tool.roles.push_back({{toQString(argument.key())}, *role});
-        }
-    }
+    addRolesOfArgument(entry.at("arguments"), {}, tool.roles);
     return tool;
 }
 
@@ -63,13 +78,9 @@ const BuiltInTool* BuiltInTools::find(const QString& name) const {
 }
 
 Tool BuiltInTools::definitionOf(const BuiltInTool& tool) const {
-    Json properties = Json::object();
-    for (const auto& argument : tool.entry->at("arguments").items()) {
-        properties[argument.key()] = schemaOfArgument(argument.value());
-    }
     Tool definition = readTool({{"name", tool.name},
                                 {"description", tool.entry->at("does")},
-                                {"inputSchema", {{"type", "object"}, {"properties", properties}}}})
+                                {"inputSchema", schemaOfArgument(tool.entry->at("arguments"))}})
                           .value();
     definition.builtInOf = m_client;
     return definition;
