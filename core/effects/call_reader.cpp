@@ -6,6 +6,7 @@
 #include "core/effects/arguments/repository_use.h"
 #include "core/effects/built_in_tools.h"
 #include "core/effects/file_locator.h"
+#include "core/effects/patch.h"
 #include "core/effects/values.h"
 #include "core/json/json.h"
 
@@ -70,6 +71,9 @@ private:
             addRedacted(member, value);
         } else if (value.is_object()) {
             readObject(member, value);
+        } else if (isPatchWithoutRole(member, value)) {
+            add(readText(Role::Patch, value.get<QString>(), EffectKind::Write));
+            readBesidesPatch(member, value, holder);
         } else if (member.role == Role::Command && isCommand(member, value)) {
             add(holder.commands.read(value));
         } else if (value.is_array()) {
@@ -80,6 +84,21 @@ private:
             }
         } else if (value.is_string() || value.is_number()) {
             readScalar(member, value, holder);
+        }
+    }
+
+    bool isPatchWithoutRole(const Member& member, const Json& value) const {
+        return member.assignment == nullptr && value.is_string() &&
+               value.get_ref<const std::string&>().find("*** Begin Patch") != std::string::npos &&
+               m_tool.mayTakePatch(member.words) && startsLikePatch(value.get<QString>());
+    }
+
+    /// A shell would run the lines of a patch, so only a tool that is named for patches is spared that.
+    void readBesidesPatch(const Member& member, const Json& value, Holder& holder) {
+        if (member.role != Role::Command) {
+            readScalar(member, value, holder);
+        } else if (!m_tool.endsWith(u"patch")) {
+            add(holder.commands.read(value));
         }
     }
 
@@ -149,7 +168,7 @@ private:
         } else if (!member.role || member.isFile() || member.role == Role::Branch) {
             noteWayOut(text);
         }
-        const bool isUrl = member.role == Role::Url || !member.role;
+        const bool isUrl = member.role == Role::Url || member.role == Role::Links || !member.role;
         const bool mayWrite = isUrl && text.contains(u"file:", Qt::CaseInsensitive) && !m_tool.isRead();
         const std::size_t first = m_effects.size();
         add(readText(member.role, text, mayWrite ? EffectKind::Write : EffectKind::Read));

@@ -234,6 +234,11 @@ std::optional<Role> ToolName::roleOf(const QStringList& argumentWords) const {
     return roleOfNoun(noun);
 }
 
+bool ToolName::mayTakePatch(const QStringList& argumentWords) const {
+    const std::optional<Role> role = roleOf(argumentWords);
+    return !role || role == Role::Command || endsWith(u"patch") || argumentWords.contains(u"patch");
+}
+
 std::optional<Role> roleAtCall(const QString& tool, const QStringList& path, const ToolRoles& roles) {
     if (const RoleAssignment* assigned = findAssignment(roles, path)) {
         return assigned->role;

@@ -56,6 +56,9 @@ public:
 
     /// The role of an argument by its name. With none, a value that is a URL still has its effect.
     std::optional<Role> roleOf(const QStringList& argumentWords) const;
+    /// Whether a patch in that argument is read as one, unless a role is assigned. In content it is only
+    /// text.
+    bool mayTakePatch(const QStringList& argumentWords) const;
 
 private:
     bool moves() const;

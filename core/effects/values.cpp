@@ -4,6 +4,7 @@
 #include "core/effects/commands/command_line.h"
 #include "core/effects/file_locator.h"
 #include "core/effects/hosts.h"
+#include "core/effects/patch.h"
 
 #include <QRegularExpression>
 #include <QUrl>
@@ -118,6 +119,76 @@ Effects readIfUrl(const QString& text, EffectKind fileKind) {
     Effects effects =
         readUrl(end >= 0 && startsLikeWebUrl(start) ? start.first(end).toString() : text, fileKind);
     return end < 0 ? effects : asPossible(std::move(effects));
+}
+
+/// The URLs in one word of prose. One that is the whole word is not cut, since a parser would read on.
+QStringList urlsInWord(QStringView word) {
+    const auto isInScheme = [](QChar each) { return each.unicode() < 128 && each.isLetterOrNumber(); };
+    const auto endsUrl = [](QChar each) { return QStringView(u"()[]<>\"'`").contains(each); };
+    while (!word.isEmpty() && word.front() < ' ') {
+        word = word.sliced(1);
+    }
+    if (isAmong(word.left(word.indexOf(u':')).toString().toLower(), {u"http", u"https", u"file"})) {
+        return {word.toString()};
+    }
+    QStringList urls;
+    for (qsizetype at = word.indexOf(u"://"); at >= 0; at = word.indexOf(u"://")) {
+        qsizetype start = at;
+        while (start > 0 && isInScheme(word[start - 1])) {
+            --start;
+        }
+        const qsizetype end = std::find_if(word.begin() + at, word.end(), endsUrl) - word.begin();
+        urls << word.sliced(start, end - start).toString();
+        word = word.sliced(end);
+    }
+    return urls;
+}
+
+Effects readUrlOfProse(QString url, EffectKind fileKind) {
+    while (!url.isEmpty() && QStringView(u".,;:!?*)>\"'`").contains(url.back())) {
+        url.chop(1);
+    }
+    if (url.mid(url.indexOf(':')) == u"://" || url.startsWith(':') || !url.contains(':')) {
+        return {};
+    }
+    if (isFileUrl(url) || url.startsWith(u"http", Qt::CaseInsensitive)) {
+        return readUrl(url, fileKind);
+    }
+    // Another scheme is more likely spoken of than fetched.
+    Effects hosts = readHosts(url);
+    std::erase_if(hosts, [](const Effect& host) { return host.isUnclear(); });
+    return asPossible(std::move(hosts));
+}
+
+/// As Gemini CLI reads its fetch prompt: each word that holds "://", with JavaScript's white space between.
+Effects readUrlsInProse(QStringView text, EffectKind fileKind) {
+    constexpr qsizetype maxUrls = 1000;
+    const auto endsWord = [](QChar each) {
+        return (each.isSpace() && each != u'\x85') || each == QChar::ByteOrderMark;
+    };
+    Effects effects;
+    for (qsizetype count = 0; !text.isEmpty();) {
+        const QStringView word = text.first(std::ranges::find_if(text, endsWord) - text.begin());
+        text = text.mid(word.size() + 1);
+        for (const QString& url : word.contains(u"://") ? urlsInWord(word) : QStringList()) {
+            if (++count > maxUrls) {
+                for (const EffectKind kind : {EffectKind::Host, fileKind}) {
+                    effects.push_back({.kind = kind, .unclear = "the text holds over 1,000 URLs"});
+                }
+                return effects;
+            }
+            appendEffects(effects, readUrlOfProse(url, fileKind));
+        }
+    }
+    return effects;
+}
+
+Effects readPatch(const QString& text) {
+    Effects files = filesNamed(pathsInPatch(text), EffectKind::Write);
+    if (files.empty()) {
+        files.push_back({.kind = EffectKind::Write, .unclear = "the patch names no file that can be read"});
+    }
+    return files;
 }
 
 Effects readStatements(const QString& text) {
@@ -243,7 +314,9 @@ Effects readText(std::optional<Role> role, const QString& text, EffectKind fileK
     case Role::Recipient:
         return readRecipients(text);
     case Role::Patch:
+        return readPatch(text);
     case Role::Links:
+        return readUrlsInProse(text, fileKind);
     case Role::Owner:
     case Role::None:
         break;

@@ -1,5 +1,7 @@
 #include "core/effects/commands/command_entry.h"
 #include "core/effects/commands/command_line.h"
+#include "core/effects/patch.h"
+#include "core/effects/values.h"
 #include "tests/fuzz/targets.h"
 
 namespace toolsluice::fuzz {
@@ -26,6 +28,12 @@ void fuzzShell(const QByteArray& input) {
                    "a proposed entry admits its command");
         }
     }
+    const QString hidden = "*** Update File: a\n " + QString(line).replace('\n', "\n+");
+    expect(pathsInPatch(hidden) == QStringList{"a"}, "no content of a patch is taken for a header");
+    expect(pathsInPatch(QString(line + "\n*** Add File: a")).contains("a"), "nothing hides a header");
+    expect(!readText(Role::Patch, line, EffectKind::Write).empty(), "a patch has an effect");
+    const Effects linked = readText(Role::Links, "https://a.test " + line, EffectKind::Read);
+    expect(linked.at(0).text == "a.test", "nothing after a link changes it");
     if (!line.contains(QChar(0))) {
         const Effects quoted = readCommandLine(QString("cat " + quotedWord("./" + line)));
         expect(quoted.size() == 2 && quoted.back().text == "./" + line, "a quoted word reads back as it was");

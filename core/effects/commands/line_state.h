@@ -13,6 +13,8 @@ struct Surroundings {
     std::shared_ptr<const Command> launcher;
     /// The here-document that is its input.
     std::shared_ptr<const CommandWord> document;
+    /// The line that it is part of, as written.
+    QStringView source;
     int wrappers = 0;
     bool isPiped = false;
     bool readsDownload = false;

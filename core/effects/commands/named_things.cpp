@@ -1,6 +1,7 @@
 #include "core/effects/commands/named_things.h"
 
 #include "core/effects/hosts.h"
+#include "core/effects/patch.h"
 
 #include <QDir>
 
@@ -133,6 +134,17 @@ void NamedThings::addPossible(const CommandWord& word) {
     // A mount, as in `docker run -v SOURCE:TARGET`.
     if (const qsizetype colon = value.text.indexOf(u":/"); colon > 0 && !value.text.contains(u"://")) {
         addFile(possible, value.before(colon), EffectKind::Read);
+    }
+}
+
+void NamedThings::addPatch(const CommandWord& patch) {
+    const QStringList paths = pathsInPatch(patch.text);
+    for (const QString& path : paths) {
+        const CommandWord inHome{.text = "$HOME" + path.mid(1), .anchor = CommandWord::Anchor::Home};
+        addFile({}, path.startsWith(u"~/") ? inHome : CommandWord{.text = path}, EffectKind::Write);
+    }
+    if (paths.isEmpty() || !patch.isLiteral()) {
+        m_list.add({.kind = EffectKind::Write, .unclear = "the patch cannot be read in full"});
     }
 }
 
@@ -290,6 +302,8 @@ void NamedThings::add(const Item& item) {
         addFile(item, value, EffectKind::Read);
         m_bases = value.text.isEmpty() ? m_bases : movedBases(m_bases, value, m_current);
         return;
+    case ValueKind::Patch:
+        return addPatch(value);
     case ValueKind::Revision:
         return addRevision(item);
     case ValueKind::Data:

@@ -58,6 +58,7 @@ public:
 private:
     void addFile(const Item& item, const CommandWord& path, EffectKind kind, Reach reach = Reach::Itself);
     void addPossible(const CommandWord& word);
+    void addPatch(const CommandWord& patch);
     void addRevision(const Item& item);
     void addData(const Item& item);
     void addUrl(const Item& item);

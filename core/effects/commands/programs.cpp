@@ -14,9 +14,9 @@ namespace toolsluice::effects {
 namespace {
 
 // Each list is in the order of its enum.
-constexpr QStringView valueKindNames =
-    u"text word read read-tree write write-tree write-inside destination file-list folder revision data url "
-    u"host remote other-host repo branch command script variable export";
+constexpr QStringView valueKindNames = u"text word read read-tree write write-tree write-inside destination "
+                                       u"file-list folder patch revision data url "
+                                       u"host remote other-host repo branch command script variable export";
 constexpr QStringView traitNames =
     u"read-only any-flag no-flags one-dash bare-flags flags-first own-flags needs-operand subcommand-help "
     u"wrapper same-shell takes-assignments alters opaque downloads shell interpreter moves exits";

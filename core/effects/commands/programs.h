@@ -24,6 +24,7 @@ enum class ValueKind {
     Destination,
     FileList,
     Folder,
+    Patch,
     Revision,
     Data,
     Url,

@@ -27,6 +27,19 @@ std::optional<CommandWord> scriptOf(const Invocation& call) {
     return script;
 }
 
+/// A program that takes a patch reads its input if it has no operand.
+void implyPatchOnInput(Invocation& call, const Surroundings& around) {
+    if (call.form == nullptr || call.isReadOnly || call.form->operands.empty() ||
+        call.form->operands[0].kind != ValueKind::Patch || (!call.items.empty() && !around.document)) {
+        return;
+    }
+    call.imply(ValueKind::Patch, around.document ? *around.document : CommandWord());
+    // Codex applies a here-document itself, and joins no lines as a shell would.
+    if (around.document && around.source.contains(u"\\\n")) {
+        call.imply(ValueKind::Patch, {.text = around.source.toString()});
+    }
+}
+
 /// Returns the bases of the commands that it starts.
 ShellBases addNamedThings(LineState& line, Command& command, const Surroundings& around) {
     NamedThings things(line.list, around.bases);
@@ -211,6 +224,7 @@ Aftermath runCommand(LineState& line, CommandWords words, const QString& text, S
             return stayingIn(around.bases);
         }
         command->call = readInvocation(command->words);
+        implyPatchOnInput(command->call, around);
     }
     command->launcher = around.launcher;
     command->readsDocument = around.document != nullptr;

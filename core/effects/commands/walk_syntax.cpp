@@ -235,7 +235,9 @@ Aftermath walkNode(LineState& line, const Node& node, const Surroundings& outer)
 Aftermath walkText(LineState& line, QStringView text, const Surroundings& around) {
     line.list.spend(text.size());
     const detect::shell::Script script = detect::shell::parse(text);
-    Aftermath after = walkNode(line, script.root, around);
+    Surroundings inside = around;
+    inside.source = text;
+    Aftermath after = walkNode(line, script.root, inside);
     if (!script.unclear.isEmpty()) {
         addUnreadable(line, text.trimmed(), script.unclear);
     }

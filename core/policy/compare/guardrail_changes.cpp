@@ -211,7 +211,7 @@ bool mayJudgeWithoutRole(const Policy& policy, const QStringList& path) {
 bool onlyAddsEffects(effects::Role role) {
     using effects::Role;
     return role == Role::Read || role == Role::Write || role == Role::Sql || role == Role::Url ||
-           role == Role::Recipient;
+           role == Role::Recipient || role == Role::Patch || role == Role::Links;
 }
 
 std::optional<effects::Role> assignedRole(const effects::ToolRoles& roles, const QStringList& path) {

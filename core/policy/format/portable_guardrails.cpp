@@ -11,7 +11,8 @@ using effects::Role;
 /// Whether some text in an argument with this role has an effect of that guardrail. A path can be a URL, a
 /// URL can be a file, and text with no role can be either, or a search that names a repository.
 bool someTextMeets(GuardrailKind kind, std::optional<Role> role) {
-    if (role == Role::None || role == Role::Sql || role == Role::Branch || role == Role::Recipient) {
+    if (role == Role::None || role == Role::Sql || role == Role::Branch || role == Role::Recipient ||
+        role == Role::Patch) {
         // The name of a branch can lead out of its repository.
         return isMadeFor(kind, role) || (role == Role::Branch && kind == GuardrailKind::Repos);
     }
@@ -32,6 +33,11 @@ bool someTextMeets(GuardrailKind kind, std::optional<Role> role) {
     }
 }
 
+QString lastKeyOf(QStringList path) {
+    path.removeAll(u"*");
+    return path.value(path.size() - 1);
+}
+
 bool mayBeJudged(const Policy& policy, const QString& tool, const Argument& argument, bool hasParts) {
     const bool isContainer = argument.accepts(ValueType::Object) || argument.accepts(ValueType::Array);
     if (isContainer && !hasParts && argument.choices.empty()) {
@@ -45,8 +51,12 @@ bool mayBeJudged(const Policy& policy, const QString& tool, const Argument& argu
                             (argument.choices.empty() || !std::ranges::all_of(argument.choices, isWord));
     // With a role, a number has an effect too.
     const bool hasEffects = isFreeText || (role && argument.soleType() != ValueType::Boolean);
+    const bool mayBePatch =
+        effects::findAssignment(policy.rolesOf(tool), argument.path) == nullptr &&
+        effects::ToolName(tool).mayTakePatch(effects::wordsOfName(lastKeyOf(argument.path)));
     return hasEffects && std::ranges::any_of(guardrailKinds, [&](GuardrailKind kind) {
-               return policy.guardrails[kind].isActive() && someTextMeets(kind, role);
+               return policy.guardrails[kind].isActive() &&
+                      (someTextMeets(kind, role) || (mayBePatch && someTextMeets(kind, Role::Patch)));
            });
 }
 

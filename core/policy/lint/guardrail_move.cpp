@@ -14,6 +14,10 @@ namespace {
 using effects::Role;
 
 std::optional<GuardrailKind> guardrailFor(Role role, const CheckAddress& address) {
+    // A condition on such a text is about more than the files or hosts in it.
+    if (role == Role::Patch || role == Role::Links) {
+        return std::nullopt;
+    }
     // A rule on a tool that writes is about changes, and one on all tools about any use.
     if (role == Role::Write && address.tool) {
         return GuardrailKind::Writes;

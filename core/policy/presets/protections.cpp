@@ -16,7 +16,8 @@ bool mayName(const BadgedTool& tool, Role file) {
     const Traits& traits = tool.traits;
     const bool mayWrite = tool.category != risk::Category::Read;
     return traits.mayTake(Role::Command) || traits.mayTake(Role::Write) || traits.takes(Role::Patch) ||
-           ((file == Role::Read || mayWrite) && (traits.isOpen || traits.takes(Role::Url))) ||
+           ((file == Role::Read || mayWrite) &&
+            (traits.isOpen || traits.takes(Role::Url) || traits.takes(Role::Links))) ||
            (file == Role::Read && (traits.mayTake(Role::Read) || traits.takes(Role::Cwd)));
 }
 
