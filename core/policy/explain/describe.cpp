@@ -171,7 +171,10 @@ QString describe(effects::Role role) {
                                "a repository's owner",
                                "a branch that is changed",
                                "a recipient",
+                               "a patch",
+                               "text with URLs to fetch",
                                "plain content"};
+    static_assert(words.size() == effects::allRoles.size());
     return words.at(static_cast<std::size_t>(role));
 }
 
