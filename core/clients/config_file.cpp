@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/json/json_scanner.h"
 #include "core/platform/file_system.h"
 
 #include <QCryptographicHash>
@@ -26,6 +27,29 @@ Result<Document> documentOf(const QByteArray& bytes, const QString& path) {
     });
 }
 
+/// The scanner's next value, with only the members on the way to `keys`.
+QByteArray prunedValue(JsonScanner& scanner, const std::vector<KeyPath>& keys) {
+    if (std::ranges::any_of(keys, &KeyPath::isEmpty) || !scanner.enterObject()) {
+        return scanner.skipValue().toByteArray();
+    }
+    std::map<std::string, std::vector<KeyPath>> below;
+    for (const KeyPath& key : keys) {
+        below[key.first().toStdString()].push_back(key.mid(1));
+    }
+    QByteArrayList members;
+    while (scanner.nextMember()) {
+        const auto wanted =
+            std::ranges::find_if(below, [&](const auto& each) { return scanner.keyIs(each.first); });
+        if (wanted != below.end()) {
+            members << stringLiteral(toQString(wanted->first)).toUtf8() + ':' +
+                           prunedValue(scanner, wanted->second);
+        } else {
+            scanner.skipValue();
+        }
+    }
+    return '{' + members.join(',') + '}';
+}
+
 /// The newest first.
 QStringList backupNames(const QString& folder) {
     return QDir(folder).entryList(QDir::Files | QDir::Hidden, QDir::Name | QDir::Reversed);
@@ -36,6 +60,14 @@ QStringList backupNames(const QString& folder) {
 Result<Document> readDocument(const QString& path) {
     return readFile(path, maxClientConfigBytes).and_then([&](const QByteArray& bytes) {
         return documentOf(bytes, path);
+    });
+}
+
+Result<Document> readPartOfDocument(const QString& path, const std::vector<KeyPath>& keys) {
+    return readFile(path, maxClientConfigBytes).and_then([&](const QByteArray& bytes) {
+        JsonScanner scanner(bytes);
+        const QByteArray part = prunedValue(scanner, keys);
+        return documentOf(scanner.isComplete() ? part : bytes, path);
     });
 }
 

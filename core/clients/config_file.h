@@ -12,6 +12,10 @@ namespace toolsluice::clients {
 /// In the syntax that its name tells. The error names the file.
 Result<Document> readDocument(const QString& path);
 
+/// For a large file of strict JSON: only the values at `keys`, with the objects around them. It is not for
+/// editing.
+Result<Document> readPartOfDocument(const QString& path, const std::vector<KeyPath>& keys);
+
 /// Reads each file once.
 class Documents {
 public:

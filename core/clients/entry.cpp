@@ -3,8 +3,6 @@
 #include "core/clients/obstacles.h"
 #include "core/mcp/remote/url_source.h"
 
-#include <QRegularExpression>
-
 namespace toolsluice::clients {
 
 namespace {
@@ -95,12 +93,13 @@ void readWrapping(const mcp::CommandSource& command, Entry& entry) {
     entry.source = wrappedSource(command, words.mid(isOurForm ? count : ours.size()));
     entry.isRestorable = isOurForm && entry.source;
     entry.wrapping = wrapping;
+    entry.gatewayArguments = ours;
     entry.writtenUrl = valueOf("--url");
 }
 
 bool startsGateway(const mcp::CommandSource& command) {
-    static const QRegularExpression program(R"((^|[/\\])toolsluice(\.exe)?$)");
-    return program.match(command.program).hasMatch() && command.arguments.value(0) == "run";
+    const QString name = command.program.section('/', -1).section('\\', -1);
+    return (name == u"toolsluice" || name == u"toolsluice.exe") && command.arguments.value(0) == "run";
 }
 
 /// Returns false if the entry names no command.
@@ -158,10 +157,8 @@ void readRemote(const Node& holder, const Client& client, Entry& entry) {
 }
 
 struct EntryCollector {
-    const Document& document;
-    const Client& client;
     const std::vector<KeyPath>& tables;
-    std::vector<Entry> entries;
+    std::vector<EntryPlace> places;
 
     /// `node` is at `path`, and `rest` leads from it to a table.
     void collect(const Node& node, const KeyPath& path, const KeyPath& rest, const QString& projectFolder) {
@@ -185,16 +182,8 @@ struct EntryCollector {
 
     void add(const Node& node, const KeyPath& table, const QString& projectFolder) {
         const KeyPath path = table + KeyPath{node.key};
-        if (!node.hasMembers() || std::ranges::count(tables, path) > 0) {
-            return;
-        }
-        Entry entry = readEntry(document, path, client);
-        entry.projectFolder = projectFolder;
-        // These tables hold other things beside servers.
-        const bool isShared = table.isEmpty() || table.last() == u"mcp" || table.last() == u"extensions";
-        if (!isShared || entry.source || document.hasReferences(node) ||
-            !firstKeyIn(node, {"args", "headers", "oauth", "url", "command"}).isEmpty()) {
-            entries.push_back(std::move(entry));
+        if (node.hasMembers() && std::ranges::count(tables, path) == 0) {
+            places.push_back({path, projectFolder});
         }
     }
 };
@@ -235,17 +224,44 @@ QString titleOf(const Entry& entry) {
                                          : QString("%1 (for %2)").arg(entry.name, entry.projectFolder);
 }
 
-std::vector<Entry> readEntries(const Document& document, const Client& client,
-                               const std::vector<KeyPath>& tables) {
-    EntryCollector collector{document, client, tables};
+std::vector<EntryPlace> locateEntries(const Document& document, const std::vector<KeyPath>& tables) {
+    EntryCollector collector{tables};
     for (const KeyPath& table : tables) {
         collector.collect(document.root(), {}, table, {});
     }
-    return std::move(collector.entries);
+    return std::move(collector.places);
+}
+
+std::vector<Entry> readEntries(const Document& document, const Client& client,
+                               const std::vector<KeyPath>& tables) {
+    std::vector<Entry> entries;
+    for (const auto& [path, projectFolder] : locateEntries(document, tables)) {
+        Entry entry = readEntry(document, path, client);
+        entry.projectFolder = projectFolder;
+        const Node& node = *document.find(path);
+        // These tables hold other things beside servers.
+        const QString table = path.value(path.size() - 2);
+        const bool isShared = path.size() == 1 || table == u"mcp" || table == u"extensions";
+        if (!isShared || entry.source || document.hasReferences(node) ||
+            !firstKeyIn(node, {"args", "headers", "oauth", "url", "command"}).isEmpty()) {
+            entries.push_back(std::move(entry));
+        }
+    }
+    return entries;
 }
 
 std::vector<Entry> readEntries(const Document& document, const Client& client) {
     return readEntries(document, client, client.tables);
+}
+
+bool hasOneReading(const Document& document, const Entry& entry) {
+    const Node& node = *document.find(entry.path);
+    const auto countOf = [&](const QStringList& choices) {
+        return std::ranges::count_if(choices,
+                                     [&](const QString& key) { return node.member(key) != nullptr; });
+    };
+    return entry.holder == entry.path && countOf(keys::command + keys::url) <= 1 &&
+           countOf(keys::environment) <= 1;
 }
 
 QUrl urlOrPlaceholder(QString written) {

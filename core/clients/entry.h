@@ -44,6 +44,8 @@ struct Entry {
     QString writtenUrl;
     /// Set if it goes through the gateway. In an entry written by hand, the server and grant may be empty.
     std::optional<Wrapping> wrapping;
+    /// The gateway's own arguments then: all before "--".
+    QStringList gatewayArguments;
     /// Whether it is wrapped in the form that can be undone.
     bool isRestorable = false;
     /// Why it cannot be wrapped. For one that is wrapped, why calls go around the gateway all the same.
@@ -76,11 +78,24 @@ inline const QList<KeyPath> headers{{"headers"}, {"http_headers"}, {"requestOpti
 /// Its name, with its project if the file keeps it under one.
 QString titleOf(const Entry& entry);
 
+/// Where a file has an object in a table of servers.
+struct EntryPlace {
+    KeyPath path;
+    /// See Entry::projectFolder.
+    QString projectFolder;
+};
+
+/// In the order written. Some tables hold other things too, which readEntries() leaves out.
+std::vector<EntryPlace> locateEntries(const Document& document, const std::vector<KeyPath>& tables);
+
 /// In the order written.
 std::vector<Entry> readEntries(const Document& document, const Client& client,
                                const std::vector<KeyPath>& tables);
 std::vector<Entry> readEntries(const Document& document, const Client& client);
 Entry readEntry(const Document& document, const KeyPath& path, const Client& client);
+
+/// Whether the entry says in one way only how its server is reached, so that every client reads it as we do.
+bool hasOneReading(const Document& document, const Entry& entry);
 
 /// While a variable stands for its scheme, host or port, an entry's URL is no address. It then gets a
 /// placeholder such as "unresolved:https://$(HOST)/mcp", which can be shown, stored and told from others, but

@@ -107,6 +107,17 @@ HookSwitch readHookSwitch(const Json& row) {
     return {row.at("file").get<QString>(), textsIn(row.at("key")), row.at("is").get<QString>()};
 }
 
+McpNaming readMcpNaming(const Json& row) {
+    const auto textAt = [&](const char* key) { return stringMember(row, key).value_or(QString()); };
+    return {.lead = textAt("lead"),
+            .separator = textAt("separator"),
+            .kept = stringMember(row, "kept").value_or("_-"),
+            .filler = stringMember(row, "filler").value_or("_").front(),
+            .longest = row.contains("longest") ? row.at("longest").get<qsizetype>() : 0,
+            .resourceReader = textAt("resource_reader"),
+            .configVariable = textAt("config_variable")};
+}
+
 HookForm readHookForm(const Json& row) {
     return {.dialect =
                 choiceIn<HookDialect>(row, "dialect", {"claude", "gemini", "copilot", "opencode", "cursor"}),
@@ -118,7 +129,8 @@ HookForm readHookForm(const Json& row) {
             .members = SharedJson(partOf(row, "members")),
             .offSwitches = listIn(row, "off", readHookSwitch),
             .trustFile = stringMember(row, "trust").value_or(QString()),
-            .note = stringMember(row, "note").value_or(QString())};
+            .note = stringMember(row, "note").value_or(QString()),
+            .mcp = readMcpNaming(partOf(row, "mcp"))};
 }
 
 Client readClient(const Json& row) {

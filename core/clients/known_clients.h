@@ -126,6 +126,22 @@ struct HookSwitch {
     QString value;
 };
 
+/// How a client names the tools of MCP servers to its hook: `lead`, the server, `separator`, the tool.
+struct McpNaming {
+    QString lead;
+    /// Empty if the name does not hold the server's. With no `lead` either, the input names the server.
+    QString separator;
+    /// What stays beside ASCII letters and digits, and what takes the place of anything else.
+    QString kept;
+    QChar filler;
+    /// Where it cuts a name off. 0 if it does not.
+    qsizetype longest = 0;
+    /// Its own tool that reads a resource from the server in the argument `server`. May be empty.
+    QString resourceReader;
+    /// A variable whose text may set servers over those of the files. May be empty.
+    QString configVariable;
+};
+
 /// How a client runs a program before each tool call.
 struct HookForm {
     HookDialect dialect = HookDialect::Claude;
@@ -145,6 +161,7 @@ struct HookForm {
     QString trustFile;
     /// What to tell the user for as long as it is installed.
     QString note;
+    McpNaming mcp;
 };
 
 struct Client {

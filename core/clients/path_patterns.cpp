@@ -119,13 +119,17 @@ bool isInProject(const PathPattern& pattern) {
 }
 
 std::optional<QString> projectOfFile(const PathPattern& pattern, const QString& path) {
-    const QString ending = pattern.first().section('/', 1);
-    const qsizetype steps = ending.count('/') + 1;
-    const QRegularExpression shape(QRegularExpression::wildcardToRegularExpression(ending));
-    if (!isInProject(pattern) || !path.section('/', -steps).contains(shape)) {
+    if (!isInProject(pattern)) {
         return std::nullopt;
     }
-    return path.section('/', 0, -steps - 1);
+    const QString ending = pattern.first().section('/', 1);
+    const qsizetype steps = ending.count('/') + 1;
+    const QString last = path.section('/', -steps);
+    const bool fits =
+        ending.contains('*')
+            ? last.contains(QRegularExpression(QRegularExpression::wildcardToRegularExpression(ending)))
+            : last == ending;
+    return fits ? std::optional(path.section('/', 0, -steps - 1)) : std::nullopt;
 }
 
 } // namespace toolsluice::clients

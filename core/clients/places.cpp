@@ -51,6 +51,19 @@ public:
         return std::move(m_layout);
     }
 
+    std::vector<ConfigFile> filesReadBy(const Client& client) {
+        for (const QString& project : {QString(), m_places.workingFolder}) {
+            for (const Location& location : client.locations) {
+                addFilesAt(location, client, project);
+            }
+        }
+        std::vector<ConfigFile> files;
+        for (const QString& path : layersOf(client, m_places.workingFolder)) {
+            files.push_back(*knownFile(path));
+        }
+        return files;
+    }
+
 private:
     std::vector<const Node*> valuesOf(const Preference& preference, const Client& client,
                                       const QString& project) {
@@ -107,18 +120,24 @@ private:
         }
     }
 
+    void addFilesAt(const Location& location, const Client& client, const QString& project) {
+        if (isInProject(location.path) == project.isEmpty()) {
+            return;
+        }
+        for (const QString& path : m_paths.find(location.path, client, project)) {
+            addFile({.client = &client,
+                     .path = path,
+                     .projectFolder = projectOfFile(location.path, path).value_or(QString()),
+                     .origin = location.origin,
+                     .isListedOnlyWithServers =
+                         location.isListedOnlyWithServers || location.origin != Origin::User});
+        }
+    }
+
     void addFilesOf(const Client& client, const QString& project) {
         for (const Location& location : client.locations) {
-            if (!location.owner.isEmpty() || isInProject(location.path) == project.isEmpty()) {
-                continue;
-            }
-            for (const QString& path : m_paths.find(location.path, client, project)) {
-                addFile({.client = &client,
-                         .path = path,
-                         .projectFolder = projectOfFile(location.path, path).value_or(QString()),
-                         .origin = location.origin,
-                         .isListedOnlyWithServers =
-                             location.isListedOnlyWithServers || location.origin != Origin::User});
+            if (location.owner.isEmpty()) {
+                addFilesAt(location, client, project);
             }
         }
         for (const ConfigFile& file : pluginFilesOf(client, project)) {
@@ -268,8 +287,28 @@ private:
 
 } // namespace
 
+bool ConfigFile::isOnlyForServers() const {
+    const QString name = QFileInfo(path).fileName();
+    return origin == Origin::Plugin ? name != u"plugin.json" && !name.endsWith(u"-extension.json")
+                                    : name.contains("mcp") || path.contains("/mcpServers/");
+}
+
+std::vector<KeyPath> ConfigFile::tables() const {
+    if (origin != Origin::Plugin) {
+        return client->tables;
+    }
+    // A plugin's files have the usual JSON form whatever the client's own is, and need no key around their
+    // servers.
+    return isOnlyForServers() ? std::vector<KeyPath>{{"mcpServers"}, {}}
+                              : std::vector<KeyPath>{{"mcpServers"}};
+}
+
 Layout locateConfigs(const Places& places, Documents& documents, const LookObserver& onLook) {
     return Locator(places, documents, onLook).run();
+}
+
+std::vector<ConfigFile> locateConfigsOf(const Client& client, const Places& places, Documents& documents) {
+    return Locator(places, documents, {}).filesReadBy(client);
 }
 
 } // namespace toolsluice::clients

@@ -37,6 +37,11 @@ struct ConfigFile {
         return reader == client || std::ranges::count(otherReaders, reader) > 0;
     }
 
+    /// Going by its name.
+    bool isOnlyForServers() const;
+    /// The key paths of its entries.
+    std::vector<KeyPath> tables() const;
+
     bool operator==(const ConfigFile&) const = default;
 };
 
@@ -63,5 +68,8 @@ struct Layout {
 
 /// Looks wherever a known client would. Starts no program.
 Layout locateConfigs(const Places& places, Documents& documents, const LookObserver& onLook = {});
+
+/// Only the files that `client` reads in the working folder, the strongest first. Each is given as its own.
+std::vector<ConfigFile> locateConfigsOf(const Client& client, const Places& places, Documents& documents);
 
 } // namespace toolsluice::clients

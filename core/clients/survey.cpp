@@ -14,14 +14,6 @@ namespace toolsluice::clients {
 
 namespace {
 
-/// The server that the entry reaches through this installation's HTTP endpoint, or nothing.
-QString serverAtEndpoint(const Entry& entry, const store::Config& config) {
-    const QString name = endpointServerOf(entry);
-    const bool isOurs = config.findServer(name) != nullptr &&
-                        (QUrl(entry.writtenUrl).port() == config.settings.port || sendsGrantToken(entry));
-    return isOurs ? name : QString();
-}
-
 Status statusOf(const Entry& entry, const Setting& setting, const store::Config& config) {
     if (!entry.wrapping) {
         return entry.obstacle.isEmpty() ? Status::Unprotected : Status::Unsupported;
@@ -87,28 +79,15 @@ FoundServer foundServerOf(Entry entry, const ConfigFile& file, const Setting& se
     return found;
 }
 
-/// A plugin's files have the usual JSON form whatever the client's own is, and need no key around their
-/// servers.
-std::vector<KeyPath> tablesIn(const ConfigFile& file, bool isOnlyForServers) {
-    if (file.origin != Origin::Plugin) {
-        return file.client->tables;
-    }
-    return isOnlyForServers ? std::vector<KeyPath>{{"mcpServers"}, {}} : std::vector<KeyPath>{{"mcpServers"}};
-}
-
 FoundFile readFoundFile(const ConfigFile& file, const Result<Document>& document, const Setting& setting,
                         const store::Config& config) {
     if (!document) {
         return {.file = file, .problem = document.error()};
     }
     const Client& client = *file.client;
-    const QString name = QFileInfo(file.path).fileName();
-    const bool isOnlyForServers = file.origin == Origin::Plugin
-                                      ? name != u"plugin.json" && !name.endsWith(u"-extension.json")
-                                      : name.contains("mcp") || file.path.contains("/mcpServers/");
-    std::vector<Entry> entries = readEntries(*document, client, tablesIn(file, isOnlyForServers));
+    std::vector<Entry> entries = readEntries(*document, client, file.tables());
     FoundFile found{.file = file};
-    if (const QString shape = unknownShapeIn(*document, client, entries, isOnlyForServers);
+    if (const QString shape = unknownShapeIn(*document, client, entries, file.isOnlyForServers());
         !shape.isEmpty() && file.origin != Origin::Plugin) {
         found.warning = file.path + ' ' + shape;
     }
@@ -146,6 +125,13 @@ QString nameOf(Status status) {
         break;
     }
     return "unsupported";
+}
+
+QString serverAtEndpoint(const Entry& entry, const store::Config& config) {
+    const QString name = endpointServerOf(entry);
+    const bool isOurs = config.findServer(name) != nullptr &&
+                        (QUrl(entry.writtenUrl).port() == config.settings.port || sendsGrantToken(entry));
+    return isOurs ? name : QString();
 }
 
 bool mayNeedSignIn(const FoundServer& server) {

@@ -23,6 +23,9 @@ enum class Status {
 /// "protected", as `clients list --json` prints it.
 QString nameOf(Status status);
 
+/// The server that the entry reaches through this installation's HTTP endpoint, or nothing.
+QString serverAtEndpoint(const Entry& entry, const store::Config& config);
+
 struct FoundServer {
     Entry entry;
     Status status = Status::Unsupported;

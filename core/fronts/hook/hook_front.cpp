@@ -8,6 +8,7 @@
 #include "core/gateway/announce.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/replies.h"
+#include "core/platform/paths.h"
 #include "core/store/config/built_in_servers.h"
 #include "core/store/config/local_environment.h"
 #include "core/store/log/log_upkeep.h"
@@ -70,6 +71,20 @@ bool isJudgedByCursorsHook(engine::Storage& storage, const Caller& caller, const
     const auto config = storage.config().current();
     const store::Server* cursor = config ? store::findBuiltInServer(**config, "cursor") : nullptr;
     return cursor != nullptr && !cursor->builtIn.value().hookedFolder.isEmpty();
+}
+
+clients::McpRoute routeOf(engine::Storage& storage, const Caller& caller, const Event& event) {
+    const auto config = storage.config().current();
+    if (!config) {
+        return {};
+    }
+    const clients::Setting setting{
+        storage.home(),
+        platform::pathOf(platform::OwnProgram::Commands),
+        {.environment = caller.environment, .workingFolder = projectFolderOf(caller, event)}};
+    return clients::routeOfCall(event.isFromCursor ? *clients::findClient("cursor").value() : *caller.client,
+                                {event.tool, event.arguments, event.server}, setting, **config,
+                                storage.database());
 }
 
 /// Someone who only has hooks runs no gateway that would prune the log.
@@ -163,6 +178,10 @@ Result<Answer> answerEvent(engine::Storage& storage, const Caller& caller, const
     const std::optional<Instant> lastRun = store::lastHookRun(storage.home(), client.id);
     // The time only informs the user. A folder that cannot be written denies the call below.
     std::ignore = store::noteHookRun(storage.home(), client.id, start);
+    const clients::McpRoute route = routeOf(storage, caller, **event);
+    if (route.passesGateway) {
+        return Answer{answerToPass(dialect)};
+    }
 
     HookCall call(storage, *server, caller, **event);
     const engine::Judgement judgement = call.judge(start + longestHold);

@@ -58,6 +58,24 @@ QString firstWorkspaceOf(const Json& input) {
     return hasOne ? roots->front().get<QString>() : QString();
 }
 
+std::optional<clients::NamedServer> namedServerIn(const Json& input) {
+    const auto textAt = [](const Json* object, const char* key) {
+        return stringMember(*object, key).value_or(QString());
+    };
+    if (const Json* server = findMember(input, "mcp_server")) {
+        return clients::NamedServer{.name = textAt(server, "name"),
+                                    .scope = clients::parseServerScope(textAt(server, "source"))};
+    }
+    const Json* context = findMember(input, "mcp_context");
+    if (context == nullptr) {
+        return std::nullopt;
+    }
+    return clients::NamedServer{.name = textAt(context, "server_name"),
+                                .tool = textAt(context, "tool_name"),
+                                .launch = context->contains("url") ? textAt(context, "url")
+                                                                   : textAt(context, "command")};
+}
+
 Result<std::optional<Event>> eventIn(Json input, HookDialect dialect) {
     if (!input.is_object()) {
         return failure("It is not a JSON object.");
@@ -84,7 +102,8 @@ Result<std::optional<Event>> eventIn(Json input, HookDialect dialect) {
                   .project = firstWorkspaceOf(input),
                   .tool = tool,
                   .arguments = SharedJson(std::move(arguments)),
-                  .isFromCursor = isFromCursor});
+                  .isFromCursor = isFromCursor,
+                  .server = namedServerIn(input)});
     });
 }
 

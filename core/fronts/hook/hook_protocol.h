@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/clients/known_clients.h"
+#include "core/clients/hooks/mcp_route.h"
 #include "core/json/json_fwd.h"
 
 // What clients send a hook, and what they take for an answer.
@@ -19,6 +19,8 @@ struct Event {
     SharedJson arguments;
     /// Cursor sent it, whichever client's hook this is.
     bool isFromCursor = false;
+    /// Set if the input says which MCP server has the tool.
+    std::optional<clients::NamedServer> server;
 };
 
 /// Nothing for an event that follows a call, which is too late to stop it. Fails on input of another shape.

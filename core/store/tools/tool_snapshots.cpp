@@ -2,6 +2,7 @@
 
 #include "core/effects/built_in_tools.h"
 #include "core/json/json.h"
+#include "core/json/json_scanner.h"
 #include "core/store/config/built_in_servers.h"
 #include "core/store/tools/called_tools.h"
 #include "core/store/tools/tool_changes.h"
@@ -73,6 +74,25 @@ Result<std::optional<ToolSnapshot>> loadToolSnapshot(Database& database, const Q
     const std::optional<QString> client = clientOfBuiltInServer(database.home(), server);
     return readSnapshot(database, server).map([&](std::optional<ToolSnapshot> stored) {
         return client ? withKnownTools(*client, stored.value_or(ToolSnapshot())) : std::move(stored);
+    });
+}
+
+Result<QStringList> loadToolNames(Database& database, const QString& server) {
+    QStringList names;
+    const auto read = [&](const Row& row) {
+        const QByteArray list = row.value(0).toByteArray();
+        JsonScanner scanner(list);
+        for (scanner.enterArray(); scanner.nextItem() && scanner.enterObject();) {
+            while (scanner.nextMember()) {
+                const bool isName = scanner.keyIs("name");
+                if (const QByteArrayView value = scanner.skipValue(); isName) {
+                    names << decodeJsonString(value).value_or(QString());
+                }
+            }
+        }
+    };
+    return database.execute("SELECT tools FROM tool_snapshots WHERE server = ?", {server}, read).map([&] {
+        return names;
     });
 }
 

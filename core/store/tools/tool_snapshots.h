@@ -20,6 +20,9 @@ Result<> saveToolSnapshot(Database& database, const QString& server, const ToolS
 /// noteNewBuiltInTool().
 Result<std::optional<ToolSnapshot>> loadToolSnapshot(Database& database, const QString& server);
 
+/// The names in a server's stored list, without the cost of reading the definitions.
+Result<QStringList> loadToolNames(Database& database, const QString& server);
+
 /// Adds a tool that a hook has met to a built-in server's list, with the names and types of these arguments,
 /// so that rules can be built for it. A known tool and known arguments cost no write.
 Result<> noteNewBuiltInTool(Database& database, const QString& server, const QString& tool,
