@@ -43,6 +43,21 @@ std::optional<std::string> replacingKey(const Json& object, const std::string& k
                                                                                 : std::nullopt;
 }
 
+/// The text as it is, with its added and removed lines in colour.
+void insertPatch(QTextCursor& cursor, const QString& patch) {
+    QString separator;
+    for (const QString& line : patch.split('\n')) {
+        QTextCharFormat format =
+            valueFormat(line.startsWith(u"*** ") ? semibold(monoFont()) : monoFont(), false);
+        if (line.startsWith('+') || line.startsWith('-')) {
+            const ToneColors colors = theme().colors(line.startsWith('+') ? Tone::Good : Tone::Danger);
+            format.setForeground(colors.text);
+            format.setBackground(colors.fill);
+        }
+        cursor.insertText(std::exchange(separator, "\n") + line, format);
+    }
+}
+
 } // namespace
 
 CallView::CallView() {
@@ -224,7 +239,11 @@ void CallView::addValue(const Json& value, const QString& pointer, const QString
                       (pointer + '/').startsWith(m_call.asking + '/');
     QTextCursor cursor = addRow(asks ? "▲ " + name : name);
     m_values.push_back({m_table->rows() - 1, name, pointer});
-    cursor.insertText(visibleText(text, LineBreaks::Keep), valueFormat(monoFont(), asks));
+    if (!asks && text.startsWith(u"*** Begin Patch")) {
+        insertPatch(cursor, visibleText(text, LineBreaks::Keep));
+    } else {
+        cursor.insertText(visibleText(text, LineBreaks::Keep), valueFormat(monoFont(), asks));
+    }
     if (const Argument* argument = m_call.schema.find(path); argument != nullptr && value.is_number()) {
         cursor.insertText(' ' + argument->unit(), remarkFormat());
     }

@@ -168,7 +168,11 @@ QString CallWording::strippedNote(const store::LogRow& row) {
                : tr("Hidden text, such as terminal colours, was stripped (×%L1).").arg(count);
 }
 
-QString CallWording::outcome(const store::LogRow& row) {
+QString CallWording::outcome(const store::LogRow& row, bool isBuiltIn) {
+    if (isBuiltIn && row.outcome != store::Outcome::LeftToClient) {
+        return row.isWaiting() ? tr("The client waits, and has not run the tool yet.")
+                               : tr("The hook told the client not to run it.");
+    }
     const QString length = duration(row.duration.value_or(Duration::zero()));
     switch (row.outcome) {
     case store::Outcome::Pending:

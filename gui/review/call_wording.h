@@ -38,8 +38,8 @@ public:
     static QString meaningOfKind(const QString& kind);
     /// A sentence, if hidden text was stripped from its results.
     static QString strippedNote(const store::LogRow& row);
-    /// A sentence.
-    static QString outcome(const store::LogRow& row);
+    /// A sentence. No server has a part in the call of a built-in tool.
+    static QString outcome(const store::LogRow& row, bool isBuiltIn = false);
     static QString duration(Duration length);
     /// "214 calls, 7 blocked"
     static QString counts(qint64 calls, qint64 blocked);

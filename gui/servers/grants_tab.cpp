@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "gui/review/change_review.h"
 #include "gui/servers/connect_dialog.h"
+#include "gui/state/built_in.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/prompts.h"
@@ -22,8 +23,9 @@ QString lastUseText(const std::optional<Instant>& time) {
                 : GrantsTab::tr("No call in the log");
 }
 
-QLabel* accessLabel(const store::Grant& grant) {
+QLabel* accessLabel(const store::Grant& grant, bool isBuiltIn) {
     QLabel* label = plainLabel(grant.isRevoked             ? GrantsTab::tr("✕ Revoked")
+                               : isBuiltIn                 ? GrantsTab::tr("Through its hook")
                                : grant.tokenHash.isEmpty() ? GrantsTab::tr("Stdio")
                                                            : GrantsTab::tr("Stdio, or URL and token"),
                                TextStyle::Caption);
@@ -35,14 +37,17 @@ QLabel* accessLabel(const store::Grant& grant) {
 
 GrantsTab::GrantsTab(Workspace& workspace, GatewayController& gateway, QString server, QWidget* parent)
     : QWidget(parent), m_workspace(workspace), m_gateway(gateway), m_server(std::move(server)),
-      m_cards(makeCardList()) {
+      m_isBuiltIn(builtInClientName(workspace.config(), m_server).has_value()), m_cards(makeCardList()) {
     QPushButton* add = makeButton(tr("Add a client…"), "addGrant");
     connect(add, &QPushButton::clicked, this, [this] { openConnectDialog({}); });
     auto* intro = new QHBoxLayout;
     intro->setContentsMargins(18, 14, 18, 0);
     intro->addWidget(
-        paragraph(tr("A grant is one client's access to this server. Each has its own limits, and can "
-                     "have its own policy."),
+        paragraph(m_isBuiltIn
+                      ? tr("Only their own client calls these tools. You can observe it, give it another "
+                           "policy, or revoke its access.")
+                      : tr("A grant is one client's access to this server. Each has its own limits, and can "
+                           "have its own policy."),
                   TextStyle::Muted),
         1);
     intro->addWidget(add);
@@ -51,6 +56,7 @@ GrantsTab::GrantsTab(Workspace& workspace, GatewayController& gateway, QString s
     column->setSpacing(0);
     column->addLayout(intro);
     column->addWidget(m_cards, 1);
+    add->setHidden(m_isBuiltIn);
 
     connect(&workspace, &Workspace::configChanged, this, &GrantsTab::refill);
     connect(&workspace.link(), &link::AppListener::logChanged, this, &GrantsTab::showLastUses);
@@ -72,7 +78,7 @@ void GrantsTab::refill() {
     for (const store::Grant& grant : m_workspace.config().grantsOf(m_server)) {
         cards << makeCard(grant, policies);
     }
-    if (cards.isEmpty()) {
+    if (cards.isEmpty() && !m_isBuiltIn) {
         cards << paragraph(
             tr("No client has access yet. Add one here, or protect its entry on the Clients page."));
     }
@@ -111,7 +117,7 @@ QWidget* GrantsTab::makeCard(const store::Grant& grant, const std::vector<store:
     m_useLabels[label] = plainLabel({}, TextStyle::Caption);
     auto* facts = new QHBoxLayout;
     facts->setSpacing(12);
-    facts->addWidget(accessLabel(grant));
+    facts->addWidget(accessLabel(grant, m_isBuiltIn));
     facts->addWidget(m_useLabels[label], 1);
     auto* text = new QVBoxLayout;
     text->setSpacing(3);
@@ -135,6 +141,7 @@ QWidget* GrantsTab::makeCard(const store::Grant& grant, const std::vector<store:
     row->addWidget(makePolicyChoice(grant, policies));
     row->addWidget(copy);
     row->addWidget(makeMoreButton(grant));
+    copy->setHidden(m_isBuiltIn);
     return card;
 }
 
@@ -161,8 +168,10 @@ QWidget* GrantsTab::makeMoreButton(const store::Grant& grant) {
     const QString label = grant.label;
     QPushButton* more = makeMenuButton(tr("More"), "grantMore");
     more->menu()->addAction(tr("Observe…"), this, [this, label] { emit observeRequested(label); });
-    more->menu()->addAction(grant.tokenHash.isEmpty() ? tr("Create a token…") : tr("Rotate the token…"), this,
-                            [this, label] { openConnectDialog(label)->chooseHttp(); });
+    if (!m_isBuiltIn) {
+        more->menu()->addAction(grant.tokenHash.isEmpty() ? tr("Create a token…") : tr("Rotate the token…"),
+                                this, [this, label] { openConnectDialog(label)->chooseHttp(); });
+    }
     more->menu()->addAction(tr("Revoke…"), this, [this, label] { confirmRevoking(label); });
     return more;
 }
@@ -176,7 +185,9 @@ ConnectDialog* GrantsTab::openConnectDialog(const QString& label) {
 
 void GrantsTab::confirmRevoking(const QString& label) {
     ask(this, tr("Revoke the access of %1?").arg(label),
-        tr("Its next call to %1 is refused, over stdio and HTTP alike.").arg(m_server),
+        m_isBuiltIn ? tr("Every call of its own shell, file and web tools is then denied. To stop judging "
+                         "them instead, switch its hook off on the Clients page.")
+                    : tr("Its next call to %1 is refused, over stdio and HTTP alike.").arg(m_server),
         {{tr("Revoke"), "revoke", ButtonStyle::Danger,
           [this, label] { m_workspace.grants().revoke(m_server, label, reportingFailure()); }}});
 }
@@ -187,8 +198,10 @@ void GrantsTab::confirmRemoving(const QString& label) {
                      [this, label] { m_workspace.grants().remove(m_server, label, reportingFailure()); });
     };
     ask(this, tr("Remove the revoked grant of %1?").arg(label),
-        tr("Its token still does not work. But a client that starts the gateway under this name gets access "
-           "again, with the server's policy."),
+        m_isBuiltIn ? tr("Its built-in tools work again, under their policy.")
+                    : tr("Its token still does not work. But a client that starts the gateway under this "
+                         "name gets access "
+                         "again, with the server's policy."),
         {{tr("Remove"), "remove", ButtonStyle::Danger, remove}});
 }
 

@@ -44,6 +44,8 @@ private:
     Workspace& m_workspace;
     GatewayController& m_gateway;
     QString m_server;
+    /// Its one client comes through a hook, and so needs no config and no token.
+    bool m_isBuiltIn;
     QScrollArea* m_cards;
     QHash<QString, QLabel*> m_useLabels;
     LastUses m_lastUses;

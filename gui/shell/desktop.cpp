@@ -16,8 +16,8 @@ namespace toolsluice::gui {
 namespace {
 
 QString costOfQuitting() {
-    return Desktop::tr(
-        "If you quit, clients that connect by URL lose their servers. Stdio clients stay protected.");
+    return Desktop::tr("If you quit, clients that connect by URL lose their servers. Stdio clients and hooks "
+                       "stay protected.");
 }
 
 } // namespace

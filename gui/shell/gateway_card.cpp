@@ -90,7 +90,7 @@ void GatewayCard::showEndpoint() {
         show("○", Tone::Neutral, tr("Gateway starting"), address);
         break;
     case GatewayController::State::Stopped:
-        show("○", Tone::Neutral, tr("Gateway stopped"), tr("Stdio clients stay protected."));
+        show("○", Tone::Neutral, tr("Gateway stopped"), tr("Stdio clients and hooks stay protected."));
         break;
     case GatewayController::State::Failed:
         show("▲", Tone::Danger, tr("Gateway stopped"), m_gateway.failure().message);

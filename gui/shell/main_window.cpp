@@ -1,6 +1,7 @@
 #include "gui/shell/main_window.h"
 
 #include "core/mcp/upstream/source.h"
+#include "core/store/config/built_in_servers.h"
 #include "gui/approvals/mode_views.h"
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/activity/replay_notice.h"
@@ -12,6 +13,7 @@
 #include "gui/review/proposal_review.h"
 #include "gui/servers/connect_dialog.h"
 #include "gui/servers/grants_tab.h"
+#include "gui/servers/hook_status.h"
 #include "gui/servers/server_dialog.h"
 #include "gui/servers/server_status.h"
 #include "gui/servers/sign_in_panel.h"
@@ -21,6 +23,7 @@
 #include "gui/shell/settings_dialog.h"
 #include "gui/shell/sidebar.h"
 #include "gui/state/audit_monitor.h"
+#include "gui/state/built_in.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
@@ -200,11 +203,20 @@ void MainWindow::connectClientsPage() {
 
 void MainWindow::noteClients() {
     using clients::Status;
-    const int guarded = m_survey->count(Status::Protected);
-    const int total = guarded + m_survey->count(Status::Unprotected) + m_survey->count(Status::Moved) +
-                      m_survey->count(Status::CutOff) + m_survey->count(Status::Shadowed) +
-                      m_survey->count(Status::Unsupported);
+    const std::vector<clients::FoundHook>& hooks = m_survey->hooks();
+    const auto guarded =
+        m_survey->count(Status::Protected) +
+        std::ranges::count(hooks, clients::HookStatus::Installed, &clients::FoundHook::status);
+    const auto total = std::ssize(hooks) + m_survey->count(Status::Protected) +
+                       m_survey->count(Status::Unprotected) + m_survey->count(Status::Moved) +
+                       m_survey->count(Status::CutOff) + m_survey->count(Status::Shadowed) +
+                       m_survey->count(Status::Unsupported);
     m_sidebar->setClientsStatus(total > 0 ? tr("%1 of %2 protected").arg(guarded).arg(total) : QString());
+    QMap<QString, QString> states;
+    for (const clients::FoundHook& hook : hooks) {
+        states[store::builtInServerName(hook.client->id)] = HookWords::of(&hook).brief;
+    }
+    m_sidebar->setHookStates(states, HookWords::of(nullptr).brief);
     if (total > 0 && m_pages->currentWidget() == m_welcome) {
         showOverview();
     }
@@ -241,8 +253,12 @@ PolicyPage* MainWindow::makePolicyPage(const QString& server) {
 
 PolicyPage* MainWindow::makeServerPage(const QString& server) {
     PolicyPage* page = makePolicyPage(server);
-    page->addBanner(new SignInBar(m_workspace, server));
-    page->addFooterControl(new ServerStatusLink(m_workspace, server));
+    if (page->draft().isBuiltIn()) {
+        addHookState(*page);
+    } else {
+        page->addBanner(new SignInBar(m_workspace, server));
+        page->addFooterControl(new ServerStatusLink(m_workspace, server));
+    }
     auto* grants = new GrantsTab(m_workspace, m_gateway, server);
     page->addTab(tr("Grants"), grants);
     connect(grants, &GrantsTab::observeRequested, this, [this, server](const QString& grant) {
@@ -257,6 +273,15 @@ PolicyPage* MainWindow::makeServerPage(const QString& server) {
     });
     connect(page, &PolicyPage::removeServerRequested, this, [this, server] { confirmRemoval(server); });
     return page;
+}
+
+void MainWindow::addHookState(PolicyPage& page) {
+    auto* banner = new HookBanner(*m_survey, page.server());
+    auto* link = new HookStatusLink(*m_survey, page.server());
+    page.addBanner(banner);
+    page.addFooterControl(link);
+    connect(banner, &HookBanner::clientsRequested, this, &MainWindow::showClients);
+    connect(link, &HookStatusLink::clientsRequested, this, &MainWindow::showClients);
 }
 
 void MainWindow::bringUp() {
@@ -366,6 +391,10 @@ void MainWindow::confirmRemoval(const QString& server) {
         }
     };
     const auto remove = [this, server, report] { m_workspace.servers().remove(server, {this, report}); };
+    if (const std::optional<QString> client = builtInClientName(m_workspace.config(), server)) {
+        confirmBuiltInRemoval(server, *client, remove);
+        return;
+    }
     const ServerChoice isItsEntry = [server](const auto& /*file*/, const auto& found) {
         return found.server == server;
     };
@@ -382,6 +411,22 @@ void MainWindow::confirmRemoval(const QString& server) {
         tr("Clients that reach it through Toolsluice will stop working. Its policy files and its log are "
            "kept."),
         choices);
+}
+
+void MainWindow::confirmBuiltInRemoval(const QString& server, const QString& client,
+                                       const std::function<void()>& remove) {
+    Choice choice{tr("Remove"), "remove", ButtonStyle::Danger, remove};
+    QString text = tr("Their policy files and their log are kept.");
+    // A hook that stayed would add the server again.
+    if (const clients::FoundHook* hook = m_survey->hookOf(server); hook != nullptr && hook->isInstalled()) {
+        const auto switchOffThenRemove = [this, hooked = hook->client, remove] {
+            connect(m_clients->openHookChange(clients::Action::Restore, hooked), &ChangeDialog::completed,
+                    this, remove);
+        };
+        choice = {tr("Switch off and remove…"), "restoreAndRemove", ButtonStyle::Danger, switchOffThenRemove};
+        text = tr("Its hook is taken out too, so nothing judges them any more. %1").arg(text);
+    }
+    ask(this, tr("Remove the built-in tools of %1 from Toolsluice?").arg(client), text, {choice});
 }
 
 void MainWindow::openTestCall(const QString& server, const QString& tool) {

@@ -71,6 +71,7 @@ private:
     void addMenus();
     PolicyPage* makePolicyPage(const QString& server);
     PolicyPage* makeServerPage(const QString& server);
+    void addHookState(PolicyPage& page);
     void showFirstPage();
     void connectOverview();
     void noteFindings();
@@ -82,6 +83,8 @@ private:
     ServerDialog* openServerDialog(const std::optional<store::Server>& server);
     void offerToUpdateEntries(const QString& server, const clients::SourceEdit& edit);
     void confirmRemoval(const QString& server);
+    void confirmBuiltInRemoval(const QString& server, const QString& client,
+                               const std::function<void()>& remove);
     void openTestCall(const QString& server, const QString& tool);
 
     Workspace& m_workspace;

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/store/secrets/sign_in_record.h"
 #include "gui/shell/gateway_card.h"
+#include "gui/state/built_in.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/theme.h"
@@ -99,6 +100,7 @@ Sidebar::Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* pare
       m_activity(new NavButton(tr("Activity"), "navActivity")),
       m_clients(new NavButton(tr("Clients"), "navClients")),
       m_everyServer(new NavButton(tr("Every server"), "navEveryServer")), m_serverRows(new QVBoxLayout),
+      m_builtInHeading(sidebarHeading(tr("Built-in tools"))), m_builtInRows(new QVBoxLayout),
       m_unregisteredHeading(sidebarHeading(tr("Seen running"))), m_unregisteredRows(new QVBoxLayout) {
     setProperty("surface", "sidebar");
     setFixedWidth(sidebarWidth);
@@ -152,6 +154,8 @@ QWidget* Sidebar::makeNavigation() {
     column->addWidget(m_everyServer);
     column->addLayout(m_serverRows);
     column->addLayout(addRow);
+    column->addWidget(m_builtInHeading);
+    column->addLayout(m_builtInRows);
     column->addWidget(m_unregisteredHeading);
     column->addLayout(m_unregisteredRows);
     column->addStretch();
@@ -166,6 +170,7 @@ QWidget* Sidebar::makeNavigation() {
 
 void Sidebar::listServers() {
     const QStringList names = namesOf(m_workspace.config().servers);
+    m_builtInHeading->setVisible(hasBuiltInServer(m_workspace.config()));
     for (const QString& gone : m_servers.keys()) {
         if (!names.contains(gone)) {
             delete m_servers.take(gone);
@@ -176,9 +181,14 @@ void Sidebar::listServers() {
         if (m_servers.contains(name)) {
             continue;
         }
-        auto* row = new NavButton(visibleText(name), "navServer:" + name);
+        const std::optional<QString> client = builtInClientName(m_workspace.config(), name);
+        auto* row = new NavButton(visibleText(client.value_or(name)), "navServer:" + name);
+        if (client) {
+            row->setAccessibleName(tr("Built-in tools of %1").arg(visibleText(*client)));
+            row->setToolTip(plainToolTip(visibleText(name)));
+        }
         m_servers[name] = row;
-        m_serverRows->addWidget(row);
+        (client ? m_builtInRows : m_serverRows)->addWidget(row);
         const auto showStatus = [this, name] { showServerStatus(name); };
         connect(row, &NavButton::clicked, this, [this, name] { emit serverChosen(name); });
         connect(&m_workspace.catalog(name), &ToolCatalog::stateChanged, row, showStatus);
@@ -210,10 +220,21 @@ void Sidebar::showServerStatus(const QString& name) {
     if (row == nullptr || server == nullptr) {
         return;
     }
+    const QString hookState = server->builtIn ? m_hookStates.value(name, m_otherHookState) : QString();
     if (m_workspace.servers().needsSignIn(server->source)) {
         row->setStatus(tr("Sign in"));
+    } else if (m_drafts.contains(name)) {
+        row->setStatus(tr("Draft"));
     } else {
-        row->setStatus(m_drafts.contains(name) ? tr("Draft") : catalogStatus(m_workspace.catalog(name)));
+        row->setStatus(hookState.isEmpty() ? catalogStatus(m_workspace.catalog(name)) : hookState);
+    }
+}
+
+void Sidebar::setHookStates(const QMap<QString, QString>& states, const QString& otherwise) {
+    m_hookStates = states;
+    m_otherHookState = otherwise;
+    for (const QString& name : m_servers.keys()) {
+        showServerStatus(name);
     }
 }
 
@@ -224,8 +245,10 @@ void Sidebar::setUnseenBlocks(int count) {
 
 QList<NavButton*> Sidebar::pageRows() const {
     QList<NavButton*> rows{m_overview, m_activity, m_clients, m_everyServer};
-    for (int index = 0; index < m_serverRows->count(); ++index) {
-        rows << static_cast<NavButton*>(m_serverRows->itemAt(index)->widget());
+    for (const QVBoxLayout* group : {m_serverRows, m_builtInRows}) {
+        for (int index = 0; index < group->count(); ++index) {
+            rows << static_cast<NavButton*>(group->itemAt(index)->widget());
+        }
     }
     return rows;
 }

@@ -5,6 +5,7 @@
 #include "core/platform/autostart.h"
 #include "core/policy/explain/decisions.h"
 #include "gui/approvals/flow_wording.h"
+#include "gui/state/built_in.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
@@ -409,14 +410,15 @@ void Tray::addBlockItems() {
 
 void Tray::addClientConfigItems() {
     QMenu* servers = m_menu.addMenu(tr("Copy client config"));
-    if (m_workspace.config().servers.empty()) {
+    const QStringList names = mcpServerNames(m_workspace.config());
+    if (names.isEmpty()) {
         addTrayLabel(*servers, tr("Add a server first"), "trayNoServers");
     }
-    for (const store::Server& server : m_workspace.config().servers) {
-        QMenu* transports = servers->addMenu(trayMenuText(server.name));
+    for (const QString& name : names) {
+        QMenu* transports = servers->addMenu(trayMenuText(name));
         const auto offer = [&](const QString& text, const QString& prefix, Transport transport) {
-            connect(addTrayItem(*transports, text, prefix + server.name), &QAction::triggered, this,
-                    [this, name = server.name, transport] { emit clientConfigRequested(name, transport); });
+            connect(addTrayItem(*transports, text, prefix + name), &QAction::triggered, this,
+                    [this, name, transport] { emit clientConfigRequested(name, transport); });
         };
         offer(tr("Command (stdio)"), "copyStdio:", Transport::Stdio);
         offer(tr("URL and token"), "copyHttp:", Transport::Http);

@@ -1,5 +1,6 @@
 #include "gui/state/client_survey.h"
 
+#include "core/store/config/built_in_servers.h"
 #include "core/store/policies/policy_files.h"
 #include "gui/state/workspace.h"
 
@@ -19,6 +20,7 @@ Stamp stampOf(const QString& path) {
 
 struct StampedSurvey {
     std::vector<clients::FoundFile> files;
+    std::vector<clients::FoundHook> hooks;
     QHash<QString, Stamp> stamps;
 };
 
@@ -28,7 +30,7 @@ store::Config surveyedPartOf(const store::Config& config) {
                                     .clientPlaces = config.settings.clientPlaces,
                                     .protectedFiles = config.settings.protectedFiles}};
     for (const store::Server& server : config.servers) {
-        part.servers.push_back({.name = server.name, .source = server.source});
+        part.servers.push_back({.name = server.name, .source = server.source, .builtIn = server.builtIn});
     }
     for (const store::Grant& grant : config.grants) {
         if (grant.isRevoked) {
@@ -71,6 +73,19 @@ void giveFirstPolicies(const store::Home& home, const clients::ConfigFile& file,
     }
 }
 
+using HookStep = Result<clients::HookChange> (*)(clients::Action, const clients::Setting&,
+                                                 const clients::Client&);
+
+std::vector<HookOutcome> forEachHook(HookStep step, clients::Action action, const clients::Setting& setting,
+                                     const HookedClients& chosen) {
+    std::vector<HookOutcome> outcomes;
+    outcomes.reserve(chosen.size());
+    for (const clients::Client* client : chosen) {
+        outcomes.push_back({client, step(action, setting, *client)});
+    }
+    return outcomes;
+}
+
 } // namespace
 
 std::vector<SharedServer> groupByServer(const std::vector<clients::FoundFile>& files) {
@@ -91,6 +106,7 @@ std::vector<SharedServer> groupByServer(const std::vector<clients::FoundFile>& f
 
 ClientSurvey::ClientSurvey(Workspace& workspace, QObject* parent) : QObject(parent), m_workspace(workspace) {
     connect(&m_watcher, &platform::PathWatcher::mayHaveChanged, this, &ClientSurvey::refreshIfEdited);
+    connect(&m_runWatcher, &platform::PathWatcher::mayHaveChanged, this, &ClientSurvey::readHookRuns);
     connect(&workspace, &Workspace::configChanged, this, &ClientSurvey::refreshIfConfigMatters);
     refresh();
 }
@@ -124,6 +140,38 @@ std::vector<clients::FoundFile> ClientSurvey::select(clients::Action action,
     return selected;
 }
 
+const clients::FoundHook* ClientSurvey::hookOf(const QString& server) const {
+    const auto found = std::ranges::find(m_hooks, server, [](const clients::FoundHook& hook) {
+        return store::builtInServerName(hook.client->id);
+    });
+    return found == m_hooks.end() ? nullptr : &*found;
+}
+
+HookedClients ClientSurvey::selectHooks(clients::Action action) const {
+    HookedClients selected;
+    for (const clients::FoundHook& hook : m_hooks) {
+        const bool needsInstalling = !hook.isInstalled() || hook.status == clients::HookStatus::Outdated;
+        if (action == clients::Action::Restore ? hook.isInstalled() : needsInstalling) {
+            selected.push_back(hook.client);
+        }
+    }
+    return selected;
+}
+
+/// A hook runs before every tool call, so only its first run, which can settle what was left to do, is worth
+/// a survey.
+void ClientSurvey::readHookRuns() {
+    for (clients::FoundHook& hook : m_hooks) {
+        const std::optional<Instant> time =
+            hook.isInstalled() ? store::lastHookRun(m_workspace.home(), hook.client->id) : std::nullopt;
+        if (time.has_value() != hook.lastRun.has_value()) {
+            refresh();
+        } else if (std::exchange(hook.lastRun, time) != time) {
+            emit hookRan();
+        }
+    }
+}
+
 void ClientSurvey::refreshIfEdited() {
     // A file that is not there yet is watched through its folder, which changes for many other reasons.
     if (std::ranges::any_of(m_stamps.keys(),
@@ -146,26 +194,40 @@ void ClientSurvey::refresh() {
     m_surveyedConfig = surveyedPartOf(m_workspace.config());
     const auto look = [where = setting(), config = m_surveyedConfig](const store::Home& /*home*/) {
         StampedSurvey survey;
-        survey.files = clients::survey(
-            where, config, [&](const QString& path) { survey.stamps.insert(path, stampOf(path)); });
+        // The first look counts, so that an edit between two of them is noticed.
+        const auto note = [&](const QString& path) {
+            if (!survey.stamps.contains(path)) {
+                survey.stamps.insert(path, stampOf(path));
+            }
+        };
+        survey.files = clients::survey(where, config, note);
+        survey.hooks = clients::surveyHooks(where, config, note);
         return survey;
     };
     const auto finish = [this](const StampedSurvey& survey) {
         m_isSurveying = false;
         m_stamps = survey.stamps;
+        QStringList runStamps;
+        for (const clients::FoundHook& hook : survey.hooks) {
+            runStamps << store::hookStampPath(m_workspace.home(), hook.client->id);
+            m_stamps.remove(runStamps.last());
+        }
+        m_runWatcher.watchAll(runStamps);
         m_watcher.watchAll(m_stamps.keys());
         std::exchange(m_isStale, false) ? refresh() : refreshIfEdited();
-        take(survey.files);
+        take(survey.files, survey.hooks);
+        readHookRuns();
     };
     m_workspace.queues().run(Queue::Reads, look, Reply<StampedSurvey>{this, finish});
 }
 
-void ClientSurvey::take(std::vector<clients::FoundFile> files) {
+void ClientSurvey::take(std::vector<clients::FoundFile> files, std::vector<clients::FoundHook> hooks) {
     // Some clients rewrite their file often without changing its servers.
-    if (m_hasLoaded && files == m_files) {
+    if (m_hasLoaded && files == m_files && hooks == m_hooks) {
         return;
     }
     m_files = std::move(files);
+    m_hooks = std::move(hooks);
     for (const clients::FoundFile& file : m_files) {
         for (const clients::FoundServer& found : file.servers) {
             const QString identity = (QStringList{file.file.path} + found.entry.path).join('\n');
@@ -214,6 +276,29 @@ void ClientSurvey::perform(clients::Action action, const std::vector<clients::Fo
         }
     };
     m_workspace.queues().edit(Queue::Keychain, work, Reply<Outcomes>{this, finish});
+}
+
+void ClientSurvey::previewHooks(clients::Action action, const HookedClients& chosen,
+                                const Reply<std::vector<HookOutcome>>& reply) {
+    const auto work = [action, where = setting(), chosen](const store::Home& /*home*/) {
+        return forEachHook(clients::previewHook, action, where, chosen);
+    };
+    m_workspace.queues().run(Queue::Reads, work, reply);
+}
+
+void ClientSurvey::performHooks(clients::Action action, const HookedClients& chosen,
+                                const Reply<std::vector<HookOutcome>>& reply) {
+    using Outcomes = Result<std::vector<HookOutcome>>;
+    const auto work = [action, where = setting(), chosen](const store::Home& /*home*/) -> Outcomes {
+        return forEachHook(clients::performHook, action, where, chosen);
+    };
+    const auto finish = [this, reply](const Outcomes& outcomes) {
+        refresh();
+        if (reply.receiver) {
+            reply.done(*outcomes);
+        }
+    };
+    m_workspace.queues().edit(Queue::Store, work, Reply<Outcomes>{this, finish});
 }
 
 } // namespace toolsluice::gui

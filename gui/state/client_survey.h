@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/clients/hooks/hooks.h"
 #include "core/clients/protect.h"
 #include "core/platform/path_watcher.h"
 #include "core/policy/model/policy.h"
@@ -46,6 +47,14 @@ struct FirstPolicies {
 
 using clients::FileOutcome;
 
+/// Clients that have a form of hook.
+using HookedClients = std::vector<const clients::Client*>;
+
+struct HookOutcome {
+    const clients::Client* client = nullptr;
+    Result<clients::HookChange> change;
+};
+
 /// What the clients' configs hold, kept up to date as they change.
 class ClientSurvey : public QObject {
     Q_OBJECT
@@ -58,6 +67,12 @@ public:
     bool hasLoaded() const { return m_hasLoaded; }
     const std::vector<clients::FoundFile>& files() const { return m_files; }
     int count(clients::Status status) const;
+    /// One for each client on this machine that can have a hook.
+    const std::vector<clients::FoundHook>& hooks() const { return m_hooks; }
+    /// The hook of a built-in server. Null if its client is not on this machine.
+    const clients::FoundHook* hookOf(const QString& server) const;
+    /// The clients whose hook the action would change.
+    HookedClients selectHooks(clients::Action action) const;
 
     /// The files, cut down to the chosen entries that the action would change.
     std::vector<clients::FoundFile> select(clients::Action action, const ServerChoice& isChosen) const;
@@ -70,9 +85,16 @@ public:
     void perform(clients::Action action, const std::vector<clients::FoundFile>& files,
                  const clients::SourceEdit& edit, const FirstPolicies& policies,
                  const Reply<std::vector<FileOutcome>>& reply);
+    void previewHooks(clients::Action action, const HookedClients& chosen,
+                      const Reply<std::vector<HookOutcome>>& reply);
+    /// Installs or updates their hooks, or takes them out.
+    void performHooks(clients::Action action, const HookedClients& chosen,
+                      const Reply<std::vector<HookOutcome>>& reply);
 
 signals:
     void changed();
+    /// Only the time of a hook's last run has changed.
+    void hookRan();
     /// It is not emitted for the entries that the first survey finds.
     void unprotectedAppeared(const QString& client, const QString& server);
 
@@ -80,15 +102,18 @@ private:
     void refresh();
     void refreshIfEdited();
     void refreshIfConfigMatters();
-    void take(std::vector<clients::FoundFile> files);
+    void readHookRuns();
+    void take(std::vector<clients::FoundFile> files, std::vector<clients::FoundHook> hooks);
 
     Workspace& m_workspace;
     platform::PathWatcher m_watcher;
+    platform::PathWatcher m_runWatcher;
     /// The size and time of each path that the last survey looked at.
     QHash<QString, std::pair<qint64, qint64>> m_stamps;
     /// The part of the config that the last survey depended on.
     store::Config m_surveyedConfig;
     std::vector<clients::FoundFile> m_files;
+    std::vector<clients::FoundHook> m_hooks;
     QSet<QString> m_seenEntries;
     bool m_hasLoaded = false;
     bool m_isSurveying = false;

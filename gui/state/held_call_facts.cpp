@@ -1,9 +1,11 @@
 #include "gui/state/held_call_facts.h"
 
+#include "core/effects/built_in_tools.h"
 #include "core/json/json.h"
 #include "core/policy/eval/call_line.h"
 #include "core/policy/explain/decisions.h"
 #include "core/policy/explain/describe.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/policies/layer_files.h"
 
 #include <QDir>
@@ -52,6 +54,13 @@ bool onlyNamesDestinations(const effects::Effects& all, const link::FlowQuestion
     });
 }
 
+/// The roles of a client's own tool, which hold wherever no policy assigns one.
+effects::ToolRoles knownRolesOf(const store::Home& home, const link::HeldCall& call) {
+    const std::optional<QString> client = store::clientOfBuiltInServer(home, call.server);
+    const effects::BuiltInTool* known = client ? effects::BuiltInTools::of(*client).find(call.tool) : nullptr;
+    return known != nullptr ? known->roles : effects::ToolRoles();
+}
+
 } // namespace
 
 HeldCallFacts readHeldCallFacts(const store::Home& home, const link::HeldCall& call) {
@@ -68,7 +77,7 @@ HeldCallFacts readHeldCallFacts(const store::Home& home, const link::HeldCall& c
         facts.rule =
             policy::describePointer(rule->layer->policy.policy(), rule->pointer).value_or(call.reason);
     }
-    effects::ToolRoles roles;
+    effects::ToolRoles roles = knownRolesOf(home, call);
     for (const policy::Layer& layer : layers.all()) {
         std::ranges::copy(layer.policy.policy().rolesOf(call.tool), std::back_inserter(roles));
     }

@@ -52,6 +52,8 @@ public:
     Workspace& workspace() const { return m_workspace; }
     const QString& serverName() const { return m_server; }
     bool isForEveryServer() const { return m_server.isEmpty(); }
+    /// Whether the server stands for a client's own tools.
+    bool isBuiltIn() const { return server() != nullptr && server()->builtIn; }
     const DraftLayers& layers() const { return *m_layers; }
     /// In the draft or in any layer around it.
     bool hasActiveGuardrail() const;

@@ -1,5 +1,6 @@
 #include "gui/state/tool_catalog.h"
 
+#include "core/effects/built_in_tools.h"
 #include "core/store/config/servers.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/tools/tool_snapshots.h"
@@ -13,6 +14,8 @@ namespace {
 std::vector<TextArgument> textArgumentsOf(const Tool& tool) {
     std::vector<TextArgument> found;
     const ArgumentSchema schema = readArgumentSchema(*tool.inputSchema);
+    const effects::BuiltInTool* known = effects::findBuiltInTool(tool);
+    const effects::ToolRoles knownRoles = known != nullptr ? known->roles : effects::ToolRoles();
     for (const Argument& argument : schema.arguments) {
         const bool isUntypedList =
             argument.accepts(ValueType::Array) && !schema.find(argument.path + QStringList{"*"});
@@ -24,7 +27,7 @@ std::vector<TextArgument> textArgumentsOf(const Tool& tool) {
         while (path.endsWith("*")) {
             path.removeLast();
         }
-        const std::optional<effects::Role> role = effects::roleAtCall(tool.name, path);
+        const std::optional<effects::Role> role = effects::roleAtCall(tool.name, path, knownRoles);
         if (!path.isEmpty() && (role || argument.choices.empty()) &&
             (found.empty() || found.back().path != path)) {
             found.push_back({path, role});
@@ -141,6 +144,10 @@ void ToolCatalog::reload() {
 }
 
 void ToolCatalog::scan() {
+    if (m_isBuiltIn) {
+        reload();
+        return;
+    }
     const auto server = store::serverNamed(m_workspace.config(), m_server);
     if (!server) {
         m_failure = {server.error().message, {}};
@@ -228,8 +235,10 @@ void ToolCatalog::setWithholdsOnAnyChange(bool withholds) {
 
 bool ToolCatalog::takeSettings() {
     const store::Server server = store::serverNamed(m_workspace.config(), m_server).value_or(store::Server());
-    const bool isSame =
-        server.badgeOverrides == m_overrides && server.withholdsOnAnyChange == m_withholdsOnAnyChange;
+    const bool isSame = server.badgeOverrides == m_overrides &&
+                        server.withholdsOnAnyChange == m_withholdsOnAnyChange &&
+                        server.builtIn.has_value() == m_isBuiltIn;
+    m_isBuiltIn = server.builtIn.has_value();
     m_overrides = server.badgeOverrides;
     m_withholdsOnAnyChange = server.withholdsOnAnyChange;
     return !isSame;

@@ -17,6 +17,7 @@ enum class ToolMark { None, New, Changed, Withheld };
 /// An argument that can hold any text, and so can have a role.
 struct TextArgument {
     QStringList path;
+    /// For a known built-in tool, the role that is known.
     std::optional<effects::Role> roleByName;
 
     bool operator==(const TextArgument&) const = default;
@@ -37,7 +38,8 @@ struct CatalogTool {
     policy::ToolReader reader;
     ToolMark mark = ToolMark::None;
 
-    policy::BadgedTool badged() const { return {tool.name, assessment.category, roles, traits}; }
+    bool isBuiltIn() const { return !tool.builtInOf.isEmpty(); }
+    policy::BadgedTool badged() const { return {tool.name, assessment.category, roles, traits, isBuiltIn()}; }
 
     bool operator==(const CatalogTool&) const = default;
 };
@@ -70,7 +72,7 @@ public:
     const mcp::DiscoveryFailure& failure() const { return m_failure; }
 
     /// Starts the server in the background and lists its tools. A server that awaits the recommended policy
-    /// gets it.
+    /// gets it. A built-in server is only read again.
     void scan();
     void cancelScan();
     /// Takes and stores the result of a discovery that ran elsewhere.
@@ -105,7 +107,8 @@ private:
     void recommendIfDue(const std::vector<Tool>& tools);
     void setState(State state);
     void setContents(Contents contents);
-    /// Copies the server's badges and withholding setting from the config, and returns whether they changed.
+    /// Copies the server's kind, badges and withholding setting from the config, and returns whether they
+    /// changed.
     bool takeSettings();
     void editSettings(const std::function<void(store::Server&)>& change);
     void editStore(std::function<Result<>(store::Database&)> change);
@@ -119,6 +122,7 @@ private:
     store::ToolChanges m_unreviewed;
     risk::BadgeOverrides m_overrides;
     bool m_withholdsOnAnyChange = false;
+    bool m_isBuiltIn = false;
     mcp::DiscoveryFailure m_failure;
     mcp::ServerSource m_scannedSource;
     std::unique_ptr<mcp::Discovery> m_discovery;

@@ -253,8 +253,10 @@ void setCards(QScrollArea* list, const QList<QWidget*>& cards) {
     auto* column = static_cast<QVBoxLayout*>(list->widget()->layout());
     while (QWidget* card = column->itemAt(0)->widget()) {
         column->removeWidget(card);
-        card->hide();
-        card->deleteLater();
+        if (!cards.contains(card)) {
+            card->hide();
+            card->deleteLater();
+        }
     }
     for (QWidget* card : cards) {
         column->insertWidget(column->count() - 1, card);

@@ -117,7 +117,7 @@ QLayout* labelledField(const QString& label, QWidget* field, const QString& hint
 /// A column of cards that scrolls.
 QScrollArea* makeCardList(int margin = 18);
 
-/// Replaces the list's cards. Safe to call from a slot of one of them.
+/// Replaces the list's cards, of which some may stay. Safe to call from a slot of one of them.
 void setCards(QScrollArea* list, const QList<QWidget*>& cards);
 
 } // namespace toolsluice::gui

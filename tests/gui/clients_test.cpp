@@ -305,7 +305,7 @@ private slots:
         QVERIFY(app.shows("✓ Claude Code: protected sandbox"));
         click(window, "cancel");
         QVERIFY(eventually(
-            [&] { return find(window, "navClients")->accessibleDescription() == u"3 of 5 protected"; }));
+            [&] { return find(window, "navClients")->accessibleDescription() == u"3 of 7 protected"; }));
 
         app.scratch.write(".claude/plugins/cache/market/twin/1.0/.mcp.json", app.original);
         QVERIFY(app.shows("▲ Claude Code: wrapped, but not protected"));

@@ -9,6 +9,7 @@
 #include "gui/pages/activity/log_menu.h"
 #include "gui/pages/activity/log_overview.h"
 #include "gui/review/call_wording.h"
+#include "gui/state/built_in.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
 
@@ -159,7 +160,7 @@ void ActivityPage::connectParts() {
     connect(m_detail, &CallDetail::ruleRequested, this, &ActivityPage::ruleRequested);
     connect(m_detail, &CallDetail::amended, m_amendments, &AmendmentHistory::record);
     connect(m_amendments, &AmendmentHistory::policyChanged, m_detail, &CallDetail::refresh);
-    connect(&m_workspace, &Workspace::configChanged, this, &ActivityPage::presentPosition);
+    connect(&m_workspace, &Workspace::configChanged, this, &ActivityPage::presentState);
 
     connect(m_firstTestCall, &QPushButton::clicked, this, &ActivityPage::testCallRequested);
     connect(m_newest, &QPushButton::clicked, this, &ActivityPage::showNewest);
@@ -235,12 +236,18 @@ void ActivityPage::presentState() {
     const bool isLoading = m_feed->isLoading();
     const std::optional<Error>& error = m_feed->error();
     const bool isListed = m_feed->model().rowCount() > 0 && !error;
+    const bool hasOnlyHooks =
+        hasBuiltInServer(m_workspace.config()) && mcpServerNames(m_workspace.config()).isEmpty();
     if (error) {
         m_empty->setMessage(tr("The log cannot be read"), error->message);
     } else if (isLoading) {
         m_empty->setMessage(tr("Reading the log…"), {});
     } else if (isFiltered) {
         m_empty->setMessage(tr("No calls match"), tr("New calls that match will appear here."));
+    } else if (hasOnlyHooks) {
+        m_empty->setMessage(tr("No calls yet"),
+                            tr("Every call that a hook judges appears here as it happens, "
+                               "allowed or blocked. Give your agent something to do."));
     } else {
         m_empty->setMessage(
             tr("No calls yet"),
@@ -249,7 +256,7 @@ void ActivityPage::presentState() {
     }
     m_retry->setVisible(error.has_value());
     m_clearFilters->setVisible(!error && !isLoading && isFiltered);
-    m_firstTestCall->setVisible(!error && !isLoading && !isFiltered);
+    m_firstTestCall->setVisible(!error && !isLoading && !isFiltered && !hasOnlyHooks);
     m_listOrEmpty->setCurrentIndex(isListed ? 0 : 1);
     m_chartBox->setVisible(isListed || (isFiltered && !error));
     m_detailPanel->setVisible(isListed || (isFiltered && !error));

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/json/json.h"
 #include "gui/review/call_wording.h"
+#include "gui/state/built_in.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/arguments_form.h"
 #include "gui/widgets/controls.h"
@@ -129,9 +130,7 @@ TestCallDialog::TestCallDialog(Workspace& workspace, const QString& server, QStr
     m_send = addButton(tr("Send"), "sendTestCall", ButtonStyle::Primary);
     resize(testCallDialogSize);
 
-    for (const store::Server& known : workspace.config().servers) {
-        m_server->addItem(known.name);
-    }
+    m_server->addItems(mcpServerNames(workspace.config()));
     m_server->setCurrentIndex(std::max(0, m_server->findText(server)));
     connect(m_server, &QComboBox::currentIndexChanged, this, &TestCallDialog::chooseServer);
     connect(m_tool, &QComboBox::currentIndexChanged, this, &TestCallDialog::chooseTool);
@@ -278,7 +277,12 @@ void TestCallDialog::presentMissingTools() {
                                   tools->state() == ToolCatalog::State::Scanning);
     m_empty->setBusy(isBusy);
     m_scan->setVisible(tools && !isBusy);
-    if (!tools) {
+    if (!tools && hasBuiltInServer(m_workspace.config())) {
+        m_empty->setMessage(
+            tr("No server to call"),
+            tr("Only their client can run built-in tools. To see what their policy would answer, "
+               "use “Try it” on its page."));
+    } else if (!tools) {
         m_empty->setMessage(tr("No servers yet"), tr("Add a server first; the built-in demo is harmless."));
     } else if (isBusy) {
         m_empty->setMessage(tr("Listing its tools…"), {});

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/clients/config_file.h"
+#include "core/store/config/built_in_servers.h"
+#include "gui/pages/clients/hook_changes.h"
 #include "gui/pages/clients/protection_card.h"
 #include "gui/review/change_review.h"
 #include "gui/state/workspace.h"
@@ -39,6 +41,35 @@ ActionWords wordsOfAction(clients::Action action) {
     return words.at(static_cast<std::size_t>(action));
 }
 
+ActionWords wordsOfRequest(const ChangeRequest& request, const ClientSurvey& survey) {
+    if (!request.files.empty() || request.hooks.empty()) {
+        return wordsOfAction(request.action);
+    }
+    const QString names = HookChanges::namesOf(request.hooks);
+    if (request.action == clients::Action::Restore) {
+        return {ChangeDialog::tr("Stop protecting the built-in tools of %1").arg(names),
+                ChangeDialog::tr("Switch off")};
+    }
+    const bool onlyUpdates = std::ranges::all_of(request.hooks, [&](const clients::Client* client) {
+        const clients::FoundHook* hook = survey.hookOf(store::builtInServerName(client->id));
+        return hook != nullptr && hook->isInstalled();
+    });
+    return onlyUpdates
+               ? ActionWords{ChangeDialog::tr("Update the hook of %1").arg(names), ChangeDialog::tr("Update")}
+               : ActionWords{ChangeDialog::tr("Protect the built-in tools of %1").arg(names),
+                             ChangeDialog::tr("Switch on")};
+}
+
+QLayout* checkBoxWithCaption(QCheckBox* box, QLabel* caption) {
+    box->setAccessibleDescription(caption->text());
+    caption->setIndent(24);
+    auto* column = new QVBoxLayout;
+    column->setSpacing(2);
+    column->addWidget(box);
+    column->addWidget(caption);
+    return column;
+}
+
 QLayout* entrySide(const QString& heading, const QString& text, qsizetype lineCount) {
     QPlainTextEdit* box = makeCodeBox("entryText", heading);
     box->setPlainText(visibleText(text.trimmed().isEmpty() ? QString() : text, LineBreaks::Keep));
@@ -49,12 +80,6 @@ QLayout* entrySide(const QString& heading, const QString& text, qsizetype lineCo
     column->addWidget(plainLabel(heading, TextStyle::Caption));
     column->addWidget(box);
     return column;
-}
-
-QLabel* problemLine(const QString& text) {
-    QLabel* label = paragraph(visibleText(text));
-    setTone(label, Tone::Danger);
-    return label;
 }
 
 /// Empty if all went well.
@@ -76,14 +101,16 @@ QLabel* guardOutcomeLine(const Result<>& guarded) {
 
 } // namespace
 
-ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Action action,
-                           const ServerChoice& choice, clients::SourceEdit edit, QWidget* parent)
-    : Sheet(wordsOfAction(action).title, "changeDialog", parent, 820), m_survey(survey), m_tools(tools),
-      m_action(action), m_edit(std::move(edit)), m_files(survey.select(action, choice)),
+ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, ChangeRequest request, QWidget* parent)
+    : Sheet(wordsOfRequest(request, survey).title, "changeDialog", parent, 820), m_survey(survey),
+      m_tools(tools), m_action(request.action), m_edit(std::move(request.edit)), m_files(request.files),
+      m_hooks(request.hooks),
       m_recommended(paragraph(
           tr("A server with no policy gets the recommended one, at the latest on first contact.\n%1")
               .arg(policy::summaryOf(policy::Preset::Recommended)))),
       m_cards(makeCardList(0)),
+      m_alsoHooks(new QCheckBox(tr("Also protect the built-in tools, with a hook"))),
+      m_alsoHooksCaption(paragraph({}, TextStyle::Caption)),
       m_observe(new QCheckBox(tr("Observe for a day first: keep the denials, and skip most questions"))),
       m_observeNotice(new Banner),
       m_guardAll(new QCheckBox(tr("Also guard every server, including those I add later"))),
@@ -94,7 +121,7 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
                        "change it under “Every server”."),
                     TextStyle::Caption)),
       m_notice(new Banner), m_signInNotice(new Banner), m_busy(makeBusyBar()) {
-    const bool protects = action == clients::Action::Protect;
+    const bool protectsEntries = m_action == clients::Action::Protect && !m_files.empty();
     m_observe->setObjectName("observeFirst");
     m_notice->setObjectName("changeNotice");
     m_cards->setMinimumHeight(320);
@@ -102,40 +129,23 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
     m_recommended->hide();
     body()->addWidget(m_cards, 1);
     m_guardAll->setObjectName("guardEveryServer");
-    m_guardAll->setAccessibleDescription(m_guardAllCaption->text());
-    m_guardAllCaption->setIndent(24);
-    auto* guardAll = new QVBoxLayout;
-    guardAll->setSpacing(2);
-    guardAll->addWidget(m_guardAll);
-    guardAll->addWidget(m_guardAllCaption);
-    body()->addLayout(guardAll);
+    offerHooks();
+    body()->addLayout(checkBoxWithCaption(m_guardAll, m_guardAllCaption));
     body()->addWidget(m_observe);
     body()->addWidget(m_observeNotice);
     body()->addWidget(m_notice);
     body()->addWidget(m_signInNotice);
     body()->addWidget(m_busy);
-    m_observe->setVisible(protects);
-    const bool offersGuard = protects && !QFileInfo::exists(survey.workspace().home().machinePolicyPath());
+    m_observe->setVisible(protectsEntries);
+    const bool offersGuard =
+        protectsEntries && !QFileInfo::exists(survey.workspace().home().machinePolicyPath());
     m_guardAll->setVisible(offersGuard);
     m_guardAllCaption->setVisible(offersGuard);
     m_cancel = addCancelButton(tr("Cancel"));
     m_cancel->setFocus();
-    m_confirm = addButton(wordsOfAction(action).button, "confirmChange", ButtonStyle::Primary);
+    m_confirm = addButton(wordsOfRequest(request, survey).button, "confirmChange", ButtonStyle::Primary);
     m_confirm->setEnabled(false);
-    if (action == clients::Action::Update) {
-        m_cancel->setText(tr("Leave them"));
-        m_notice->showMessage(
-            Tone::Warning,
-            tr("These clients start the server from their own entry, so they go on as before until you "
-               "update it. A client chooses the working folder itself, unless its entry names one."));
-    } else if (action == clients::Action::Restore) {
-        m_notice->showMessage(
-            Tone::Warning,
-            tr("Protection ends for these entries: no policy judges their calls, and none is logged."));
-    }
-    if (const auto warning = clients::buildFolderWarning(survey.setting().program); warning && protects) {
-        m_notice->showMessage(Tone::Warning, *warning);
-    }
+    showFirstNotice();
 
     connect(m_observe, &QCheckBox::toggled, this, [this](bool observes) {
         m_observeNotice->showMessage(Tone::Warning,
@@ -149,8 +159,60 @@ ChangeDialog::ChangeDialog(ClientSurvey& survey, FoundTools& tools, clients::Act
         m_isProbing = false;
         m_tools.cancelScans();
     });
-    survey.preview(action, m_files, m_edit,
-                   {this, [this](const std::vector<FileOutcome>& outcomes) { showPreview(outcomes); }});
+    const auto previewEntries = [this](const std::vector<HookOutcome>& hooks) {
+        m_hookOutcomes = hooks;
+        m_survey.preview(m_action, m_files, m_edit,
+                         {this, [this](const std::vector<FileOutcome>& outcomes) { showPreview(outcomes); }});
+    };
+    survey.previewHooks(m_action, m_hooks, {this, previewEntries});
+}
+
+bool ChangeDialog::changesHooks() const {
+    return !m_hooks.empty() && (m_alsoHooks->isHidden() || m_alsoHooks->isChecked());
+}
+
+void ChangeDialog::offerHooks() {
+    const bool installs = m_action == clients::Action::Protect && !m_hooks.empty();
+    const QString sentence =
+        installs ? HookChanges::policySentence(m_survey.workspace().config(), m_hooks) : QString();
+    m_alsoHooks->setObjectName("protectBuiltIn");
+    m_alsoHooksCaption->setText(sentence.simplified());
+    body()->addLayout(checkBoxWithCaption(m_alsoHooks, m_alsoHooksCaption));
+    m_alsoHooks->setVisible(installs && !m_files.empty());
+    m_alsoHooksCaption->setHidden(m_alsoHooks->isHidden());
+    if (installs && m_files.empty()) {
+        m_recommended->setText(sentence);
+        m_recommended->show();
+    }
+    connect(m_alsoHooks, &QCheckBox::toggled, this, &ChangeDialog::showHookPreviews);
+}
+
+void ChangeDialog::showFirstNotice() {
+    if (m_action == clients::Action::Update) {
+        m_cancel->setText(tr("Leave them"));
+        m_notice->showMessage(
+            Tone::Warning,
+            tr("These clients start the server from their own entry, so they go on as before until you "
+               "update it. A client chooses the working folder itself, unless its entry names one."));
+    } else if (m_action == clients::Action::Restore) {
+        m_notice->showMessage(
+            Tone::Warning,
+            m_hooks.empty()
+                ? tr("Protection ends for these entries: no policy judges their calls, and none is logged.")
+            : m_files.empty()
+                ? tr("Protection ends for these tools: no policy judges their calls, and none is logged.")
+                : tr("Protection ends for these entries and for the built-in tools of %1: no policy judges "
+                     "their calls, and none is logged.")
+                      .arg(HookChanges::namesOf(m_hooks)));
+    } else if (const auto warning = clients::buildFolderWarning(m_survey.setting().program)) {
+        m_notice->showMessage(Tone::Warning, *warning);
+    }
+}
+
+void ChangeDialog::showHookPreviews() {
+    for (QWidget* preview : std::as_const(m_hookPreviews)) {
+        preview->setVisible(changesHooks());
+    }
 }
 
 void ChangeDialog::showPreview(const std::vector<FileOutcome>& outcomes) {
@@ -161,13 +223,19 @@ void ChangeDialog::showPreview(const std::vector<FileOutcome>& outcomes) {
         m_serverCards << card;
         cards << card;
     }
-    m_recommended->setHidden(std::ranges::all_of(m_serverCards, &ProtectionCard::hasOwnPolicy));
+    if (!m_files.empty()) {
+        m_recommended->setHidden(std::ranges::all_of(m_serverCards, &ProtectionCard::hasOwnPolicy));
+    }
     cards << plainLabel(tr("The exact change, made after a backup"), TextStyle::Section);
     for (std::size_t index = 0; index < outcomes.size(); ++index) {
         cards << makeFileCard(outcomes[index], protects && m_files[index].isTrackedByGit);
     }
-    setCards(m_cards, cards);
-    m_confirm->setEnabled(!outcomes.empty());
+    std::ranges::transform(m_hookOutcomes, std::back_inserter(m_hookPreviews), HookChanges::makePreview);
+    setCards(m_cards, cards + m_hookPreviews);
+    showHookPreviews();
+    m_confirm->setEnabled(
+        !outcomes.empty() ||
+        std::ranges::any_of(m_hookOutcomes, [](const HookOutcome& each) { return each.change.has_value(); }));
     m_busy->hide();
 }
 
@@ -274,15 +342,31 @@ void ChangeDialog::perform() {
     for (const ProtectionCard* card : std::as_const(m_serverCards)) {
         policies.byServer[card->server().name] = card->firstPolicy();
     }
-    const auto finish = [this](const std::vector<FileOutcome>& outcomes) {
+    beginCommand();
+    if (files.empty()) {
+        // A hook need not wait behind a keychain prompt.
+        performHooks({});
+    } else {
+        m_survey.perform(
+            m_action, files, m_edit, policies,
+            {this, [this](const std::vector<FileOutcome>& outcomes) { performHooks(outcomes); }});
+    }
+}
+
+void ChangeDialog::performHooks(const std::vector<FileOutcome>& outcomes) {
+    const auto finish = [this, outcomes](const std::vector<HookOutcome>& hooks) {
+        m_hookOutcomes = hooks;
         if (m_guardAll->isChecked()) {
             guardEveryServer(outcomes);
         } else {
             showOutcome(outcomes, std::nullopt);
         }
     };
-    beginCommand();
-    m_survey.perform(m_action, files, m_edit, policies, {this, finish});
+    if (changesHooks()) {
+        m_survey.performHooks(m_action, m_hooks, {this, finish});
+    } else {
+        finish({});
+    }
 }
 
 void ChangeDialog::guardEveryServer(const std::vector<FileOutcome>& outcomes) {
@@ -302,7 +386,8 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
     QList<QWidget*> lines;
     QList<QWidget*> unchecked;
     QStringList servers;
-    bool isComplete = true;
+    bool isComplete =
+        std::ranges::all_of(m_hookOutcomes, [](const HookOutcome& each) { return each.change.has_value(); });
     for (const FileOutcome& outcome : outcomes) {
         QStringList changed;
         QStringList problems = outcome.changes ? QStringList() : QStringList{outcome.changes.error().message};
@@ -329,6 +414,9 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
         std::ranges::transform(problems, std::back_inserter(lines), problemLine);
         isComplete = isComplete && problems.isEmpty();
     }
+    for (const HookOutcome& outcome : m_hookOutcomes) {
+        lines += HookChanges::makeReport(m_action, outcome, m_survey.workspace().home());
+    }
     lines += unchecked;
     for (const QString& path : std::as_const(m_skippedPaths)) {
         lines << paragraph(tr("Skipped %1, which git tracks.").arg(visibleText(path)), TextStyle::Muted);
@@ -342,11 +430,12 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
     }
     endCommand(isComplete && guarded.value_or(Result<>()));
     m_serverCards.clear();
+    m_hookPreviews.clear();
     setCards(m_cards, lines);
     m_cards->setMinimumHeight(120);
-    for (QWidget* spent :
-         std::initializer_list<QWidget*>{m_recommended, m_guardAll, m_guardAllCaption, m_observe,
-                                         m_observeNotice, m_notice, m_busy, m_confirm}) {
+    for (QWidget* spent : std::initializer_list<QWidget*>{m_recommended, m_alsoHooks, m_alsoHooksCaption,
+                                                          m_guardAll, m_guardAllCaption, m_observe,
+                                                          m_observeNotice, m_notice, m_busy, m_confirm}) {
         spent->hide();
     }
     m_cancel->setText(tr("Done"));

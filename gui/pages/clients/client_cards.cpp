@@ -1,13 +1,14 @@
 #include "gui/pages/clients/client_cards.h"
 
 #include "core/base/text.h"
+#include "gui/pages/clients/hook_card.h"
+#include "gui/pages/clients/short_paths.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"
 #include "gui/widgets/prompts.h"
 
 #include <QBoxLayout>
-#include <QDir>
 
 namespace toolsluice::gui {
 
@@ -56,13 +57,8 @@ QLabel* elidedLine(const QString& text, TextStyle style) {
     return label;
 }
 
-QString shortPath(const QString& path) {
-    return path.startsWith(QDir::homePath() + '/') ? '~' + path.mid(QDir::homePath().size()) : path;
-}
-
-QLabel* reasonLine(QString reason) {
-    QLabel* label =
-        paragraph(visibleText(reason.replace(' ' + QDir::homePath() + '/', " ~/")), TextStyle::Caption);
+QLabel* reasonLine(const QString& reason) {
+    QLabel* label = paragraph(visibleText(withShortPaths(reason)), TextStyle::Caption);
     label->setIndent(14);
     return label;
 }
@@ -90,8 +86,28 @@ ClientCards::ClientCards(ClientSurvey& survey, QWidget* parent)
     refill();
 }
 
+QList<QWidget*> ClientCards::hookCards() {
+    const auto former = std::exchange(m_hookCards, {});
+    QList<QWidget*> cards;
+    if (!m_survey.hooks().empty()) {
+        cards << (m_hookCards[nullptr] = former.isEmpty() ? makeHooksHeading() : former.value(nullptr));
+    }
+    for (const clients::FoundHook& hook : m_survey.hooks()) {
+        QWidget*& card = m_hookCards[hook.client] = former.value(hook.client);
+        if (card == nullptr) {
+            auto* made = new HookCard(m_survey, *hook.client);
+            connect(made, &HookCard::changeRequested, this, &ClientCards::hookChangeRequested);
+            connect(made, &HookCard::serverRequested, this, &ClientCards::serverRequested);
+            card = made;
+        }
+        cards << card;
+    }
+    return cards;
+}
+
 void ClientCards::refill() {
-    QList<QWidget*> servers{plainLabel(tr("Servers"), TextStyle::Section)};
+    QList<QWidget*> servers{plainLabel(tr("MCP servers"), TextStyle::Section)};
+    servers.first()->setContentsMargins(0, m_survey.hooks().empty() ? 0 : 12, 0, 0);
     for (const SharedServer& server : groupByServer(m_survey.files())) {
         servers << makeServerCard(server);
     }
@@ -100,11 +116,14 @@ void ClientCards::refill() {
                                 "them will appear here."),
                              TextStyle::Muted);
     }
-    setCards(m_servers, servers);
+    setCards(m_servers, hookCards() + servers);
 
     QList<QWidget*> files{plainLabel(tr("Clients"), TextStyle::Section)};
     for (const clients::FoundFile& file : m_survey.files()) {
         files << makeFileCard(file);
+    }
+    if (m_survey.files().empty()) {
+        files << paragraph(tr("No MCP config was found."), TextStyle::Muted);
     }
     for (const QString& path : m_survey.setting().places.added) {
         files << makePlaceRow(path);
@@ -201,7 +220,7 @@ QWidget* ClientCards::makeFileCard(const clients::FoundFile& file) {
     column->setContentsMargins(12, 10, 12, 10);
     column->setSpacing(4);
     column->addLayout(heading);
-    column->addWidget(elidedLine(shortPath(file.file.path), TextStyle::Caption));
+    column->addWidget(elidedLine(withShortPaths(file.file.path), TextStyle::Caption));
     for (const clients::FoundServer& found : file.servers) {
         column->addWidget(statusLabel(found.entry.name, found));
         const QString& folder = found.entry.projectFolder;
@@ -248,7 +267,7 @@ QWidget* ClientCards::makePlaceRow(const QString& path) {
     auto* line = new QWidget;
     auto* row = new QHBoxLayout(line);
     row->setContentsMargins(2, 0, 2, 0);
-    row->addWidget(elidedLine(tr("Added: %1").arg(shortPath(path)), TextStyle::Caption), 1);
+    row->addWidget(elidedLine(tr("Added: %1").arg(withShortPaths(path)), TextStyle::Caption), 1);
     row->addWidget(forget);
     return line;
 }

@@ -6,7 +6,7 @@
 
 namespace toolsluice::gui {
 
-/// Two lists of cards: the servers with the clients that use them, and the clients' config files.
+/// Two lists of cards: the built-in tools and the servers that clients use, and the clients' config files.
 class ClientCards : public QWidget {
     Q_OBJECT
 
@@ -16,10 +16,12 @@ public:
 signals:
     void changeRequested(toolsluice::clients::Action action, const toolsluice::gui::ServerChoice& choice,
                          const toolsluice::clients::SourceEdit& edit = {});
+    void hookChangeRequested(toolsluice::clients::Action action, const toolsluice::clients::Client* client);
     void serverRequested(const QString& name);
 
 private:
     void refill();
+    QList<QWidget*> hookCards();
     QWidget* makeServerCard(const SharedServer& server);
     QLayout* makeUpdateLine(const SharedServer::Use& use);
     QWidget* makeFileCard(const clients::FoundFile& file);
@@ -31,6 +33,8 @@ private:
     ClientSurvey& m_survey;
     QScrollArea* m_servers;
     QScrollArea* m_files;
+    /// These outlast a refill, so that a switch keeps the focus. The heading has no client.
+    QHash<const clients::Client*, QWidget*> m_hookCards;
 };
 
 } // namespace toolsluice::gui

@@ -37,9 +37,9 @@ ClientsPage::ClientsPage(ClientSurvey& survey, QWidget* parent)
     column->addWidget(m_views, 1);
 
     connect(cards, &ClientCards::changeRequested, this, &ClientsPage::openChange);
+    connect(cards, &ClientCards::hookChangeRequested, this, &ClientsPage::openHookChange);
     connect(cards, &ClientCards::serverRequested, this, &ClientsPage::serverRequested);
-    connect(m_restoreAll, &QPushButton::clicked, this,
-            [this] { openChange(clients::Action::Restore, everyEntry); });
+    connect(m_restoreAll, &QPushButton::clicked, this, [this] { changeAll(clients::Action::Restore); });
     connect(m_protectAll, &QPushButton::clicked, this, &ClientsPage::protectAll);
     connect(&survey, &ClientSurvey::changed, this, &ClientsPage::refresh);
     refresh();
@@ -92,21 +92,36 @@ void ClientsPage::addPlace(bool isFolder) {
 
 ChangeDialog* ClientsPage::openChange(clients::Action action, const ServerChoice& choice,
                                       const clients::SourceEdit& edit) {
-    auto* dialog = new ChangeDialog(m_survey, *m_tools, action, choice, edit, window());
+    return open({action, m_survey.select(action, choice), edit});
+}
+
+ChangeDialog* ClientsPage::openHookChange(clients::Action action, const clients::Client* client) {
+    return open({.action = action, .hooks = {client}});
+}
+
+void ClientsPage::changeAll(clients::Action action) {
+    open({action, m_survey.select(action, everyEntry), {}, m_survey.selectHooks(action)});
+}
+
+ChangeDialog* ClientsPage::open(ChangeRequest request) {
+    auto* dialog = new ChangeDialog(m_survey, *m_tools, std::move(request), window());
     dialog->open();
     return dialog;
 }
 
 void ClientsPage::protectAll() {
-    openChange(clients::Action::Protect, everyEntry);
+    changeAll(clients::Action::Protect);
 }
 
 void ClientsPage::refresh() {
-    const bool isEmpty =
-        m_survey.hasLoaded() && m_survey.files().empty() && m_survey.setting().places.added.isEmpty();
+    const bool isEmpty = m_survey.hasLoaded() && m_survey.files().empty() && m_survey.hooks().empty() &&
+                         m_survey.setting().places.added.isEmpty();
     m_views->setCurrentIndex(isEmpty ? 1 : 0);
-    m_restoreAll->setEnabled(!m_survey.select(clients::Action::Restore, everyEntry).empty());
-    m_protectAll->setEnabled(!m_survey.select(clients::Action::Protect, everyEntry).empty());
+    const auto changesAny = [this](clients::Action action) {
+        return !m_survey.select(action, everyEntry).empty() || !m_survey.selectHooks(action).empty();
+    };
+    m_restoreAll->setEnabled(changesAny(clients::Action::Restore));
+    m_protectAll->setEnabled(changesAny(clients::Action::Protect));
 }
 
 } // namespace toolsluice::gui

@@ -10,8 +10,9 @@ class QStackedWidget;
 namespace toolsluice::gui {
 
 class ChangeDialog;
+struct ChangeRequest;
 
-/// The servers in the user's MCP clients, and the way to protect or restore them.
+/// The built-in tools and the servers of the user's clients, and the way to protect or restore them.
 class ClientsPage : public QWidget {
     Q_OBJECT
 
@@ -20,12 +21,16 @@ public:
 
     ChangeDialog* openChange(clients::Action action, const ServerChoice& choice,
                              const clients::SourceEdit& edit = {});
+    /// Installs or updates the hook, or takes it out.
+    ChangeDialog* openHookChange(clients::Action action, const clients::Client* client);
     void protectAll();
 
 signals:
     void serverRequested(const QString& server);
 
 private:
+    ChangeDialog* open(ChangeRequest request);
+    void changeAll(clients::Action action);
     QWidget* makeHeader();
     QWidget* makeEmptyView();
     void addPlace(bool isFolder);

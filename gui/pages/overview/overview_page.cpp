@@ -116,8 +116,8 @@ void OverviewPage::showReport() {
     showFindings(*report);
     if (report->servers.empty()) {
         m_reach->showNote(
-            tr("There is no server yet. Choose “Add server” in the sidebar, or point the Clients "
-               "page to a client's config."));
+            tr("There is no server yet. Choose “Add server” in the sidebar, or protect a client "
+               "on the Clients page."));
     } else {
         m_reach->setServers(report->servers);
     }
@@ -125,8 +125,9 @@ void OverviewPage::showReport() {
 
 void OverviewPage::showFindings(const audit::Report& report) {
     if (report.findings.empty()) {
-        m_findings->showNote(tr("Nothing was found in the clients and servers that Toolsluice knows. It does "
-                                "not see a client's built-in tools, such as its own shell."));
+        m_findings->showNote(
+            tr("Nothing was found in the clients and servers that Toolsluice knows. It "
+               "sees a client's built-in tools, such as its own shell, only through a hook."));
         return;
     }
     std::vector<ActionList::Row> rows;

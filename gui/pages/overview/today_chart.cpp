@@ -39,7 +39,7 @@ void TodayChart::setCalls(const Result<Histogram>& calls) {
         m_note = tr("Open Activity to see why.");
     } else if (total.calls == 0) {
         setText(tr("No calls yet"));
-        m_note = tr("The calls of protected servers appear here.");
+        m_note = tr("The calls of protected servers and tools appear here.");
     } else {
         const qint64 decided = total.calls - total.waiting;
         setText(decided == 1 ? tr("1 call") : tr("%L1 calls").arg(decided));

@@ -3,8 +3,10 @@
 #include "core/base/text.h"
 #include "gui/pages/policy/policy_exchange.h"
 #include "gui/pages/policy/tools/preset_menu.h"
+#include "gui/state/built_in.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/tool_catalog.h"
+#include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 
 #include <QHBoxLayout>
@@ -29,7 +31,9 @@ PolicyHeader::PolicyHeader(const QString& server, PolicyDraft& draft, ToolCatalo
       m_apply(makeButton({}, "apply", ButtonStyle::Primary)) {
     auto* title = new ElidedLabel(TextStyle::Title);
     title->setObjectName("serverName");
-    title->setText(draft.isForEveryServer() ? tr("Every server") : visibleText(server));
+    title->setText(draft.isForEveryServer()
+                       ? tr("Every server")
+                       : visibleText(builtInClientName(draft.workspace().config(), server).value_or(server)));
     m_presets = makePresetMenu(draft, catalog, this);
     m_recommended->setMenu(m_presets);
     title->setMaximumWidth(widestServerName);
@@ -79,9 +83,14 @@ QPushButton* PolicyHeader::makeMoreButton(const PolicyExchange& exchange) {
     menu->addSeparator();
     m_rescan = menu->addAction(tr("Scan for tools again"), &m_catalog, &ToolCatalog::scan);
     m_rescan->setObjectName("rescan");
-    menu->addAction(tr("Edit the server…"), this, &PolicyHeader::editServerRequested)
-        ->setObjectName("editServer");
-    menu->addAction(tr("Remove the server…"), this, &PolicyHeader::removeServerRequested)
+    QAction* edit = menu->addAction(tr("Edit the server…"), this, &PolicyHeader::editServerRequested);
+    edit->setObjectName("editServer");
+    if (m_draft.isBuiltIn()) {
+        menu->removeAction(m_rescan);
+        menu->removeAction(edit);
+    }
+    menu->addAction(m_draft.isBuiltIn() ? tr("Remove from Toolsluice…") : tr("Remove the server…"), this,
+                    &PolicyHeader::removeServerRequested)
         ->setObjectName("removeServer");
     if (m_draft.isForEveryServer()) {
         menu->removeAction(presets);

@@ -151,7 +151,8 @@ QWidget* PolicyPage::makeFooter(Workspace& workspace) {
     row->addLayout(m_footerControls);
     row->addWidget(testCall);
     row->addWidget(connectClient);
-    connectClient->setHidden(m_draft->isForEveryServer());
+    testCall->setHidden(m_draft->isBuiltIn());
+    connectClient->setHidden(m_draft->isForEveryServer() || m_draft->isBuiltIn());
     return footer;
 }
 

@@ -7,6 +7,7 @@
 #include "gui/pages/activity/detail/masked_results.h"
 #include "gui/pages/activity/detail/wrapped_text.h"
 #include "gui/review/call_wording.h"
+#include "gui/state/built_in.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/empty_state.h"
@@ -204,7 +205,8 @@ void CallDetail::present(const ExplainedCall& call) {
 void CallDetail::presentResult() {
     const store::LogRow& row = m_shown->row;
     const bool isWithheld = row.outcome == store::Outcome::Withheld;
-    m_outcome->setText(CallWording::outcome(row));
+    m_outcome->setText(
+        CallWording::outcome(row, builtInClientName(m_workspace.config(), row.server).has_value()));
     m_stripped->setText(CallWording::strippedNote(row));
     m_stripped->setVisible(!m_stripped->text().isEmpty());
     m_error->setAccessibleName(isWithheld ? tr("Why the result was withheld") : tr("Why it failed"));

@@ -24,11 +24,14 @@ namespace toolsluice::gui {
 namespace {
 
 /// Explains the tool's state where its rule cards alone do not.
-QString noteOn(const policy::Policy& policy, const QString& tool) {
+QString noteOn(const PolicyDraft& draft, const QString& tool) {
+    const policy::Policy& policy = draft.policy();
     const policy::ToolSetting setting = policy::settingOf(policy, tool);
     if (setting.state == policy::ToolState::Hide) {
-        return DetailPanel::tr(
-            "Hidden: the agent neither sees nor calls it. Rules wait until it is shown again.");
+        return draft.isBuiltIn()
+                   ? DetailPanel::tr("Denied. A hook cannot hide a tool, so the agent still sees it.")
+                   : DetailPanel::tr(
+                         "Hidden: the agent neither sees nor calls it. Rules wait until it is shown again.");
     }
     if (!setting.checks) {
         return policy.unlisted == policy::Permission::Deny
@@ -43,7 +46,7 @@ QString noteOn(const policy::Policy& policy, const QString& tool) {
 
 /// Adds what else judges the tool's calls.
 QString notesOn(const PolicyDraft& draft, const QString& tool) {
-    QStringList notes{noteOn(draft.policy(), tool)};
+    QStringList notes{noteOn(draft, tool)};
     if (const QString restriction = restrictionsOn({tool}, draft.layers().others()).first();
         !restriction.isEmpty()) {
         notes << DetailPanel::tr("%1, whatever is set here.").arg(visibleText(restriction));
@@ -138,6 +141,14 @@ void DetailPanel::showSubject(const std::optional<QString>& tool) {
     addRules(tool, entry ? &entry->tool : nullptr);
     if (tool) {
         addTryIt(entry ? entry->tool : Tool{.name = *tool});
+    } else if (m_draft.isBuiltIn()) {
+        addSection(tr("The whole policy"));
+        m_column->addWidget(new ServerWideSettings(m_draft));
+        addSection(tr("New tools"));
+        m_column->addWidget(
+            paragraph(tr("A tool that a client's update brings appears in the list after its first "
+                         "call. Guardrails judge it by the names of its arguments."),
+                      TextStyle::Caption));
     } else {
         addSection(tr("The whole server"));
         m_column->addWidget(new ServerWideSettings(m_draft));
@@ -163,10 +174,12 @@ void DetailPanel::addSection(const QString& title) {
 }
 
 void DetailPanel::addUnknownTool(const QString& name) {
-    m_column->addWidget(
-        paragraph(tr("The server has not listed a tool of this name. What the policy says about "
-                     "it applies if it ever does."),
-                  TextStyle::Muted));
+    m_column->addWidget(paragraph(
+        m_draft.isBuiltIn() ? tr("No tool of this name is known yet. What the policy says about it applies "
+                                 "from its first call.")
+                            : tr("The server has not listed a tool of this name. What the policy says about "
+                                 "it applies if it ever does."),
+        TextStyle::Muted));
     QPushButton* forget = makeButton(tr("Remove from the policy"), "forgetTool", ButtonStyle::Link);
     m_column->addWidget(forget);
     connect(forget, &QPushButton::clicked, this, [this, name] {

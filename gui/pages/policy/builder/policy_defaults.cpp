@@ -78,6 +78,15 @@ void DefaultsCard::summarise() {
 
 ServerWideSettings::ServerWideSettings(PolicyDraft& draft, QWidget* parent)
     : QWidget(parent), m_draft(draft) {
+    QVBoxLayout* column = fillWithCard(this);
+    if (draft.isBuiltIn()) {
+        // A hook meets no resource or prompt, and hides nothing.
+        if (draft.policy().hide.contains("*")) {
+            column->addWidget(makeHideAllBox());
+        }
+        column->addWidget(makeDescriptionField());
+        return;
+    }
     auto* resources = new FlowLayout;
     resources->addWidget(plainLabel(tr("Its resources are")));
     resources->addWidget(
@@ -86,7 +95,6 @@ ServerWideSettings::ServerWideSettings(PolicyDraft& draft, QWidget* parent)
     prompts->addWidget(plainLabel(tr("Its prompts are")));
     prompts->addWidget(makePermissionPicker(draft, &policy::Policy::prompts, "prompts", tr("Prompts")));
 
-    QVBoxLayout* column = fillWithCard(this);
     column->addLayout(resources);
     column->addLayout(prompts);
     column->addWidget(makeHideAllBox());

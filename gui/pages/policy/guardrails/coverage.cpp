@@ -15,11 +15,12 @@ QStringList keysOf(QStringList path) {
     return path;
 }
 
-/// A definition that the user has not accepted has no say, since a role can also loosen.
+/// A definition that the user has not accepted has no say, since a role can also loosen. The roles of a
+/// built-in tool hold without a policy's word.
 const effects::ToolRoles& definedRolesOf(const CatalogTool& entry) {
     static const effects::ToolRoles none;
     const bool isChanged = entry.mark == ToolMark::Changed || entry.mark == ToolMark::Withheld;
-    return isChanged || entry.tool.name == "*" ? none : entry.roles;
+    return isChanged || entry.isBuiltIn() || entry.tool.name == "*" ? none : entry.roles;
 }
 
 } // namespace

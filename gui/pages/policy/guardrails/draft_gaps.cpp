@@ -2,7 +2,9 @@
 
 #include "gui/pages/policy/guardrails/policy_lists.h"
 #include "gui/rules/layer_words.h"
+#include "gui/state/built_in.h"
 #include "gui/state/policy_draft.h"
+#include "gui/state/workspace.h"
 
 namespace toolsluice::gui {
 
@@ -33,6 +35,9 @@ QString DraftGaps::notCovered(const std::set<policy::GuardrailKind>& wanted) con
         gaps << tr("A call that names no repository, such as a wide search, is not held to the list.");
     }
     QStringList paragraphs{gaps.join(' '), gapOfResults(), gapOfFlows()};
+    if (m_draft.isForEveryServer() && hasBuiltInServer(m_draft.workspace().config())) {
+        paragraphs.insert(2, tr("The results of a client's built-in tools are never masked."));
+    }
     paragraphs.removeAll(QString());
     return paragraphs.join("\n\n");
 }
@@ -55,6 +60,9 @@ QString DraftGaps::whyNoCallPasses() const {
 }
 
 QString DraftGaps::gapOfResults() const {
+    if (m_draft.isBuiltIn()) {
+        return tr("Secrets in results reach the agent, since a hook sees no results.");
+    }
     const auto seeksSecrets = [](const policy::Policy& each) {
         return each.results.secrets != policy::Handling::Allow;
     };

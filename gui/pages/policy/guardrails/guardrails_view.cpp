@@ -16,7 +16,9 @@
 #include "gui/pages/policy/guardrails/roles_notice.h"
 #include "gui/pages/policy/guardrails/shared_policies.h"
 #include "gui/pages/policy/tools/tool_notices.h"
+#include "gui/state/built_in.h"
 #include "gui/state/policy_draft.h"
+#include "gui/state/workspace.h"
 #include "gui/widgets/flow_layout.h"
 
 #include <QBoxLayout>
@@ -114,6 +116,12 @@ QWidget* GuardrailsView::makeCardColumn(ToolCatalog& catalog) {
                                        "differ, the stricter answer stands."),
                                     TextStyle::Muted));
         column->addWidget(makeRecommendButton(m_draft), 0, Qt::AlignLeft);
+    } else if (const auto client = builtInClientName(m_draft.workspace().config(), m_draft.serverName())) {
+        column->addWidget(
+            paragraph(tr("For the shell, file and web tools of %1. A call that passes here still "
+                         "meets its own permission prompts.")
+                          .arg(visibleText(*client)),
+                      TextStyle::Muted));
     }
     for (QWidget* notice :
          QWidgetList{m_scanNotice, makeChangesBanner(catalog, content), m_blocked, m_roles}) {

@@ -4,6 +4,7 @@
 #include "gui/pages/policy/guardrails/pattern_row.h"
 #include "gui/pages/policy/guardrails/result_trial.h"
 #include "gui/pages/policy/guardrails/switch_row.h"
+#include "gui/state/policy_draft.h"
 #include "gui/widgets/controls.h"
 
 #include <QBoxLayout>
@@ -13,7 +14,8 @@ namespace toolsluice::gui {
 ResultsCard::ResultsCard(GuardrailEdits& edits)
     : SectionCard(edits, "results", tr("Results")), m_patterns(new PatternRow(edits)) {
     auto* caption = new ElidedLabel(TextStyle::Caption);
-    caption->setText(tr("Before the agent reads them"));
+    caption->setText(edits.draft().isBuiltIn() ? tr("Not for these tools: a hook sees no results")
+                                               : tr("Before the agent reads them"));
     heading()->addWidget(caption, 1);
     addSwitches();
     body()->addWidget(m_patterns);
@@ -58,6 +60,7 @@ void ResultsCard::addTrial() {
     QPushButton* toggle = makeButton(tr("Try it on a text ▾"), "tryResults", ButtonStyle::Link);
     toggle->setFont(smallFont());
     heading()->addWidget(toggle);
+    toggle->setHidden(edits().draft().isBuiltIn());
     connect(toggle, &QPushButton::clicked, this, [this, toggle] {
         const bool opens = m_trial == nullptr || m_trial->isHidden();
         if (m_trial == nullptr) {
@@ -73,6 +76,17 @@ void ResultsCard::addTrial() {
 }
 
 void ResultsCard::refresh() {
+    // Rules that do not apply show only if the draft has some, so that they can be taken out.
+    const PolicyDraft& draft = edits().draft();
+    const bool showsRules = !draft.isBuiltIn() || draft.policy().results != policy::ResultRules() ||
+                            draft.applied().results != policy::ResultRules();
+    for (SwitchRow* row : m_switches) {
+        row->setVisible(showsRules);
+    }
+    m_patterns->setVisible(showsRules);
+    if (!showsRules) {
+        return;
+    }
     SectionCard::refresh();
     std::ranges::for_each(m_switches, &SwitchRow::refresh);
     m_patterns->refresh();

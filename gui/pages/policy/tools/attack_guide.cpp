@@ -96,7 +96,10 @@ void showAttackGuide(PolicyDraft& draft, policy::AttackPattern pattern, const po
     const policy::GuideEntry guide = policy::guideEntryOf(pattern);
     std::vector<Remedy> remedies;
     for (const policy::Defence defence : policy::defencesAgainst(pattern)) {
-        remedies.push_back(remedyOfDefence(draft, defence, tool.name));
+        // A hook sees no results, and so can mask none.
+        if (!tool.isBuiltIn || defence == policy::Defence::Flows) {
+            remedies.push_back(remedyOfDefence(draft, defence, tool.name));
+        }
     }
     remedies.push_back(remedyOfRule(draft, pattern, tool));
 

@@ -65,13 +65,16 @@ QMenu* makePresetMenu(PolicyDraft& draft, const ToolCatalog& catalog, QWidget* p
     menu->setToolTipsVisible(true);
     for (const policy::Preset preset : policy::presets) {
         const auto offer = [&draft, &catalog, parent, preset] {
+            const std::vector<policy::BadgedTool> tools = catalog.badgedTools();
             offerPreset(draft,
-                        {policy::titleOf(preset), policy::summaryOf(preset),
-                         policy::presetPolicy(preset, catalog.badgedTools())},
+                        {policy::titleOf(preset), policy::summaryOf(preset, tools),
+                         policy::presetPolicy(preset, tools)},
                         parent);
         };
-        menu->addAction(policy::titleOf(preset), menu, offer)
-            ->setToolTip(plainToolTip(policy::summaryOf(preset)));
+        QAction* action = menu->addAction(policy::titleOf(preset), menu, offer);
+        QObject::connect(menu, &QMenu::aboutToShow, action, [action, &catalog, preset] {
+            action->setToolTip(plainToolTip(policy::summaryOf(preset, catalog.badgedTools())));
+        });
     }
     return menu;
 }

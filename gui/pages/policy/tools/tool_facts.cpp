@@ -61,7 +61,9 @@ ToolFacts::ToolFacts(PolicyDraft& draft, ToolCatalog& catalog, CatalogTool entry
         column->setSpacing(6);
     }
     addBadge();
-    addDescription(m_about, m_entry.tool.description);
+    addDescription(m_about, m_entry.isBuiltIn() && m_entry.tool.description.isEmpty()
+                                ? tr("New to Toolsluice. It is judged by the names of its arguments.")
+                                : m_entry.tool.description);
     addNotices();
     addWhy();
     addOffers();

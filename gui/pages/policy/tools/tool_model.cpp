@@ -141,7 +141,8 @@ QString ToolModel::textOf(const Row& row, int column) const {
     if (row.category) {
         return badgeLabel(*row.category);
     }
-    return m_catalog.tools().empty() ? tr("Only in the policy") : tr("Not on the server");
+    return m_catalog.tools().empty() || m_catalog.tools().front().isBuiltIn() ? tr("Only in the policy")
+                                                                              : tr("Not on the server");
 }
 
 QVariant ToolModel::data(const QModelIndex& index, int role) const {
