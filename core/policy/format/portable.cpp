@@ -18,8 +18,18 @@ RuleSet inexpressibleDenial() {
     return plainChecks(ToolState::Deny, "This tool is denied, because its rules have no portable form.");
 }
 
+/// The server's roles hold in a file that it extends, over that file's own.
+Policy withRolesOf(const Policy& server, Policy layer) {
+    for (const auto& [tool, roles] : server.roles) {
+        std::ranges::copy(roles, std::back_inserter(layer.roles[tool]));
+    }
+    return layer;
+}
+
 class PortableExport {
 public:
+    explicit PortableExport(const std::vector<Layer>& shared) : m_shared(shared) {}
+
     /// `original` is one layer, and `names` are those of all tools that are known or that any layer lists.
     PortablePolicy run(const Policy& original, const QStringList& names,
                        const std::vector<KnownTool>& tools) {
@@ -86,6 +96,18 @@ private:
         return {denied, kept};
     }
 
+    /// The roles of a shared file add effects in every other layer.
+    QSet<QString> beyondInEveryReading(decltype(&toolsBeyondFlows) toolsBeyond, const Policy& original,
+                                       const std::vector<KnownTool>& tools) const {
+        QSet<QString> beyond = toolsBeyond(original, tools);
+        Policy reading = original;
+        for (const Layer& layer : m_shared) {
+            reading.roles = withRolesOf(original, {.roles = layer.policy.policy().roles}).roles;
+            beyond &= toolsBeyond(reading, tools);
+        }
+        return beyond;
+    }
+
     void denyWhatFlowsJudge(const Policy& original, const QStringList& names,
                             const std::vector<KnownTool>& tools, Policy& portable) {
         if (!original.flows.isActive()) {
@@ -95,7 +117,8 @@ private:
             return;
         }
         const QStringList denied =
-            denyAllBut(toolsBeyondFlows(original, tools), "flows", names, portable).first;
+            denyAllBut(beyondInEveryReading(toolsBeyondFlows, original, tools), "flows", names, portable)
+                .first;
         note("/flows", "Flows have no portable form, so each tool that they may judge is denied" +
                            (denied.isEmpty() ? "." : ": " + denied.join(", ") + '.'));
         noteLoosened("/flows", "What an agent has read is no longer followed, so nothing asks or is denied "
@@ -132,8 +155,8 @@ private:
             }
             return;
         }
-        const auto [denied, kept] =
-            denyAllBut(toolsBeyondGuardrails(original, tools), "a guardrail", names, portable);
+        const auto [denied, kept] = denyAllBut(beyondInEveryReading(toolsBeyondGuardrails, original, tools),
+                                               "a guardrail", names, portable);
         note("/guardrails",
              "Guardrails have no portable form, so each tool that they may judge is denied" +
                  (denied.isEmpty() ? "." : ": " + denied.join(", ") + '.') +
@@ -245,6 +268,7 @@ private:
         return true;
     }
 
+    const std::vector<Layer>& m_shared;
     std::vector<PortableChange> m_changes;
 };
 
@@ -280,14 +304,6 @@ void joinLayer(Policy& joined, Policy other, const QString& prefix) {
     }
 }
 
-/// The server's roles hold in a file that it extends, over that file's own.
-Policy withRolesOf(const Policy& server, Policy layer) {
-    for (const auto& [tool, roles] : server.roles) {
-        std::ranges::copy(roles, std::back_inserter(layer.roles[tool]));
-    }
-    return layer;
-}
-
 } // namespace
 
 PortablePolicy makePortable(const Policy& policy, const std::vector<KnownTool>& knownTools,
@@ -301,10 +317,10 @@ PortablePolicy makePortable(const Policy& policy, const std::vector<KnownTool>& 
     for (const Layer& layer : shared) {
         std::ranges::transform(layer.policy.policy().tools, std::back_inserter(names), &ToolEntry::name);
     }
-    PortablePolicy portable = PortableExport().run(policy, names, knownTools);
+    PortablePolicy portable = PortableExport(shared).run(policy, names, knownTools);
     for (const Layer& layer : shared) {
         PortablePolicy other =
-            PortableExport().run(withRolesOf(policy, layer.policy.policy()), names, knownTools);
+            PortableExport(shared).run(withRolesOf(policy, layer.policy.policy()), names, knownTools);
         portable.changes.push_back(
             {"/extends", QString("The rules of %1 are copied in.").arg(layer.prefix.chopped(1))});
         for (const PortableChange& change : other.changes) {
