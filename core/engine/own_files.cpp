@@ -1,7 +1,7 @@
 #include "core/engine/own_files.h"
 
 #include "core/base/text.h"
-#include "core/effects/commands/command_entry.h"
+#include "core/engine/own_commands.h"
 #include "core/json/json.h"
 #include "core/platform/paths.h"
 #include "core/store/config/local_environment.h"
@@ -28,18 +28,11 @@ void addWithTarget(QSet<QString>& paths, const QString& path) {
     paths << comparable(QDir::cleanPath(path)) << comparable(store::resolveLocalPath(path).value_or(path));
 }
 
-bool changesOwnSettings(const effects::Command& command) {
-    static const std::vector<effects::CommandEntry> entries = [] {
-        std::vector<effects::CommandEntry> parsed;
-        for (const char* words : {"server add", "server edit", "server remove", "server accept", "grant add",
-                                  "grant revoke", "clients protect", "clients restore"}) {
-            parsed.push_back(effects::CommandEntry::parse(QString("toolsluice ") + words).value());
-        }
-        return parsed;
-    }();
-    return std::ranges::any_of(entries, [&](const effects::CommandEntry& entry) {
-        return entry.restricts(command) == effects::Match::Yes;
-    });
+/// Text that only its effects say anything about, or that is content.
+bool isNoPath(const effects::RoleAssignment* known) {
+    using effects::Role;
+    return known != nullptr &&
+           (known->role == Role::None || known->role == Role::Patch || known->role == Role::Links);
 }
 
 /// What a server might make of `text`, if it took it for a path.
@@ -75,10 +68,18 @@ OwnFiles::OwnFiles(const store::Home& home, const store::Config& config, const Q
     addWithTarget(m_folders, home.dataFolder());
 }
 
-std::optional<QString> OwnFiles::findIn(const Json& arguments) const {
+std::optional<QString> OwnFiles::findIn(const Json& arguments, const effects::ToolRoles& knownRoles) const {
+    return findBelow(arguments, {}, knownRoles);
+}
+
+std::optional<QString> OwnFiles::findBelow(const Json& arguments, const QStringList& keys,
+                                           const effects::ToolRoles& knownRoles) const {
     const auto isOwn = [this](const std::string& text) { return isNamedBy(toQString(text).trimmed()); };
     if (arguments.is_string()) {
-        return isOwn(arguments.get_ref<const std::string&>()) ? std::optional(QString("")) : std::nullopt;
+        return !isNoPath(effects::findAssignment(knownRoles, keys)) &&
+                       isOwn(arguments.get_ref<const std::string&>())
+                   ? std::optional(QString(""))
+                   : std::nullopt;
     }
     if (!arguments.is_structured()) {
         return std::nullopt;
@@ -87,7 +88,10 @@ std::optional<QString> OwnFiles::findIn(const Json& arguments) const {
         // Some tools take a map from path to content.
         const bool isOwnKey = arguments.is_object() &&
                               member.key().find_first_of("/.") != std::string::npos && isOwn(member.key());
-        if (const auto below = isOwnKey ? std::optional(QString("")) : findIn(member.value())) {
+        const bool needsKey = arguments.is_object() && !knownRoles.empty();
+        const QStringList inner = needsKey ? keys + QStringList{toQString(member.key())} : keys;
+        if (const auto below =
+                isOwnKey ? std::optional(QString("")) : findBelow(member.value(), inner, knownRoles)) {
             return '/' + pointerSegment(toQString(member.key())) + *below;
         }
     }
@@ -97,7 +101,7 @@ std::optional<QString> OwnFiles::findIn(const Json& arguments) const {
 const effects::Effect* OwnFiles::findAmong(const effects::Effects& effects) const {
     const auto found = std::ranges::find_if(effects, [this](const effects::Effect& effect) {
         if (effect.command) {
-            return changesOwnSettings(*effect.command);
+            return mayLoosenProtection(*effect.command);
         }
         return std::ranges::any_of(effect.file.paths,
                                    [&](const QString& path) { return isTouchedBy(effect, path); });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/effects/effect.h"
+#include "core/effects/roles.h"
 #include "core/json/json_fwd.h"
 #include "core/store/config/config.h"
 
@@ -17,12 +17,16 @@ public:
              QStringList startingFolders);
 
     /// A JSON Pointer to the first string or key in `arguments` that is a path to one of them.
-    std::optional<QString> findIn(const Json& arguments) const;
+    /// `knownRoles` are those of a built-in tool, whose content is known to be no path. A policy's do not
+    /// count.
+    std::optional<QString> findIn(const Json& arguments, const effects::ToolRoles& knownRoles = {}) const;
     /// The first effect that touches one of them, moves or deletes a folder above one, or has `toolsluice`
-    /// change them. Null if there is none.
+    /// loosen them. Null if there is none.
     const effects::Effect* findAmong(const effects::Effects& effects) const;
 
 private:
+    std::optional<QString> findBelow(const Json& arguments, const QStringList& keys,
+                                     const effects::ToolRoles& knownRoles) const;
     bool isNamedBy(const QString& text) const;
     bool isReachedFrom(const QString& folder, const QString& relativePath) const;
     bool isReachedBy(const QString& absolutePath) const;

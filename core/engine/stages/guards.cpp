@@ -1,4 +1,6 @@
+#include "core/effects/built_in_tools.h"
 #include "core/effects/call_reader.h"
+#include "core/engine/hook_files.h"
 #include "core/engine/stages/stage.h"
 #include "core/json/json.h"
 #include "core/store/policies/policy_watch.h"
@@ -28,6 +30,31 @@ const OwnFiles& ownFilesFor(Case& current, bool hasEffects) {
         }
     }
     return *state.ownFiles;
+}
+
+effects::ToolRoles knownRolesOf(const Case& current) {
+    const effects::BuiltInTools* tools = current.state.access.environment.builtInTools;
+    const effects::BuiltInTool* known = tools != nullptr ? tools->find(current.call.tool) : nullptr;
+    return known != nullptr ? known->roles : effects::ToolRoles();
+}
+
+policy::Decision denialOfOwnEffect(const effects::Effect& effect, const QString& message) {
+    policy::Decision denial = denialBy(builtin::ownFiles, message + " Ask the user to do this themselves.");
+    denial.argument = effect.argument;
+    denial.effect = {effect.kind, effect.text};
+    return denial;
+}
+
+/// Links are followed anew for each call that may change a file, since the last one may have made them.
+std::optional<HookThreat> findHookThreat(const Case& current, const effects::Effects& effects) {
+    if (!HookFiles::mayBeChangedBy(effects)) {
+        return std::nullopt;
+    }
+    const Access& access = current.state.access;
+    QStringList projects = access.environment.bases + QStringList{access.environment.project};
+    projects.removeAll(QString());
+    projects.removeDuplicates();
+    return HookFiles(*current.snapshot.config, access.server, projects).findAmong(effects);
 }
 
 struct CarriedMark {
@@ -86,18 +113,25 @@ Result<Next> guardOwnFiles(Case& current) {
     policy::Decision denial = denialBy(
         builtin::ownFiles, "An argument is a path to a policy, a client's config or Toolsluice's own "
                            "folder, which no call may touch. Ask the user to do this themselves.");
-    if (const std::optional<QString> argument = ownFiles.findIn(*call.arguments)) {
+    if (const std::optional<QString> argument = ownFiles.findIn(*call.arguments, knownRolesOf(current))) {
         denial.argument = *argument;
         return stopWith(current, denial);
     }
     for (const effects::Effects* effects : {&std::as_const(current.effects), &byName}) {
         if (const effects::Effect* effect = ownFiles.findAmong(*effects)) {
-            denial.message =
-                "This call would touch a policy, a client's config or Toolsluice's own folder, or move or "
-                "delete a folder that holds one. No call may. Ask the user to do this themselves.";
-            denial.argument = effect->argument;
-            denial.effect = {effect->kind, effect->text};
-            return stopWith(current, denial);
+            const char* message = effect->command ? "This toolsluice command could loosen the user's "
+                                                    "protection or go around it. No call may run it."
+                                                  : "This call would touch a policy, a client's config or "
+                                                    "Toolsluice's own folder, or move or "
+                                                    "delete a folder that holds one. No call may.";
+            return stopWith(current, denialOfOwnEffect(*effect, message));
+        }
+        if (const std::optional<HookThreat> threat = findHookThreat(current, *effects)) {
+            const QString message =
+                "This call could change a file, or a folder that holds one, that can switch off the hook "
+                "through "
+                "which Toolsluice checks the tools of %1. Calls may read it, but none may change it.";
+            return stopWith(current, denialOfOwnEffect(*threat->effect, message.arg(threat->client->name)));
         }
     }
     return Next::Continue;

@@ -93,6 +93,58 @@ private slots:
         QCOMPARE(guard.findAmong(effects) != nullptr, isOurs);
     }
 
+    void stopsOurOwnCommandsUnlessHarmless() {
+        const Scratch scratch;
+        const engine::OwnFiles guard = guardOf(scratch);
+        const auto isStopped = [&](const QString& line) {
+            return guard.findAmong(effects::readValue(effects::Role::Command, line, {})) != nullptr;
+        };
+        for (const QString words : {"run --server s",
+                                    "serve",
+                                    "hook codex",
+                                    "clients protect x",
+                                    "clients restore",
+                                    "server add s",
+                                    "server edit s",
+                                    "server remove s",
+                                    "server accept s",
+                                    "server login s",
+                                    "server logout s",
+                                    "grant add s g",
+                                    "grant revoke s g",
+                                    "scan -- sh x",
+                                    "scan --server s --url u",
+                                    "export $X",
+                                    "$X",
+                                    "server $X",
+                                    "--home $X log",
+                                    "run --policy --help",
+                                    "run -- x --help",
+                                    "new-command"}) {
+            for (const QString form : {"toolsluice %1", "/opt/toolsluice --home d --verbose %1",
+                                       "timeout 5 env A=1 sh -c 'toolsluice --home=d %1'"}) {
+                QVERIFY2(isStopped(form.arg(words)), qPrintable(form.arg(words)));
+            }
+        }
+        for (const char* line : {"ls | xargs toolsluice", "toolsluice --home d", "toolsluice-keychain"}) {
+            QVERIFY2(isStopped(line), line);
+        }
+        for (const QString words :
+             {"log --search 'clients restore'", "audit", "check a $B", "--help", "--version", "clients list",
+              "server", "server edit --help", "scan --server s"}) {
+            QVERIFY2(!isStopped("toolsluice " + words), qPrintable(words));
+            QVERIFY2(!isStopped("toolsluice --verbose --home d " + words), qPrintable(words));
+        }
+    }
+
+    void takesNoKnownContentForAPath() {
+        const Scratch scratch;
+        const engine::OwnFiles guard = guardOf(scratch);
+        const effects::ToolRoles known{{{"edits", "*", "new"}, effects::Role::None}};
+        QVERIFY(!guard.findIn(json(requoted("{'edits':[{'old':'','new':'.mcp.json'}]}")), known));
+        QCOMPARE(guard.findIn(json(requoted("{'edits':[{'new':'a'}],'new':'.mcp.json'}")), known), "/new");
+    }
+
     void noRoleHidesAnEffectFromIt() {
         SessionRig rig(allowingPolicy(requoted("'roles':{'move_file':{'args.source':'none'}}")));
         const QByteArray parent = mcp::quotedJson(rig.scratch().path());
