@@ -1,6 +1,8 @@
 #include "core/effects/file_locator.h"
 
 #include "core/detect/glob.h"
+#include "core/effects/commands/command_word.h"
+#include "core/effects/disk_marks.h"
 
 #include <QRegularExpression>
 #include <QUrl>
@@ -37,7 +39,8 @@ QString readAsUrlPath(const QString& text) {
 }
 
 FileLocator::FileLocator(const Environment& environment, QStringList bases)
-    : m_environment(environment), m_bases(std::move(bases)), m_namesLeft(maxGlobNames) {}
+    : m_environment(environment), m_bases(std::move(bases)), m_namesLeft(maxGlobNames),
+      m_deepNamesLeft(maxGlobNames) {}
 
 void FileLocator::locate(Effect& effect) {
     FileDetail& file = effect.file;
@@ -50,6 +53,10 @@ void FileLocator::locate(Effect& effect) {
         return;
     }
     file.isElsewhere = file.isElsewhere || m_environment.isRemote;
+    if ((file.isElsewhere || !m_environment.listFolder) &&
+        (effect.text.contains(checkoutMark) || (file.isGlob && effect.text.contains(anyDepthMark)))) {
+        markUnclear(effect, "it is computed");
+    }
     if (file.isElsewhere) {
         const QString text = file.isGlob ? detect::unescapedGlob(effect.text) : effect.text;
         file.paths = QStringList{normalPath(text), normalPath(readAsUrlPath(text))};
@@ -59,10 +66,10 @@ void FileLocator::locate(Effect& effect) {
     if (startsInAnotherHome(effect.text)) {
         markUnclear(effect, "it may start in another user's home folder");
     }
-    for (const QString& start : startsOf(effect)) {
+    for (const QString& start : withCheckouts(startsOf(effect), effect)) {
         const std::optional<QStringList> names = file.isGlob ? expand(start) : QStringList{start};
         if (!names) {
-            markUnclear(effect, "its pattern cannot be expanded within 20,000 names");
+            markUnclear(effect, "its pattern cannot be expanded within 20,000 plain names");
         }
         for (const QString& name : names.value_or(QStringList{detect::unescapedGlob(start)})) {
             if (!addWithTargets(name, file.paths)) {
@@ -96,11 +103,82 @@ QStringList FileLocator::startsOf(const Effect& effect) const {
     return starts;
 }
 
+/// If git fails, `cd` stays where it is, so that folder counts too.
+QStringList FileLocator::withCheckouts(const QStringList& starts, Effect& effect) const {
+    QStringList filled;
+    for (const QString& start : starts) {
+        const qsizetype at = start.indexOf(checkoutMark);
+        if (at < 0 || !m_environment.listFolder) {
+            filled << start;
+            continue;
+        }
+        const QString rest = start.sliced(at + checkoutMark.size());
+        const std::optional<QString> top =
+            checkoutAround(effect.file.isGlob ? detect::unescapedGlob(start.first(at)) : start.first(at));
+        if (!top || rest.contains(checkoutMark)) {
+            markUnclear(effect, "it is computed");
+        } else {
+            filled << (effect.file.isGlob ? detect::escapedGlob(*top) : *top) + rest;
+        }
+        filled << (top ? start.first(at) + rest : start);
+    }
+    return filled;
+}
+
+std::optional<QString> FileLocator::checkoutAround(const QString& start) const {
+    QString folder = start.startsWith('/') && m_environment.resolvePath
+                         ? m_environment.resolvePath(start).value_or(QString())
+                         : QString();
+    for (; folder.size() > 1; folder.truncate(folder.lastIndexOf('/'))) {
+        const QStringList names = m_environment.listFolder(folder, maxGlobNames);
+        // A real file may be named like the mark.
+        if (names.size() == maxGlobNames || names.contains(checkoutMark.sliced(1))) {
+            break;
+        }
+        if (names.contains(u".git")) {
+            return folder;
+        }
+    }
+    return std::nullopt;
+}
+
+/// All below `root` whose name matches. A name that `xargs` or a shell would take apart cannot be told.
+std::optional<QStringList> FileLocator::findBelow(const QString& root, const QString& name) {
+    const auto isSpecial = [](QChar c) { return c.isSpace() || QStringView(u"'\"\\*?[").contains(c); };
+    QStringList found;
+    for (QStringList pending{root}; !pending.isEmpty();) {
+        const QString folder = pending.takeLast();
+        const QStringList names = m_environment.listFolder(folder, m_deepNamesLeft);
+        m_deepNamesLeft -= names.size();
+        if (m_deepNamesLeft <= 0) {
+            return std::nullopt;
+        }
+        for (const QString& each : names) {
+            pending << folder + '/' + each;
+            if (matchesStars(name, each)) {
+                found << pending.last();
+            }
+        }
+    }
+    const auto isOdd = [&](const QString& path) {
+        return std::ranges::any_of(path.sliced(root.size()), isSpecial);
+    };
+    return std::ranges::any_of(found, isOdd) ? std::nullopt : std::optional(found);
+}
+
 /// Like a shell, it leaves a pattern that matches nothing as it is.
 std::optional<QStringList> FileLocator::expand(const QString& pattern) {
     const QStringList asWritten{detect::unescapedGlob(pattern)};
     if (!m_environment.listFolder || !pattern.startsWith('/')) {
-        return asWritten;
+        return pattern.contains(anyDepthMark) ? std::nullopt : std::optional(asWritten);
+    }
+    if (const qsizetype at = pattern.indexOf(anyDepthMark); at >= 0) {
+        const QString name = pattern.sliced(at + anyDepthMark.size());
+        const bool isPlain = !detect::hasWildcard(pattern.first(at)) && !name.contains('/') &&
+                             !name.contains('\\') && !detect::hasWildcard(QString(name).remove('*'));
+        const std::optional<QStringList> below =
+            isPlain ? findBelow(detect::unescapedGlob(pattern.first(at)) + '/', name) : std::nullopt;
+        return below && below->isEmpty() ? asWritten : below;
     }
     std::optional<QStringList> found = QStringList{QString()};
     for (const QStringView segment : QStringView(pattern).split('/', Qt::SkipEmptyParts)) {

@@ -16,6 +16,9 @@ public:
 
 private:
     QStringList startsOf(const Effect& effect) const;
+    QStringList withCheckouts(const QStringList& starts, Effect& effect) const;
+    std::optional<QString> checkoutAround(const QString& start) const;
+    std::optional<QStringList> findBelow(const QString& root, const QString& name);
     std::optional<QStringList> expand(const QString& pattern);
     std::optional<QStringList> matchesIn(const QStringList& folders, QStringView segment);
     bool addWithTargets(const QString& path, QStringList& paths) const;
@@ -25,6 +28,8 @@ private:
     QStringList m_bases;
     /// How many more names the call's globs may be compared with.
     qsizetype m_namesLeft;
+    /// The same for what `find` finds, which must not use up that of the others.
+    qsizetype m_deepNamesLeft;
 };
 
 /// What `text` names once a server has put it into a URL unescaped, and another has read that URL.

@@ -3,12 +3,19 @@
 #include "core/effects/commands/line_state.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace toolsluice::effects {
 
 namespace {
 
-Effects effectsFoundIn(LineState& line, QStringView text) {
+Effects effectsFoundBy(const std::function<void(LineState&)>& walk, QStringView text) {
+    LineState line;
+    walk(line);
+    if (line.variables.hasMisled() || (line.list.isFull() && line.variables.mark() > 0)) {
+        line = {.variables = Variables(false)};
+        walk(line);
+    }
     if (line.list.isFull()) {
         addUnreadable(line, text, "it names too much");
     }
@@ -19,9 +26,7 @@ Effects effectsFoundIn(LineState& line, QStringView text) {
 } // namespace
 
 Effects readCommandLine(QStringView line) {
-    LineState state;
-    walkText(state, line, {});
-    return effectsFoundIn(state, line);
+    return effectsFoundBy([&](LineState& state) { walkText(state, line, {}); }, line);
 }
 
 Effects readCommandWords(const QStringList& words) {
@@ -36,10 +41,8 @@ Effects readCommandWords(const QStringList& words) {
     for (const QString& word : words) {
         literals.push_back({.text = word});
     }
-    LineState state;
     const QString text = joinedWords(literals);
-    runCommand(state, std::move(literals), text, {});
-    return effectsFoundIn(state, text);
+    return effectsFoundBy([&](LineState& state) { runCommand(state, literals, text, {}); }, text);
 }
 
 QString quotedWord(const QString& word) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/effects/commands/command.h"
-#include "core/effects/commands/named_things.h"
+#include "core/effects/commands/known_output.h"
+#include "core/effects/commands/variables.h"
 
 // A line is followed as the shell would run it. walk_syntax.cpp follows its structure and walk_commands.cpp
 // each command, and they call each other, since a command such as `eval` holds a line.
@@ -15,6 +15,10 @@ struct Surroundings {
     std::shared_ptr<const CommandWord> document;
     /// The line that it is part of, as written.
     QStringView source;
+    /// What is piped straight into it, if that is known.
+    std::shared_ptr<const KnownOutput> input;
+    /// Variables from before this are another shell's.
+    Variables::Mark scope = 0;
     int wrappers = 0;
     bool isPiped = false;
     bool readsDownload = false;
@@ -34,6 +38,8 @@ struct Surroundings {
 struct Aftermath {
     ShellBases onSuccess;
     ShellBases onFailure;
+    /// All that it prints, if that is known.
+    std::shared_ptr<const KnownOutput> output;
 
     ShellBases either() const { return unitedBases(onSuccess, onFailure); }
 };
@@ -44,6 +50,7 @@ inline Aftermath stayingIn(const ShellBases& bases) {
 
 /// What has been found so far.
 struct LineState {
+    Variables variables;
     EffectList list;
     Effects unreadable;
     std::vector<std::shared_ptr<Command>> commands;

@@ -76,6 +76,11 @@ void applyVariables(LineState& line, Command& command, const QString& text, Surr
             }
         }
     }
+    if (call.program == u"source" || call.program == u".") {
+        line.variables.forgetAll();
+    } else if (isListed(u"@variable-changers", call.program)) {
+        line.variables.distrust();
+    }
     (isLocal ? around.isAltered : line.isAltered) |= alters;
     call.isReadOnly = call.isReadOnly && !alters;
 }
@@ -202,6 +207,12 @@ bool assignVariable(LineState& line, const CommandWord& word, bool isExported, c
     QString name = word.text.left(equals);
     name.chop(equals > 0 && name.endsWith('+') ? 1 : 0);
     const bool isNumber = equals > 0 && word.text.size() == equals + 2 && word.text.back().isDigit();
+    // `ENV=test` can only name a script, as `sh test` does.
+    const bool isStage = name == u"ENV" && equals == 3 && detect::shell::isName(word.text.mid(equals + 1));
+    line.variables.forget(name);
+    if (isStage) {
+        return true;
+    }
     if (!detect::shell::isName(name) || word.maySplit || (isListed(u"@code-variables", name) && !isNumber)) {
         addUnreadable(line, text, "it assigns a variable that can make the shell run something else");
         return true;
@@ -229,6 +240,8 @@ Aftermath runCommand(LineState& line, CommandWords words, const QString& text, S
     command->launcher = around.launcher;
     command->readsDocument = around.document != nullptr;
     command->isAltered = around.isAltered || line.isAltered;
+    const std::shared_ptr<const KnownOutput> input = std::exchange(around.input, nullptr);
+    fillInListedPaths(*command, input.get());
     line.commands.push_back(command);
     line.list.add({.kind = EffectKind::Command, .text = text, .command = command});
 
@@ -239,8 +252,11 @@ Aftermath runCommand(LineState& line, CommandWords words, const QString& text, S
         addUnreadable(line, text, command->call.unclear);
     }
     const std::optional<Aftermath> inner = runInner(line, command, text, around);
-    return inner && command->call.is(Trait::SameShell) ? *inner
-                                                       : afterBuiltin(line, *command, around.from(start));
+    Aftermath after = inner && command->call.is(Trait::SameShell)
+                          ? *inner
+                          : afterBuiltin(line, *command, around.from(start));
+    after.output = outputOf(*command, input);
+    return after;
 }
 
 } // namespace toolsluice::effects

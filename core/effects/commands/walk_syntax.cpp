@@ -1,28 +1,93 @@
 #include "core/effects/commands/line_state.h"
 
+#include <QScopeGuard>
+
+#include <algorithm>
+
 namespace toolsluice::effects {
 
 namespace {
 
 using detect::shell::Node;
+using detect::shell::Part;
 
 Aftermath walkNode(LineState& line, const Node& node, const Surroundings& outer);
 
-/// In a shell of its own, whose `cd` moves nothing else.
-void walkApart(LineState& line, const Node& node, const Surroundings& around) {
+constexpr std::size_t maxLoopValues = 32;
+
+/// In a shell of its own, whose `cd` and assignments change nothing else. Returns what it prints.
+std::shared_ptr<const KnownOutput> walkApart(LineState& line, const Node& node, const Surroundings& around) {
     const int moves = line.moves;
-    walkNode(line, node, around);
+    const Variables::Mark mark = line.variables.mark();
+    Aftermath after = walkNode(line, node, around);
     line.moves = moves;
+    line.variables.forgetSince(mark);
+    return std::move(after.output);
+}
+
+bool isSubstitution(const Part& part) {
+    return part.kind == Part::Kind::Computed &&
+           (part.text.startsWith('`') || (part.text.startsWith(u"$(") && !part.text.startsWith(u"$((")));
+}
+
+/// The word with the values that are known in place of its expansions. `output` is of its only substitution.
+detect::shell::Word withKnownValues(LineState& line, const detect::shell::Word& word,
+                                    const KnownOutput* output, const Surroundings& around, bool isWhole) {
+    constexpr std::size_t maxParts = 64;
+    detect::shell::Word known{.parts = word.parts};
+    for (std::size_t index = known.parts.size() > maxParts ? 0 : known.parts.size(); index-- > 0;) {
+        const Part& part = known.parts[index];
+        const CommandWord* value = nullptr;
+        if (part.kind == Part::Kind::Variable) {
+            value = line.variables.use(part.name, around.scope, around.bases);
+        } else if (output != nullptr && output->kind == KnownOutput::Kind::Path && isSubstitution(part)) {
+            value = &output->words.front();
+        }
+        if (value != nullptr) {
+            fillIn(known.parts, index, *value, isWhole);
+        }
+    }
+    return known;
+}
+
+/// For a word that starts with its substitution. Returns false if `output` tells nothing of it.
+bool expandOutput(const std::vector<Part>& parts, const KnownOutput& output, CommandWords& arguments) {
+    using enum KnownOutput::Kind;
+    const bool isQuoted = parts[0].isQuoted;
+    if (parts.size() == 1 && output.kind == (isQuoted ? Checkout : Listing)) {
+        arguments.insert(arguments.end(), output.words.begin(), output.words.end());
+        return true;
+    }
+    const bool isRange =
+        parts.size() == 2 && parts[1].kind == Part::Kind::Text &&
+        (parts[1].text == u"..HEAD" || parts[1].text == u"...HEAD" || parts[1].text == u"..");
+    if (output.kind == Commits && (parts.size() == 1 || isRange)) {
+        arguments.push_back({.text = parts[0].text + (isRange ? parts[1].text : QString()),
+                             .computedAt = 0,
+                             .mayRepeat = !isQuoted,
+                             .isNeverFlag = true});
+        return true;
+    }
+    return false;
 }
 
 void expandInto(LineState& line, CommandWords& arguments, const detect::shell::Word& word,
                 const Surroundings& around, bool isWhole) {
     const int downloads = line.downloads;
+    std::shared_ptr<const KnownOutput> output;
     for (const Node& substitution : word.substitutions) {
-        walkApart(line, substitution, around);
+        output = walkApart(line, substitution, around);
     }
     const std::size_t first = arguments.size();
-    expandWord(word, {line.knowsFolders && around.knowsFolders, isWhole}, arguments);
+    // That also says that the line has not assigned IFS.
+    const bool knowsFolders = line.knowsFolders && around.knowsFolders;
+    output = knowsFolders && word.substitutions.size() == 1 ? output : nullptr;
+    if (!knowsFolders || (!output && line.variables.mark() == around.scope)) {
+        expandWord(word, {knowsFolders, isWhole}, arguments);
+    } else if (!output || isWhole || !isSubstitution(word.parts.front()) ||
+               !expandOutput(word.parts, *output, arguments)) {
+        expandWord(withKnownValues(line, word, output.get(), around, isWhole), {true, isWhole}, arguments);
+    }
     for (CommandWord& argument : std::span(arguments).subspan(first)) {
         argument.isDownloaded = line.downloads != downloads;
         line.list.spend(argument.text.size() + 1);
@@ -84,11 +149,24 @@ void applyRedirects(LineState& line, const Node& node, Surroundings& around) {
 }
 
 /// An assignment stays in force if no command follows it, and in a POSIX shell before some builtins.
-void keepAssignment(LineState& line, const CommandWord& assignment, const Node& node) {
+void keepAssignment(LineState& line, const CommandWord& assignment, const Node& node,
+                    const ShellBases& bases) {
     const bool stays = node.words.empty() || isListed(u"@special-builtins", node.words[0].parts[0].text);
     if (stays && assignVariable(line, assignment, false, node.text, line.knowsFolders)) {
         line.isAltered = true;
     }
+    const qsizetype equals = assignment.text.indexOf('=');
+    if (node.words.empty() && node.redirects.empty() && detect::shell::isName(assignment.text.left(equals))) {
+        line.variables.assign(assignment.text.left(equals), assignment.after(equals + 1), bases);
+    }
+}
+
+/// Whether the command has the input and the output of its place in the line to itself.
+bool keepsItsStreams(const Node& node) {
+    const auto runsNothing = [](const detect::shell::Word& word) { return word.substitutions.empty(); };
+    return node.kind == Node::Kind::Simple && node.assignments.empty() &&
+           std::ranges::all_of(node.words, runsNothing) &&
+           (node.redirects.empty() || (node.redirects.size() == 1 && node.text.endsWith(u" 2>/dev/null")));
 }
 
 Aftermath walkSimple(LineState& line, const Node& node, const Surroundings& outer) {
@@ -96,7 +174,7 @@ Aftermath walkSimple(LineState& line, const Node& node, const Surroundings& oute
     CommandWords assignments;
     for (const detect::shell::Word& word : node.assignments) {
         expandInto(line, assignments, word, outer, true);
-        keepAssignment(line, assignments.back(), node);
+        keepAssignment(line, assignments.back(), node, outer.bases);
     }
     Surroundings around = outer;
     applyRedirects(line, node, around);
@@ -112,6 +190,7 @@ Aftermath walkSimple(LineState& line, const Node& node, const Surroundings& oute
     if (!node.redirects.empty()) {
         after.onFailure = unitedBases(after.onFailure, outer.bases);
     }
+    after.output = keepsItsStreams(node) ? after.output : nullptr;
     return after;
 }
 
@@ -120,14 +199,19 @@ Aftermath walkList(LineState& line, const Node& node, const Surroundings& around
     for (const Node& child : node.children) {
         after = walkNode(line, child, around.from(after.either()));
     }
+    after.output = node.children.size() == 1 ? after.output : nullptr;
     return after;
 }
 
 Aftermath walkChain(LineState& line, const Node& node, const Surroundings& around) {
     Aftermath after{around.bases, {}};
+    const Variables::Mark start = line.variables.mark();
     for (const Node& child : node.children) {
+        // Either side of `||` may have been skipped.
+        line.variables.forgetSince(child.followsOr ? start : line.variables.mark());
         const Aftermath next =
             walkNode(line, child, around.from(child.followsOr ? after.onFailure : after.onSuccess));
+        line.variables.forgetSince(child.followsOr ? start : line.variables.mark());
         after = child.followsOr ? Aftermath{unitedBases(after.onSuccess, next.onSuccess), next.onFailure}
                                 : Aftermath{next.onSuccess, unitedBases(after.onFailure, next.onFailure)};
     }
@@ -137,13 +221,16 @@ Aftermath walkChain(LineState& line, const Node& node, const Surroundings& aroun
 Aftermath walkPipeline(LineState& line, const Node& node, Surroundings around) {
     const int downloads = line.downloads;
     for (std::size_t index = 0; index + 1 < node.children.size(); ++index) {
-        walkApart(line, node.children[index], around);
+        const std::shared_ptr<const KnownOutput> output = walkApart(line, node.children[index], around);
+        around.input = keepsItsStreams(node.children[index + 1]) ? output : nullptr;
         around.isPiped = true;
         around.document = nullptr;
         around.readsDownload = around.readsDownload || line.downloads != downloads;
     }
     // Some shells run the last command themselves.
-    return stayingIn(unitedBases(around.bases, walkNode(line, node.children.back(), around).either()));
+    const Aftermath last = walkNode(line, node.children.back(), around);
+    const ShellBases bases = unitedBases(around.bases, last.either());
+    return {bases, bases, last.output};
 }
 
 Aftermath walkIf(LineState& line, const Node& node, const Surroundings& around) {
@@ -161,9 +248,29 @@ Aftermath walkIf(LineState& line, const Node& node, const Surroundings& around) 
     return stayingIn(unitedBases(ends, untaken));
 }
 
-/// The body is read once. What it changes also holds for its own start, the next time round.
+/// Once for each value of a `for` loop, if all are known, and else once.
+void walkRounds(LineState& line, const Node& node, const CommandWords& values, const Surroundings& around) {
+    const bool mayBeUsed =
+        around.source.contains('$' + node.text) || around.source.contains("${" + node.text);
+    const bool areKnown = !node.text.isEmpty() && mayBeUsed && !values.empty() &&
+                          values.size() <= maxLoopValues &&
+                          std::ranges::all_of(values, [&](const CommandWord& value) {
+                              return line.variables.canHold(node.text, value);
+                          });
+    line.variables.enterLoop();
+    for (std::size_t round = 0; round < (areKnown ? values.size() : 1) && !line.list.isFull(); ++round) {
+        if (areKnown) {
+            line.list.spend(around.source.size());
+            line.variables.assign(node.text, values[round], around.bases);
+        }
+        walkList(line, node, around);
+    }
+    line.variables.leaveLoop();
+}
+
+/// What the body changes also holds for its own start, the next time round.
 Aftermath walkLoop(LineState& line, const Node& node, const Surroundings& around) {
-    expandWords(line, node.words, around);
+    const CommandWords values = expandWords(line, node.words, around);
     if (!node.text.isEmpty() &&
         assignVariable(line, {.text = node.text}, false, node.text, line.knowsFolders)) {
         line.isAltered = true;
@@ -172,7 +279,11 @@ Aftermath walkLoop(LineState& line, const Node& node, const Surroundings& around
     const std::size_t firstCommand = line.commands.size();
     const int moves = line.moves;
     const bool knewFolders = line.knowsFolders;
-    walkList(line, node, around);
+    const bool wasAltered = line.isAltered;
+    walkRounds(line, node, values, around);
+    if (knewFolders != line.knowsFolders || wasAltered != line.isAltered) {
+        line.variables.distrust();
+    }
     for (std::size_t index = firstCommand; line.isAltered && index < line.commands.size(); ++index) {
         line.commands[index]->isAltered = true;
     }
@@ -216,6 +327,8 @@ Aftermath walkNode(LineState& line, const Node& node, const Surroundings& outer)
     if (node.kind == Node::Kind::Simple) {
         return walkSimple(line, node, outer);
     }
+    const auto forgetAssignments =
+        qScopeGuard([&line, mark = line.variables.mark()] { line.variables.forgetSince(mark); });
     if (node.redirects.empty()) {
         return walkCompound(line, node, outer);
     }
@@ -237,6 +350,7 @@ Aftermath walkText(LineState& line, QStringView text, const Surroundings& around
     const detect::shell::Script script = detect::shell::parse(text);
     Surroundings inside = around;
     inside.source = text;
+    inside.scope = line.variables.mark();
     Aftermath after = walkNode(line, script.root, inside);
     if (!script.unclear.isEmpty()) {
         addUnreadable(line, text.trimmed(), script.unclear);
