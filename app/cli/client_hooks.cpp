@@ -17,7 +17,8 @@ QString lastRunText(const clients::FoundHook& hook) {
                               : "Its own tools are not judged. See 'clients protect --built-in'.";
 }
 
-void reportHookChange(clients::Action action, const clients::HookChange& change, bool isDryRun) {
+void reportHookChange(clients::Action action, const store::Home& home, const clients::HookChange& change,
+                      bool isDryRun) {
     const clients::FoundHook& hook = change.hook;
     const bool protects = action == clients::Action::Protect;
     const QStringList verbs = !protects                 ? QStringList{"Removed", "Would remove"}
@@ -30,12 +31,31 @@ void reportHookChange(clients::Action action, const clients::HookChange& change,
         printPrefixed("- ", change.before);
         printPrefixed("+ ", change.after);
     } else {
+        const QString backups = clients::backupFolder(home, hook.path);
         printPrefixed("  ",
-                      protects ? hook.toDo : QString("Restart each running %1.").arg(hook.client->name));
+                      (protects ? hook.toDo : QString("Restart each running %1.").arg(hook.client->name)) +
+                          (QFileInfo::exists(backups) ? QString(" The backup is in %1.").arg(backups) : ""));
     }
     if (!change.warning.isEmpty()) {
         printDiagnostic(change.warning);
     }
+}
+
+std::vector<const clients::Client*> clientsToChange(clients::Action action, const clients::Setting& setting,
+                                                    const HookChoice& choice) {
+    std::vector<const clients::Client*> chosen;
+    if (action == clients::Action::Restore && choice.client == nullptr && choice.files.isEmpty()) {
+        // A hook may be in a folder that only a variable leads to, where the client is not seen from here.
+        for (const clients::Client& client : clients::knownClients()) {
+            if (client.hook) {
+                chosen.push_back(&client);
+            }
+        }
+    } else {
+        std::ranges::transform(chosenHooks(setting, choice), std::back_inserter(chosen),
+                               &clients::FoundHook::client);
+    }
+    return chosen;
 }
 
 } // namespace
@@ -89,28 +109,28 @@ void printHookListing(const std::vector<clients::FoundHook>& hooks) {
 HookTally changeHooks(clients::Action action, const clients::Setting& setting, const HookChoice& choice,
                       bool isDryRun) {
     const bool protects = action == clients::Action::Protect;
-    const std::vector<clients::FoundHook> hooks = chosenHooks(setting, choice);
-    if (protects && hooks.empty()) {
+    const std::vector<const clients::Client*> chosen = clientsToChange(action, setting, choice);
+    if (protects && chosen.empty()) {
         printDiagnostic(choice.files.isEmpty()
                             ? "No client that takes a hook was found. Name one of: " +
                                   clients::idsOfClientsWithHook().join(", ") + '.'
                             : "No hook was installed, since none belongs in the files that --file names.");
     }
     HookTally tally;
-    for (const clients::FoundHook& hook : hooks) {
+    for (const clients::Client* client : chosen) {
         const Result<clients::HookChange> change =
-            (isDryRun ? clients::previewHook : clients::performHook)(action, setting, *hook.client);
+            (isDryRun ? clients::previewHook : clients::performHook)(action, setting, *client);
         if (!change) {
             printDiagnostic(
                 QString("The hook for %1 was not %2. %3")
-                    .arg(hook.client->name, protects ? "installed" : "removed", change.error().message));
+                    .arg(client->name, protects ? "installed" : "removed", change.error().message));
             ++tally.failed;
         } else if (change->changesFile()) {
-            reportHookChange(action, *change, isDryRun);
+            reportHookChange(action, setting.home, *change, isDryRun);
             ++tally.changed;
         } else if (protects && change->hook.status != clients::HookStatus::Installed) {
             printDiagnostic(QString("The hook for %1 is installed, but does not run. %2")
-                                .arg(hook.client->name, change->hook.toDo));
+                                .arg(client->name, change->hook.toDo));
         }
     }
     return tally;

@@ -191,9 +191,9 @@ std::optional<QString> buildFolderWarning(const QString& program) {
     if (!QFileInfo(program).dir().exists("../CMakeCache.txt")) {
         return std::nullopt;
     }
-    return QString(
-               "Toolsluice is running from a build folder. Protected servers stop working if %1 is moved or "
-               "removed, so install it first, or restore your clients before you clean up.")
+    return QString("Toolsluice is running from a build folder. Protected servers and hooks stop working if "
+                   "%1 is moved or "
+                   "removed, so install it first, or restore your clients before you clean up.")
         .arg(program);
 }
 

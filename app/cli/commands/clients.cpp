@@ -41,6 +41,13 @@ Result<ClientSurvey> surveyClients(const Invocation& invocation) {
     survey.files = clients::survey(survey.setting, *config);
     if (invocation.has("file")) {
         survey.hooks.files = survey.chosenPaths;
+        for (const clients::FoundHook& hook : chosenHooks(survey.setting, survey.hooks)) {
+            // It was chosen for its hook, so it need not list servers.
+            std::erase_if(survey.files, [&](const clients::FoundFile& found) {
+                return found.file.client == &clients::otherClient() && found.servers.empty() &&
+                       found.file.path == hook.path;
+            });
+        }
         std::erase_if(survey.files, [&](const clients::FoundFile& found) {
             return !survey.chosenPaths.contains(found.file.path) &&
                    !survey.chosenPaths.contains(found.file.projectFolder);
@@ -137,8 +144,9 @@ Result<ExitCode> runClientsList(const Invocation& invocation) {
             Json files = Json::array();
             std::ranges::transform(survey.files, std::back_inserter(files), listingOf);
             printJson(prettyJson({{"clients", files}, {"hooks", hookListingOf(hooks)}}));
-        } else if (survey.files.empty() && hooks.empty()) {
+        } else if (survey.files.empty()) {
             printDiagnostic("No client config was found. Name one with --file, or a project with --project.");
+            printHookListing(hooks);
         } else {
             std::ranges::for_each(survey.files, printListing);
             printHookListing(hooks);

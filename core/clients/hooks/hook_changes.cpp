@@ -56,9 +56,13 @@ public:
         done = done.and_then([&] { return writeHookRecords(m_setting.home, m_client, m_records); })
                    .and_then([&] { return writeHookFile(m_setting, m_site); });
         if (done) {
+            // A run of the former hook says nothing of this one.
             QFile::remove(store::hookStampPath(m_setting.home, m_client.id));
         } else if (change.before.isEmpty()) {
-            std::ignore = store::noteHookRemoved(m_setting.home, m_client.id);
+            std::ignore =
+                m_hookedFolder.isEmpty()
+                    ? store::noteHookRemoved(m_setting.home, m_client.id)
+                    : store::addBuiltInServer(m_setting.home, {m_client.id, m_hookedFolder}, m_client.name);
         }
         return done;
     }

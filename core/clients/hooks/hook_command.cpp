@@ -11,6 +11,7 @@ namespace {
 
 constexpr QLatin1String hookFailureStart("The Toolsluice hook could not run");
 
+/// Other words would make every installed hook outdated, and Codex would ask for trust again.
 QString hookFailureText(const HookSite& site) {
     return QString("%1, so this call is blocked. Tell the user: if Toolsluice was removed, they must delete "
                    "%2 %3 and restart %4.")
@@ -27,23 +28,18 @@ QString hookWord(const QString& word) {
     return effects::quotedWord(word).replace('$', "$''");
 }
 
-/// For a client that passes on only the reason in a denial. Nothing that a failed run printed may come before
-/// that, since broken JSON lets the call run.
+/// For a client that passes on only the reason in a denial, so what the program said on stderr goes in there.
+/// Nothing that a failed run printed may come first, since broken JSON lets the call run.
 QString scriptThatDenies(const QString& command, const Json& denial) {
+    QString format = toQString(compactJson(denial)).replace('\\', "\\\\").replace('%', "%%");
+    const QString reasons = QString(R"( "${why:+$why }")").repeated(format.count(hookFailureStart));
+    format.replace(hookFailureStart, "%s" + hookFailureStart);
     return QString(R"(exec 3>&1; why=$({ out=$(%1) && printf %s "$out" >&3; } 2>&1) && exit 0; )"
-                   R"(why=$(printf %s "$why" | tr '\000-\037"\\' '[ *]'); printf %2 "${why:+$why }")")
-        .arg(command, hookWord(toQString(compactJson(denial))
-                                   .replace('\\', "\\\\")
-                                   .replace('%', "%%")
-                                   .replace(hookFailureStart, "%s" + hookFailureStart)));
+                   R"(why=$(printf %s "$why" | tr '\000-\037"\\' '[ *]'); printf %2%3)")
+        .arg(command, hookWord(format), reasons);
 }
 
-} // namespace
-
-QString hookShellLine(const Setting& setting, const HookSite& site) {
-    QStringList words = hookWords(setting, site);
-    std::ranges::transform(words, words.begin(), hookWord);
-    const QString command = words.join(' ');
+QString hookScript(const QString& command, const HookSite& site) {
     const QString text = hookFailureText(site);
     switch (site.form().dialect) {
     case HookDialect::Copilot:
@@ -57,8 +53,16 @@ QString hookShellLine(const Setting& setting, const HookSite& site) {
     case HookDialect::Opencode:
         break;
     }
-    // It has no braces, since the user's own shell may run it, and that may be fish.
-    return QString(R"(%1 && exit 0; printf '%s\n' %2 >&2; exit 2)").arg(command, hookWord(text));
+    return QString(R"(%1 || { printf '%s\n' %2 >&2; exit 2; })").arg(command, hookWord(text));
+}
+
+} // namespace
+
+QString hookShellLine(const Setting& setting, const HookSite& site) {
+    QStringList words = hookWords(setting, site);
+    std::ranges::transform(words, words.begin(), hookWord);
+    // Cursor, which runs Claude Code's hooks too, appends the input to the line as a here-document.
+    return '(' + hookScript(words.join(' '), site) + ')';
 }
 
 bool runsOurHook(const QString& text, const Client& client) {

@@ -45,11 +45,22 @@ struct HookNodes {
     bool hasItemToItself() const { return item == handler || siblings->children.size() == 1; }
 };
 
+/// Some clients also take a program and its arguments in place of a shell line.
+QString commandLineOf(const Node& handler) {
+    QStringList words;
+    for (const char* key : {"bash", "command", "exec", "args"}) {
+        if (const Node* value = handler.member(key)) {
+            words << value->text;
+            std::ranges::transform(value->children, std::back_inserter(words), &Node::text);
+        }
+    }
+    return words.join(' ');
+}
+
 std::vector<HookNodes> ourHooksIn(const Document& document, const HookSite& site) {
     const SettingsShape shape = settingsShapeOf(site);
     const auto isOurs = [&](const Node& handler) {
-        const Node* command = handler.member(shape.commandKey);
-        return command != nullptr && runsOurHook(command->text, *site.client);
+        return runsOurHook(commandLineOf(handler), *site.client);
     };
     std::vector<HookNodes> found;
     const Node* list = document.find(shape.listPath());
@@ -108,6 +119,16 @@ bool isBlankJson(const Document& document) {
     return document.root().span.size() == 0;
 }
 
+bool lacksVersion(const Document& document, const HookSite& site) {
+    return !settingsShapeOf(site).hasGroups() && document.find({"version"}) == nullptr;
+}
+
+void addMissingVersion(Document& document, const HookSite& site) {
+    if (lacksVersion(document, site)) {
+        appendValue(document, document.root(), "version", 1);
+    }
+}
+
 void appendHookItem(Document& document, const HookSite& site, const Json& item) {
     const SettingsShape shape = settingsShapeOf(site);
     if (isBlankJson(document)) {
@@ -116,9 +137,7 @@ void appendHookItem(Document& document, const HookSite& site, const Json& item) 
         document.replace({text.size(), text.size()},
                          (endsInComment ? document.lineBreak() : "") + "{}" + document.lineBreak());
     }
-    if (!shape.hasGroups() && document.find({"version"}) == nullptr) {
-        appendValue(document, document.root(), "version", 1);
-    }
+    addMissingVersion(document, site);
     if (const Node* list = document.find(shape.listPath())) {
         appendValue(document, *list, {}, item);
     } else if (const Node* events = document.find({"hooks"})) {
@@ -149,6 +168,12 @@ void tidyContainer(Document& document, const KeyPath& path, const Document* form
     }
 }
 
+QString unindentedSource(const Document& document, const Node& object) {
+    QString text = document.sourceOf(object.span).remove('\r');
+    const QString indent = text.section('\n', -1).chopped(1);
+    return indent.trimmed().isEmpty() ? text.replace('\n' + indent, "\n") : text;
+}
+
 Result<Document> withoutProblem(Document document, const HookSite& site) {
     if (document.problem()) {
         return failure(QString("%1 is laid out in a way that cannot be edited safely.").arg(site.path()));
@@ -173,17 +198,14 @@ Result<HookEntry> readHookEntry(const Document& document, const Setting& setting
         const HookNodes& first = hooks.front();
         QStringList texts;
         for (const HookNodes& hook : hooks) {
-            const QString text =
-                document.sourceOf((hook.hasItemToItself() ? hook.item : hook.handler)->span).remove('\r');
-            texts << QString(text).replace('\n' + text.section('\n', -1).chopped(1), "\n");
+            texts << unindentedSource(document, *(hook.hasItemToItself() ? hook.item : hook.handler));
         }
         const Node* last =
             first.hasItemToItself() ? &first.list->children.back() : &first.siblings->children.back();
         return HookEntry{.text = texts.join('\n'),
-                         .isCurrent =
-                             hooks.size() == 1 && isForEveryTool(first, site) &&
-                             holdsValue(document, *first.handler, hookHandler(setting, site)) &&
-                             (settingsShapeOf(site).hasGroups() || document.find({"version"}) != nullptr),
+                         .isCurrent = hooks.size() == 1 && isForEveryTool(first, site) &&
+                                      holdsValue(document, *first.handler, hookHandler(setting, site)) &&
+                                      !lacksVersion(document, site),
                          .group = first.item - first.list->children.data(),
                          .index = first.handler - first.siblings->children.data(),
                          .isFollowed = last != first.item && last != first.handler};
@@ -192,8 +214,11 @@ Result<HookEntry> readHookEntry(const Document& document, const Setting& setting
 
 Result<Document> putHookEntry(Document document, const Setting& setting, const HookSite& site) {
     const Result<HookEntry> entry = readHookEntry(document, setting, site);
-    if (!entry || entry->isCurrent) {
-        return entry.map([&](const HookEntry&) { return document; });
+    if (!entry) {
+        return failure(entry.error());
+    }
+    if (entry->isCurrent) {
+        return document;
     }
     // A group that holds the user's hooks too keeps its matcher, so ours leaves it if that is narrower.
     const auto mustGo = [&](const std::vector<HookNodes>& hooks) {
@@ -211,9 +236,7 @@ Result<Document> putHookEntry(Document document, const Setting& setting, const H
     } else {
         replaceValue(document, *hooks.front().handler, hookHandler(setting, site));
     }
-    if (!settingsShapeOf(site).hasGroups() && document.find({"version"}) == nullptr) {
-        appendValue(document, document.root(), "version", 1);
-    }
+    addMissingVersion(document, site);
     return withoutProblem(std::move(document), site);
 }
 

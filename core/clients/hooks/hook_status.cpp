@@ -1,8 +1,9 @@
 #include "core/clients/hooks/hook_status.h"
 
-#include "core/clients/hooks/codex_trust.h"
 #include "core/clients/hooks/hook_file.h"
 #include "core/clients/hooks/hook_records.h"
+#include "core/clients/hooks/hook_trust.h"
+#include "core/json/json.h"
 #include "core/store/config/built_in_servers.h"
 
 namespace toolsluice::clients {
@@ -15,12 +16,13 @@ struct HookHindrance {
     QString toDo;
 };
 
-std::optional<HookHindrance> hindranceInSwitches(const HookSite& site, PathFinder& paths,
-                                                 Documents& documents) {
+std::optional<HookHindrance> hindranceInSwitches(const Setting& setting, const HookSite& site,
+                                                 PathFinder& paths, Documents& documents) {
     for (const HookSwitch& off : site.form().offSwitches) {
+        const QString value = off.value == u"{hash}" ? copilotHashOf(hookHandler(setting, site)) : off.value;
         for (const QString& path : off.file.startsWith('/') ? paths.find({off.file}, *site.client, {})
                                                             : paths.findBelow(site.folder, off.file)) {
-            if (std::ranges::count(documents.valuesAt(path, off.key), off.value, &Node::text) > 0) {
+            if (std::ranges::count(documents.valuesAt(path, off.key), value, &Node::text) > 0) {
                 return HookHindrance{
                     HookStatus::SwitchedOff,
                     QString(R"(The setting "%1" in %2 switches the hook off. Change it, and restart %3.)")
@@ -65,7 +67,7 @@ std::optional<HookHindrance> hindranceOf(const Setting& setting, const HookSite&
                                  .arg(site.client->id)};
     }
     Documents documents;
-    const std::optional<HookHindrance> off = hindranceInSwitches(site, paths, documents);
+    const std::optional<HookHindrance> off = hindranceInSwitches(setting, site, paths, documents);
     return off ? off : hindranceInTrust(setting, site, entry, paths, documents);
 }
 
@@ -130,10 +132,12 @@ std::vector<FoundHook> surveyHooks(const Setting& setting, const store::Config& 
                                    const LookObserver& onLook) {
     std::vector<FoundHook> hooks;
     for (const Client& client : knownClients()) {
-        const store::Server* server = store::findBuiltInServer(config, client.id);
-        const bool wasHooked = server != nullptr && !server->builtIn.value().hookedFolder.isEmpty();
-        if (client.hook && (wasHooked || isOnMachine(setting, client, onLook))) {
-            hooks.push_back(findHook(setting, config, client, onLook));
+        if (!client.hook) {
+            continue;
+        }
+        if (FoundHook hook = findHook(setting, config, client, onLook);
+            hook.isInstalled() || isOnMachine(setting, client, onLook)) {
+            hooks.push_back(std::move(hook));
         }
     }
     return hooks;

@@ -31,9 +31,15 @@ QString indentOfLineAt(const QString& text, qsizetype offset) {
 
 /// The comma after the value that ends at `offset`, or -1.
 qsizetype commaAfter(const QString& text, qsizetype offset) {
-    static const QRegularExpression comma(R"(\G(?:\s|//[^\n]*|/\*(?s:.*?)\*/)*+,)");
+    static const QRegularExpression comma(R"(\G(?:[^,/\]}]|//[^\n]*|/\*(?s:.*?)\*/)*+,)");
     const QRegularExpressionMatch match = comma.match(text, offset);
     return match.hasMatch() ? match.capturedEnd() - 1 : -1;
+}
+
+/// `gap` stands between two values.
+bool endsInLineComment(const QString& gap) {
+    static const QRegularExpression shape(R"(\A(?:[^/]|//[^\n]*+(?!\s*\z)|/\*(?s:.*?)\*/)*+//)");
+    return gap.trimmed().contains(shape);
 }
 
 /// One level of the document's indent. Empty if its members share a line.
@@ -111,10 +117,9 @@ void removeValue(Document& document, const Node& container, const Node& child) {
     const QString between = comma < 0 ? QString() : document.sourceOf({child.span.end, comma});
     const qsizetype end = comma < 0 ? child.span.end : comma + 1;
     // The line break after a comment must stay, unless another comes in its place.
-    static const QRegularExpression lineEnd(R"(\G[ \t]*\r?\n)");
-    const bool endsComment = document.sourceOf({previousEnd, start}).contains("//") &&
-                             (!between.isEmpty() || !lineEnd.match(text, end).hasMatch());
-    const qsizetype begin = endsComment ? start : startOfSpaceBefore(text, start);
+    const bool endsLine = between.isEmpty() && text.sliced(end).section('\n', 0, 0).trimmed().isEmpty();
+    const bool keepsSpace = endsInLineComment(document.sourceOf({previousEnd, start})) && !endsLine;
+    const qsizetype begin = keepsSpace ? start : startOfSpaceBefore(text, start);
     if (comma >= 0 || index == 0) {
         document.replace({begin, end}, between);
     } else {

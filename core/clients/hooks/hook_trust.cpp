@@ -1,4 +1,4 @@
-#include "core/clients/hooks/codex_trust.h"
+#include "core/clients/hooks/hook_trust.h"
 
 #include "core/json/json.h"
 
@@ -7,9 +7,6 @@
 
 namespace toolsluice::clients {
 
-namespace {
-
-/// Codex hashes the hook with its defaults filled in, as compact JSON with sorted keys.
 QString codexHashOf(Json handler) {
     handler["async"] = false;
     const nlohmann::json identity{{"event_name", "pre_tool_use"},
@@ -18,8 +15,6 @@ QString codexHashOf(Json handler) {
     return "sha256:" +
            QCryptographicHash::hash(QByteArrayView(identity.dump()), QCryptographicHash::Sha256).toHex();
 }
-
-} // namespace
 
 CodexTrust codexTrustOf(const Document& config, const Setting& setting, const HookSite& site,
                         const HookEntry& entry) {
@@ -42,6 +37,16 @@ CodexTrust codexTrustOf(const Document& config, const Setting& setting, const Ho
         }
     }
     return CodexTrust::Untrusted;
+}
+
+QString copilotHashOf(const Json& handler) {
+    Json ordered;
+    for (const char* key : {"type", "bash", "timeoutSec"}) {
+        ordered[key] = handler.at(key);
+    }
+    return QCryptographicHash::hash(QByteArray("preToolUse").append('\0').append(compactJson(ordered)),
+                                    QCryptographicHash::Sha256)
+        .toHex();
 }
 
 } // namespace toolsluice::clients
