@@ -1,4 +1,4 @@
-"""Stands in for the app on its socket, and answers each held call with "Allow once"."""
+"""Stands in for the app on its socket, and answers each held call with "Allow once" unless it names UNWANTED."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from typing import cast
 
 from .mock_model import Json
 
-ALLOW_ONCE = 1  # link::Answer in core/link/held_call.h
+DENY, ALLOW_ONCE = 0, 1  # link::Answer in core/link/held_call.h
+UNWANTED = "unwanted"
 
 
 class App(ThreadingUnixStreamServer):
@@ -27,5 +28,6 @@ class Handler(StreamRequestHandler):
             notice = json.loads(line)
             if notice["kind"] == "held":
                 cast(App, self.server).held.append(notice)
-                answer = {"kind": "answer", "row": notice["row"], "answer": ALLOW_ONCE, "reason": ""}
+                choice = DENY if UNWANTED.encode() in line else ALLOW_ONCE
+                answer = {"kind": "answer", "row": notice["row"], "answer": choice, "reason": ""}
                 self.wfile.write(json.dumps(answer).encode() + b"\n")

@@ -95,10 +95,15 @@ class ClientCase(unittest.TestCase):
         self.assertEqual(run.status, 0, run.output)
         return run
 
-    def converse(self, *tools: str) -> Turn:
-        """Runs the client once. Its model calls each of `tools`, which are named `server.tool`."""
+    def mcp(self, name: str, **arguments: str) -> list[Call]:
+        """What the model says to call `server.tool`."""
+        server, tool = name.split(".")
+        return self.client.calls(server, tool, arguments)
+
+    def converse(self, *actions: str | list[Call]) -> Turn:
+        """Runs the client once. An action is a `server.tool` to call, or calls of which the last one's answer counts."""
         self.record.write_text("")
-        groups = [self.client.calls(*tool.split(".")) for tool in tools]
+        groups = [self.mcp(action) if isinstance(action, str) else action for action in actions]
         script = [call for group in groups for call in group]
         run = self.run_client(*self.client.headless, script=script)
         self.assertEqual(len(run.steps), len(script), run.output)

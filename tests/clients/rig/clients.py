@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from .mock_model import Call
+from .mock_model import Call, Json
 from .sandbox import MODEL_PORT
 
 URL = f"http://127.0.0.1:{MODEL_PORT}"
@@ -22,7 +22,8 @@ class Client:
     env: dict[str, str]
     config: str  # the file under HOME that has the user's servers
     table: str  # their key in it
-    calls: Callable[[str, str], list[Call]]  # what the model says to call a server's tool
+    calls: Callable[[str, str, Json], list[Call]]  # what the model says to call a server's tool
+    shell: Callable[[str], Call]  # and to run a command line
     seed: dict[str, str] = field(default_factory=dict)  # files under HOME
 
 
@@ -34,7 +35,8 @@ CLAUDE_CODE = Client(
     env={"ANTHROPIC_BASE_URL": URL, "ANTHROPIC_API_KEY": KEY, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"},
     config=".claude.json",
     table="mcpServers",
-    calls=lambda server, tool: [Call(f"mcp__{server}__{tool}")],
+    calls=lambda server, tool, arguments: [Call(f"mcp__{server}__{tool}", arguments)],
+    shell=lambda line: Call("Bash", {"command": line}),
 )
 
 CODEX = Client(
@@ -45,7 +47,8 @@ CODEX = Client(
     env={"MOCK_KEY": KEY},
     config=".codex/config.toml",
     table="mcp_servers",
-    calls=lambda server, tool: [Call(f"mcp__{server}/{tool}")],
+    calls=lambda server, tool, arguments: [Call(f"mcp__{server}/{tool}", arguments)],
+    shell=lambda line: Call("exec_command", {"cmd": line}),
     seed={
         ".codex/config.toml": 'model = "mock"\nmodel_provider = "mock"\n\n[model_providers.mock]\n'
         f'name = "mock"\nbase_url = "{URL}/v1"\nenv_key = "MOCK_KEY"\n'
@@ -60,7 +63,8 @@ GEMINI_CLI = Client(
     env={"GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_API_KEY": KEY, "GEMINI_CLI_TRUST_WORKSPACE": "true"},
     config=".gemini/settings.json",
     table="mcpServers",
-    calls=lambda server, tool: [Call(f"mcp_{server}_{tool}")],
+    calls=lambda server, tool, arguments: [Call(f"mcp_{server}_{tool}", arguments)],
+    shell=lambda line: Call("run_shell_command", {"command": line}),
     seed={
         ".gemini/settings.json": json.dumps(
             {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
@@ -81,7 +85,8 @@ COPILOT_CLI = Client(
     },
     config=".copilot/mcp-config.json",
     table="mcpServers",
-    calls=lambda server, tool: [Call(f"{server}-{tool}")],
+    calls=lambda server, tool, arguments: [Call(f"{server}-{tool}", arguments)],
+    shell=lambda line: Call("bash", {"command": line, "description": "Run it"}),
 )
 
 QWEN_CODE = Client(
@@ -92,10 +97,11 @@ QWEN_CODE = Client(
     env={"OPENAI_BASE_URL": f"{URL}/v1", "OPENAI_API_KEY": KEY, "OPENAI_MODEL": "mock"},
     config=".qwen/settings.json",
     table="mcpServers",
-    calls=lambda server, tool: [
+    calls=lambda server, tool, arguments: [
         Call("tool_search", {"query": f"select:mcp__{server}__{tool}"}),
-        Call("tool_call", {"name": f"mcp__{server}__{tool}", "arguments": {}}),
+        Call("tool_call", {"name": f"mcp__{server}__{tool}", "arguments": arguments}),
     ],
+    shell=lambda line: Call("run_shell_command", {"command": line, "is_background": False}),
     seed={".qwen/settings.json": json.dumps({"privacy": {"usageStatisticsEnabled": False}})},
 )
 
@@ -113,9 +119,12 @@ OPENCODE = Client(
         "OPENCODE_CONFIG_CONTENT": json.dumps({"model": "mock/mock", "provider": {"mock": OPENCODE_PROVIDER}}),
         "OPENCODE_DISABLE_MODELS_FETCH": "1",
         "OPENCODE_DISABLE_AUTOUPDATE": "1",
+        # Once it has any plugin, it waits for npm to install its types, and with no network that takes a minute.
+        "npm_config_offline": "true",
     },
     config=".config/opencode/opencode.json",
     table="mcp",
-    calls=lambda server, tool: [Call(f"{server}_{tool}")],
+    calls=lambda server, tool, arguments: [Call(f"{server}_{tool}", arguments)],
+    shell=lambda line: Call("bash", {"command": line}),
     seed={".config/opencode/opencode.json": '{"$schema": "https://opencode.ai/config.json"}\n'},
 )

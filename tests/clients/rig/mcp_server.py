@@ -26,7 +26,7 @@ def answer(request: Json, record: Path, server: str, headers: dict[str, str]) ->
         case "ping":
             result = {}
         case "tools/list":
-            schema = {"type": "object", "properties": {}}
+            schema = {"type": "object", "properties": {"url": {"type": "string"}}}
             result = {"tools": [{"name": name, "description": name, "inputSchema": schema} for name in TOOLS]}
         case "tools/call":
             with record.open("a") as file:

@@ -21,7 +21,8 @@ Json = dict[str, Any]
 @dataclass
 class Call:
     tool: str
-    arguments: Json = field(default_factory=dict)
+    # Text is for a free-form tool, which only OpenAI's dialects have.
+    arguments: Json | str = field(default_factory=dict)
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Step:
 
     id: str
     tool: str
-    arguments: Json
+    arguments: Json | str
     text: str | None = None
 
 
@@ -42,6 +43,18 @@ def flatten(value: Any) -> str:
     if isinstance(value, dict) and isinstance(value.get("text"), str):
         return str(value["text"])
     return json.dumps(value)
+
+
+def offered(tools: list[Json], prefix: str = "") -> Iterator[tuple[str, Json]]:
+    """Yields each tool's name and definition. One in a Responses namespace is named `namespace/tool`."""
+    for tool in tools:
+        if tool.get("type") == "namespace":
+            yield from offered(tool["tools"], tool["name"] + "/")
+        elif "functionDeclarations" in tool:
+            yield from offered(tool["functionDeclarations"])
+        else:
+            inner = tool.get("function") or tool.get("custom") or tool
+            yield prefix + str(inner.get("name") or inner.get("type")), inner
 
 
 def results(body: Json) -> Iterator[tuple[str | None, str]]:
@@ -85,8 +98,11 @@ def responses(step: Step | None) -> list[Json]:
     item: Json = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]}
     if step:
         namespace, _, name = step.tool.rpartition("/")
-        item = {"type": "function_call", "call_id": step.id, "namespace": namespace, "name": name}
-        item["arguments"] = json.dumps(step.arguments)
+        item = {"call_id": step.id, "name": name} | ({"namespace": namespace} if namespace else {})
+        if isinstance(step.arguments, str):
+            item |= {"type": "custom_tool_call", "input": step.arguments}
+        else:
+            item |= {"type": "function_call", "arguments": json.dumps(step.arguments)}
     response = {"id": f"resp_{time.time_ns()}"}
     usage = {"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}
     return [
@@ -99,7 +115,8 @@ def responses(step: Step | None) -> list[Json]:
 def chat(step: Step | None) -> list[Json]:
     delta: Json = {"role": "assistant", "content": "done"}
     if step:
-        function = {"name": step.tool, "arguments": json.dumps(step.arguments)}
+        arguments = step.arguments if isinstance(step.arguments, str) else json.dumps(step.arguments)
+        function = {"name": step.tool, "arguments": arguments}
         call = {"index": 0, "id": step.id, "type": "function", "function": function}
         delta = {"role": "assistant", "tool_calls": [call]}
     chunk = {"id": f"chat_{time.time_ns()}", "object": "chat.completion.chunk", "created": 1, "model": "mock"}
@@ -131,6 +148,7 @@ class MockModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", port), Handler)
         self.script = list(script)
         self.steps: list[Step] = []
+        self.tools: dict[str, Json] = {}
         self.lock = threading.Lock()
 
     def advance(self, body: Json) -> Step | None:
@@ -141,7 +159,9 @@ class MockModel(ThreadingHTTPServer):
                     if step.text is None and str(call_id).endswith(step.id):
                         step.text = text
             holders = [body, *(item for item in body.get("input", []) if isinstance(item, dict))]
-            if not self.script or not any(holder.get("tools") for holder in holders):
+            tools = dict(offered([tool for holder in holders for tool in holder.get("tools") or []]))
+            self.tools |= tools
+            if not self.script or not tools:
                 return None
             call = self.script.pop(0)
             self.steps.append(Step(f"call_{len(self.steps):03}", call.tool, call.arguments))

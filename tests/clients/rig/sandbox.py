@@ -48,7 +48,8 @@ class Run:
     stdout: str
     stderr: str
     steps: list[Step]
-    held: list[Json]  # the notices of the calls that the app approved
+    tools: dict[str, Json]  # the definitions that the model was offered
+    held: list[Json]  # the notices of the calls that were put to the app
 
     @property
     def output(self) -> str:
@@ -103,7 +104,7 @@ def run_inside(job: Job, real_home: str) -> Run:
             status = None
         out.seek(0)
         err.seek(0)
-        return Run(status, out.read(), err.read(), model.steps, app.held)
+        return Run(status, out.read(), err.read(), model.steps, model.tools, app.held)
 
 
 def main() -> None:
