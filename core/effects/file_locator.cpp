@@ -28,6 +28,10 @@ bool startsInAnotherHome(const QString& text) {
     return text.startsWith('~') && text.contains(otherUser);
 }
 
+bool needsDisk(const Effect& effect) {
+    return effect.text.contains(checkoutMark) || (effect.file.isGlob && effect.text.contains(anyDepthMark));
+}
+
 } // namespace
 
 QString readAsUrlPath(const QString& text) {
@@ -53,8 +57,7 @@ void FileLocator::locate(Effect& effect) {
         return;
     }
     file.isElsewhere = file.isElsewhere || m_environment.isRemote;
-    if ((file.isElsewhere || !m_environment.listFolder) &&
-        (effect.text.contains(checkoutMark) || (file.isGlob && effect.text.contains(anyDepthMark)))) {
+    if ((file.isElsewhere || !m_environment.listFolder) && needsDisk(effect)) {
         markUnclear(effect, "it is computed");
     }
     if (file.isElsewhere) {

@@ -66,6 +66,21 @@ private slots:
         }
     }
 
+    void cannotTellWhatFindFindsWithoutADisk() {
+        for (const char* line : {"find a -name b | xargs cat", "cd \"$(git rev-parse --show-toplevel)\""}) {
+            QVERIFY2(read({{"command", line}}).back().isUnclear(), line);
+            QVERIFY2(read({{"command", line}}, {.home = "/h", .isRemote = true}).back().isUnclear(), line);
+        }
+    }
+
+    void cannotTellWhatFindFindsInAnEndlessTree() {
+        effects::Environment environment = inProject();
+        environment.listFolder = [](const QString& path, qsizetype) {
+            return path.size() < 60 ? QStringList{"a", "b"} : QStringList();
+        };
+        QVERIFY(read({{"command", "find . -name c | xargs cat"}}, environment).back().isUnclear());
+    }
+
     void saysNothingOfARedactedValue() {
         const Json arguments{{"paths", {"a", "[masked]"}}, {"token", "[masked]"}};
         QCOMPARE(described(read(arguments, inProject(), {"/paths/1", "/token"})), "read:/p/a, read#:");
