@@ -115,6 +115,7 @@ McpNaming readMcpNaming(const Json& row) {
             .filler = stringMember(row, "filler").value_or("_").front(),
             .longest = row.contains("longest") ? row.at("longest").get<qsizetype>() : 0,
             .resourceReader = textAt("resource_reader"),
+            .serverArgument = stringMember(row, "server_argument").value_or("server"),
             .configVariable = textAt("config_variable")};
 }
 

@@ -136,8 +136,9 @@ struct McpNaming {
     QChar filler;
     /// Where it cuts a name off. 0 if it does not.
     qsizetype longest = 0;
-    /// Its own tool that reads a resource from the server in the argument `server`. May be empty.
+    /// Its own tool that reads a resource, which may be empty, and the argument that names the server.
     QString resourceReader;
+    QString serverArgument;
     /// A variable whose text may set servers over those of the files. May be empty.
     QString configVariable;
 };

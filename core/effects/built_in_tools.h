@@ -22,6 +22,7 @@ public:
     /// Empty for a client that has no hook. Valid for as long as the program runs, on any thread.
     static const BuiltInTools& of(const QString& client);
 
+    const QString& client() const { return m_client; }
     /// Null for a tool that is new to Toolsluice.
     const BuiltInTool* find(const QString& name) const;
     /// The tool as a server would list it.

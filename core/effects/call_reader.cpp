@@ -317,7 +317,8 @@ Effects readEffects(const QString& tool, const Json* arguments, const ToolRoles&
     const BuiltInTool* known =
         environment.builtInTools != nullptr ? environment.builtInTools->find(tool) : nullptr;
     if (known == nullptr) {
-        return CallReader(tool, roles, redacted).read(*arguments, environment);
+        const QString& name = environment.bareToolName.isEmpty() ? tool : environment.bareToolName;
+        return CallReader(name, roles, redacted).read(*arguments, environment);
     }
     ToolRoles joined = known->roles;
     joined.insert(joined.end(), roles.begin(), roles.end());

@@ -31,6 +31,8 @@ struct Environment {
     FolderLister listFolder;
     /// Set if the calls are of a client's own tools, whose known roles hold wherever a policy assigns none.
     const BuiltInTools* builtInTools = nullptr;
+    /// Set for one call through a hook, if it is to an MCP tool: that tool's name without its server's.
+    QString bareToolName;
     /// Empty if nobody is trusted.
     std::function<bool(const QString& recipient)> isTrustedRecipient;
 };

@@ -6,6 +6,7 @@
 #include "core/effects/built_in_tools.h"
 #include "core/json/json.h"
 #include "core/store/tools/tool_snapshots.h"
+#include "core/tool/bare_name.h"
 
 #include <QDir>
 
@@ -164,7 +165,9 @@ private:
         }
         prefixes.removeIf([&](const QString& prefix) { return !m_tool.startsWith(prefix); });
         prefixes.removeDuplicates();
-        return prefixes.size() == 1 ? m_tool.sliced(prefixes.first().size()) : QString();
+        const QString bare =
+            prefixes.size() == 1 ? m_tool.sliced(prefixes.first().size()) : bareToolName(m_tool);
+        return bare == m_tool ? QString() : bare;
     }
 
     Client m_client;
@@ -192,11 +195,13 @@ McpRoute routeOfCall(const Client& client, const HookedCall& call, const Setting
                      const store::Config& config, store::Database& database) {
     const McpNaming& naming = client.hook.value().mcp;
     if (call.tool == naming.resourceReader) {
-        const NamedServer named{.name = stringMember(*call.arguments, "server").value_or(QString())};
+        const NamedServer named{
+            .name = stringMember(*call.arguments, naming.serverArgument.toStdString()).value_or(QString())};
         return {RouteFinder(client, call.tool, named, setting, config).find(database).passesGateway};
     }
+    const bool hasLead = !naming.lead.isEmpty() && call.tool.startsWith(naming.lead);
     if ((!call.server && !mayNameMcpTool(naming, call.tool)) ||
-        effects::BuiltInTools::of(client.id).find(call.tool) != nullptr) {
+        (!hasLead && effects::BuiltInTools::of(client.id).find(call.tool) != nullptr)) {
         return {};
     }
     return RouteFinder(client, call.tool, call.server, setting, config).find(database);

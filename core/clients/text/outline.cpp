@@ -79,14 +79,27 @@ private:
     bool m_isTooDeep = false;
 };
 
-Result<Outline> outlineToml(const QString& text) {
-    // toml++ bounds the nesting of values, but overflows its stack on a key of very many parts.
+/// toml++ bounds the nesting of values, but overflows its stack on a key of very many parts.
+bool hasDeepKey(const std::string& toml) {
+    // The pattern takes longer to compile than a usual file takes to read.
+    int dotsInLine = 0;
+    const auto isOneTooMany = [&](char unit) {
+        dotsInLine = unit == '\n' ? 0 : dotsInLine + (unit == '.' ? 1 : 0);
+        return dotsInLine >= maxOutlineDepth;
+    };
+    if (std::ranges::none_of(toml, isOneTooMany)) {
+        return false;
+    }
     static const RE2 deepKey(R"((?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){)" +
                              std::to_string(maxOutlineDepth) + R"(}[=\]])");
+    return RE2::PartialMatch(toml, deepKey);
+}
+
+Result<Outline> outlineToml(const QString& text) {
     const auto tooDeep = failure(QString("It is nested more than %1 levels deep.").arg(maxOutlineDepth));
     // The added line end gives a value at the very end of the text the same kind of span as any other.
     const std::string utf8 = (text + '\n').toStdString();
-    if (RE2::PartialMatch(utf8, deepKey)) {
+    if (hasDeepKey(utf8)) {
         return tooDeep;
     }
     try {

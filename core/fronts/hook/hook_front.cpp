@@ -12,6 +12,7 @@
 #include "core/store/config/built_in_servers.h"
 #include "core/store/config/local_environment.h"
 #include "core/store/log/log_upkeep.h"
+#include "core/store/tools/called_tools.h"
 #include "core/store/tools/tool_snapshots.h"
 
 #include <QDeadlineTimer>
@@ -48,12 +49,14 @@ QString projectFolderOf(const Caller& caller, const Event& event) {
     return QDir::cleanPath(found != choices.end() ? *found : caller.workingFolder);
 }
 
-engine::Access accessOf(const store::Server& server, const Caller& caller, const Event& event) {
+engine::Access accessOf(const store::Server& server, const Caller& caller, const Event& event,
+                        const QString& bareName) {
     const QString project = projectFolderOf(caller, event);
     effects::Environment environment =
         store::environmentOf(server, QDir::cleanPath(QDir(project).absoluteFilePath(event.folder)));
     environment.project =
         effects::projectIn(store::resolveLocalPath(project).value_or(project), QDir::home().canonicalPath());
+    environment.bareToolName = bareName;
     return {.server = server.name,
             .grant = caller.client->name,
             .session = event.session,
@@ -101,8 +104,9 @@ void pruneIfDue(engine::Storage& storage, qint64 rowId, std::optional<Instant> l
 /// One event on its way through the engine.
 class HookCall {
 public:
-    HookCall(engine::Storage& storage, const store::Server& server, const Caller& caller, const Event& event)
-        : m_storage(storage), m_engine(storage, accessOf(server, caller, event)),
+    HookCall(engine::Storage& storage, const store::Server& server, const Caller& caller, const Event& event,
+             const QString& bareName = {})
+        : m_storage(storage), m_engine(storage, accessOf(server, caller, event, bareName)),
           m_app(storage.home(), link::AppLink::Reach::RunningApp), m_session{m_engine.access().session,
                                                                              server.name, caller.client->name,
                                                                              link::Front::Hook},
@@ -114,6 +118,11 @@ public:
         m_call.argumentsText = compactJson(*m_call.arguments);
         m_call.listed.definition =
             known != nullptr ? std::optional(tools.definitionOf(*known)) : std::nullopt;
+        const QString& bareName = m_engine.access().environment.bareToolName;
+        if (!bareName.isEmpty()) {
+            m_call.listed.definition = store::calledTool(m_call.tool, bareName, *m_call.arguments);
+            m_call.listed.definition->builtInOf = tools.client();
+        }
         engine::Judgement judgement = publish(m_engine.judge(m_call));
         if (judgement.hold) {
             link::HeldCall prompt = judgement.hold->prompt;
@@ -124,7 +133,7 @@ public:
         if (known == nullptr && judgement.logRowId != 0) {
             // It only lets the app list the tool.
             std::ignore = store::noteNewBuiltInTool(m_storage.database(), m_session.server, m_call.tool,
-                                                    *m_call.arguments, m_storage.now());
+                                                    *m_call.arguments, m_storage.now(), bareName);
         }
         const bool exposes = known == nullptr || known->exposes || judgement.origin.namesHost;
         return judgement.isAllowed() && exposes ? publish(m_engine.expose(judgement)) : judgement;
@@ -183,7 +192,7 @@ Result<Answer> answerEvent(engine::Storage& storage, const Caller& caller, const
         return Answer{answerToPass(dialect)};
     }
 
-    HookCall call(storage, *server, caller, **event);
+    HookCall call(storage, *server, caller, **event, route.bareName);
     const engine::Judgement judgement = call.judge(start + longestHold);
     pruneIfDue(storage, judgement.logRowId, lastRun);
     return Answer{judgement.isAllowed() ? answerToPass(dialect)

@@ -2,6 +2,7 @@
 
 #include "core/effects/built_in_tools.h"
 #include "core/effects/definition_roles.h"
+#include "core/tool/bare_name.h"
 
 namespace toolsluice::policy {
 
@@ -20,8 +21,8 @@ ToolNote ToolReader::noteOn(const Tool& tool) const {
 
 risk::Assessment ToolReader::assess(const Tool& tool, std::optional<risk::Category> chosen) const {
     const ToolNote note = noteOn(tool);
-    return risk::overruled(note.badge ? risk::Assessment{*note.badge, {note.why}} : risk::classify(tool),
-                           chosen);
+    return risk::overruled(
+        note.badge ? risk::Assessment{*note.badge, {note.why}} : risk::classify(withBareName(tool)), chosen);
 }
 
 BadgedTool ToolReader::badge(const Tool& tool, risk::Category category) const {
@@ -37,7 +38,8 @@ BadgedTool ToolReader::badge(const Tool& tool, risk::Category category) const {
                each.role != effects::roleAtCall(tool.name, each.path).value_or(effects::Role::None);
     });
     return {tool.name, category, roles,
-            traitsOf(tool, {category, roles, note.concern, note.riskyOptions, m_isBrowser}), isBuiltIn};
+            traitsOf(withBareName(tool), {category, roles, note.concern, note.riskyOptions, m_isBrowser}),
+            isBuiltIn};
 }
 
 std::vector<BadgedTool> badgeTools(const std::vector<Tool>& tools, const risk::BadgeOverrides& overrides) {

@@ -2,6 +2,7 @@
 
 #include "core/json/json.h"
 #include "core/risk/exposure.h"
+#include "core/tool/bare_name.h"
 
 namespace toolsluice::policy {
 
@@ -33,7 +34,7 @@ bool usesOption(const Json& arguments, const RiskyOption& option) {
 
 ToolConduct::ToolConduct(const Tool& tool, risk::Category badge, const ToolReader& reader) {
     using risk::Category;
-    const risk::DataFlows flows = risk::dataFlowsOf(tool, badge);
+    const risk::DataFlows flows = risk::dataFlowsOf(withBareName(tool), badge);
     m_always.takesUntrustedContent = flows.takesUntrustedContent && badge != Category::Execute;
     if (badge == Category::Read) {
         m_always.textUse = effects::TextUse::Query;

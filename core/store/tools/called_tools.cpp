@@ -17,28 +17,39 @@ bool isPlainName(const QString& name) {
     return name.contains(plain);
 }
 
-} // namespace
-
-std::optional<std::vector<Tool>> withCalledTool(std::vector<Tool> tools, const QString& name,
-                                                const Json& arguments) {
-    const auto known = std::ranges::find(tools, name, &Tool::name);
-    const bool isNew = known == tools.end();
-    if (!isPlainName(name) || (isNew && tools.size() >= maxCalledTools)) {
-        return std::nullopt;
-    }
-    const Json* before = isNew ? nullptr : findMember(*known->inputSchema, "properties");
-    Json properties = before != nullptr && before->is_object() ? *before : Json::object();
+Tool toolWith(const QString& name, const QString& title, Json properties, const Json& arguments) {
     for (const auto& argument : arguments.items()) {
         if (properties.size() < maxCalledArguments && !argument.value().is_null() &&
             isPlainName(toQString(argument.key()))) {
             properties.emplace(argument.key(), Json{{"type", argument.value().type_name()}});
         }
     }
-    if (before != nullptr && properties == *before) {
+    Json definition{{"name", name}, {"inputSchema", {{"type", "object"}, {"properties", properties}}}};
+    if (isPlainName(title)) {
+        definition["title"] = title;
+    }
+    return readTool(definition).value();
+}
+
+} // namespace
+
+Tool calledTool(const QString& name, const QString& title, const Json& arguments) {
+    return toolWith(name, title, Json::object(), arguments);
+}
+
+std::optional<std::vector<Tool>> withCalledTool(std::vector<Tool> tools, const QString& name,
+                                                const Json& arguments, const QString& title) {
+    const auto known = std::ranges::find(tools, name, &Tool::name);
+    const bool isNew = known == tools.end();
+    if (!isPlainName(name) || (isNew && tools.size() >= maxCalledTools)) {
         return std::nullopt;
     }
-    Tool tool =
-        readTool({{"name", name}, {"inputSchema", {{"type", "object"}, {"properties", properties}}}}).value();
+    const Json* before = isNew ? nullptr : findMember(*known->inputSchema, "properties");
+    Tool tool = toolWith(name, title.isEmpty() && !isNew ? known->title : title,
+                         before != nullptr && before->is_object() ? *before : Json::object(), arguments);
+    if (!isNew && tool.definition == known->definition) {
+        return std::nullopt;
+    }
     (isNew ? tools.emplace_back() : *known) = std::move(tool);
     return tools;
 }

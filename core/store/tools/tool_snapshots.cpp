@@ -97,10 +97,10 @@ Result<QStringList> loadToolNames(Database& database, const QString& server) {
 }
 
 Result<> noteNewBuiltInTool(Database& database, const QString& server, const QString& tool,
-                            const Json& arguments, Instant now) {
+                            const Json& arguments, Instant now, const QString& title) {
     const auto grownList = [&] {
         return readSnapshot(database, server).map([&](const std::optional<ToolSnapshot>& stored) {
-            return withCalledTool(stored.value_or(ToolSnapshot()).tools, tool, arguments);
+            return withCalledTool(stored.value_or(ToolSnapshot()).tools, tool, arguments, title);
         });
     };
     if (const auto grown = grownList(); !grown || !*grown) {

@@ -24,9 +24,10 @@ Result<std::optional<ToolSnapshot>> loadToolSnapshot(Database& database, const Q
 Result<QStringList> loadToolNames(Database& database, const QString& server);
 
 /// Adds a tool that a hook has met to a built-in server's list, with the names and types of these arguments,
-/// so that rules can be built for it. A known tool and known arguments cost no write.
+/// so that rules can be built for it. A known tool and known arguments cost no write. See withBareName() for
+/// `title`.
 Result<> noteNewBuiltInTool(Database& database, const QString& server, const QString& tool,
-                            const Json& arguments, Instant now);
+                            const Json& arguments, Instant now, const QString& title = {});
 
 /// Also forgets which definitions were accepted.
 Result<> removeToolSnapshot(Database& database, const QString& server);
