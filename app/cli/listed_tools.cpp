@@ -8,6 +8,8 @@
 #include "core/json/jsonc.h"
 #include "core/mcp/client/discovery.h"
 #include "core/policy/presets/recommend.h"
+#include "core/store/config/built_in_servers.h"
+#include "core/store/config/servers.h"
 #include "core/store/tools/tool_changes.h"
 #include "core/store/tools/tool_snapshots.h"
 
@@ -110,19 +112,38 @@ void rememberListed(const store::Home& home, const QString& server, const std::v
     }
 }
 
+/// Those that Toolsluice knows, and those that the hook has met.
+Result<ListedTools> listBuiltInTools(const store::Home& home, const QString& name) {
+    store::Database database(home);
+    return store::readConfig(home)
+        .and_then([&](const store::Config& config) { return store::serverNamed(config, name); })
+        .and_then([&](const store::Server& server) {
+            return store::loadToolSnapshot(database, name)
+                .map([&](const std::optional<store::ToolSnapshot>& snapshot) {
+                    return ListedTools{snapshot.value_or(store::ToolSnapshot()).tools, server.badgeOverrides};
+                });
+        });
+}
+
 } // namespace
 
 Result<ListedTools> listTools(const Invocation& invocation) {
-    auto tools =
-        checkOneSource(invocation, ToolsFile::Accepted).and_then([&] { return toolsOf(invocation); });
+    if (const Result<> checked = checkOneSource(invocation, ToolsFile::Accepted); !checked) {
+        return failure(checked.error());
+    }
+    const auto name = invocation.value("server");
+    const store::Home home = homeOf(invocation);
+    const bool replacesSource = invocation.has("url") || !invocation.serverCommand.isEmpty();
+    if (name && !replacesSource && store::clientOfBuiltInServer(home, *name)) {
+        return listBuiltInTools(home, *name);
+    }
+    auto tools = toolsOf(invocation);
     if (!tools) {
         return failure(tools.error());
     }
-    const auto name = invocation.value("server");
     if (!name) {
         return ListedTools{std::move(*tools)};
     }
-    const store::Home home = homeOf(invocation);
     rememberListed(home, *name, *tools);
     return addedServer(home, *name).map([&](const store::Server& server) {
         return ListedTools{std::move(*tools), server.badgeOverrides};

@@ -94,7 +94,13 @@ store::Home homeOf(const Invocation& invocation) {
 
 Result<store::Server> addedServer(const store::Home& home, const QString& name) {
     return store::readConfig(home).and_then(
-        [&](const store::Config& config) { return store::serverNamed(config, name); });
+        [&](const store::Config& config) { return store::mcpServerNamed(config, name); });
+}
+
+QString howToRemoveHook(const QString& client) {
+    return QString("Take the hook out on the Clients page, or with 'toolsluice clients restore %1', which "
+                   "restores the client's servers too.")
+        .arg(client);
 }
 
 bool namesSource(const Invocation& invocation) {

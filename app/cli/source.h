@@ -17,8 +17,11 @@ QString sourceHelp(ToolsFile toolsFile);
 
 store::Home homeOf(const Invocation& invocation);
 
-/// The server that was added under `name`.
+/// The MCP server that was added under `name`.
 Result<store::Server> addedServer(const store::Home& home, const QString& name);
+
+/// A sentence with the command that takes out the hook of the client with this id.
+QString howToRemoveHook(const QString& client);
 
 /// Whether any part of a SOURCE was given.
 bool namesSource(const Invocation& invocation);

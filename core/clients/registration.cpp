@@ -1,5 +1,6 @@
 #include "core/clients/registration.h"
 
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/servers.h"
 #include "core/store/secrets/secret_store.h"
 #include "core/store/secrets/server_secrets.h"
@@ -21,7 +22,7 @@ Result<> Registration::addServer(const FoundServer& found) {
     }
     const mcp::ServerSource& source = found.resolved.value().source;
     store::rememberHowToReach(m_home, source);
-    if (m_config->findServer(found.server) != nullptr) {
+    if (store::findMcpServer(*m_config, found.server) != nullptr) {
         return {};
     }
     return store::saveWithoutSecrets(m_home, source, [&](const mcp::ServerSource& stored) {

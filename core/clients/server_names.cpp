@@ -10,7 +10,9 @@ namespace {
 
 class Namer {
 public:
-    explicit Namer(const store::Config& config) : m_stored(config.servers), m_taken(config) {}
+    explicit Namer(const store::Config& config) : m_stored(config.servers), m_taken(config) {
+        std::erase_if(m_stored, [](const store::Server& server) { return server.builtIn.has_value(); });
+    }
 
     /// An entry's source holds its secrets, so from now on it tells this server from others.
     void claim(const QString& name, const ResolvedSource& resolved) {

@@ -7,6 +7,7 @@
 #include "core/clients/server_names.h"
 #include "core/clients/unknown_shapes.h"
 #include "core/platform/paths.h"
+#include "core/store/config/built_in_servers.h"
 
 #include <QDir>
 
@@ -26,7 +27,7 @@ Status statusOf(const Entry& entry, const Setting& setting, const store::Config&
     const bool usesOurStore =
         !wrapping.server.isEmpty() && wrapping.homeArguments == setting.home.clientArguments();
     const bool isCutOff =
-        config.findServer(wrapping.server) == nullptr || (grant != nullptr && grant->isRevoked);
+        store::findMcpServer(config, wrapping.server) == nullptr || (grant != nullptr && grant->isRevoked);
     if (!entry.obstacle.isEmpty()) {
         return Status::Shadowed;
     }
@@ -129,7 +130,7 @@ QString nameOf(Status status) {
 
 QString serverAtEndpoint(const Entry& entry, const store::Config& config) {
     const QString name = endpointServerOf(entry);
-    const bool isOurs = config.findServer(name) != nullptr &&
+    const bool isOurs = store::findMcpServer(config, name) != nullptr &&
                         (QUrl(entry.writtenUrl).port() == config.settings.port || sendsGrantToken(entry));
     return isOurs ? name : QString();
 }
@@ -166,7 +167,7 @@ std::vector<FoundFile> survey(const Setting& setting, const store::Config& confi
     nameServers(files, config);
     for (FoundFile& file : files) {
         for (FoundServer& found : file.servers) {
-            const store::Server* server = config.findServer(found.server);
+            const store::Server* server = store::findMcpServer(config, found.server);
             found.isRegistered = server != nullptr;
             if (server != nullptr && found.status == Status::Protected && found.resolved &&
                 found.resolved->isComplete) {

@@ -128,7 +128,7 @@ Result<TestCallOutcome> makeTestCall(const store::Home& home, const TestCallRequ
                        (arguments ? "" : arguments.error().message));
     }
     const auto server = store::readConfig(home).and_then(
-        [&](const store::Config& config) { return store::serverNamed(config, request.server); });
+        [&](const store::Config& config) { return store::mcpServerNamed(config, request.server); });
     if (!server) {
         return failure(server.error());
     }

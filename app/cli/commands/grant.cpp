@@ -1,6 +1,7 @@
 #include "app/cli/output.h"
 #include "app/cli/source.h"
 #include "core/base/text.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 #include "core/store/policies/policy_files.h"
 
@@ -59,6 +60,11 @@ Result<ExitCode> runGrantRevoke(const Invocation& invocation) {
     const QString& label = invocation.operands[1];
     return store::revokeGrant(homeOf(invocation), server, label).map([&] {
         printText(visibleText(QString("Revoked '%1' on '%2'.").arg(label, server)));
+        if (const std::optional<QString> client = store::clientOfBuiltInServer(homeOf(invocation), server)) {
+            printDiagnostic("The hook now denies every call of the client's built-in tools, until you remove "
+                            "the grant in the app. " +
+                            howToRemoveHook(*client));
+        }
         return ExitCode::Success;
     });
 }

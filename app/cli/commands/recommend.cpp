@@ -39,7 +39,7 @@ Result<ExitCode> runRecommend(const Invocation& invocation) {
 }
 
 Command describeRecommend() {
-    QString details = "Every preset denies the tools that it does not list. Presets:\n";
+    QString details = "For an MCP server, every preset denies the tools that it does not list. Presets:\n";
     for (const policy::Preset preset : policy::presets) {
         details += QString("  %1\n      %2\n").arg(nameOf(preset), summaryOf(preset));
     }

@@ -3,6 +3,7 @@
 #include "core/clients/known_clients.h"
 #include "core/fronts/stdio/stdio_front.h"
 #include "core/platform/termination_signals.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 #include "core/store/config/servers.h"
 
@@ -35,6 +36,9 @@ Result<> checkAccess(gateway::Context& context, const gateway::SessionOptions& o
     const auto config = context.config().current();
     if (!config) {
         return failure(config.error());
+    }
+    if (Result<> checked = store::checkNotBuiltIn(**config, options.server); !checked) {
+        return checked;
     }
     const store::Grant* grant = (*config)->findGrant(options.server, options.grant);
     if (grant != nullptr && grant->isRevoked) {

@@ -50,7 +50,8 @@ Result<ExitCode> serve(const Invocation& invocation) {
     if (const Result<> printed = checkOutput(); !printed) {
         return failure(printed.error());
     }
-    if (config->servers.empty()) {
+    if (std::ranges::all_of(config->servers,
+                            [](const store::Server& each) { return each.builtIn.has_value(); })) {
         printDiagnostic(
             "No server is registered yet. Add one with 'toolsluice server add'; it is served at once.");
     }

@@ -12,7 +12,16 @@ namespace {
 
 QStringList serverListRow(const store::Server& server, const QString& state) {
     const QString noPolicy = server.recommendsOnFirstContact ? "(recommended on first contact)" : "(none)";
-    return {server.name, state, server.policyPath.value_or(noPolicy), mcp::displayText(server.source)};
+    const QString source =
+        server.builtIn ? "(the hook of " + server.builtIn->client + ')' : mcp::displayText(server.source);
+    return {server.name, state, server.policyPath.value_or(noPolicy), source};
+}
+
+QString stateOfAddedServer(const store::Home& home, const store::Server& server) {
+    if (server.builtIn) {
+        return "built-in";
+    }
+    return store::needsSignIn(home, server.source) ? "needs sign-in" : "added";
 }
 
 Result<ExitCode> runServerList(const Invocation& invocation) {
@@ -20,8 +29,7 @@ Result<ExitCode> runServerList(const Invocation& invocation) {
     return store::readConfig(home).map([&](const store::Config& config) {
         std::vector<QStringList> rows{{"NAME", "STATE", "POLICY", "SOURCE"}};
         for (const store::Server& server : config.servers) {
-            rows.push_back(
-                serverListRow(server, store::needsSignIn(home, server.source) ? "needs sign-in" : "added"));
+            rows.push_back(serverListRow(server, stateOfAddedServer(home, server)));
         }
         for (const store::Server& server : config.unregistered) {
             rows.push_back(serverListRow(server, "unregistered"));
@@ -52,6 +60,8 @@ void warnOfWrappedEntries(const store::Home& home, const QString& name) {
 Result<ExitCode> runServerRemove(const Invocation& invocation) {
     store::Database database(homeOf(invocation));
     const QString& name = invocation.operands.first();
+    const store::Config before = store::readConfig(database.home()).value_or(store::Config());
+    const store::Server* server = before.findServer(name);
     return store::removeServerAndTools(database, name).map([&](const store::ServerChange& change) {
         for (const Error& warning : change.warnings) {
             printDiagnostic(warning.message);
@@ -59,6 +69,11 @@ Result<ExitCode> runServerRemove(const Invocation& invocation) {
         printText(QString("Removed '%1' and its grants. Its policy files and its log are kept.")
                       .arg(visibleText(name)));
         warnOfWrappedEntries(database.home(), name);
+        if (server != nullptr && server->builtIn && !server->builtIn->hookedFolder.isEmpty()) {
+            printDiagnostic(
+                "Its hook is still installed, and will add it again with the recommended policy. " +
+                howToRemoveHook(server->builtIn->client));
+        }
         return ExitCode::Success;
     });
 }

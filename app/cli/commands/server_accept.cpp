@@ -1,7 +1,7 @@
 #include "app/cli/output.h"
 #include "core/base/text.h"
 #include "core/platform/standard_streams.h"
-#include "core/store/config/config.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/servers.h"
 #include "core/store/tools/tool_changes.h"
 
@@ -85,6 +85,9 @@ Result<ExitCode> runServerAccept(const Invocation& invocation) {
     const auto config = store::readConfig(home);
     if (!config) {
         return failure(config.error());
+    }
+    if (const Result<> checked = store::checkNotBuiltIn(*config, name); !checked) {
+        return failure(checked.error());
     }
     if (config->findKnownServer(name) == nullptr) {
         return failure(store::serverNamed(*config, name).error());

@@ -1,6 +1,7 @@
 #include "core/fronts/http/access.h"
 
 #include "core/mcp/wire/replies.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 
 #include <algorithm>
@@ -64,6 +65,9 @@ tl::expected<Caller, Refusal> identifyCaller(const Request& request, const store
     QString server = path.sliced(endpointPrefix.size());
     if (server.endsWith('/')) {
         server.chop(1);
+    }
+    if (const Result<> checked = store::checkNotBuiltIn(config, server); !checked) {
+        return tl::unexpected(Refusal{Status::NotFound, checked.error().message});
     }
     if (!config.findServer(server)) {
         return tl::unexpected(

@@ -175,4 +175,17 @@ Proposal propose(const Policy& current, const std::vector<CallLine>& calls,
     return proposal;
 }
 
+Proposal proposeForBuiltInTools(const Policy& current, const std::vector<CallLine>& calls) {
+    const ProposedGuardrails proposed = proposeGuardrails(current, callsNotDenied(current, calls));
+    Proposal proposal{current, proposed.notes};
+    proposal.policy.guardrails = proposed.guardrails;
+    for (const GuardrailKind kind : guardrailKinds) {
+        Answer& otherwise = proposal.policy.guardrails[kind].otherwise;
+        otherwise = std::max(std::min(otherwise, Answer::Ask), current.guardrails[kind].otherwise);
+    }
+    proposal.notes << "A call that you refused at the client's own prompt counts too, since a hook does not "
+                      "learn of that.";
+    return proposal;
+}
+
 } // namespace toolsluice::policy

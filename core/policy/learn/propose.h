@@ -17,4 +17,8 @@ struct Proposal {
 Proposal propose(const Policy& current, const std::vector<CallLine>& calls,
                  const QSet<QString>& askingTools = {});
 
+/// The same for a client's own tools, on which all its work depends: only the guardrails change, and what no
+/// call did asks. The default and each tool's rules and limits stay.
+Proposal proposeForBuiltInTools(const Policy& current, const std::vector<CallLine>& calls);
+
 } // namespace toolsluice::policy

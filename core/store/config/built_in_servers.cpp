@@ -15,6 +15,11 @@ namespace {
 
 constexpr QLatin1String builtInSuffix("-built-in");
 
+bool isKeptForBuiltInServer(const QString& name) {
+    return name.endsWith(builtInSuffix, Qt::CaseInsensitive) && checkServerName(name) &&
+           !effects::BuiltInTools::of(name.chopped(builtInSuffix.size()).toLower()).definitions().empty();
+}
+
 } // namespace
 
 QString builtInServerName(const QString& client) {
@@ -33,6 +38,21 @@ std::optional<QString> clientOfBuiltInServer(const Home& home, const QString& se
     const QString client = server.chopped(builtInSuffix.size());
     const Result<Config> config = readConfig(home);
     return config && findBuiltInServer(*config, client) != nullptr ? std::optional(client) : std::nullopt;
+}
+
+const Server* findMcpServer(const Config& config, const QString& name) {
+    const Server* server = config.findServer(name);
+    return server != nullptr && !server->builtIn ? server : nullptr;
+}
+
+Result<> checkNotBuiltIn(const Config& config, const QString& name) {
+    const Server* server = config.findServer(name);
+    if (server != nullptr ? server->builtIn.has_value() : isKeptForBuiltInServer(name)) {
+        return failure(QString("'%1' stands for a client's built-in tools, whose calls come only through its "
+                               "hook. It is not an MCP server.")
+                           .arg(name));
+    }
+    return {};
 }
 
 Result<> addBuiltInServer(const Home& home, const BuiltIn& builtIn, const QString& grant) {

@@ -13,6 +13,11 @@ const Server* findBuiltInServer(const Config& config, const QString& client);
 /// Nothing unless `server` is a built-in one.
 std::optional<QString> clientOfBuiltInServer(const Home& home, const QString& server);
 
+/// Null unless `name` is a registered server that can be started or connected to.
+const Server* findMcpServer(const Config& config, const QString& name);
+/// Fails for a built-in server, and for a name that no server has and that is kept for one.
+Result<> checkNotBuiltIn(const Config& config, const QString& name);
+
 /// Adds what is missing of the server, its recommended policy and the client's grant, and notes where the
 /// hook is installed.
 Result<> addBuiltInServer(const Home& home, const BuiltIn& builtIn, const QString& grant);

@@ -2,6 +2,7 @@
 
 #include "core/base/random.h"
 #include "core/base/text.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/servers.h"
 
 #include <QCryptographicHash>
@@ -50,6 +51,9 @@ Grant& findOrAddGrant(Config& config, const QString& server, const QString& labe
 }
 
 Result<> checkCanAddGrant(const Config& config, const QString& server, const QString& label) {
+    if (Result<> checked = checkNotBuiltIn(config, server); !checked) {
+        return checked;
+    }
     if (config.findKnownServer(server) == nullptr) {
         return failure(serverNamed(config, server).error());
     }
@@ -90,9 +94,12 @@ Result<QString> addGrant(const Home& home, const QString& server, const QString&
 
 Result<QString> rotateToken(const Home& home, const QString& server, const QString& label) {
     return issueToken([&](const QString& hash) {
-        return editGrant(home, server, label, [&](Grant& grant) {
+        const auto replace = [&](Grant& grant) {
             return checkNotRevoked(grant).map([&] { grant.tokenHash = hash; });
-        });
+        };
+        return readConfig(home)
+            .and_then([&](const Config& config) { return checkNotBuiltIn(config, server); })
+            .and_then([&] { return editGrant(home, server, label, replace); });
     });
 }
 

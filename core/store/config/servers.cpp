@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/detect/masking.h"
 #include "core/json/json.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/config_format.h"
 #include "core/store/config/remembered_variables.h"
 #include "core/store/secrets/server_secrets.h"
@@ -95,6 +96,15 @@ Result<> editServer(const Home& home, const QString& name, const std::function<v
     });
 }
 
+Result<> checkNameIsUnused(const Config& config, const QString& name) {
+    for (const Server& server : config.servers) {
+        if (server.name.compare(name, Qt::CaseInsensitive) == 0) {
+            return failure(QString("There is already a server named '%1'.").arg(server.name));
+        }
+    }
+    return checkServerName(name);
+}
+
 } // namespace
 
 Result<> checkServerName(const QString& name) {
@@ -109,12 +119,7 @@ Result<> checkServerName(const QString& name) {
 }
 
 Result<> checkNewServerName(const Config& config, const QString& name) {
-    for (const Server& server : config.servers) {
-        if (server.name.compare(name, Qt::CaseInsensitive) == 0) {
-            return failure(QString("There is already a server named '%1'.").arg(server.name));
-        }
-    }
-    return checkServerName(name);
+    return checkNameIsUnused(config, name).and_then([&] { return checkNotBuiltIn(config, name); });
 }
 
 QString suggestServerName(const Config& config, const mcp::ServerSource& source) {
@@ -143,8 +148,12 @@ Result<Server> serverNamed(const Config& config, const QString& name) {
     return failure(QString("There is no server named '%1'. %2").arg(name, hint));
 }
 
+Result<Server> mcpServerNamed(const Config& config, const QString& name) {
+    return checkNotBuiltIn(config, name).and_then([&] { return serverNamed(config, name); });
+}
+
 Result<> addServerTo(Config& config, const Server& server) {
-    return checkNewServerName(config, server.name).map([&] {
+    return (server.builtIn ? checkNameIsUnused : checkNewServerName)(config, server.name).map([&] {
         eraseServer(config.unregistered, server.name);
         config.servers.push_back(server);
     });
@@ -175,6 +184,11 @@ Result<> updateServer(const Home& home, const QString& name, const std::function
     });
     if (!changed || wanted == former) {
         return changed;
+    }
+    if (Result<> checked =
+            readConfig(home).and_then([&](const Config& config) { return checkNotBuiltIn(config, name); });
+        !checked) {
+        return checked;
     }
     rememberHowToReach(home, wanted);
     // The source is saved in a second edit, so that the config is not locked while the keychain prompts.

@@ -8,7 +8,8 @@ namespace toolsluice::store {
 /// starting with a letter or digit.
 Result<> checkServerName(const QString& name);
 
-/// As checkServerName(), and no registered server has the name, in any letter case.
+/// As checkServerName(), and the name is, in any letter case, neither a registered server's nor kept for a
+/// built-in one.
 Result<> checkNewServerName(const Config& config, const QString& name);
 
 /// A name for `source` that checkNewServerName() accepts, such as "server-filesystem".
@@ -19,6 +20,8 @@ QString unusedServerName(const Config& config, const QString& wanted);
 
 /// The registered server, or an error that lists those there are.
 Result<Server> serverNamed(const Config& config, const QString& name);
+/// The same for starting it or connecting to it, so a built-in server is an error.
+Result<Server> mcpServerNamed(const Config& config, const QString& name);
 
 // A source that these three add, change or remove has its secrets put in or taken out of the secret store, so
 // they may block on the keychain.
@@ -30,7 +33,7 @@ Result<> addServerTo(Config& config, const Server& server);
 /// Notes the proxies and certificates by which this process reaches a remote server.
 void rememberHowToReach(const Home& home, const mcp::ServerSource& source);
 
-/// `change` may alter anything but the name.
+/// `change` may alter anything but the name, and a built-in server's source.
 Result<> updateServer(const Home& home, const QString& name, const std::function<void(Server&)>& change);
 
 /// Removes a server, registered or not, and its grants. Policy files, totals and the log stay.

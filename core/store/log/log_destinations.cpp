@@ -95,7 +95,9 @@ public:
         if (row.unenforcedVerdict.value_or(policy::Verdict::Allow) != policy::Verdict::Allow) {
             return;
         }
-        if (kind == effects::DestinationKind::Link) {
+        if (row.outcome == Outcome::LeftToClient && row.approval == Approval::None) {
+            weakenDoubt(DestinationDoubt::OnlyLeftToClient);
+        } else if (kind == effects::DestinationKind::Link) {
             weakenDoubt(DestinationDoubt::OnlyLinked);
         } else if (!m_newestNaming) {
             m_newestNaming = Naming{row.id, row.session, row.time};

@@ -10,6 +10,8 @@ namespace toolsluice::store {
 enum class DestinationDoubt {
     /// The policy would have stopped or held each such call.
     OnlyObserved,
+    /// A hook passed each such call, which the user may then have refused at the client's own prompt.
+    OnlyLeftToClient,
     OnlyLinked,
     UsedOnce,
     /// In one session and within an hour, as by an agent that follows one planted instruction.

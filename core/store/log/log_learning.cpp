@@ -5,6 +5,7 @@
 #include "core/policy/explain/decisions.h"
 #include "core/policy/model/edit.h"
 #include "core/policy/presets/conduct.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/local_environment.h"
 #include "core/store/policies/layer_files.h"
 #include "core/store/policies/policy_files.h"
@@ -269,7 +270,9 @@ Result<LogProposal> proposeFromLog(Database& database, const QString& server, co
             askingTools.insert(row.tool);
         }
     }
-    LogProposal made{policy::propose(current, ran, askingTools)};
+    LogProposal made{clientOfBuiltInServer(database.home(), server)
+                         ? policy::proposeForBuiltInTools(current, ran)
+                         : policy::propose(current, ran, askingTools)};
     const policy::CompiledPolicy proposed(made.proposal.policy);
     const QString& path = rows->back().policyPath;
     policy::DryRun dryRun(layersAround(database.home(), path, proposed).value_or(policy::Layers(proposed)),

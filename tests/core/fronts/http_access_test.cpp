@@ -1,4 +1,5 @@
 #include "core/base/files.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 #include "core/store/config/servers.h"
 #include "tests/core/fronts/http_rig.h"
@@ -13,6 +14,16 @@ class HttpAccessTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void servesNoBuiltInServer() {
+        HttpRig rig({.anonymousGrant = "anyone"});
+        VERIFY_OK(store::addBuiltInServer(rig.home, {"codex", {}}, "Codex"));
+        const HttpResponse response =
+            rig.send("POST /mcp/codex-built-in", {{"Authorization", ""}}, rpcText("1", "initialize"))
+                ->response();
+        QCOMPARE(response.status, 404);
+        VERIFY_CONTAINS(response.body, "only through its hook");
+    }
+
     // A ping with no session is the 400 of a request that passed every check.
     void checksEachHeader_data() {
         QTest::addColumn<QByteArray>("name");

@@ -1,8 +1,10 @@
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 #include "core/store/config/servers.h"
 #include "core/store/secrets/server_secrets.h"
 #include "tests/core/store/store_fixture.h"
 #include "tests/support/registry.h"
+#include "tests/support/requoted.h"
 
 #include <QDir>
 #include <QScopeGuard>
@@ -94,6 +96,24 @@ private slots:
         const Json written = json(contentOf(store.home.configPath()));
         QVERIFY(written["later"] == 1 && written["settings"]["theme"] == "dark");
         QVERIFY(written["servers"]["a"]["pin"][0] == 2 && written["grants"][0]["until"] == 3);
+    }
+
+    /// Version 0.1.0 refuses an entry of "servers" that has no source, and keeps a key that it does not know.
+    void keepsBuiltInServersInATableOfTheirOwn() {
+        const StoreFixture store;
+        VERIFY_OK(addBuiltInServer(store.home, {"codex", "/home/ann/.codex"}, "Codex"));
+        const Json before = json(contentOf(store.home.configPath()));
+        QVERIFY(before["version"] == 1 && before["servers"].empty());
+        QCOMPARE(compactJson(before["built_in"]),
+                 requoted("{'codex-built-in':{'client':'codex','hooked_folder':'/home/ann/.codex',"
+                          "'policy':'policies/codex-built-in/default.json'}}"));
+
+        VERIFY_OK(addServer(store.home, {.name = "files", .source = mcp::CommandSource{"cat"}}));
+        const Json after = json(contentOf(store.home.configPath()));
+        QVERIFY(after["built_in"] == before["built_in"] && after["grants"] == before["grants"]);
+        QCOMPARE(after["servers"].size(), 1U);
+        const Config read = readConfig(store.home).value();
+        QVERIFY(read.findServer("codex-built-in")->builtIn == (BuiltIn{"codex", "/home/ann/.codex"}));
     }
 
     void leavesAFileThatItCannotRead_data() {

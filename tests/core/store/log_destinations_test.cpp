@@ -39,7 +39,7 @@ class LogDestinationsTest : public QObject {
 
         /// "ann@acme.test recipient 2 once"
         QStringList lines(const store::DestinationSearch& search = {}) {
-            const QStringList doubts{" observed", " linked", " once", " one-run"};
+            const QStringList doubts{" observed", " left", " linked", " once", " one-run"};
             QStringList all;
             for (const store::LoggedDestination& each : read(search).destinations) {
                 all << QString("%1 %2 %3").arg(each.entry, nameOf(each.kind)).arg(each.callCount) +
@@ -54,6 +54,14 @@ class LogDestinationsTest : public QObject {
     }
 
 private slots:
+    void doubtsWhatAHookLeftToTheClient() {
+        Log log;
+        const Fate left{.outcome = store::Outcome::LeftToClient};
+        log.add(mail(), {{"to", "ann@acme.test"}}, left);
+        log.add(mail("s2"), {{"to", "ann@acme.test"}}, left);
+        QCOMPARE(log.lines(), QStringList{"ann@acme.test recipient 2 left"});
+    }
+
     void doubtsAllButWhatSeparateRunsNamed() {
         Log log;
         log.add(mail(), {{"to", "ann@acme.test, slow@acme.test"}, {"body", "See https://linked.test/a"}});

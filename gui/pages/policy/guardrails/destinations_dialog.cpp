@@ -27,6 +27,7 @@ QString kindInWords(effects::DestinationKind kind) {
 
 QString doubtInWords(store::DestinationDoubt doubt) {
     return QStringList{DestinationsDialog::tr("Passed only in observe mode"),
+                       DestinationsDialog::tr("The client may have refused it"),
                        DestinationsDialog::tr("Only in a link"), DestinationsDialog::tr("Used only once"),
                        DestinationsDialog::tr("Used in only one run")}
         .at(static_cast<qsizetype>(doubt));
