@@ -1,5 +1,6 @@
 #include "core/audit/audit.h"
 
+#include "core/audit/hook_findings.h"
 #include "core/audit/server_audit.h"
 #include "core/audit/wording.h"
 
@@ -55,6 +56,12 @@ public:
             if (!found.entry.isDisabled) {
                 addEntry(file, found);
             }
+        }
+    }
+
+    void addHook(const clients::FoundHook& hook) {
+        if (std::optional<Finding> finding = findInHook(m_config, hook)) {
+            m_report.findings.push_back(std::move(*finding));
         }
     }
 
@@ -167,8 +174,8 @@ std::vector<store::Server> serversToAudit(const store::Config& config) {
 } // namespace
 
 Result<Report> audit(store::Database& database, const store::Config& config,
-                     const std::vector<clients::FoundFile>& clientFiles, const store::ToolUse& use,
-                     Instant now) {
+                     const std::vector<clients::FoundFile>& clientFiles,
+                     const std::vector<clients::FoundHook>& hooks, const store::ToolUse& use, Instant now) {
     Auditor auditor(config);
     for (const store::Server& server : serversToAudit(config)) {
         Result<ServerView> view = viewServer(database, config, server);
@@ -176,10 +183,16 @@ Result<Report> audit(store::Database& database, const store::Config& config,
             return failure(view.error());
         }
         ServerAudit audited = auditServer(database, config, *view, use, now);
+        if (server.builtIn) {
+            allowForHook(audited, *view, hooks);
+        }
         auditor.addServer(std::move(*view), std::move(audited));
     }
     for (const clients::FoundFile& file : clientFiles) {
         auditor.addClientFile(file);
+    }
+    for (const clients::FoundHook& hook : hooks) {
+        auditor.addHook(hook);
     }
     return auditor.finish(database.home());
 }

@@ -53,10 +53,14 @@ std::optional<Finding> findUnmaskedSecrets(const std::vector<DataPaths>& paths, 
                             std::move(edit));
 }
 
-bool haveOneAgent(const DataPaths& one, const DataPaths& other) {
-    return &one == &other || std::ranges::any_of(one.grants, [&](const QString& label) {
-        return other.grants.contains(label);
-    });
+/// What a client's own tools do among themselves is left to its prompts. Those do not know what an MCP server
+/// has read, or will send.
+bool canPassData(const DataPaths& one, const DataPaths& other) {
+    if (&one == &other) {
+        return !one.isBuiltIn;
+    }
+    return std::ranges::any_of(one.grants,
+                               [&](const QString& label) { return other.grants.contains(label); });
 }
 
 std::optional<Finding> findMissingFlows(const std::vector<DataPaths>& paths, PolicyEdit edit) {
@@ -67,7 +71,7 @@ std::optional<Finding> findMissingFlows(const std::vector<DataPaths>& paths, Pol
         const qsizetype formerSources = sources.size();
         bool readsSecrets = false;
         for (const DataPaths& reader : paths) {
-            if (sender.sendsAnywhere && haveOneAgent(sender, reader)) {
+            if (sender.sendsAnywhere && canPassData(sender, reader)) {
                 sources << (reader.takesUntrustedContent ? QStringList{reader.server} : QStringList());
                 readsSecrets = readsSecrets || (reader.readsPrivateData && reader.leavesSecrets);
             }

@@ -11,6 +11,8 @@ struct DataPaths {
     QString server;
     /// The labels that have this policy.
     QStringList grants;
+    bool isBuiltIn = false;
+    /// Secrets in its results could be masked, and are not.
     bool leavesSecrets = false;
     bool readsPrivateData = false;
     bool takesUntrustedContent = false;

@@ -54,6 +54,17 @@ std::optional<Gap> freeCommands(const Openings& openings, const Tools& tools) {
     return Gap{Severity::High, text, "Allow only read-only commands", adding(Protection::Commands, tools)};
 }
 
+std::optional<Gap> freeDangerousCommands(const Openings& openings, const Tools& tools) {
+    if (openings.shell < Extent::MostCommands) {
+        return std::nullopt;
+    }
+    const QString command = openings.shell == Extent::AnyCommand ? "rm -rf" : openings.harmfulCommand;
+    return Gap{Severity::High,
+               QString("lets dangerous commands such as “%1” pass, through %2.")
+                   .arg(command, shortName(openings.shellTool)),
+               "Ask for dangerous commands", adding(Protection::Commands, tools)};
+}
+
 std::optional<Gap> freeSql(const Openings& openings, const Tools& tools) {
     const std::optional<Extent> extent = openings.reach[Aspect::Sql];
     if (extent < Extent::ChangesData) {
@@ -154,6 +165,16 @@ public:
     PolicyReview(const ServerView& view, const PolicyInForce& inForce, const Openings& openings)
         : m_view(view), m_inForce(inForce), m_own(inForce.layers.own()), m_openings(openings),
           m_tools(view.badgedTools()) {}
+
+    /// All else is left to the client's own prompts.
+    std::vector<Finding> runOnBuiltInTools() {
+        for (const GapFinder find : {freeDangerousCommands, freeFiles}) {
+            if (const std::optional<Gap> gap = find(m_openings, m_tools)) {
+                add(gap->severity, gap->text, fixFor(*gap, find));
+            }
+        }
+        return std::move(m_findings);
+    }
 
     std::vector<Finding> run() {
         const std::optional<Fix> update = findUpdate();
@@ -295,7 +316,8 @@ private:
 
 std::vector<Finding> findInPolicy(const ServerView& view, const PolicyInForce& policy,
                                   const Openings& openings) {
-    return PolicyReview(view, policy, openings).run();
+    PolicyReview review(view, policy, openings);
+    return view.server.builtIn ? review.runOnBuiltInTools() : review.run();
 }
 
 Finding serverFinding(const ServerView& view, Severity severity, const QString& rest, Fix fix) {

@@ -27,6 +27,7 @@ const ExtentWords& wordsOf(Extent extent) {
         {"Masked", "Keys and passwords are replaced before the agent sees a result."},
         {"No secrets", "Any file that the server can open, except secret files and start-up files."},
         {"No named secrets", "A call cannot name a secret file, but a command such as grep -r can read one."},
+        {"Client decides", "Such calls are left to the client's own prompts, except dangerous commands."},
         {"Secrets too", "Only some folders are open, but secret files in them can be read."},
         {"Adds data",
          "Statements that add rows or tables run unasked. Those that change or remove it do not."},
@@ -43,7 +44,7 @@ const ExtentWords& wordsOf(Extent extent) {
         {"Any code", "Code that the agent writes runs unasked."},
         {"Any command", "Every command runs unasked, rm -rf included."},
         {"Unasked", "Some of these tools run with no question and no rule."},
-        {"Not seen", "A client reaches this server directly, so no policy applies to its calls."},
+        {"Not seen", "A client's calls do not pass through Toolsluice, so no policy applies to them."},
     }};
     return words.at(static_cast<std::size_t>(extent));
 }

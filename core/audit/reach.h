@@ -41,6 +41,8 @@ enum class Extent {
     NoSecrets,
 
     UnnamedSecrets,
+    /// Of a client's own tools.
+    LeftToClient,
     FoldersWithSecrets,
     AddsData,
     Anywhere,
@@ -57,7 +59,7 @@ enum class Extent {
     AnyCode,
     AnyCommand,
     Unasked,
-    /// Some client reaches the server without the gateway.
+    /// Some client reaches the server without the gateway, or its own tools without a hook.
     NotSeen,
 };
 

@@ -91,7 +91,7 @@ struct ServerSummary {
     QStringList clients;
     /// The widest that any client has.
     Reach reach;
-    /// Of the tools that agents see. Nothing while they are not known.
+    /// Of the tools that agents see. Nothing while they are not known, and for a client's own.
     std::optional<qint64> toolCount;
     /// What their definitions take of the agent's context.
     qint64 tokens = 0;

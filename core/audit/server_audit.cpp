@@ -81,6 +81,10 @@ public:
             const bool isOnlySome = users.size() > 1 && !each->isEmpty();
             addPolicy(each.key(), isOnlySome ? ", for " + listOf(*each) + ',' : QString());
         }
+        // The definitions of a client's own tools are never seen, and a hook cannot hide one.
+        if (m_server.builtIn) {
+            return std::move(m_audit);
+        }
         if (m_view.tools) {
             countTools(use);
             addChangedTools();
@@ -174,12 +178,13 @@ private:
 
     void addDataPaths(const PolicyInForce& inForce, const Openings& openings) {
         const bool hasFlows = stopsAllStrangers(inForce.layers);
-        DataPaths paths{.server = m_server.name,
-                        .leavesSecrets = openings.reach[Aspect::Secrets] == Extent::NotMasked,
-                        .readsPrivateData = openings.readsPrivateData,
-                        .takesUntrustedContent = openings.takesUntrustedContent,
-                        .sendsAnywhere =
-                            !hasFlows && openings.reach[Aspect::Destinations] == Extent::Anywhere};
+        DataPaths paths{
+            .server = m_server.name,
+            .isBuiltIn = m_server.builtIn.has_value(),
+            .leavesSecrets = !m_server.builtIn && openings.reach[Aspect::Secrets] == Extent::NotMasked,
+            .readsPrivateData = openings.readsPrivateData,
+            .takesUntrustedContent = openings.takesUntrustedContent,
+            .sendsAnywhere = !hasFlows && openings.reach[Aspect::Destinations] == Extent::Anywhere};
         for (const store::Grant& grant : m_config.grantsOf(m_server.name)) {
             if (!grant.isRevoked && policyPathOf(grant) == inForce.path) {
                 paths.grants << grant.label;
@@ -216,8 +221,10 @@ private:
         fix.server = isMachine ? QString() : m_server.name;
         m_audit.findings.push_back(
             {Severity::Medium, m_server.name, name,
-             QString("%1%2 has a broken policy, so clients that start now cannot use it. %3")
+             QString("%1%2 has a broken policy, so %3. %4")
                  .arg(name, isMachine ? QString() : scope,
+                      m_server.builtIn && !isMachine ? "its hook denies every call"
+                                                     : "clients that start now cannot use it",
                       shortened(error.message.simplified(), maxErrorLength)),
              fix});
     }

@@ -32,7 +32,8 @@ struct AuditMonitor::Auditor {
     }
 
     Outcome run(store::Database& database, const store::Config& config,
-                const std::vector<clients::FoundFile>& clientFiles, Instant now) {
+                const std::vector<clients::FoundFile>& clientFiles,
+                const std::vector<clients::FoundHook>& hooks, Instant now) {
         QStringList paths = store::policiesInUse(config).keys();
         paths << store::layerPathsAround(database.home(), paths) << store::toolStampPath(database.home());
         std::erase_if(files, [&](const auto& file) { return !paths.contains(file.first); });
@@ -43,7 +44,7 @@ struct AuditMonitor::Auditor {
         }
         return {paths, store::readToolUse(database, use).and_then([&](const store::ToolUse& read) {
                     use = read;
-                    return audit::audit(database, config, clientFiles, use, now);
+                    return audit::audit(database, config, clientFiles, hooks, use, now);
                 })};
     }
 };
@@ -79,11 +80,12 @@ void AuditMonitor::request(Need need) {
     m_isRunning = true;
     const auto work = [auditor = m_auditor, isDue = std::exchange(m_need, Need::None) == Need::Audit,
                        config = m_workspace.config(), problem = m_workspace.configProblem(),
-                       clientFiles = m_survey.files(), now = m_workspace.now()](store::Database& database) {
+                       clientFiles = m_survey.files(), hooks = m_survey.hooks(),
+                       now = m_workspace.now()](store::Database& database) {
         if (problem) {
             return Outcome{.report = Result<audit::Report>(failure(*problem))};
         }
-        return auditor->refreshFiles() || isDue ? auditor->run(database, config, clientFiles, now)
+        return auditor->refreshFiles() || isDue ? auditor->run(database, config, clientFiles, hooks, now)
                                                 : Outcome();
     };
     m_workspace.queues().run(Queue::Audit, work,

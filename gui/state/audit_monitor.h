@@ -10,7 +10,7 @@ class ClientSurvey;
 class Workspace;
 
 /// The audit's report, taken again in the background when the config, a policy, the tools or a client's
-/// config changes.
+/// config or hook changes. A hook's run is no change.
 class AuditMonitor : public QObject {
     Q_OBJECT
 

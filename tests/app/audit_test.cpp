@@ -41,7 +41,8 @@ struct AuditRig {
     }
     store::Config config() const { return store::readConfig(home).value(); }
     audit::Report report() {
-        return audit::audit(database, config(), {}, store::readToolUse(database).value(), time.now()).value();
+        return audit::audit(database, config(), {}, {}, store::readToolUse(database).value(), time.now())
+            .value();
     }
     /// A line for each finding.
     QString findings() {
@@ -403,7 +404,8 @@ private slots:
             "{'findings': [{'severity': 'High', 'subject': 'cursor', "
             "'text': 'Cursor uses the server notes unprotected: Toolsluice sees none of its calls.'}, "
             "{'severity': 'High', 'subject': 's', 'text': 's is sent any SQL unasked, DROP TABLE "
-            "included.'}]}");
+            "included.'}, {'severity': 'Low', 'subject': 'cursor', "
+            "'text': 'Cursor uses its built-in tools unseen, such as its shell: it has no hook.'}]}");
         QCOMPARE(compactJson(json(output.out.toUtf8())), compactJson(json(expected)));
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "high"}).exitCode, 1);
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "severe"}).exitCode, 2);

@@ -15,6 +15,7 @@
 #include "tests/support/requoted.h"
 
 #include <QPushButton>
+#include <QScopeGuard>
 #include <QSignalSpy>
 
 using namespace toolsluice;
@@ -95,6 +96,27 @@ private slots:
         QVERIFY(app.shows("3 calls"));
         QCOMPARE(find(app.window, "todayChart")->property("text"), "3 calls");
         client.cancel(drop);
+    }
+
+    void followsAClientsHook() {
+        const auto restoreHome = qScopeGuard([former = qgetenv("HOME")] { qputenv("HOME", former); });
+        OverviewApp app;
+        qputenv("HOME", app.scratch.path().toUtf8());
+        app.scratch.write(".claude/settings.json", "{}");
+        app.window = app.start();
+        const QString unseen = "Claude Code uses its built-in tools unseen";
+        app.clickFix(FixKind::OpenClients, unseen);
+        QVERIFY(isShown(app.window, "clientsPage"));
+
+        click(app.window, "navOverview");
+        QCOMPARE(app.scratch.run({"clients", "protect", "--built-in", "claude-code"}).exitCode, 0);
+        QVERIFY(app.shows("▲ Client decides"));
+        QVERIFY(!shownText(app.window).contains("Claude Code uses"));
+        screenshot(app.window, "overview-built-in");
+
+        QCOMPARE(app.scratch.run({"clients", "restore", "claude-code"}).exitCode, 0);
+        QVERIFY(app.shows(unseen));
+        QVERIFY(app.shows("■ Not seen"));
     }
 
     void updatesEveryOldPolicyInOneReview() {

@@ -22,7 +22,8 @@ Result<audit::Report> takeReport(const store::Home& home) {
         const bool hasServers = !config.servers.empty() || !config.unregistered.empty();
         return (hasServers ? store::readToolUse(database) : store::ToolUse())
             .and_then([&](const store::ToolUse& use) {
-                return audit::audit(database, config, files, use, systemTime());
+                return audit::audit(database, config, files, clients::surveyHooks(setting, config), use,
+                                    systemTime());
             });
     });
 }
