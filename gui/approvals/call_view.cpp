@@ -1,6 +1,7 @@
 #include "gui/approvals/call_view.h"
 
 #include "core/base/text.h"
+#include "core/effects/patch.h"
 #include "core/json/json.h"
 #include "gui/approvals/destination_marks.h"
 #include "gui/approvals/flow_wording.h"
@@ -239,7 +240,7 @@ void CallView::addValue(const Json& value, const QString& pointer, const QString
                       (pointer + '/').startsWith(m_call.asking + '/');
     QTextCursor cursor = addRow(asks ? "▲ " + name : name);
     m_values.push_back({m_table->rows() - 1, name, pointer});
-    if (!asks && text.startsWith(u"*** Begin Patch")) {
+    if (!asks && effects::startsLikePatch(text)) {
         insertPatch(cursor, visibleText(text, LineBreaks::Keep));
     } else {
         cursor.insertText(visibleText(text, LineBreaks::Keep), valueFormat(monoFont(), asks));

@@ -97,9 +97,8 @@ HookBanner::HookBanner(ClientSurvey& survey, const QString& server) {
         if (isFine) {
             banner->hide();
         } else if (const HookWords words = HookWords::of(hook); words.advice.isEmpty()) {
-            banner->showMessage(
-                Tone::Warning,
-                tr("This policy judges nothing until the client's hook is on and up to date."));
+            banner->showMessage(Tone::Warning,
+                                tr("This policy judges nothing while the client's hook is off."));
         } else {
             banner->showMessage(Tone::Warning, tr("This policy may not be in force. %1").arg(words.advice));
         }

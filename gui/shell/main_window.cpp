@@ -1,7 +1,6 @@
 #include "gui/shell/main_window.h"
 
 #include "core/mcp/upstream/source.h"
-#include "core/store/config/built_in_servers.h"
 #include "gui/approvals/mode_views.h"
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/activity/replay_notice.h"
@@ -214,7 +213,7 @@ void MainWindow::noteClients() {
     m_sidebar->setClientsStatus(total > 0 ? tr("%1 of %2 protected").arg(guarded).arg(total) : QString());
     QMap<QString, QString> states;
     for (const clients::FoundHook& hook : hooks) {
-        states[store::builtInServerName(hook.client->id)] = HookWords::of(&hook).brief;
+        states[builtInServerOf(*hook.client)] = HookWords::of(&hook).brief;
     }
     m_sidebar->setHookStates(states, HookWords::of(nullptr).brief);
     if (total > 0 && m_pages->currentWidget() == m_welcome) {

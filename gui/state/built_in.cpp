@@ -1,8 +1,12 @@
 #include "gui/state/built_in.h"
 
-#include "core/clients/known_clients.h"
+#include "core/store/config/built_in_servers.h"
 
 namespace toolsluice::gui {
+
+QString builtInServerOf(const clients::Client& client) {
+    return store::builtInServerName(client.id);
+}
 
 std::optional<QString> builtInClientName(const store::Config& config, const QString& server) {
     const store::Server* found = config.findServer(server);

@@ -73,6 +73,12 @@ void giveFirstPolicies(const store::Home& home, const clients::ConfigFile& file,
     }
 }
 
+/// Keeps only whether it has run.
+clients::FoundHook withoutRunTime(clients::FoundHook hook) {
+    hook.lastRun = hook.lastRun ? std::optional(Instant()) : std::nullopt;
+    return hook;
+}
+
 using HookStep = Result<clients::HookChange> (*)(clients::Action, const clients::Setting&,
                                                  const clients::Client&);
 
@@ -223,7 +229,8 @@ void ClientSurvey::refresh() {
 
 void ClientSurvey::take(std::vector<clients::FoundFile> files, std::vector<clients::FoundHook> hooks) {
     // Some clients rewrite their file often without changing its servers.
-    if (m_hasLoaded && files == m_files && hooks == m_hooks) {
+    if (m_hasLoaded && files == m_files &&
+        std::ranges::equal(hooks, m_hooks, {}, withoutRunTime, withoutRunTime)) {
         return;
     }
     m_files = std::move(files);

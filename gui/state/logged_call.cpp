@@ -89,8 +89,8 @@ QString builtInReason(const QString& rule) {
         {builtin::storeFailure, CallReason::tr("Toolsluice could not read its settings or write its log.")},
         {builtin::refusedMessage, CallReason::tr("The message was not a valid request.")},
         {builtin::blockAll, CallReason::tr("“Block all calls” was on.")},
-        {builtin::ownFiles,
-         CallReason::tr("It names a policy, a client's config or Toolsluice's own folder.")},
+        {builtin::ownFiles, CallReason::tr("It names a policy, a client's config or Toolsluice's own folder, "
+                                           "or could switch protection off.")},
         {builtin::maskedValue, CallReason::tr("It holds a “[masked:…]” mark from an earlier result, and "
                                               "could have written that over the real value.")},
         {builtin::unreadableResult,

@@ -77,10 +77,10 @@ struct AppWithAgents : RunningApp {
         process.write(event(tool, input));
         process.closeWriteChannel();
     }
-    void selectFirstCall() const {
+    void selectNewestCall(int count) const {
         click(window, "navActivity");
         auto* list = find<QTableView>(window, "callList");
-        QVERIFY(eventually([&] { return list->model()->rowCount() > 0; }));
+        QVERIFY(eventually([&] { return list->model()->rowCount() == count; }));
         list->setCurrentIndex(list->model()->index(0, 0));
     }
 
@@ -109,7 +109,7 @@ private slots:
         screenshot(window, "hooks-off");
 
         auto* toggle = find<gui::SegmentedControl>(window, "hook:claude-code");
-        choose(toggle, "On");
+        QTest::keyClick(toggle, Qt::Key_Right);
         QVERIFY(app.shows("Denies secret files") && app.shows("hook claude-code"));
         QVERIFY(app.shows(app.scratch.path(".claude/settings.json")));
         screenshot(find(window, "changeDialog"), "hook-switch-on");
@@ -126,12 +126,12 @@ private slots:
         QVERIFY(app.cardShows("claude-code", "✓ Protected · Last ran"));
         QCOMPARE(app.statusOf("navClients"), "1 of 1 protected");
 
-        // Later runs move the time, and start no survey.
-        const QSignalSpy surveys(&window->clients(), &gui::ClientSurvey::changed);
+        // Later runs move the time, and do not make the pages and the audit start over.
+        const QSignalSpy changes(&window->clients(), &gui::ClientSurvey::changed);
         const Instant later = app.workspace.now() + std::chrono::days(800);
         VERIFY_OK(store::noteHookRun(app.workspace.home(), "claude-code", later));
         QVERIFY(app.cardShows("claude-code", localTime(later).toString("yyyy, HH:mm")));
-        QCOMPARE(surveys.count(), 0);
+        QCOMPARE(changes.count(), 0);
 
         choose(toggle, "Off");
         QVERIFY(app.shows("Protection ends for these tools") && app.shows("hook claude-code"));
@@ -143,6 +143,14 @@ private slots:
         QVERIFY(app.shows("This policy judges nothing"));
         QCOMPARE(app.statusOf("navServer:claude-code-built-in"), "Off");
         screenshot(window, "built-in-policy-off");
+    }
+
+    void opensOnTheOverviewForAClientWithNoServer() {
+        AppWithAgents app;
+        gui::MainWindow* window = app.start();
+        find(window, "overviewPage");
+        QVERIFY(!isShown(window, "welcomeAdd"));
+        screenshot(window, "hooks-first-run");
     }
 
     void saysWhatKeepsAHookFromRunning() {
@@ -210,7 +218,7 @@ private slots:
         QVERIFY(app.cardShows("claude-code", "Has not run yet"));
         QCOMPARE(app.hook("Read", {{"file_path", "README.md"}}), "");
         QVERIFY(app.cardShows("claude-code", "Last ran"));
-        QCOMPARE(app.statusOf("navClients"), "2 of 2 protected");
+        QVERIFY(eventually([&] { return app.statusOf("navClients") == u"2 of 2 protected"; }));
         screenshot(window, "hooks-on");
 
         click(window, "restoreAll");
@@ -234,9 +242,9 @@ private slots:
         click(window, "apply");
         VERIFY_CONTAINS(app.hook("Bash", publish), "\"deny\"");
         QCOMPARE(app.hook("Bash", {{"command", "npm test"}}), "");
-        QCOMPARE(keyboardFaultsOf(window), QStringList());
         window->resize(narrowWindow);
         screenshot(window, "built-in-guardrails-narrow");
+        QCOMPARE(keyboardFaultsOf(window), QStringList());
     }
 
     void itsPageOffersNothingThatNeedsAServer() {
@@ -309,7 +317,7 @@ private slots:
         QVERIFY(eventually([&] { return hook.state() == QProcess::NotRunning; }));
         QCOMPARE(hook.exitCode(), 0);
         QCOMPARE(hook.readAllStandardOutput(), "");
-        app.selectFirstCall();
+        app.selectNewestCall(1);
         QVERIFY(app.shows("You approved it.") && app.shows("The hook let it pass."));
     }
 
@@ -337,8 +345,10 @@ private slots:
         app.openClients();
         app.switchOn("claude-code");
         const Json read{{"file_path", app.scratch.path("project/.env")}};
+        QCOMPARE(app.hook("Bash", {{"command", "npm test"}}), "");
+        QCOMPARE(app.hook("Read", {{"file_path", app.scratch.path("project/README.md")}}), "");
         VERIFY_CONTAINS(app.hook("Read", read), "\"deny\"");
-        app.selectFirstCall();
+        app.selectNewestCall(3);
         QVERIFY(app.shows("The hook told the client not to run it."));
         screenshot(app.window, "built-in-activity");
         click(app.window, "allowAlike");

@@ -2,13 +2,16 @@
 
 #include "core/base/text.h"
 #include "gui/review/call_wording.h"
+#include "gui/state/built_in.h"
+#include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 
 #include <algorithm>
 
 namespace toolsluice::gui {
 
-CallModel::CallModel(Clock clock, QObject* parent) : QAbstractTableModel(parent), m_clock(std::move(clock)) {}
+CallModel::CallModel(const Workspace& workspace, QObject* parent)
+    : QAbstractTableModel(parent), m_workspace(workspace) {}
 
 int CallModel::rowCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : int(m_groups.size());
@@ -66,11 +69,14 @@ QString CallModel::firstLine(const CallGroup& calls, int column) const {
 QString CallModel::secondLine(const CallGroup& calls, int column) const {
     switch (column) {
     case TimeColumn:
-        return CallWording::day(calls.latest.time, m_clock());
+        return CallWording::day(calls.latest.time, m_workspace.now());
     case ResultColumn:
         return CallWording::shortOutcome(calls.latest);
     case ClientColumn:
-        return "→ " + visibleText(calls.latest.server);
+        // The first line has named the client.
+        return "→ " + (builtInClientName(m_workspace.config(), calls.latest.server)
+                           ? tr("built-in")
+                           : visibleText(calls.latest.server));
     default:
         break;
     }

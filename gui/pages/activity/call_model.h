@@ -8,6 +8,8 @@
 
 namespace toolsluice::gui {
 
+class Workspace;
+
 /// A contiguous range of the log, newest first. LogFeed moves its two ends.
 class CallModel : public QAbstractTableModel {
     Q_OBJECT
@@ -16,7 +18,7 @@ public:
     enum Column { TimeColumn, ResultColumn, ClientColumn, CallColumn, ColumnCount };
     enum Role { SecondLineRole = Qt::UserRole, ToneRole };
 
-    CallModel(Clock clock, QObject* parent);
+    CallModel(const Workspace& workspace, QObject* parent);
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
@@ -41,7 +43,7 @@ private:
     QString secondLine(const CallGroup& calls, int column) const;
     void announceChange(int row);
 
-    Clock m_clock;
+    const Workspace& m_workspace;
     std::deque<CallGroup> m_groups;
 };
 

@@ -14,7 +14,7 @@ constexpr int readAheadRows = 100;
 } // namespace
 
 LogFeed::LogFeed(Workspace& workspace, QObject* parent)
-    : QObject(parent), m_log(workspace.log()), m_model(workspace.clock(), nullptr) {
+    : QObject(parent), m_log(workspace.log()), m_model(workspace, nullptr) {
     connect(&workspace.link(), &link::AppListener::logChanged, this, [this] {
         m_hasLogChanged = true;
         advance();

@@ -2,10 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/clients/config_file.h"
-#include "core/store/config/built_in_servers.h"
 #include "gui/pages/clients/hook_changes.h"
 #include "gui/pages/clients/protection_card.h"
 #include "gui/review/change_review.h"
+#include "gui/state/built_in.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/controls.h"
@@ -16,6 +16,7 @@
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QScrollArea>
+#include <QTimer>
 
 namespace toolsluice::gui {
 
@@ -51,7 +52,7 @@ ActionWords wordsOfRequest(const ChangeRequest& request, const ClientSurvey& sur
                 ChangeDialog::tr("Switch off")};
     }
     const bool onlyUpdates = std::ranges::all_of(request.hooks, [&](const clients::Client* client) {
-        const clients::FoundHook* hook = survey.hookOf(store::builtInServerName(client->id));
+        const clients::FoundHook* hook = survey.hookOf(builtInServerOf(*client));
         return hook != nullptr && hook->isInstalled();
     });
     return onlyUpdates
@@ -212,6 +213,11 @@ void ChangeDialog::showFirstNotice() {
 void ChangeDialog::showHookPreviews() {
     for (QWidget* preview : std::as_const(m_hookPreviews)) {
         preview->setVisible(changesHooks());
+    }
+    if (m_alsoHooks->isChecked() && !m_hookPreviews.isEmpty()) {
+        // Queued, since it has not been laid out yet.
+        QWidget* first = m_hookPreviews.first();
+        QTimer::singleShot(0, first, [this, first] { m_cards->ensureWidgetVisible(first); });
     }
 }
 
@@ -415,7 +421,9 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
         isComplete = isComplete && problems.isEmpty();
     }
     for (const HookOutcome& outcome : m_hookOutcomes) {
-        lines += HookChanges::makeReport(m_action, outcome, m_survey.workspace().home());
+        // A failure must not be out of sight.
+        const QWidgetList report = HookChanges::makeReport(m_action, outcome, m_survey.workspace().home());
+        lines = outcome.change ? lines + report : report + lines;
     }
     lines += unchecked;
     for (const QString& path : std::as_const(m_skippedPaths)) {
@@ -444,7 +452,9 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
     // Until the layout is activated, the minimum height is still that of the preview.
     body()->invalidate();
     layout()->activate();
-    resize(width(), 260);
+    constexpr int frameHeight = 140;
+    resize(width(), frameHeight + std::clamp(m_cards->widget()->heightForWidth(m_cards->viewport()->width()),
+                                             120, 420));
     if (isComplete) {
         emit completed();
     }

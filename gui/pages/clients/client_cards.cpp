@@ -118,12 +118,12 @@ void ClientCards::refill() {
     }
     setCards(m_servers, hookCards() + servers);
 
-    QList<QWidget*> files{plainLabel(tr("Clients"), TextStyle::Section)};
+    QList<QWidget*> files{plainLabel(tr("MCP configs"), TextStyle::Section)};
     for (const clients::FoundFile& file : m_survey.files()) {
         files << makeFileCard(file);
     }
     if (m_survey.files().empty()) {
-        files << paragraph(tr("No MCP config was found."), TextStyle::Muted);
+        files << paragraph(tr("None was found."), TextStyle::Muted);
     }
     for (const QString& path : m_survey.setting().places.added) {
         files << makePlaceRow(path);
@@ -235,7 +235,7 @@ QWidget* ClientCards::makeFileCard(const clients::FoundFile& file) {
         column->addWidget(reasonLine(file.warning));
     }
     if (file.problem) {
-        QLabel* problem = paragraph(visibleText(file.problem->message));
+        QLabel* problem = paragraph(visibleText(withShortPaths(file.problem->message)));
         setTone(problem, Tone::Danger);
         column->addWidget(problem);
     } else if (file.servers.empty()) {

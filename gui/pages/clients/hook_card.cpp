@@ -1,9 +1,9 @@
 #include "gui/pages/clients/hook_card.h"
 
 #include "core/base/text.h"
-#include "core/store/config/built_in_servers.h"
 #include "gui/pages/clients/short_paths.h"
 #include "gui/servers/hook_status.h"
+#include "gui/state/built_in.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/segmented_control.h"
 
@@ -12,8 +12,8 @@
 namespace toolsluice::gui {
 
 HookCard::HookCard(ClientSurvey& survey, const clients::Client& client)
-    : m_survey(survey), m_server(store::builtInServerName(client.id)), m_state(paragraph()),
-      m_advice(paragraph()), m_update(makeButton(tr("Update…"), "updateHook:" + client.id)),
+    : m_survey(survey), m_server(builtInServerOf(client)), m_state(paragraph()), m_advice(paragraph()),
+      m_update(makeButton(tr("Update…"), "updateHook:" + client.id)),
       m_policy(makeButton(tr("Policy"), "openPolicy:" + m_server)),
       m_switch(new SegmentedControl({tr("Off"), tr("On")})) {
     setObjectName("hookCard:" + client.id);
@@ -22,7 +22,6 @@ HookCard::HookCard(ClientSurvey& survey, const clients::Client& client)
     m_policy->setAccessibleName(tr("Policy for the built-in tools of %1").arg(client.name));
     m_switch->setObjectName("hook:" + client.id);
     m_switch->setAccessibleName(tr("Protect the shell, file and web tools of %1").arg(client.name));
-    m_switch->setTones({Tone::Neutral, Tone::Good});
 
     auto* heading = new QHBoxLayout;
     heading->setSpacing(10);
@@ -69,10 +68,12 @@ void HookCard::refresh() {
     setTextStyle(m_advice, words.brief.isEmpty() || isPlainlyOff ? TextStyle::Caption : TextStyle::Body);
     m_advice->setHidden(m_advice->text().isEmpty());
     m_update->setVisible(hook->status == clients::HookStatus::Outdated);
-    m_policy->setVisible(store::findBuiltInServer(m_survey.workspace().config(), hook->client->id) !=
-                         nullptr);
+    m_policy->setVisible(m_survey.workspace().config().findServer(m_server) != nullptr);
+    // Green would promise too much for a hook that is on but does not run.
+    m_switch->setTones({Tone::Neutral, words.tone == Tone::Good ? Tone::Good : Tone::Warning});
     m_switch->setCurrentIndex(hook->isInstalled() ? 1 : 0);
-    m_switch->setAccessibleDescription(words.headline);
+    m_switch->setAccessibleDescription(m_switch->labels().value(m_switch->currentIndex()) + ". " +
+                                       words.headline);
 }
 
 QWidget* makeHooksHeading() {

@@ -4,8 +4,8 @@
 #include "core/clients/config_file.h"
 #include "core/effects/built_in_tools.h"
 #include "core/policy/presets/recommend.h"
-#include "core/store/config/built_in_servers.h"
 #include "gui/pages/clients/short_paths.h"
+#include "gui/state/built_in.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/line_diff.h"
 
@@ -21,7 +21,7 @@ namespace {
 QPlainTextEdit* makeChangedLines(const clients::HookChange& change, const QString& name) {
     constexpr int mostLines = 16;
     // The hook's command wraps.
-    constexpr int wrappedLines = 3;
+    constexpr int wrappedLines = 4;
     std::vector<DiffLine> lines;
     for (const auto& [kind, text] : {std::pair(DiffLine::Kind::Removed, change.before),
                                      std::pair(DiffLine::Kind::Added, change.after)}) {
@@ -31,6 +31,7 @@ QPlainTextEdit* makeChangedLines(const clients::HookChange& change, const QStrin
     }
     QPlainTextEdit* box = makeCodeBox("hookLines", name);
     box->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    box->setTabStopDistance(2 * box->fontMetrics().horizontalAdvance(' '));
     QTextCursor cursor(box->document());
     insertDiff(cursor, lines);
     box->moveCursor(QTextCursor::Start);
@@ -56,7 +57,7 @@ QString HookChanges::policySentence(const store::Config& config, const HookedCli
     HookedClients keeping;
     HookedClients getting;
     for (const clients::Client* client : chosen) {
-        const store::Server* server = store::findBuiltInServer(config, client->id);
+        const store::Server* server = config.findServer(builtInServerOf(*client));
         (server != nullptr && server->policyPath ? keeping : getting).push_back(client);
     }
     QStringList sentences;
@@ -106,7 +107,7 @@ QWidgetList HookChanges::makeReport(clients::Action action, const HookOutcome& o
                                     const store::Home& home) {
     const QString& name = outcome.client->name;
     if (!outcome.change) {
-        return {problemLine(tr("%1: %2").arg(name, outcome.change.error().message))};
+        return {problemLine(tr("✕ %1: %2").arg(name, outcome.change.error().message))};
     }
     const clients::FoundHook& hook = outcome.change->hook;
     QWidgetList lines{paragraph((action == clients::Action::Restore

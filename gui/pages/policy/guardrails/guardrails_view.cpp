@@ -119,7 +119,7 @@ QWidget* GuardrailsView::makeCardColumn(ToolCatalog& catalog) {
     } else if (const auto client = builtInClientName(m_draft.workspace().config(), m_draft.serverName())) {
         column->addWidget(
             paragraph(tr("For the shell, file and web tools of %1. A call that passes here still "
-                         "meets its own permission prompts.")
+                         "meets the client's own permission prompts.")
                           .arg(visibleText(*client)),
                       TextStyle::Muted));
     }

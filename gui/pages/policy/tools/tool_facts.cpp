@@ -202,7 +202,11 @@ void ToolFacts::useRecommended() {
 void ToolFacts::followDraft() {
     const policy::BadgedTool tool = m_entry.badged();
     const policy::RuleSet* checks = policy::settingOf(m_draft.policy(), tool.name).checks;
-    const bool hasIt = checks && *checks == policy::recommendedChecks(tool, checks);
+    // The recommended policy for built-in tools names none of them.
+    const bool hasIt = checks != nullptr
+                           ? *checks == policy::recommendedChecks(tool, checks)
+                           : tool.isBuiltIn && policy::settingOf(m_draft.policy(), tool.name).state ==
+                                                   policy::ToolState::Allow;
     // The recommendation follows the badge alone, which a poisoned definition cannot be trusted for.
     const bool isAdvisable = m_entry.warnings.empty();
     m_recommended->setVisible(isAdvisable && !hasIt);
