@@ -101,7 +101,7 @@ class ClientCase(unittest.TestCase):
         return self.client.calls(server, tool, arguments)
 
     def converse(self, *actions: str | list[Call]) -> Turn:
-        """Runs the client once. An action is a `server.tool` to call, or calls of which the last one's answer counts."""
+        """Runs the client once. An action is a `server.tool` to call, or calls whose last answer counts."""
         self.record.write_text("")
         groups = [self.mcp(action) if isinstance(action, str) else action for action in actions]
         script = [call for group in groups for call in group]

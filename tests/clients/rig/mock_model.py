@@ -22,7 +22,7 @@ Json = dict[str, Any]
 class Call:
     tool: str
     # Text is for a free-form tool, which only OpenAI's dialects have.
-    arguments: Json | str = field(default_factory=dict)
+    arguments: Json | str = field(default_factory=dict[str, Any])
 
 
 @dataclass
