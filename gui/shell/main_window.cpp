@@ -417,7 +417,9 @@ void MainWindow::confirmBuiltInRemoval(const QString& server, const QString& cli
     Choice choice{tr("Remove"), "remove", ButtonStyle::Danger, remove};
     QString text = tr("Their policy files and their log are kept.");
     // A hook that stayed would add the server again.
-    if (const clients::FoundHook* hook = m_survey->hookOf(server); hook != nullptr && hook->isInstalled()) {
+    if (const clients::FoundHook* hook = m_survey->hookOf(server);
+        hook != nullptr &&
+        std::ranges::count(m_survey->selectHooks(clients::Action::Restore), hook->client) > 0) {
         const auto switchOffThenRemove = [this, hooked = hook->client, remove] {
             connect(m_clients->openHookChange(clients::Action::Restore, hooked), &ChangeDialog::completed,
                     this, remove);

@@ -157,7 +157,11 @@ HookedClients ClientSurvey::selectHooks(clients::Action action) const {
     HookedClients selected;
     for (const clients::FoundHook& hook : m_hooks) {
         const bool needsInstalling = !hook.isInstalled() || hook.status == clients::HookStatus::Outdated;
-        if (action == clients::Action::Restore ? hook.isInstalled() : needsInstalling) {
+        // A file that can no longer be read may still hold the hook.
+        const store::Server* server = store::findBuiltInServer(m_workspace.config(), hook.client->id);
+        const bool mayBeThere =
+            hook.isInstalled() || (server != nullptr && !server->builtIn.value().hookedFolder.isEmpty());
+        if (action == clients::Action::Restore ? mayBeThere : needsInstalling) {
             selected.push_back(hook.client);
         }
     }

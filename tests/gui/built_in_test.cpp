@@ -148,7 +148,7 @@ private slots:
     void opensOnTheOverviewForAClientWithNoServer() {
         AppWithAgents app;
         gui::MainWindow* window = app.start();
-        find(window, "overviewPage");
+        QVERIFY(app.shows("Claude Code uses its built-in tools unseen"));
         QVERIFY(!isShown(window, "welcomeAdd"));
         screenshot(window, "hooks-first-run");
     }
@@ -226,6 +226,19 @@ private slots:
         app.confirm("its hook is taken out");
         QCOMPARE(app.settings(), app.original);
         QCOMPARE(contentOf(app.scratch.path(".claude.json")), servers);
+    }
+
+    void restoreAllTellsOfAHookThatItCannotTakeOut() {
+        AppWithAgents app;
+        app.openClients();
+        app.switchOn("claude-code");
+        const QByteArray broken = app.settings() + '}';
+        app.scratch.write(".claude/settings.json", broken);
+        QVERIFY(app.cardShows("claude-code", "Its settings cannot be used"));
+        click(app.window, "restoreAll");
+        QVERIFY(comesToShowIn(app.window, "hookChange:claude-code", "cannot be read"));
+        QVERIFY(!find(app.window, "confirmChange")->isEnabled());
+        QCOMPARE(app.settings(), broken);
     }
 
     void aGuardrailBuiltByClickingHoldsForTheNextCall() {
