@@ -196,8 +196,7 @@ const Client& otherClient() {
 
 Result<const Client*> findClient(const QString& name) {
     const auto folded = [](const QString& text) {
-        static const QRegularExpression punctuation("[^a-z]");
-        return text.toLower().remove(punctuation);
+        return text.toLower().removeIf([](QChar each) { return each < 'a' || each > 'z'; });
     };
     QStringList ids;
     for (const Client& client : knownClients()) {

@@ -4,6 +4,8 @@
 
 #include <re2/re2.h>
 
+#include <mutex>
+
 namespace toolsluice::detect {
 
 namespace {
@@ -113,19 +115,43 @@ std::string regexOfStars(QStringView text) {
     return regex.substr(0, regex.size() - 2);
 }
 
+class Glob::Regex {
+public:
+    explicit Regex(std::string text) : m_text(std::move(text)) {}
+
+    const RE2& compiled() {
+        std::call_once(m_once, [this] {
+            RE2::Options options;
+            options.set_log_errors(false);
+            options.set_dot_nl(true);
+            options.set_never_capture(true);
+            options.set_max_mem(1 << 19);
+            m_compiled = std::make_unique<const RE2>(m_text, options);
+        });
+        return *m_compiled;
+    }
+
+private:
+    std::string m_text;
+    std::once_flag m_once;
+    std::unique_ptr<const RE2> m_compiled;
+};
+
 std::optional<Glob> Glob::compile(const std::string& regex) {
-    RE2::Options options;
-    options.set_log_errors(false);
-    options.set_dot_nl(true);
-    options.set_never_capture(true);
-    options.set_max_mem(1 << 19);
+    const Glob glob = deferred(regex, {});
+    return glob.m_regex->compiled().ok() ? std::optional(glob) : std::nullopt;
+}
+
+Glob Glob::deferred(std::string regex, std::string literal) {
     Glob glob;
-    glob.m_regex = std::make_shared<const RE2>(regex, options);
-    return glob.m_regex->ok() ? std::optional(glob) : std::nullopt;
+    glob.m_regex = std::make_shared<Regex>(std::move(regex));
+    glob.m_literal = std::move(literal);
+    return glob;
 }
 
 bool Glob::matches(std::string_view utf8) const {
-    return RE2::FullMatch({utf8.data(), utf8.size()}, *m_regex);
+    return utf8.find(m_literal) != std::string_view::npos &&
+           RE2::FullMatch({utf8.data(), utf8.size()}, m_regex->compiled());
 }
 
 } // namespace toolsluice::detect

@@ -6,10 +6,6 @@
 #include <optional>
 #include <string>
 
-namespace re2 {
-class RE2;
-}
-
 // Patterns as a shell and .gitignore write them: `*`, `?`, `[a-z]`, and a backslash before a plain character.
 namespace toolsluice::detect {
 
@@ -29,11 +25,17 @@ class Glob {
 public:
     /// Returns nothing for a bad range such as [z-a], or a pattern of thousands of wildcards.
     static std::optional<Glob> compile(const std::string& regex);
+    /// For one that is known to be good, and whose every match holds `literal`. It is compiled when a text
+    /// first does, so that a hook need not compile a whole set to judge one path.
+    static Glob deferred(std::string regex, std::string literal);
 
     bool matches(std::string_view utf8) const;
 
 private:
-    std::shared_ptr<const re2::RE2> m_regex;
+    class Regex;
+
+    std::shared_ptr<Regex> m_regex;
+    std::string m_literal;
 };
 
 } // namespace toolsluice::detect

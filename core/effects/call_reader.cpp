@@ -9,6 +9,7 @@
 #include "core/effects/patch.h"
 #include "core/effects/values.h"
 #include "core/json/json.h"
+#include "core/tool/bare_name.h"
 
 #include <QSet>
 
@@ -317,7 +318,8 @@ Effects readEffects(const QString& tool, const Json* arguments, const ToolRoles&
     const BuiltInTool* known =
         environment.builtInTools != nullptr ? environment.builtInTools->find(tool) : nullptr;
     if (known == nullptr) {
-        const QString& name = environment.bareToolName.isEmpty() ? tool : environment.bareToolName;
+        const QString unprefixed = environment.builtInTools != nullptr ? bareToolName(tool) : tool;
+        const QString& name = environment.bareToolName.isEmpty() ? unprefixed : environment.bareToolName;
         return CallReader(name, roles, redacted).read(*arguments, environment);
     }
     ToolRoles joined = known->roles;

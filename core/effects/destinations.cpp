@@ -136,14 +136,16 @@ private:
     void readAccount(const QString& text) {
         static const ToolName sender(QStringLiteral("send"));
         static const QRegularExpression phone(R"(\A\+[0-9][0-9 ().-]{7,20}\z)");
+        if (findAssignment(m_roles, m_keys) != nullptr || m_named.contains(pointer())) {
+            return;
+        }
         const QStringList words = wordsOfName(m_keys.value(m_keys.size() - 1));
         const std::optional<Role> role = sender.roleOf(words);
         const bool isOwn = isAmong(words.value(0), {u"from", u"sender", u"reply", u"author", u"committer"});
         const bool isRecipient = role ? role == Role::Recipient : !isOwn && isWholeAddress(text);
         const bool isAccount =
             !role && text != u"me" && (isAccountName(words) || (!isOwn && text.contains(phone)));
-        if ((!isRecipient && !isAccount) || findAssignment(m_roles, m_keys) != nullptr ||
-            m_named.contains(pointer())) {
+        if (!isRecipient && !isAccount) {
             return;
         }
         for (const Effect& effect : readText(Role::Recipient, text, EffectKind::Read)) {

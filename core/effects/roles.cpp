@@ -1,7 +1,6 @@
 #include "core/effects/roles.h"
 
 #include "core/risk/classify.h"
-#include "core/tool/bare_name.h"
 
 #include <QHash>
 
@@ -134,8 +133,7 @@ QStringList wordsOfName(QStringView name) {
     return words;
 }
 
-ToolName::ToolName(const QString& name)
-    : m_name(bareToolName(name).left(maxNameLength)), m_words(wordsOfName(m_name)) {}
+ToolName::ToolName(const QString& name) : m_name(name.left(maxNameLength)), m_words(wordsOfName(m_name)) {}
 
 bool ToolName::isRead() const {
     return badgeByName(m_name) == risk::Category::Read;

@@ -15,7 +15,9 @@ risk::Category Badges::of(const Call& call, const store::Config& config, store::
         listed && m_tools.value(call.tool).definition != *listed) {
         m_tools.insert(call.tool, {.definition = *listed});
     }
-    if (!m_hasStoredTools && !m_tools.value(call.tool).category) {
+    // A client's own tool is read without the rest of the list.
+    const bool isBuiltIn = call.listed.definition && !call.listed.definition->builtInOf.isEmpty();
+    if (!m_hasStoredTools && !isBuiltIn && !m_tools.value(call.tool).category) {
         loadStoredTools(database);
     }
     const auto known = m_tools.find(call.tool);

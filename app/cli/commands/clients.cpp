@@ -64,12 +64,20 @@ Result<ClientSurvey> surveyClients(const Invocation& invocation) {
     });
 }
 
+QString linesOfClientIds() {
+    constexpr qsizetype width = 90;
+    QStringList lines;
+    for (const clients::Client& client : clients::knownClients()) {
+        if (lines.isEmpty() || lines.last().size() + client.id.size() > width) {
+            lines << " ";
+        }
+        lines.last() += ' ' + client.id + ',';
+    }
+    return lines.join('\n').chopped(1);
+}
+
 Command clientsCommand(const QString& verb, const QString& summary, const QList<QCommandLineOption>& flags,
                        const std::function<Result<ExitCode>(const Invocation&)>& run) {
-    QStringList ids;
-    for (const clients::Client& client : clients::knownClients()) {
-        ids << client.id;
-    }
     QString usage;
     for (const QCommandLineOption& flag : flags) {
         usage += QString("[--%1] ").arg(flag.names().first());
@@ -79,7 +87,7 @@ Command clientsCommand(const QString& verb, const QString& summary, const QList<
             .summary = summary,
             .details = "It looks where the clients look, also in this folder and in the projects that they "
                        "list. No local\nserver is started. CLIENT is one of:\n" +
-                       ids.join(", ").replace(QRegularExpression("(.{1,90})(?: |$)"), "  \\1\n").chopped(1),
+                       linesOfClientIds(),
             .options = flags +
                        QList<QCommandLineOption>{
                            {"project", "Also look in this project folder.", "DIR"},

@@ -12,6 +12,7 @@ namespace toolsluice::cli {
 
 namespace {
 
+constexpr qsizetype shortHookInputBytes = qsizetype{32} * 1024;
 constexpr std::chrono::seconds hookInputTime{5};
 /// With the time for the input, this stays below the minute after which Qwen Code runs the call.
 constexpr std::chrono::seconds hookAnswerTime = hook::longestHold + std::chrono::seconds(3);
@@ -25,6 +26,10 @@ Result<ExitCode> runHook(const Invocation& invocation) {
     platform::exitAfter(hookInputTime, "toolsluice: The hook's input did not end within 5 seconds.\n");
     const Result<QByteArray> input = readInput("-", mcp::maxClientMessageBytes);
     platform::exitAfter(hookAnswerTime, "toolsluice: The call could not be judged in time.\n");
+    // Compiling patterns to machine code takes longer than they then need for a short call.
+    if (input && input->size() < shortHookInputBytes) {
+        qputenv("QT_ENABLE_REGEXP_JIT", "0");
+    }
     engine::Storage storage(homeOf(invocation));
     const hook::Caller caller{*client, QProcessEnvironment::systemEnvironment(), QDir::currentPath(),
                               platform::clientProcess()};

@@ -61,6 +61,21 @@ std::string regexOfFirstSteps(const QStringList& steps) {
     return regex;
 }
 
+/// `regex` matches at least the first of `steps`. A short ASCII entry with only stars cannot be a bad
+/// pattern.
+std::optional<detect::Glob> globOfSteps(const std::string& regex, const QStringList& steps) {
+    constexpr qsizetype maxPlainLength = 64;
+    const QString whole = steps.join('/');
+    const auto isPlain = [](QChar each) {
+        return each.unicode() < 0x80 && !QStringView(u"[?\\").contains(each);
+    };
+    if (whole.size() > maxPlainLength || !std::ranges::all_of(whole, isPlain)) {
+        return detect::Glob::compile(regex);
+    }
+    return detect::Glob::deferred(
+        regex, std::ranges::max(steps.first().split('*'), {}, &QString::size).toStdString());
+}
+
 /// "/a/b" after "/a" is "/b". Nothing unless `path` is `folder` or below it.
 std::optional<std::string_view> stepsAfter(std::string_view folder, std::string_view path) {
     folder = folder == "/" ? "" : folder;
@@ -135,8 +150,8 @@ Result<PathEntry> PathEntry::parse(const QString& text, Use use) {
     const std::string start = isAnchored ? "" : ".*";
     const qsizetype aboveCount = isAnchored ? (steps + QStringList{"**"}).indexOf(u"**") : plainCount;
     const std::string above = regexOfFirstSteps(steps.first(std::min(aboveCount, steps.size() - 1)));
-    entry.m_covered = detect::Glob::compile(start + regexOfSteps(steps) + "(?:/.*)?");
-    entry.m_above = above.empty() ? std::nullopt : detect::Glob::compile(start + above);
+    entry.m_covered = globOfSteps(start + regexOfSteps(steps) + "(?:/.*)?", steps);
+    entry.m_above = above.empty() ? std::nullopt : globOfSteps(start + above, steps);
     if (!entry.m_covered || (!above.empty() && !entry.m_above)) {
         return failure(
             QString(R"("%1" has a bad range in brackets, or too many wildcards.)").arg(shortened(text, 80)));

@@ -1,5 +1,6 @@
 #include "core/policy/presets/conduct.h"
 
+#include "core/effects/built_in_tools.h"
 #include "core/json/json.h"
 #include "core/risk/exposure.h"
 #include "core/tool/bare_name.h"
@@ -34,13 +35,16 @@ bool usesOption(const Json& arguments, const RiskyOption& option) {
 
 ToolConduct::ToolConduct(const Tool& tool, risk::Category badge, const ToolReader& reader) {
     using risk::Category;
-    const risk::DataFlows flows = risk::dataFlowsOf(withBareName(tool), badge);
+    // Of a client's own tool the data says enough, and a hook has no time to read its words.
+    const effects::BuiltInTool* known = effects::findBuiltInTool(tool);
+    const risk::DataFlows flows = known != nullptr ? risk::DataFlows{.takesUntrustedContent = known->exposes}
+                                                   : risk::dataFlowsOf(withBareName(tool), badge);
     m_always.takesUntrustedContent = flows.takesUntrustedContent && badge != Category::Execute;
     if (badge == Category::Read) {
         m_always.textUse = effects::TextUse::Query;
         return;
     }
-    m_traits = reader.badge(tool, badge).traits;
+    m_traits = known != nullptr ? Traits() : reader.badge(tool, badge).traits;
     if (badge == Category::Execute || badge == Category::Other || m_traits.concern == Concern::Publish ||
         flows.sendsDataOut) {
         m_always.textUse = effects::TextUse::Send;

@@ -65,6 +65,9 @@ std::vector<ServerNotes> readServerNotes() {
 } // namespace
 
 const ServerNotes* findServerNotes(const std::vector<Tool>& tools) {
+    if (tools.empty()) {
+        return nullptr;
+    }
     static const std::vector<ServerNotes> all = readServerNotes();
     const auto isListed = [&](const QString& name) {
         return std::ranges::count(tools, name, &Tool::name) > 0;

@@ -30,6 +30,9 @@ std::optional<QString> statedCharge(const QString& description) {
     constexpr qsizetype maxSearchedLength = 20'000;
     constexpr qsizetype denialReach = 40;
     constexpr qsizetype maxQuoteLength = 60;
+    if (description.isEmpty()) {
+        return std::nullopt; // A bare name is spared the compiling of the patterns.
+    }
     static const QRegularExpression charge = chargePattern("charge");
     static const QRegularExpression denial = chargePattern("denial");
     // A lone surrogate would make the whole text unsearchable.

@@ -3,8 +3,6 @@
 #include "core/risk/reading/sections.h"
 
 #include <algorithm>
-#include <array>
-#include <optional>
 
 namespace toolsluice::risk {
 
@@ -29,24 +27,11 @@ static_assert(senseNames.size() == static_cast<std::size_t>(Sense::Neutral) + 1)
 constexpr Senses uninflectedSenses{Sense::Joiner,      Sense::Filler,   Sense::LeadIn,  Sense::Aside,
                                    Sense::Preposition, Sense::Negation, Sense::Foreign, Sense::Determiner};
 
-/// `y>ies` in an `[endings ...]` section.
-struct Ending {
-    QString from;
-    QString to;
-    WordForm form = WordForm::Base;
-};
-
-struct Language {
-    /// In file order, so that clashes between inflections always end the same way.
-    QStringList words;
-    QHash<QString, Senses> senses;
-    std::vector<Ending> endings;
-};
-
-Result<Senses> parseSenses(const QStringList& labels) {
+Result<Senses> parseSenses(const QList<QStringView>& labels) {
     Senses senses;
-    for (const QString& label : labels) {
-        const auto* name = std::find(senseNames.begin(), senseNames.end(), label);
+    for (const QStringView label : labels) {
+        const auto* name =
+            std::ranges::find_if(senseNames, [&](const char* each) { return label == QLatin1String(each); });
         if (name == senseNames.end()) {
             return failure(QString("\"%1\" is not a sense").arg(label));
         }
@@ -55,46 +40,10 @@ Result<Senses> parseSenses(const QStringList& labels) {
     return senses;
 }
 
-void addEndings(Language& language, const QStringList& labels, const QStringList& rules) {
-    const WordForm unlessGerund = labels.contains("suffixed") ? WordForm::Suffixed : WordForm::Base;
-    const WordForm form = labels.contains("gerund") ? WordForm::Gerund : unlessGerund;
-    for (const QString& rule : rules) {
-        language.endings.push_back({rule.section('>', 0, 0), rule.section('>', 1), form});
-    }
-}
-
-Result<Language> parseLanguage(const QString& text) {
-    Language language;
-    for (const Section& section : readSections(text)) {
-        const QStringList words = section.lines.join(' ').split(' ', Qt::SkipEmptyParts);
-        if (section.labels.contains("endings")) {
-            addEndings(language, section.labels, words);
-            continue;
-        }
-        const auto senses = parseSenses(section.labels);
-        if (!senses) {
-            return failure(senses.error());
-        }
-        for (const QString& word : words) {
-            language.words.append(foldedWord(word));
-            language.senses[language.words.last()].add(*senses);
-        }
-    }
-    language.words.removeDuplicates();
-    return language;
-}
-
-/// A verb phrase inflects its first word ("signs in"), and any other its last ("pull requests").
-std::optional<QString> inflected(const QString& key, Senses senses, const Ending& ending) {
-    const bool isVerb = senses.hasAny(verbSenses);
-    const qsizetype stemEnd = isVerb && key.contains('_') ? key.indexOf('_') : key.size();
-    const QStringView stem = QStringView(key).left(stemEnd);
-    const bool isInflectable =
-        isVerb || (ending.form == WordForm::Suffixed && !senses.hasAny(uninflectedSenses));
-    if (!isInflectable || !stem.endsWith(ending.from)) {
-        return std::nullopt;
-    }
-    return key.left(stemEnd - ending.from.size()) + ending.to + key.mid(stemEnd);
+char16_t foldedInitialOf(QStringView word) {
+    const QChar first = word.front();
+    return (first.unicode() < 0x80 || isUnspaced(first) ? first.toLower() : foldedWord(word).front())
+        .unicode();
 }
 
 } // namespace
@@ -132,38 +81,97 @@ const Vocabulary& Vocabulary::builtIn() {
 }
 
 Result<> Vocabulary::addLanguage(const QString& text) {
-    const auto language = parseLanguage(text);
-    if (!language) {
-        return failure(language.error());
-    }
-    const bool isNative = m_meanings.isEmpty();
-    for (const QString& word : language->words) {
-        addWord(word, {language->senses.value(word), WordForm::Base, isNative});
-    }
-    for (const QString& word : language->words) {
-        const Senses senses = language->senses.value(word);
-        for (const Ending& ending : language->endings) {
-            if (const auto key = inflected(word, senses, ending)) {
-                addWord(*key, {senses, ending.form, isNative});
+    Language& language = m_languages.emplace_back(Language{.text = text});
+    QList<QStringView> labels;
+    Result<Senses> senses;
+    for (const QStringView rawLine : QStringView(language.text).tokenize(u'\n')) {
+        const QStringView line = rawLine.trimmed();
+        if (line.startsWith('[') && line.endsWith(']')) {
+            labels = line.sliced(1).chopped(1).split(u' ', Qt::SkipEmptyParts);
+            senses = labels.contains(u"endings") ? Senses() : parseSenses(labels);
+        } else if (line.startsWith('#') || labels.isEmpty()) {
+            continue;
+        } else if (labels.contains(u"endings")) {
+            language.addEndings(labels, line);
+        } else {
+            for (const QStringView word : line.tokenize(u' ', Qt::SkipEmptyParts)) {
+                language.words.at(foldedInitialOf(word) % pageCount).emplace_back(word, senses.value());
             }
+        }
+        if (!senses) {
+            return failure(senses.error());
         }
     }
     return {};
 }
 
 const Meaning* Vocabulary::find(const QString& key) const {
-    const auto found = m_meanings.constFind(key);
-    return found == m_meanings.cend() ? nullptr : &*found;
+    const QHash<QString, Meaning>& meanings = pageOf(key).meanings;
+    const auto found = meanings.constFind(key);
+    return found == meanings.cend() ? nullptr : &*found;
 }
 
-void Vocabulary::addWord(const QString& key, Meaning meaning) {
-    if (m_meanings.contains(key)) {
+const Vocabulary::Page& Vocabulary::pageOf(const QString& key) const {
+    const std::size_t number = key.isEmpty() ? 0 : key.front().unicode() % pageCount;
+    Page& page = m_pages->at(number);
+    std::call_once(page.isFilled, [&] {
+        for (const Language& language : m_languages) {
+            page.addWords(language, number, &language == m_languages.data());
+        }
+    });
+    return page;
+}
+
+void Vocabulary::Language::addEndings(const QList<QStringView>& labels, QStringView rules) {
+    const WordForm unlessGerund = labels.contains(u"suffixed") ? WordForm::Suffixed : WordForm::Base;
+    const WordForm form = labels.contains(u"gerund") ? WordForm::Gerund : unlessGerund;
+    for (const QStringView rule : rules.tokenize(u' ', Qt::SkipEmptyParts)) {
+        const qsizetype arrow = rule.indexOf('>');
+        endings.push_back({rule.left(arrow).toString(), rule.sliced(arrow + 1).toString(), form});
+    }
+}
+
+/// A verb phrase inflects its first word ("signs in"), and any other its last ("pull requests").
+std::optional<QString> Vocabulary::Ending::inflect(const QString& key, Senses senses) const {
+    const bool isVerb = senses.hasAny(verbSenses);
+    const qsizetype stemEnd = isVerb && key.contains('_') ? key.indexOf('_') : key.size();
+    const QStringView stem = QStringView(key).left(stemEnd);
+    const bool isInflectable = isVerb || (form == WordForm::Suffixed && !senses.hasAny(uninflectedSenses));
+    // The first letter stays, and so the page.
+    if (!isInflectable || stem.size() <= from.size() || !stem.endsWith(from)) {
+        return std::nullopt;
+    }
+    return key.left(stemEnd - from.size()) + to + key.mid(stemEnd);
+}
+
+void Vocabulary::Page::addWords(const Language& language, std::size_t number, bool isNative) {
+    QStringList words;
+    QHash<QString, Senses> senses;
+    for (const auto& [word, its] : language.words.at(number)) {
+        words << foldedWord(word);
+        senses[words.last()].add(its);
+    }
+    for (const QString& word : words) {
+        addWord(word, {senses.value(word), WordForm::Base, isNative});
+    }
+    for (const QString& word : words) {
+        const Senses its = senses.value(word);
+        for (const Ending& ending : language.endings) {
+            if (const auto key = ending.inflect(word, its)) {
+                addWord(*key, {its, ending.form, isNative});
+            }
+        }
+    }
+}
+
+void Vocabulary::Page::addWord(const QString& key, Meaning meaning) {
+    if (meanings.contains(key)) {
         return;
     }
-    m_meanings.insert(key, meaning);
+    meanings.insert(key, meaning);
     for (qsizetype length = 1; length < key.size(); ++length) {
         if (key[length] == '_' || isUnspaced(key[length])) {
-            m_beginnings.insert(key.left(length));
+            beginnings.insert(key.left(length));
         }
     }
 }

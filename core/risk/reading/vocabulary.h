@@ -7,6 +7,12 @@
 #include <QSet>
 #include <QStringList>
 
+#include <array>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
 namespace toolsluice::risk {
 
 /// `Suffixed` is a plural or a third person, which look alike in English.
@@ -22,24 +28,54 @@ struct Meaning {
 /// Lower case, without accents, width variants or invisible characters.
 QString foldedWord(QStringView word);
 
+/// The words are entered by their first letter, when a lookup first needs it: a hook reads one name and ends.
 class Vocabulary {
 public:
     /// The languages in resources/risk/words.
     static const Vocabulary& builtIn();
 
-    /// A word that an earlier language has keeps its meaning.
+    /// A word that an earlier language has keeps its meaning. Only before the first lookup.
     Result<> addLanguage(const QString& text);
 
     /// `key` is a folded word, or several joined by `_`. Null if unknown.
     const Meaning* find(const QString& key) const;
     /// Whether some longer entry begins with these words or, in scripts without spaces, these characters.
-    bool continues(const QString& key) const { return m_beginnings.contains(key); }
+    bool continues(const QString& key) const { return pageOf(key).beginnings.contains(key); }
 
 private:
-    void addWord(const QString& key, Meaning meaning);
+    static constexpr std::size_t pageCount = 127;
 
-    QHash<QString, Meaning> m_meanings;
-    QSet<QString> m_beginnings;
+    /// `y>ies` in an `[endings ...]` section.
+    struct Ending {
+        QString from;
+        QString to;
+        WordForm form = WordForm::Base;
+
+        std::optional<QString> inflect(const QString& key, Senses senses) const;
+    };
+
+    struct Language {
+        QString text;
+        /// Views of `text`, in its order, so that clashes between inflections always end the same way.
+        std::array<std::vector<std::pair<QStringView, Senses>>, pageCount> words;
+        std::vector<Ending> endings;
+
+        void addEndings(const QList<QStringView>& labels, QStringView rules);
+    };
+
+    struct Page {
+        std::once_flag isFilled;
+        QHash<QString, Meaning> meanings;
+        QSet<QString> beginnings;
+
+        void addWords(const Language& language, std::size_t number, bool isNative);
+        void addWord(const QString& key, Meaning meaning);
+    };
+
+    const Page& pageOf(const QString& key) const;
+
+    std::vector<Language> m_languages;
+    std::unique_ptr<std::array<Page, pageCount>> m_pages = std::make_unique<std::array<Page, pageCount>>();
 };
 
 /// Chinese, Japanese and Korean, where words are found by dictionary and not by spaces.
