@@ -62,6 +62,12 @@ add_precompiled_header(gui_tests_pch USES Qt6::Network Qt6::Test Qt6::Widgets HE
 add_test_executable(gui-tests MAIN gui_tests_main.cpp PCH gui_tests_pch USES gui_shell FOLDERS gui)
 add_dependencies(gui-tests toolsluice-desktop)
 
+add_executable(bench-hook bench/hook_main.cpp bench/window/bench.cpp bench/window/made_up_log.cpp)
+set_target_properties(bench-hook PROPERTIES AUTOMOC OFF)
+target_link_libraries(bench-hook PRIVATE tests_support core_link)
+target_precompile_headers(bench-hook REUSE_FROM core_tests_pch)
+add_dependencies(bench-hook toolsluice)
+
 file(GLOB window_bench_sources CONFIGURE_DEPENDS bench/window/*.cpp bench/window/*.h)
 add_executable(bench-window ${window_bench_sources} gui/support/driving.cpp)
 set_target_properties(bench-window PROPERTIES AUTOMOC OFF)

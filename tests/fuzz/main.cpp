@@ -14,7 +14,8 @@ Target chosenTarget() {
     const QMap<QByteArray, Target> targets{{"policy", fuzzPolicy},     {"message", fuzzMessage},
                                            {"http", fuzzHttp},         {"sse", fuzzSse},
                                            {"shell", fuzzShell},       {"sql", fuzzSql},
-                                           {"redactor", fuzzRedactor}, {"client-config", fuzzClientConfig}};
+                                           {"redactor", fuzzRedactor}, {"client-config", fuzzClientConfig},
+                                           {"hook", fuzzHook}};
     const Target target = targets.value(qgetenv("TOOLSLUICE_FUZZ_TARGET"));
     if (target == nullptr) {
         qFatal("Set TOOLSLUICE_FUZZ_TARGET to one of: %s", targets.keys().join(' ').constData());

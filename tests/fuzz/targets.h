@@ -12,6 +12,7 @@ void fuzzSse(const QByteArray& input);
 void fuzzShell(const QByteArray& input);
 void fuzzSql(const QByteArray& input);
 void fuzzClientConfig(const QByteArray& input);
+void fuzzHook(const QByteArray& input);
 void fuzzRedactor(const QByteArray& input);
 
 /// Ends the run, so that libFuzzer saves the input.
