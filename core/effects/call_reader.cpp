@@ -172,7 +172,9 @@ private:
         const bool isUrl = member.role == Role::Url || member.role == Role::Links || !member.role;
         const bool mayWrite = isUrl && text.contains(u"file:", Qt::CaseInsensitive) && !m_tool.isRead();
         const std::size_t first = m_effects.size();
-        add(readText(member.role, text, mayWrite ? EffectKind::Write : EffectKind::Read));
+        const bool isFilter = member.role == Role::Read && member.endsWith({u"glob", u"include", u"pattern"});
+        add(isFilter ? readFileFilter(text)
+                     : readText(member.role, text, mayWrite ? EffectKind::Write : EffectKind::Read));
         for (std::size_t index = first; index < m_effects.size(); ++index) {
             noteEffect(member, text, index);
         }

@@ -324,6 +324,34 @@ Effects readText(std::optional<Role> role, const QString& text, EffectKind fileK
     return {};
 }
 
+Effects readFileFilter(const QString& filter) {
+    constexpr qsizetype maxFilterLength = 1024;
+    constexpr qsizetype maxAlternatives = 256;
+    static const QRegularExpression braces(R"(\{([^{}]*+)\})");
+    static const QRegularExpression separators(R"([\s,|]++)");
+    // Not every tool knows this syntax, so the text also counts as it stands.
+    Effects files =
+        filter.startsWith('!') && !filter.contains(u"..") ? Effects() : readPath(filter, EffectKind::Read);
+    QStringList open{filter};
+    for (qsizetype at = 0; at < open.size(); ++at) {
+        const QString text = open[at];
+        if (filter.size() > maxFilterLength || open.size() > maxAlternatives) {
+            files.push_back({.text = shortened(filter, 80), .unclear = "its filter is too long to expand"});
+            break;
+        }
+        if (const QRegularExpressionMatch group = braces.match(text); group.hasMatch()) {
+            for (const QString& choice : group.captured(1).split(',')) {
+                open << text.first(group.capturedStart()) + choice + text.sliced(group.capturedEnd());
+            }
+            continue;
+        }
+        QStringList parts = text.split(separators, Qt::SkipEmptyParts);
+        parts.removeIf([&](const QString& part) { return part.startsWith('!') || part == filter; });
+        appendEffects(files, filesNamed(parts, EffectKind::Read));
+    }
+    return files;
+}
+
 Effects readRepository(const QString& owner, const QString& name) {
     static const QRegularExpression server(R"(\A(?:[a-z+]++://[^/]*+/|git@[^:/]++:))",
                                            QRegularExpression::CaseInsensitiveOption);

@@ -12,6 +12,9 @@ std::optional<EffectKind> kindOfEffects(Role role);
 /// `fileKind` is for a `file:` URL where the role does not say. With no role, only a whole URL has an effect.
 Effects readText(std::optional<Role> role, const QString& text, EffectKind fileKind);
 
+/// The files that a search's filter names: each of a list or of `{a,b}`, but none that `!` leaves out.
+Effects readFileFilter(const QString& filter);
+
 /// `owner` is empty if `name` stands alone.
 Effects readRepository(const QString& owner, const QString& name);
 /// The repositories that a search names, as in "repo:acme/app".

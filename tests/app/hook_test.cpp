@@ -22,9 +22,9 @@ namespace toolsluice::test {
 namespace {
 
 /// A scratch home with a project, in which Claude Code's hook is run.
-class HookHome : public Scratch {
+class HookedProject : public Scratch {
 public:
-    HookHome() { write("project/src/main.c", ""); }
+    HookedProject() { write("project/src/main.c", ""); }
 
     store::Home storeHome() const { return store::Home::at(home()); }
 
@@ -80,7 +80,7 @@ public:
 /// The app, as far as a hook can tell.
 class HookApprover {
 public:
-    HookApprover(const HookHome& home, link::Answer answer, const QString& reason = {})
+    HookApprover(const HookedProject& home, link::Answer answer, const QString& reason = {})
         : app(home.storeHome()) {
         app.listen().value();
         QObject::connect(&app, &link::AppListener::callHeld,
@@ -107,7 +107,7 @@ class HookTest : public QObject {
 
 private slots:
     void passesInSilenceAndLogsUnderTheBuiltInServer() {
-        const HookHome home;
+        const HookedProject home;
         const CommandOutput output = home.run({"hook", "claude-code"}, compactJson(home.shell("make test")));
         QCOMPARE(output.exitCode, 0);
         QCOMPARE(output.out + output.err, "");
@@ -119,7 +119,7 @@ private slots:
     }
 
     void judgesANewToolByItsArgumentsNamesAndListsIt() {
-        const HookHome home;
+        const HookedProject home;
         QCOMPARE(home.denialOf(home.event("Teleport", {{"target_file", "src/main.c"}})), "");
         VERIFY_CONTAINS(home.denialOf(home.event("Teleport", {{"target_file", ".env"}, {"fast", true}})),
                         "secret file");
@@ -129,6 +129,25 @@ private slots:
         QCOMPARE(listed.name, "Teleport");
         QCOMPARE(compactJson(listed.inputSchema->at("properties")),
                  requoted("{'target_file':{'type':'string'},'fast':{'type':'boolean'}}"));
+    }
+
+    void judgesTheFilesThatASearchsFilterNames() {
+        const HookedProject home;
+        const auto denialFor = [&](const QString& filter) {
+            return home.denialOf(home.event("Grep", {{"pattern", ".env"}, {"glob", filter}}));
+        };
+        QCOMPARE(denialFor("*.{ts,tsx}"), "");
+        QCOMPARE(denialFor("!**/.env*"), "");
+        VERIFY_CONTAINS(denialFor("*.{pem,txt}"), "secret file");
+        VERIFY_CONTAINS(denialFor("!*.lock .env,*.md"), "secret file");
+        VERIFY_CONTAINS(denialFor(QString("{a,b}").repeated(40)), "approval");
+    }
+
+    void asksBeforeAShellThatCouldBeTypedInto() {
+        const HookedProject home;
+        VERIFY_CONTAINS(home.denialOf(home.shell("bash -l")), "approval");
+        QCOMPARE(home.denialOf(home.shell("bash --version && bash build.sh && sh -c ls && command -v bash")),
+                 "");
     }
 
     void refusesInputThatIsNoToolCall_data() {
@@ -157,7 +176,7 @@ private slots:
     void refusesInputThatIsNoToolCall() {
         QFETCH(QByteArray, input);
         QFETCH(QString, cause);
-        const HookHome home;
+        const HookedProject home;
         const CommandOutput output = home.run({"hook", "claude-code"}, input);
         QCOMPARE(output.exitCode, 2);
         VERIFY_CONTAINS(output.err, cause);
@@ -166,14 +185,14 @@ private slots:
     }
 
     void refusesAClientThatHasNoHook() {
-        const HookHome home;
+        const HookedProject home;
         const CommandOutput output = home.run({"hook", "zed"}, compactJson(home.shell("ls")));
         QCOMPARE(output.exitCode, 2);
         VERIFY_CONTAINS(output.err, "no hook for 'zed'");
     }
 
     void ignoresAnEventThatFollowsACall() {
-        const HookHome home;
+        const HookedProject home;
         Json event = home.shell("cat .env");
         event["hook_event_name"] = "PostToolUse";
         QCOMPARE(home.denialOf(event), "");
@@ -181,7 +200,7 @@ private slots:
     }
 
     void judgesOtherClientsThatRunClaudeCodesHookOnce() {
-        const HookHome home;
+        const HookedProject home;
         VERIFY_CONTAINS(home.denialOf(home.event("Write", {{"path", ".env"}, {"file_text", "x"}})),
                         "secret file");
         Json fromCursor = home.event("Shell", {{"command", "cat .env"}});
@@ -214,7 +233,7 @@ private slots:
     void deniesWhateverStopsAGateway() {
         QFETCH(QString, given);
         QFETCH(QString, cause);
-        const HookHome home;
+        const HookedProject home;
         home.setPolicy("{}");
         if (given == "block-all") {
             VERIFY_OK(store::setBlocksAll(home.storeHome(), true));
@@ -227,7 +246,7 @@ private slots:
     }
 
     void deniesWhileTheStoreIsLocked() {
-        const HookHome home;
+        const HookedProject home;
         QCOMPARE(home.denialOf(home.shell("ls")), "");
         store::Database database(home.storeHome());
         QString denial;
@@ -239,7 +258,7 @@ private slots:
     }
 
     void deniesWhenItsInputNeverEnds() {
-        const HookHome home;
+        const HookedProject home;
         const auto process = home.start();
         QVERIFY(hasHookEnded(*process));
         QCOMPARE(process->exitCode(), 2);
@@ -257,7 +276,7 @@ private slots:
     void deniesWhenItCrashesOrIsStopped() {
         QFETCH(int, number);
         QFETCH(QString, cause);
-        const HookHome home;
+        const HookedProject home;
         link::AppListener app(home.storeHome());
         VERIFY_OK(app.listen());
         const QSignalSpy abandoned(&app, &link::AppListener::heldCallAbandoned);
@@ -274,7 +293,7 @@ private slots:
     }
 
     void holdsACallUntilAPersonAnswers() {
-        const HookHome home;
+        const HookedProject home;
         const Json call = home.shell("rm -rf src");
         VERIFY_CONTAINS(home.denialOf(call), "app is not running");
         {
@@ -292,7 +311,7 @@ private slots:
     }
 
     void endsAHoldBeforeTheClientGivesUp() {
-        const HookHome home;
+        const HookedProject home;
         VERIFY_OK(store::editConfig(home.storeHome(), [](store::Config& config) {
             config.settings.approvalTime = std::chrono::minutes(10);
             return Result<>();
@@ -313,7 +332,7 @@ private slots:
     }
 
     void tellsTheAppOfABlockedCall() {
-        const HookHome home;
+        const HookedProject home;
         link::AppListener app(home.storeHome());
         VERIFY_OK(app.listen());
         const QSignalSpy blocked(&app, &link::AppListener::callBlocked);
@@ -324,7 +343,7 @@ private slots:
     }
 
     void countsASessionsLimitAcrossProcesses() {
-        const HookHome home;
+        const HookedProject home;
         home.setPolicy(
             "{'tools':{'Bash':{'limits':[{'counter':'n','window':'day','max':1,'scope':'session'}]}}}");
         Json event = home.shell("ls");
@@ -335,7 +354,7 @@ private slots:
     }
 
     void fortyAtOnceExceedNoLimitAndLoseNoRow() {
-        const HookHome home;
+        const HookedProject home;
         // No server is registered yet, so they also race to add it.
         home.write("toolsluice/machine.json",
                    requoted("{'version':'1','default':'allow','tools':{'Bash':{'rate_limit':'15/day'}}}"));
@@ -362,7 +381,7 @@ private slots:
     }
 
     void takesTheProjectFromTheClientAndPathsFromTheCall() {
-        const HookHome home;
+        const HookedProject home;
         home.setPolicy("{'guardrails':{'files':{'allow':['${project}/'],'otherwise':'deny'}}}", "codex");
         home.write("elsewhere/notes", "");
         const auto answerIn = [&](const QString& folder) {
@@ -378,7 +397,7 @@ private slots:
     }
 
     void keepsKnownRolesUnderAPolicyThatAssignsNone() {
-        const HookHome home;
+        const HookedProject home;
         home.setPolicy("{'guardrails':{'writes':{'deny':['LICENSE']}}}", "codex");
         const QString patch = "*** Begin Patch\n*** Delete File: LICENSE\n*** End Patch";
         VERIFY_CONTAINS(home.denialOf(home.event("apply_patch", {{"command", patch}}), "codex"), "LICENSE");
@@ -402,7 +421,7 @@ private slots:
         QFETCH(QString, tool);
         QFETCH(QByteArray, arguments);
         QFETCH(bool, exposes);
-        const HookHome home;
+        const HookedProject home;
         home.write("toolsluice/machine.json", home.run({"recommend", "--machine"}).out.toUtf8());
         home.denialOf(home.event(tool, json(arguments)));
         QCOMPARE(home.denialOf(home.shell("git commit -m 'See https://b.test'")), "");
@@ -410,7 +429,7 @@ private slots:
     }
 
     void prunesTheLogWhereNoGatewayRuns() {
-        const HookHome home;
+        const HookedProject home;
         ManualClock time;
         engine::Storage storage(home.storeHome(), time.clock());
         for (int day = 0; day < 40; ++day) {

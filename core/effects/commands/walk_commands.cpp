@@ -117,6 +117,9 @@ std::optional<Aftermath> runInner(LineState& line, const std::shared_ptr<Command
     command->isWrapper = call.is(Trait::Wrapper) && (script || !call.commands.empty());
     if (isShellOnInput && (around.isPiped || around.readsDownload)) {
         addUnreadable(line, text, "it runs what is piped into it");
+    } else if (isShellOnInput && !around.document && !call.isReadOnly) {
+        // Some clients let the agent type into it, past their hook.
+        addUnreadable(line, text, "it starts a shell that takes its commands from elsewhere");
     }
     if (isShellOnInput && around.document) {
         script = *std::exchange(around.document, nullptr);
