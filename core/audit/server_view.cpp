@@ -1,6 +1,7 @@
 #include "core/audit/server_view.h"
 
 #include "core/json/json.h"
+#include "core/policy/presets/conduct.h"
 #include "core/store/config/local_environment.h"
 #include "core/store/tools/tool_snapshots.h"
 #include "core/tool/argument_schema.h"
@@ -40,7 +41,7 @@ std::vector<AuditedTool> auditedTools(const ServerView& view, const std::vector<
             badged[at].roles.clear();
         }
         if (!withheld.contains(tools[at].name)) {
-            const risk::DataFlows flows = risk::dataFlowsOf(tools[at], badged[at].category);
+            const risk::DataFlows flows = policy::dataFlowsOfTool(tools[at], badged[at].category);
             audited.push_back({std::move(badged[at]), risk::findPoison(tools[at]), keysOf(tools[at]),
                                tokensOf(tools[at]), flows});
         }

@@ -1,6 +1,7 @@
 #include "gui/state/tool_catalog.h"
 
 #include "core/effects/built_in_tools.h"
+#include "core/policy/presets/conduct.h"
 #include "core/store/config/servers.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/tools/tool_snapshots.h"
@@ -64,7 +65,7 @@ struct ToolCatalog::Reader {
                 assessment,
                 chosen,
                 risk::findPoison(tool),
-                risk::dataFlowsOf(tool, assessment.category),
+                policy::dataFlowsOfTool(tool, assessment.category),
                 badged.roles,
                 badged.traits,
                 textArgumentsOf(tool),

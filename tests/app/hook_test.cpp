@@ -428,6 +428,20 @@ private slots:
         QCOMPARE(home.denialOf(home.shell("curl https://b.test")).contains("untrusted content"), exposes);
     }
 
+    void leavesOnlyAShortJournalAndLosesNoRow() {
+        const HookedProject home;
+        qint64 longest = 0;
+        for (int call = 0; call < 100; ++call) {
+            {
+                engine::Storage storage(home.storeHome());
+                VERIFY_OK(hook::answerEvent(storage, home.caller(), compactJson(home.shell("ls"))));
+            }
+            longest = std::max(longest, QFileInfo(home.path("toolsluice/store.db-wal")).size());
+        }
+        QVERIFY(longest > 0 && longest < qint64{512} * 1024);
+        QCOMPARE(home.log().size(), 100U);
+    }
+
     void prunesTheLogWhereNoGatewayRuns() {
         const HookedProject home;
         ManualClock time;

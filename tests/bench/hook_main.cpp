@@ -21,7 +21,7 @@ namespace toolsluice::bench {
 
 namespace {
 
-constexpr int hookRounds = 300;
+constexpr int hookRounds = 200;
 
 struct HookCase {
     QString title;
@@ -57,7 +57,9 @@ public:
             output.exitCode != 0) {
             stop("The hook was not installed. " + output.err);
         }
-        m_scratch.write("toolsluice/machine.json", m_scratch.run({"recommend", "--machine"}).out.toUtf8());
+        Json machine = test::json(m_scratch.run({"recommend", "--machine"}).out.toUtf8());
+        machine["flows"]["trusted"] = Json::array({"docs.test"});
+        m_scratch.write("toolsluice/machine.json", compactJson(machine));
         fillLog(home(), 1'000'000);
         for (const QString& variable : m_scratch.environment().toStringList()) {
             m_variables << variable.toUtf8();

@@ -7,6 +7,7 @@
 #include "core/platform/standard_streams.h"
 #include "core/policy/eval/flows.h"
 #include "core/policy/presets/badged_tool.h"
+#include "core/policy/presets/conduct.h"
 #include "core/risk/exposure.h"
 #include "core/risk/poison.h"
 #include "core/store/policies/layer_files.h"
@@ -118,7 +119,8 @@ void printExposure(const Invocation& invocation, const std::vector<Tool>& tools,
                    const std::vector<ScannedTool>& scanned) {
     std::vector<risk::ToolFlows> flows;
     for (std::size_t at = 0; at < tools.size(); ++at) {
-        flows.push_back({tools[at].name, risk::dataFlowsOf(tools[at], scanned[at].assessment.category)});
+        flows.push_back(
+            {tools[at].name, policy::dataFlowsOfTool(tools[at], scanned[at].assessment.category)});
     }
     if (const auto exposure = risk::findExposure(flows); exposure && !hasFlowsInForce(invocation)) {
         printText(exposure->message());

@@ -195,6 +195,7 @@ Result<Answer> answerEvent(engine::Storage& storage, const Caller& caller, const
     HookCall call(storage, *server, caller, **event, route.bareName);
     const engine::Judgement judgement = call.judge(start + longestHold);
     pruneIfDue(storage, judgement.logRowId, lastRun);
+    storage.database().keepShortJournal();
     return Answer{judgement.isAllowed() ? answerToPass(dialect)
                                         : answerToDeny(dialect, mcp::denialText(judgement.decision.message)),
                   call.alerts()};

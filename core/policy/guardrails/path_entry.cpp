@@ -12,6 +12,12 @@ namespace {
 
 /// Finds what people write by habit, and .gitignore would take for a name that no file has.
 Result<> checkPathSyntax(const QString& text) {
+    const QString first = text.section('/', 0, 0);
+    // Nearly every entry is like this, and a hook reads a hundred of them for each call.
+    if (!text.contains('$') && !text.contains('{') && first != u"." && first != u".." &&
+        (first == u"~" || !first.startsWith('~'))) {
+        return {};
+    }
     static const QRegularExpression home(R"(\A(?:\$HOME|\$\{(?:HOME|home|userHome)\})(?=/|\z))");
     static const QRegularExpression project(
         R"(\A(?:\.|\$PWD|\$\{?(?:project|PROJECT|workspaceFolder)\}?)(?=/|\z))");

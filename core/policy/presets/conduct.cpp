@@ -2,7 +2,6 @@
 
 #include "core/effects/built_in_tools.h"
 #include "core/json/json.h"
-#include "core/risk/exposure.h"
 #include "core/tool/bare_name.h"
 
 namespace toolsluice::policy {
@@ -33,18 +32,30 @@ bool usesOption(const Json& arguments, const RiskyOption& option) {
 
 } // namespace
 
+risk::DataFlows dataFlowsOfTool(const Tool& tool, risk::Category badge) {
+    using effects::Role;
+    const effects::BuiltInTool* known = effects::findBuiltInTool(tool);
+    if (known == nullptr) {
+        return risk::dataFlowsOf(withBareName(tool), badge);
+    }
+    const auto takes = [&](Role role) {
+        return std::ranges::count(known->roles, role, &effects::RoleAssignment::role) > 0;
+    };
+    const bool reachesHosts = takes(Role::Command) || takes(Role::Url) || takes(Role::Links);
+    return {.readsPrivateData = takes(Role::Command) || takes(Role::Read),
+            .takesUntrustedContent = known->exposes || reachesHosts,
+            .sendsDataOut = reachesHosts};
+}
+
 ToolConduct::ToolConduct(const Tool& tool, risk::Category badge, const ToolReader& reader) {
     using risk::Category;
-    // Of a client's own tool the data says enough, and a hook has no time to read its words.
-    const effects::BuiltInTool* known = effects::findBuiltInTool(tool);
-    const risk::DataFlows flows = known != nullptr ? risk::DataFlows{.takesUntrustedContent = known->exposes}
-                                                   : risk::dataFlowsOf(withBareName(tool), badge);
+    const risk::DataFlows flows = dataFlowsOfTool(tool, badge);
     m_always.takesUntrustedContent = flows.takesUntrustedContent && badge != Category::Execute;
     if (badge == Category::Read) {
         m_always.textUse = effects::TextUse::Query;
         return;
     }
-    m_traits = known != nullptr ? Traits() : reader.badge(tool, badge).traits;
+    m_traits = effects::findBuiltInTool(tool) != nullptr ? Traits() : reader.badge(tool, badge).traits;
     if (badge == Category::Execute || badge == Category::Other || m_traits.concern == Concern::Publish ||
         flows.sendsDataOut) {
         m_always.textUse = effects::TextUse::Send;

@@ -2,8 +2,12 @@
 
 #include "core/policy/eval/flows.h"
 #include "core/policy/presets/badged_tool.h"
+#include "core/risk/exposure.h"
 
 namespace toolsluice::policy {
+
+/// risk::dataFlowsOf(), except that a client's own tool goes by what is known of it and not by its words.
+risk::DataFlows dataFlowsOfTool(const Tool& tool, risk::Category badge);
 
 /// What a tool's definition and badge say of its calls, for flows. Cheap to copy.
 class ToolConduct {

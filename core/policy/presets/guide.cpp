@@ -2,6 +2,7 @@
 
 #include "core/json/json.h"
 #include "core/policy/model/edit.h"
+#include "core/policy/presets/conduct.h"
 #include "core/risk/exposure.h"
 #include "core/risk/poison.h"
 
@@ -46,7 +47,7 @@ GuideEntry guideEntryOf(AttackPattern pattern) {
 }
 
 std::vector<AttackPattern> attackPatternsOf(const Tool& tool, risk::Category category) {
-    const risk::DataFlows flows = risk::dataFlowsOf(tool, category);
+    const risk::DataFlows flows = dataFlowsOfTool(tool, category);
     const std::array<bool, attackPatterns.size()> applies{
         !risk::findPoison(tool).empty(),
         category == risk::Category::Destructive || category == risk::Category::Execute,

@@ -145,6 +145,13 @@ Result<> Connection::run(const QString& sql, const QVariantList& values,
     });
 }
 
+void Connection::keepShortJournal() {
+    // The next process to open the file reads all of the journal.
+    constexpr qint64 maxKeptBytes = qint64{512} * 1024;
+    const bool isShort = platform::fileStatus(QFile::encodeName(m_path + "-wal")).size < maxKeptBytes;
+    sqlite3_db_config(m_database.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, isShort ? 1 : 0, nullptr);
+}
+
 qint64 Connection::lastInsertedId() const {
     return sqlite3_last_insert_rowid(m_database.get());
 }

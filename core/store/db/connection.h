@@ -22,6 +22,8 @@ public:
 
     Result<> run(const QString& sql, const QVariantList& values, const Database::RowScanner& scanRow);
     qint64 lastInsertedId() const;
+    /// See Database.
+    void keepShortJournal();
 
 private:
     struct Closer {

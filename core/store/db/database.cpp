@@ -126,6 +126,12 @@ Result<> Database::open() {
         .map([&] { m_connection = std::move(connection); });
 }
 
+void Database::keepShortJournal() {
+    if (m_connection) {
+        m_connection->keepShortJournal();
+    }
+}
+
 Result<> Database::write(const std::function<Result<>()>& work) {
     return open().and_then([&] {
         const QScopedValueRollback writing(m_isWriting, true);

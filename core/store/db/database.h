@@ -40,6 +40,10 @@ public:
     /// Creates or migrates the file if need be. Call it only to get its errors early.
     Result<> open();
 
+    /// For a process that writes one row and ends: closing then leaves a short journal as it is. Moving it
+    /// into the file waits for the disk four times.
+    void keepShortJournal();
+
     const Home& home() const { return m_home; }
 
     // The methods below are for core/store. Each statement is prepared once and kept.
