@@ -346,8 +346,14 @@ Effects readFileFilter(const QString& filter) {
             continue;
         }
         QStringList parts = text.split(separators, Qt::SkipEmptyParts);
-        parts.removeIf([&](const QString& part) { return part.startsWith('!') || part == filter; });
-        appendEffects(files, filesNamed(parts, EffectKind::Read));
+        parts.removeIf([](const QString& part) { return part.startsWith('!'); });
+        for (const QString& part : parts) {
+            appendEffects(files, part == filter ? Effects() : filesNamed({part}, EffectKind::Read));
+            // Here a star matches nothing at the start of a name too, so "*.env" is ".env".
+            if (const QString name = part.section('/', -1); name.startsWith(u"*.")) {
+                appendEffects(files, asPossible(filesNamed({name.sliced(1)}, EffectKind::Read)));
+            }
+        }
     }
     return files;
 }

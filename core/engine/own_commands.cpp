@@ -46,12 +46,25 @@ bool mayChooseItsServer(OwnWords words) {
            });
 }
 
+/// A client's own command can change the settings that the guard protects, or start an agent with no hook.
+bool switchesHooksOff(const effects::Command& command) {
+    const auto has = [&](std::initializer_list<QStringView> any) {
+        return std::ranges::any_of(command.words,
+                                   [&](const CommandWord& word) { return isAmong(word.text, any); });
+    };
+    const auto namesSwitch = [](const CommandWord& word) { return word.text.contains(u"disableAllHooks"); };
+    return isAmong(command.call.program,
+                   {u"claude", u"codex", u"copilot", u"gemini", u"opencode", u"qwen"}) &&
+           (std::ranges::any_of(command.words, namesSwitch) || has({u"--pure", u"features.hooks=false"}) ||
+            (has({u"hooks"}) && has({u"disable", u"disable-all", u"--disable"})));
+}
+
 } // namespace
 
 bool mayLoosenProtection(const effects::Command& command) {
     const QString& program = command.call.program;
     if (!isAmong(program, {u"toolsluice", u"toolsluice-desktop"})) {
-        return program == u"toolsluice-keychain";
+        return program == u"toolsluice-keychain" || switchesHooksOff(command);
     }
     const OwnWords words = afterLeadingOptions(OwnWords(command.words).subspan(1));
     if (words.empty()) {

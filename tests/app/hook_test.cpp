@@ -139,8 +139,35 @@ private slots:
         QCOMPARE(denialFor("*.{ts,tsx}"), "");
         QCOMPARE(denialFor("!**/.env*"), "");
         VERIFY_CONTAINS(denialFor("*.{pem,txt}"), "secret file");
+        VERIFY_CONTAINS(denialFor("**/*.env"), "secret file");
         VERIFY_CONTAINS(denialFor("!*.lock .env,*.md"), "secret file");
         VERIFY_CONTAINS(denialFor(QString("{a,b}").repeated(40)), "approval");
+    }
+
+    void takesNoValueForKnownThatTheLineCanChange() {
+        const HookedProject home;
+        for (const char* line :
+             {"F=a; Fx=.env; cat $F\\\nx", "F=a; set -A F .env; cat $F", "F=a; print -v F .envy; cat $F",
+              "touch 'a .env b.md'; find . -name '*.md' | xargs cat",
+              "touch 'a .env b.md'; cat $(find . -name '*.md')"}) {
+            QVERIFY2(home.denialOf(home.shell(line)).startsWith("Blocked by policy"), line);
+        }
+    }
+
+    void deniesClientsOwnWaysToSwitchHooksOff() {
+        const HookedProject home;
+        for (const char* line : {"codex features disable hooks", "gemini hooks disable-all",
+                                 "opencode --pure run hi", "claude config set disableAllHooks true"}) {
+            VERIFY_CONTAINS(home.denialOf(home.shell(line)), "could loosen");
+        }
+        QCOMPARE(home.denialOf(home.shell("claude --version && grep -r disableAllHooks docs")), "");
+    }
+
+    void saysWhyALineCannotBeReadWhenNobodyCanBeAsked() {
+        const HookedProject home;
+        const QString denial = home.denialOf(home.shell("$PYTHON -m pytest"));
+        VERIFY_CONTAINS(denial, "app is not running");
+        VERIFY_CONTAINS(denial, "its program is computed");
     }
 
     void asksBeforeAShellThatCouldBeTypedInto() {
@@ -197,6 +224,9 @@ private slots:
         event["hook_event_name"] = "PostToolUse";
         QCOMPARE(home.denialOf(event), "");
         QVERIFY(home.log().empty());
+        event.erase("hook_event_name");
+        event["toolResult"] = "";
+        VERIFY_CONTAINS(home.denialOf(event), "secret file");
     }
 
     void judgesOtherClientsThatRunClaudeCodesHookOnce() {
@@ -210,7 +240,9 @@ private slots:
         QCOMPARE(home.denialOf(fromCursor), "");
         VERIFY_CONTAINS(home.run({"hook", "cursor"}, compactJson(fromCursor)).out,
                         requoted("'permission':'deny'"));
-        QCOMPARE(home.log().size(), 3U);
+        QVERIFY(QFile::remove(home.path(".cursor/hooks.json")));
+        VERIFY_CONTAINS(home.denialOf(fromCursor), "secret file");
+        QCOMPARE(home.log().size(), 4U);
     }
 
     void deniesWhateverStopsAGateway_data() {

@@ -195,7 +195,8 @@ void readDollar(Cursor& cursor, Word& word, Quoting quoting) {
             appendText(word, u"$", quoting != Quoting::None);
             return;
         }
-        if (part.name == u"$" && (cursor.sees(u"(") || cursor.sees(u"{"))) {
+        // The name goes on after a line continuation.
+        if (cursor.sees(u"\\\n") || (part.name == u"$" && (cursor.sees(u"(") || cursor.sees(u"{")))) {
             cursor.doubt("this use of $ is not read");
         }
     }

@@ -259,6 +259,11 @@ Aftermath runCommand(LineState& line, CommandWords words, const QString& text, S
                           ? *inner
                           : afterBuiltin(line, *command, around.from(start));
     after.output = outputOf(*command, input);
+    // The disk is read before the line runs, and a new name could be split into other paths.
+    if (after.output && after.output->kind == KnownOutput::Kind::Listing &&
+        std::ranges::count(line.list.effects, EffectKind::Write, &Effect::kind) > 0) {
+        after.output = nullptr;
+    }
     return after;
 }
 

@@ -119,7 +119,7 @@ Result<Next> guardOwnFiles(Case& current) {
     }
     for (const effects::Effects* effects : {&std::as_const(current.effects), &byName}) {
         if (const effects::Effect* effect = ownFiles.findAmong(*effects)) {
-            const char* message = effect->command ? "This toolsluice command could loosen the user's "
+            const char* message = effect->command ? "This command could loosen the user's "
                                                     "protection or go around it. No call may run it."
                                                   : "This call would touch a policy, a client's config or "
                                                     "Toolsluice's own folder, or move or "
@@ -130,7 +130,7 @@ Result<Next> guardOwnFiles(Case& current) {
             const QString message =
                 "This call could change a file, or a folder that holds one, that can switch off the hook "
                 "through "
-                "which Toolsluice checks the tools of %1. Calls may read it, but none may change it.";
+                "which Toolsluice checks the tools of %1. No call may change it.";
             return stopWith(current, denialOfOwnEffect(*threat->effect, message.arg(threat->client->name)));
         }
     }

@@ -1,14 +1,12 @@
 #include "core/fronts/hook/hook_front.h"
 
-#include "core/clients/path_patterns.h"
 #include "core/effects/built_in_tools.h"
 #include "core/engine/engine.h"
 #include "core/fronts/hook/hold.h"
-#include "core/fronts/hook/hook_protocol.h"
+#include "core/fronts/hook/routing.h"
 #include "core/gateway/announce.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/replies.h"
-#include "core/platform/paths.h"
 #include "core/store/config/built_in_servers.h"
 #include "core/store/config/local_environment.h"
 #include "core/store/log/log_upkeep.h"
@@ -35,18 +33,8 @@ Result<store::Server> serverOf(engine::Storage& storage, const Caller& caller) {
     if (!server || !server->recommendsOnFirstContact) {
         return server;
     }
-    const QString folder = clients::PathFinder(caller.environment, {}).homeOf(client);
-    return store::addBuiltInServer(storage.home(), {client.id, folder}, client.name).and_then(find);
-}
-
-/// The agent can change the folder of a call, so that is the project only where nothing else tells it.
-QString projectFolderOf(const Caller& caller, const Event& event) {
-    const clients::HookForm& form = caller.client->hook.value();
-    const QStringList choices{form.projectVariable.isEmpty() ? QString()
-                                                             : caller.environment.value(form.projectVariable),
-                              event.project, form.startsInProject ? QString() : event.folder};
-    const auto found = std::ranges::find_if(choices, QDir::isAbsolutePath);
-    return QDir::cleanPath(found != choices.end() ? *found : caller.workingFolder);
+    const store::BuiltIn builtIn = server->builtIn.value_or(store::BuiltIn{client.id});
+    return store::addBuiltInServer(storage.home(), builtIn, client.name).and_then(find);
 }
 
 engine::Access accessOf(const store::Server& server, const Caller& caller, const Event& event,
@@ -64,30 +52,6 @@ engine::Access accessOf(const store::Server& server, const Caller& caller, const
             .environment = std::move(environment),
             .clientProcess = caller.process,
             .seesResults = false};
-}
-
-/// The client has Cursor's hook too, which judges the same call.
-bool isJudgedByCursorsHook(engine::Storage& storage, const Caller& caller, const Event& event) {
-    if (!event.isFromCursor || caller.client->hook.value().dialect == clients::HookDialect::Cursor) {
-        return false;
-    }
-    const auto config = storage.config().current();
-    const store::Server* cursor = config ? store::findBuiltInServer(**config, "cursor") : nullptr;
-    return cursor != nullptr && !cursor->builtIn.value().hookedFolder.isEmpty();
-}
-
-clients::McpRoute routeOf(engine::Storage& storage, const Caller& caller, const Event& event) {
-    const auto config = storage.config().current();
-    if (!config) {
-        return {};
-    }
-    const clients::Setting setting{
-        storage.home(),
-        platform::pathOf(platform::OwnProgram::Commands),
-        {.environment = caller.environment, .workingFolder = projectFolderOf(caller, event)}};
-    return clients::routeOfCall(event.isFromCursor ? *clients::findClient("cursor").value() : *caller.client,
-                                {event.tool, event.arguments, event.server}, setting, **config,
-                                storage.database());
 }
 
 /// Someone who only has hooks runs no gateway that would prune the log.
@@ -128,7 +92,12 @@ public:
             link::HeldCall prompt = judgement.hold->prompt;
             prompt.deadline = std::min(prompt.deadline, latestEnd);
             const HoldResult result = awaitAnswer(m_app, prompt, prompt.deadline - m_storage.now());
+            const policy::Decision question = judgement.decision;
             judgement = publish(m_engine.endHold(m_call, judgement, result.end, result.reason));
+            // With nobody there to ask, the agent can often say the same in a way that can be read.
+            if (question.isUnclear && judgement.approval == store::Approval::Unanswered) {
+                judgement.decision.message += ' ' + question.message;
+            }
         }
         if (known == nullptr && judgement.logRowId != 0) {
             // It only lets the app list the tool.

@@ -32,9 +32,10 @@ const InputShape& shapeOf(HookDialect dialect) {
     return shapes.at(static_cast<std::size_t>(dialect));
 }
 
-bool followsCall(const QString& eventName, const Json& input) {
+/// Copilot names no event.
+bool followsCall(HookDialect dialect, const QString& eventName, const Json& input) {
     static const QStringList names{"PostToolUse", "PostToolUseFailure", "AfterTool"};
-    return eventName.isEmpty() ? input.contains("toolResult")
+    return eventName.isEmpty() ? dialect == HookDialect::Copilot && input.contains("toolResult")
                                : names.contains(eventName, Qt::CaseInsensitive);
 }
 
@@ -85,7 +86,7 @@ Result<std::optional<Event>> eventIn(Json input, HookDialect dialect) {
                               (dialect == HookDialect::Claude && input.contains("cursor_version"));
     const InputShape& shape = shapeOf(isFromCursor ? HookDialect::Cursor : dialect);
     const QString name = stringMember(input, "hook_event_name").value_or(QString());
-    if (followsCall(name, input)) {
+    if (followsCall(dialect, name, input)) {
         return std::nullopt;
     }
     if (input.contains("hook_event_name") && name.compare(shape.event, Qt::CaseInsensitive) != 0) {
