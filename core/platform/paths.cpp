@@ -7,7 +7,7 @@
 namespace toolsluice::platform {
 
 QString homeFolderOf(const QProcessEnvironment& environment) {
-    return environment.value("HOME", environment.value("USERPROFILE"));
+    return environment.value(homeVariable, environment.value("USERPROFILE"));
 }
 
 QString appConfigFolderOf(const QProcessEnvironment& environment) {

@@ -7,6 +7,9 @@ class QProcessEnvironment;
 // Where this system keeps things, and how it compares paths.
 namespace toolsluice::platform {
 
+constexpr QLatin1String homeVariable("HOME");
+constexpr QLatin1String searchPathVariable("PATH");
+
 /// The home folder of the user whose environment this is, or nothing.
 QString homeFolderOf(const QProcessEnvironment& environment);
 

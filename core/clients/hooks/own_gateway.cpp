@@ -1,9 +1,10 @@
 #include "core/clients/hooks/own_gateway.h"
 
+#include "core/platform/paths.h"
+#include "core/platform/program_search.h"
 #include "core/store/config/servers.h"
 
 #include <QDir>
-#include <QStandardPaths>
 
 namespace toolsluice::clients {
 
@@ -46,7 +47,7 @@ bool choosesNoPolicy(const QStringList& words) {
 bool steersGateway(const QString& variable) {
     static const QStringList starts{"TOOLSLUICE_", "XDG_", "LD_", "DYLD_", "QT_", "OPENSSL_", "GCONV_"};
     const auto startsIt = [&](const QString& start) { return variable.startsWith(start); };
-    return variable == u"HOME" ||
+    return variable == platform::homeVariable ||
            (std::ranges::any_of(starts, startsIt) && !variable.startsWith(u"TOOLSLUICE_HEADER_"));
 }
 
@@ -70,7 +71,7 @@ std::optional<QString> serverBehindGateway(const Entry& entry, const ConfigFile&
         !isThisHome(optionIn(words, "--home"), setting)) {
         return std::nullopt;
     }
-    if (const std::optional<QString> name = server ? server : optionIn(words, "--name")) {
+    if (std::optional<QString> name = server ? server : optionIn(words, "--name")) {
         return name;
     }
     // `run` names such a server by its words alone.
@@ -85,14 +86,15 @@ bool mayDivertGateway(const Document& document, const Entry& entry, const Config
     const bool isOfProject = !file.projectFolder.isEmpty();
     const bool isFoundByPath = !entry.wrapping || QDir::isRelativePath(entry.wrapping->program);
     const auto diverts = [&](const Node& variable) {
-        if (variable.key == u"PATH") {
+        if (variable.key == platform::searchPathVariable) {
             return isOfProject && isFoundByPath;
         }
         if (variable.key == u"TOOLSLUICE_HOME") {
             return !isThisHome(variable.text, setting);
         }
-        return isOfProject ? steersGateway(variable.key)
-                           : variable.key == u"HOME" && !optionIn(entry.gatewayArguments, "--home");
+        return isOfProject
+                   ? steersGateway(variable.key)
+                   : variable.key == platform::homeVariable && !optionIn(entry.gatewayArguments, "--home");
     };
     const Node* variables = document.find(entry.holder + KeyPath{entry.environmentKey});
     return (isOfProject && entry.usesEnvironmentFile) ||
@@ -100,8 +102,10 @@ bool mayDivertGateway(const Document& document, const Entry& entry, const Config
 }
 
 bool isThisProgram(const QString& program, const Setting& setting) {
-    const QStringList folders = setting.places.environment.value("PATH").split(QDir::listSeparator());
-    const QString path = program.contains('/') ? program : QStandardPaths::findExecutable(program, folders);
+    const QString path = program.contains('/') ? program
+                                               : platform::findProgram(program, setting.places.environment)
+                                                     .value_or(platform::FoundProgram())
+                                                     .path;
     return QDir::isAbsolutePath(path) && QFileInfo(path) == QFileInfo(setting.program);
 }
 

@@ -108,6 +108,16 @@ Aftermath runScript(LineState& line, Command& command, const CommandWord& script
     return after;
 }
 
+void doubtInputOfShell(LineState& line, const Invocation& shell, const QString& text,
+                       const Surroundings& around) {
+    if (around.isPiped || around.readsDownload) {
+        addUnreadable(line, text, "it runs what is piped into it");
+    } else if (!around.document && !shell.isReadOnly) {
+        // Some clients let the agent type into it, past their hook.
+        addUnreadable(line, text, "it starts a shell that takes its commands from elsewhere");
+    }
+}
+
 /// The commands and the script that a command starts, if any.
 std::optional<Aftermath> runInner(LineState& line, const std::shared_ptr<Command>& command,
                                   const QString& text, Surroundings around) {
@@ -115,11 +125,8 @@ std::optional<Aftermath> runInner(LineState& line, const std::shared_ptr<Command
     std::optional<CommandWord> script = scriptOf(call);
     const bool isShellOnInput = call.runsInput && call.is(Trait::Shell);
     command->isWrapper = call.is(Trait::Wrapper) && (script || !call.commands.empty());
-    if (isShellOnInput && (around.isPiped || around.readsDownload)) {
-        addUnreadable(line, text, "it runs what is piped into it");
-    } else if (isShellOnInput && !around.document && !call.isReadOnly) {
-        // Some clients let the agent type into it, past their hook.
-        addUnreadable(line, text, "it starts a shell that takes its commands from elsewhere");
+    if (isShellOnInput) {
+        doubtInputOfShell(line, call, text, around);
     }
     if (isShellOnInput && around.document) {
         script = *std::exchange(around.document, nullptr);

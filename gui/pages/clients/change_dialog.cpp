@@ -1,8 +1,7 @@
 #include "gui/pages/clients/change_dialog.h"
 
 #include "core/base/text.h"
-#include "core/clients/config_file.h"
-#include "gui/pages/clients/hook_changes.h"
+#include "gui/pages/clients/change_report.h"
 #include "gui/pages/clients/protection_card.h"
 #include "gui/review/change_review.h"
 #include "gui/state/built_in.h"
@@ -27,18 +26,13 @@ constexpr std::chrono::hours firstObservation(24);
 struct ActionWords {
     QString title;
     QString button;
-    /// Takes the client, its entries and what to do next.
-    QString done;
 };
 
 ActionWords wordsOfAction(clients::Action action) {
     const std::array<ActionWords, 3> words{
-        {{ChangeDialog::tr("Route through the gateway"), ChangeDialog::tr("Protect"),
-          ChangeDialog::tr("✓ %1: protected %2. %3")},
-         {ChangeDialog::tr("Put the original entries back"), ChangeDialog::tr("Restore"),
-          ChangeDialog::tr("✓ %1: restored %2. %3")},
-         {ChangeDialog::tr("Update the clients' entries?"), ChangeDialog::tr("Update"),
-          ChangeDialog::tr("✓ %1: updated %2. %3")}}};
+        {{ChangeDialog::tr("Route through the gateway"), ChangeDialog::tr("Protect")},
+         {ChangeDialog::tr("Put the original entries back"), ChangeDialog::tr("Restore")},
+         {ChangeDialog::tr("Update the clients' entries?"), ChangeDialog::tr("Update")}}};
     return words.at(static_cast<std::size_t>(action));
 }
 
@@ -81,23 +75,6 @@ QLayout* entrySide(const QString& heading, const QString& text, qsizetype lineCo
     column->addWidget(plainLabel(heading, TextStyle::Caption));
     column->addWidget(box);
     return column;
-}
-
-/// Empty if all went well.
-QString problemOf(const clients::EntryChange& change) {
-    if (change.problem) {
-        return change.problem->message;
-    }
-    return change.shadowing.isEmpty()
-               ? QString()
-               : ChangeDialog::tr("It is wrapped, but not protected. %1").arg(change.shadowing);
-}
-
-QLabel* guardOutcomeLine(const Result<>& guarded) {
-    return guarded ? paragraph(ChangeDialog::tr("✓ The guardrails for every server are in force."),
-                               TextStyle::Strong)
-                   : problemLine(ChangeDialog::tr("The guardrails for every server were not added. %1")
-                                     .arg(guarded.error().message));
 }
 
 } // namespace
@@ -388,58 +365,12 @@ void ChangeDialog::guardEveryServer(const std::vector<FileOutcome>& outcomes) {
 
 void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
                                const std::optional<Result<>>& guarded) {
-    const QString done = wordsOfAction(m_action).done;
-    QList<QWidget*> lines;
-    QList<QWidget*> unchecked;
-    QStringList servers;
-    bool isComplete =
-        std::ranges::all_of(m_hookOutcomes, [](const HookOutcome& each) { return each.change.has_value(); });
-    for (const FileOutcome& outcome : outcomes) {
-        QStringList changed;
-        QStringList problems = outcome.changes ? QStringList() : QStringList{outcome.changes.error().message};
-        for (const clients::EntryChange& change :
-             outcome.changes.value_or(std::vector<clients::EntryChange>())) {
-            const QString& name = change.server.entry.name;
-            servers << change.server.server;
-            const QString problem = problemOf(change);
-            (problem.isEmpty() ? changed : problems) << (problem.isEmpty() ? name : name + ": " + problem);
-            if (!change.problem && !change.whyUnchecked.isEmpty()) {
-                unchecked << paragraph(
-                    visibleText(tr("It was not checked that %1 connects. %2").arg(name, change.whyUnchecked)),
-                    TextStyle::Muted);
-            }
-        }
-        if (!changed.isEmpty()) {
-            const clients::Client& client = *outcome.file.client;
-            lines << paragraph(visibleText(done.arg(client.name, changed.join(", "), client.afterEdit)),
-                               TextStyle::Strong);
-            lines << paragraph(tr("The backup is in %1")
-                                   .arg(clients::backupFolder(m_survey.setting().home, outcome.file.path)),
-                               TextStyle::Caption);
-        }
-        std::ranges::transform(problems, std::back_inserter(lines), problemLine);
-        isComplete = isComplete && problems.isEmpty();
-    }
-    for (const HookOutcome& outcome : m_hookOutcomes) {
-        // A failure must not be out of sight.
-        const QWidgetList report = HookChanges::makeReport(m_action, outcome, m_survey.workspace().home());
-        lines = outcome.change ? lines + report : report + lines;
-    }
-    lines += unchecked;
-    for (const QString& path : std::as_const(m_skippedPaths)) {
-        lines << paragraph(tr("Skipped %1, which git tracks.").arg(visibleText(path)), TextStyle::Muted);
-    }
-    if (const auto notice = m_survey.workspace().servers().secretsNotice(servers);
-        notice && m_action == clients::Action::Protect) {
-        lines << paragraph(*notice, TextStyle::Muted);
-    }
-    if (guarded) {
-        lines.prepend(guardOutcomeLine(*guarded));
-    }
-    endCommand(isComplete && guarded.value_or(Result<>()));
+    const ChangeReport report(m_survey.workspace(),
+                              {m_action, outcomes, m_hookOutcomes, m_skippedPaths, guarded});
+    endCommand(report.isComplete() && guarded.value_or(Result<>()));
     m_serverCards.clear();
     m_hookPreviews.clear();
-    setCards(m_cards, lines);
+    setCards(m_cards, report.lines());
     m_cards->setMinimumHeight(120);
     for (QWidget* spent : std::initializer_list<QWidget*>{m_recommended, m_alsoHooks, m_alsoHooksCaption,
                                                           m_guardAll, m_guardAllCaption, m_observe,
@@ -455,7 +386,7 @@ void ChangeDialog::showOutcome(const std::vector<FileOutcome>& outcomes,
     constexpr int frameHeight = 140;
     resize(width(), frameHeight + std::clamp(m_cards->widget()->heightForWidth(m_cards->viewport()->width()),
                                              120, 420));
-    if (isComplete) {
+    if (report.isComplete()) {
         emit completed();
     }
 }

@@ -73,7 +73,8 @@ private slots:
         const HookHome home("copilot-cli");
         QVERIFY(QDir().mkpath(home.scratch.path(".copilot/hooks")));
         const QStringList before = home.tree();
-        QCOMPARE(home.change(Action::Protect) + home.change(Action::Restore), "");
+        QCOMPARE(home.change(Action::Protect), "");
+        QCOMPARE(home.change(Action::Restore), "");
         QCOMPARE(home.tree(), before);
 
         const HookHome other("opencode");
