@@ -42,6 +42,10 @@ export const Toolsluice = async ({ directory }) => ({
   "tool.execute.before": async ({ tool, sessionID }, { args }) => {
     const input = JSON.stringify({ tool, sessionID, args: args ?? {}, cwd: directory });
     const { status, output, errors } = await run(input).catch((error) => ({ errors: error.message }));
+    // With status 2, the program has given the cause itself.
+    if (status === 2 && errors.trim() !== "") {
+      throw new Error(errors.trim());
+    }
     if (status !== 0 || output !== "") {
       throw new Error((status === 0 && denialIn(output)) || `${errors.trim()}\n${explanation}`.trim());
     }

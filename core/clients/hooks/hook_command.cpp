@@ -1,5 +1,6 @@
 #include "core/clients/hooks/hook_command.h"
 
+#include "core/clients/hooks/hook_dialects.h"
 #include "core/effects/commands/command_line.h"
 #include "core/json/json.h"
 
@@ -10,6 +11,9 @@ namespace toolsluice::clients {
 namespace {
 
 constexpr QLatin1String hookFailureStart("The Toolsluice hook could not run");
+/// Follows status 2, with which the program has given the cause itself. Some clients run the call if stderr
+/// is empty, so the line never relies on that.
+constexpr QLatin1String hookRefusalText("This call is blocked.");
 
 /// Other words would make every installed hook outdated, and Codex would ask for trust again.
 QString hookFailureText(const HookSite& site) {
@@ -30,30 +34,25 @@ QString hookWord(const QString& word) {
 
 /// For a client that passes on only the reason in a denial, so what the program said on stderr goes in there.
 /// Nothing that a failed run printed may come first, since broken JSON lets the call run.
-QString scriptThatDenies(const QString& command, const Json& denial) {
-    QString format = toQString(compactJson(denial)).replace('\\', "\\\\").replace('%', "%%");
-    const QString reasons = QString(R"( "${why:+$why }")").repeated(format.count(hookFailureStart));
-    format.replace(hookFailureStart, "%s" + hookFailureStart);
+QString scriptThatDenies(const QString& command, const HookShape& shape, const QString& failureText) {
+    const auto wordInJson = [](const QString& text) {
+        return hookWord(toQString(compactJson(Json(text))).sliced(1).chopped(1));
+    };
+    const QString format = toQString(compactJson(shape.denial("%s")));
+    const QString reasons = QString(R"( "${why:+$why }$end")").repeated(format.count("%s"));
     return QString(R"(exec 3>&1; why=$({ out=$(%1) && printf %s "$out" >&3; } 2>&1) && exit 0; )"
-                   R"(why=$(printf %s "$why" | tr '\000-\037"\\' '[ *]'); printf %2%3)")
-        .arg(command, hookWord(format), reasons);
+                   R"([ $? = 2 ] && end=%2 || end=%3; )"
+                   R"(why=$(printf %s "$why" | tr '\000-\037"\\' '[ *]'); printf %4%5)")
+        .arg(command, wordInJson(hookRefusalText), wordInJson(failureText), hookWord(format), reasons);
 }
 
 QString hookScript(const QString& command, const HookSite& site) {
-    const QString text = hookFailureText(site);
-    switch (site.form().dialect) {
-    case HookDialect::Copilot:
-        return scriptThatDenies(command,
-                                {{"permissionDecision", "deny"}, {"permissionDecisionReason", text}});
-    case HookDialect::Cursor:
-        return scriptThatDenies(command,
-                                {{"permission", "deny"}, {"agent_message", text}, {"user_message", text}});
-    case HookDialect::Claude:
-    case HookDialect::Gemini:
-    case HookDialect::Opencode:
-        break;
+    const HookShape& shape = shapeOf(site.form().dialect);
+    if (!shape.showsStderr) {
+        return scriptThatDenies(command, shape, hookFailureText(site));
     }
-    return QString(R"(%1 || { printf '%s\n' %2 >&2; exit 2; })").arg(command, hookWord(text));
+    return QString(R"(%1 || { [ $? = 2 ] && echo %2 >&2 || printf '%s\n' %3 >&2; exit 2; })")
+        .arg(command, hookWord(hookRefusalText), hookWord(hookFailureText(site)));
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "core/clients/hooks/hook_entry.h"
 
+#include "core/clients/hooks/hook_dialects.h"
 #include "core/clients/text/json_edit.h"
 #include "core/json/json.h"
 
@@ -7,30 +8,13 @@ namespace toolsluice::clients {
 
 namespace {
 
-/// Where one dialect's settings keep a hook.
-struct SettingsShape {
-    const char* event;
-    const char* commandKey;
-    /// That of a group for every tool. Null if hooks are not in groups; the file then has a "version".
-    const char* matcher;
+const HookSettingsShape& settingsShapeOf(const HookSite& site) {
+    return shapeOf(site.form().dialect).settings;
+}
 
-    bool hasGroups() const { return matcher != nullptr; }
-    KeyPath listPath() const { return {"hooks", event}; }
-};
-
-SettingsShape settingsShapeOf(const HookSite& site) {
-    switch (site.form().dialect) {
-    case HookDialect::Gemini:
-        return {"BeforeTool", "command", ".*"};
-    case HookDialect::Copilot:
-        return {"preToolUse", "bash", nullptr};
-    case HookDialect::Cursor:
-        return {"preToolUse", "command", nullptr};
-    case HookDialect::Claude:
-    case HookDialect::Opencode:
-        break;
-    }
-    return {"PreToolUse", "command", "*"};
+/// Where the settings list the hooks that run before a call.
+KeyPath hookListPath(const HookSite& site) {
+    return {"hooks", shapeOf(site.form().dialect).event};
 }
 
 /// One of our hooks.
@@ -58,12 +42,12 @@ QString commandLineOf(const Node& handler) {
 }
 
 std::vector<HookNodes> ourHooksIn(const Document& document, const HookSite& site) {
-    const SettingsShape shape = settingsShapeOf(site);
+    const HookSettingsShape& shape = settingsShapeOf(site);
     const auto isOurs = [&](const Node& handler) {
         return runsOurHook(commandLineOf(handler), *site.client);
     };
     std::vector<HookNodes> found;
-    const Node* list = document.find(shape.listPath());
+    const Node* list = document.find(hookListPath(site));
     if (list == nullptr || list->kind != Node::Kind::Array) {
         return found;
     }
@@ -82,7 +66,7 @@ std::vector<HookNodes> ourHooksIn(const Document& document, const HookSite& site
 }
 
 Result<> checkHookShape(const Document& document, const HookSite& site) {
-    const KeyPath path = settingsShapeOf(site).listPath();
+    const KeyPath path = hookListPath(site);
     for (qsizetype depth = 0; depth <= path.size(); ++depth) {
         const bool isList = depth == path.size();
         if (const Node* node = document.find(path.first(depth));
@@ -96,7 +80,7 @@ Result<> checkHookShape(const Document& document, const HookSite& site) {
 }
 
 Json hookItem(const Setting& setting, const HookSite& site) {
-    const SettingsShape shape = settingsShapeOf(site);
+    const HookSettingsShape& shape = settingsShapeOf(site);
     const Json handler = hookHandler(setting, site);
     return shape.hasGroups() ? Json{{"matcher", shape.matcher}, {"hooks", Json::array({handler})}} : handler;
 }
@@ -130,7 +114,7 @@ void addMissingVersion(Document& document, const HookSite& site) {
 }
 
 void appendHookItem(Document& document, const HookSite& site, const Json& item) {
-    const SettingsShape shape = settingsShapeOf(site);
+    const char* event = shapeOf(site.form().dialect).event;
     if (isBlankJson(document)) {
         const QString text = document.text();
         const bool endsInComment = text.section('\n', -1).contains("//");
@@ -138,12 +122,12 @@ void appendHookItem(Document& document, const HookSite& site, const Json& item) 
                          (endsInComment ? document.lineBreak() : "") + "{}" + document.lineBreak());
     }
     addMissingVersion(document, site);
-    if (const Node* list = document.find(shape.listPath())) {
+    if (const Node* list = document.find(hookListPath(site))) {
         appendValue(document, *list, {}, item);
     } else if (const Node* events = document.find({"hooks"})) {
-        appendValue(document, *events, shape.event, Json::array({item}));
+        appendValue(document, *events, event, Json::array({item}));
     } else {
-        appendValue(document, document.root(), "hooks", {{shape.event, Json::array({item})}});
+        appendValue(document, document.root(), "hooks", {{event, Json::array({item})}});
     }
 }
 
@@ -248,8 +232,8 @@ Result<Document> takeOutHookEntry(Document document, const HookSite& site, const
     for (; !hooks.empty() && !document.problem(); hooks = ourHooksIn(document, site)) {
         removeHookNodes(document, hooks.back());
     }
-    const SettingsShape shape = settingsShapeOf(site);
-    tidyContainer(document, shape.listPath(), former);
+    const HookSettingsShape& shape = settingsShapeOf(site);
+    tidyContainer(document, hookListPath(site), former);
     tidyContainer(document, {"hooks"}, former);
     // Hooks that the user has added since need the version too.
     const auto isAsFormer = [&] {

@@ -1,5 +1,6 @@
 #include "core/fronts/hook/hook_protocol.h"
 
+#include "core/clients/hooks/hook_dialects.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/protocol.h"
 
@@ -11,27 +12,6 @@ using clients::HookDialect;
 
 constexpr qsizetype maxSessionLength = 128;
 
-/// The keys and the event's name in one dialect's input.
-struct InputShape {
-    const char* event;
-    const char* session;
-    const char* tool;
-    const char* arguments;
-    /// The arguments may come as a string: as JSON, or as the text of a tool that has no others.
-    bool takesText = false;
-};
-
-const InputShape& shapeOf(HookDialect dialect) {
-    static constexpr std::array<InputShape, 5> shapes{{
-        {"PreToolUse", "session_id", "tool_name", "tool_input"},
-        {"BeforeTool", "session_id", "tool_name", "tool_input"},
-        {"preToolUse", "sessionId", "toolName", "toolArgs", true},
-        {"tool.execute.before", "sessionID", "tool", "args"},
-        {"preToolUse", "conversation_id", "tool_name", "tool_input", true},
-    }};
-    return shapes.at(static_cast<std::size_t>(dialect));
-}
-
 /// Copilot names no event.
 bool followsCall(HookDialect dialect, const QString& eventName, const Json& input) {
     static const QStringList names{"PostToolUse", "PostToolUseFailure", "AfterTool"};
@@ -39,7 +19,7 @@ bool followsCall(HookDialect dialect, const QString& eventName, const Json& inpu
                                : names.contains(eventName, Qt::CaseInsensitive);
 }
 
-Result<Json> takeArguments(Json& input, const InputShape& shape) {
+Result<Json> takeArguments(Json& input, const clients::HookInputShape& shape) {
     const auto found = input.find(shape.arguments);
     if (found != input.end() && found->is_object()) {
         return std::move(*found);
@@ -84,7 +64,7 @@ Result<std::optional<Event>> eventIn(Json input, HookDialect dialect) {
     // Cursor runs Claude Code's hooks too.
     const bool isFromCursor = dialect == HookDialect::Cursor ||
                               (dialect == HookDialect::Claude && input.contains("cursor_version"));
-    const InputShape& shape = shapeOf(isFromCursor ? HookDialect::Cursor : dialect);
+    const clients::HookShape& shape = clients::shapeOf(isFromCursor ? HookDialect::Cursor : dialect);
     const QString name = stringMember(input, "hook_event_name").value_or(QString());
     if (followsCall(dialect, name, input)) {
         return std::nullopt;
@@ -92,19 +72,19 @@ Result<std::optional<Event>> eventIn(Json input, HookDialect dialect) {
     if (input.contains("hook_event_name") && name.compare(shape.event, Qt::CaseInsensitive) != 0) {
         return failure(QString("Its event is '%1', and not %2.").arg(shortened(name, 80), shape.event));
     }
-    const QString tool = stringMember(input, shape.tool).value_or(QString());
+    const QString tool = stringMember(input, shape.input.tool).value_or(QString());
     if (tool.isEmpty()) {
-        return failure(QString(R"(It has no "%1" that names a tool.)").arg(shape.tool));
+        return failure(QString(R"(It has no "%1" that names a tool.)").arg(shape.input.tool));
     }
-    return takeArguments(input, shape).map([&](Json arguments) {
-        return std::optional(
-            Event{.session = stringMember(input, shape.session).value_or(QString()).left(maxSessionLength),
-                  .folder = stringMember(input, "cwd").value_or(QString()),
-                  .project = firstWorkspaceOf(input),
-                  .tool = tool,
-                  .arguments = SharedJson(std::move(arguments)),
-                  .isFromCursor = isFromCursor,
-                  .server = namedServerIn(input)});
+    return takeArguments(input, shape.input).map([&](Json arguments) {
+        return std::optional(Event{
+            .session = stringMember(input, shape.input.session).value_or(QString()).left(maxSessionLength),
+            .folder = stringMember(input, "cwd").value_or(QString()),
+            .project = firstWorkspaceOf(input),
+            .tool = tool,
+            .arguments = SharedJson(std::move(arguments)),
+            .isFromCursor = isFromCursor,
+            .server = namedServerIn(input)});
     });
 }
 
@@ -120,26 +100,11 @@ Result<std::optional<Event>> parseEvent(HookDialect dialect, QByteArrayView inpu
 }
 
 QByteArray answerToPass(HookDialect dialect) {
-    // Elsewhere an explicit "allow" would skip the client's own prompt. Cursor takes silence for a failure.
-    return dialect == HookDialect::Cursor ? compactJson({{"permission", "allow"}}) : QByteArray();
+    return clients::shapeOf(dialect).pass;
 }
 
 QByteArray answerToDeny(HookDialect dialect, const QString& reason) {
-    switch (dialect) {
-    case HookDialect::Claude:
-        return compactJson({{"hookSpecificOutput",
-                             {{"hookEventName", "PreToolUse"},
-                              {"permissionDecision", "deny"},
-                              {"permissionDecisionReason", reason}}}});
-    case HookDialect::Copilot:
-        return compactJson({{"permissionDecision", "deny"}, {"permissionDecisionReason", reason}});
-    case HookDialect::Cursor:
-        return compactJson({{"permission", "deny"}, {"user_message", reason}, {"agent_message", reason}});
-    case HookDialect::Gemini:
-    case HookDialect::Opencode:
-        break;
-    }
-    return compactJson({{"decision", "deny"}, {"reason", reason}});
+    return compactJson(clients::shapeOf(dialect).denial(reason));
 }
 
 } // namespace toolsluice::hook

@@ -127,6 +127,19 @@ private slots:
         }
         standIn(home, "printf '%s\\n' 'toolsluice: The store is locked.' '\"100%s\t\\' >&2; exit 2");
         VERIFY_CONTAINS(explanationOf(home), "toolsluice: The store is locked.");
+        standIn(home, "exit 2");
+        VERIFY_CONTAINS(explanationOf(home), "is blocked");
+    }
+
+    void givesOnlyTheCauseThatTheProgramGave_data() { addHookClientRows(); }
+    void givesOnlyTheCauseThatTheProgramGave() {
+        QFETCH(QString, client);
+        HookHome home(client);
+        install(home);
+        standIn(home, "echo [] | '" + toolsluicePath().toUtf8() + "' \"$@\"");
+        const QString refusal = explanationOf(home);
+        VERIFY_CONTAINS(refusal, "It is not a JSON object.");
+        QVERIFY2(!refusal.contains("could not run") && !refusal.contains("removed"), qPrintable(refusal));
     }
 
     void thePluginBlocksOnAnyOtherAnswer() {
