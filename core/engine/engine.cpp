@@ -169,7 +169,8 @@ Judgement Engine::endHold(const Call& call, const Judgement& held, link::HoldEnd
     Storage& storage = m_state.storage;
     const Access& access = m_state.access;
     Case current = openCase(call, held.logRowId);
-    const std::optional<Unapproved> unapproved = unapprovedAfter(end, reason, held.hold->prompt);
+    const std::optional<Unapproved> unapproved =
+        unapprovedAfter(end, reason, held.hold->prompt, held.decision);
     // If a pass or an offer cannot be stored, the user is only asked again.
     if (end == link::HoldEnd::AllowedForAWhile) {
         std::ignore = store::addPass(storage.database(), held.hold->pass, storage.now());

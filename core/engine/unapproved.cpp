@@ -84,13 +84,17 @@ QString endOfFlowSentence(link::HoldEnd end) {
 } // namespace
 
 std::optional<Unapproved> unapprovedAfter(link::HoldEnd end, const QString& reason,
-                                          const link::HeldCall& call) {
+                                          const link::HeldCall& call, const policy::Decision& question) {
     std::optional<Unapproved> unapproved = unapprovedAfterRule(end, reason);
     if (const QString rest = endOfFlowSentence(end);
         call.flow && policy::isRuleOfFlows(call.rule) && !rest.isEmpty() && reason.trimmed().isEmpty()) {
         unapproved.value().message =
             QString("After you read untrusted content, a call that %1 needs the user's approval, %2.")
                 .arg(policy::describeFlow(call.flow->destinations, call.flow->harm), rest);
+    }
+    // With nobody there to ask, the agent can often say the same in a way that can be read.
+    if (question.isUnclear && unapproved && unapproved->approval == store::Approval::Unanswered) {
+        unapproved->message += ' ' + question.message;
     }
     return unapproved;
 }

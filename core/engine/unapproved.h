@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/link/held_call.h"
+#include "core/policy/eval/evaluate.h"
 #include "core/store/log/log_row.h"
 
 namespace toolsluice::engine {
@@ -13,8 +14,9 @@ struct Unapproved {
     bool offersRetry = false;
 };
 
-/// Empty if the call was approved. `reason` is what the user tells the agent of a denial.
+/// Empty if the call was approved. `reason` is what the user tells the agent of a denial, and `question`
+/// the decision that held the call.
 std::optional<Unapproved> unapprovedAfter(link::HoldEnd end, const QString& reason,
-                                          const link::HeldCall& call);
+                                          const link::HeldCall& call, const policy::Decision& question);
 
 } // namespace toolsluice::engine

@@ -92,12 +92,7 @@ public:
             link::HeldCall prompt = judgement.hold->prompt;
             prompt.deadline = std::min(prompt.deadline, latestEnd);
             const HoldResult result = awaitAnswer(m_app, prompt, prompt.deadline - m_storage.now());
-            const policy::Decision question = judgement.decision;
             judgement = publish(m_engine.endHold(m_call, judgement, result.end, result.reason));
-            // With nobody there to ask, the agent can often say the same in a way that can be read.
-            if (question.isUnclear && judgement.approval == store::Approval::Unanswered) {
-                judgement.decision.message += ' ' + question.message;
-            }
         }
         if (known == nullptr && judgement.logRowId != 0) {
             // It only lets the app list the tool.
