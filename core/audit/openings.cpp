@@ -143,8 +143,7 @@ private:
     effects::ToolRoles argumentsOf(const policy::BadgedTool& tool) const {
         effects::ToolRoles arguments =
             tool.traits.isOpen ? tool.traits.presumedArguments : tool.traits.arguments;
-        const effects::BuiltInTools* builtIn = m_view.environment.builtInTools;
-        if (const effects::BuiltInTool* known = builtIn != nullptr ? builtIn->find(tool.name) : nullptr) {
+        if (const effects::BuiltInTool* known = effects::findBuiltInTool(tool.name, m_view.environment)) {
             arguments = known->roles;
         }
         for (const effects::RoleAssignment& assigned : m_trial.layers().own().rolesOf(tool.name)) {

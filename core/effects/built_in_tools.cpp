@@ -10,7 +10,14 @@ namespace toolsluice::effects {
 
 namespace {
 
+bool isFilterArgument(const Json& argument) {
+    return argument.get_ref<const std::string&>() == "filter";
+}
+
 std::optional<Role> roleOfArgument(const Json& argument) {
+    if (isFilterArgument(argument)) {
+        return Role::Read;
+    }
     const QString kind = argument.get<QString>();
     const auto* found = std::ranges::find_if(allRoles, [&](Role role) { return nameOf(role) == kind; });
     return found == allRoles.end() ? std::nullopt : std::optional(*found);
@@ -30,18 +37,21 @@ Json schemaOfArgument(const Json& argument) {
     return {{"type", "object"}, {"properties", properties}};
 }
 
-void addRolesOfArgument(const Json& argument, const QStringList& path, ToolRoles& roles) {
+void addRolesOfArgument(const Json& argument, const QStringList& path, BuiltInTool& tool) {
     if (argument.is_array()) {
-        addRolesOfArgument(argument.at(0), path, roles);
+        addRolesOfArgument(argument.at(0), path, tool);
     } else if (argument.is_object()) {
         for (const auto& member : argument.items()) {
-            addRolesOfArgument(member.value(), path + QStringList{toQString(member.key())}, roles);
+            addRolesOfArgument(member.value(), path + QStringList{toQString(member.key())}, tool);
         }
     } else if (argument == "object") {
         // It is content: the `file` of a review's finding is not written to.
-        roles.push_back({path + QStringList{"**"}, Role::None});
+        tool.roles.push_back({path + QStringList{"**"}, Role::None});
     } else if (const std::optional<Role> role = roleOfArgument(argument)) {
-        roles.push_back({path, *role});
+        tool.roles.push_back({path, *role});
+        if (isFilterArgument(argument)) {
+            tool.filters.push_back(tool.roles.back());
+        }
     }
 }
 
@@ -50,7 +60,7 @@ BuiltInTool readBuiltInTool(const QString& name, const Json& entry) {
                      .badge = risk::parseCategory(entry.at("badge").get<QString>()).value(),
                      .exposes = boolMember(entry, "exposes").value_or(false),
                      .entry = SharedJson(entry)};
-    addRolesOfArgument(entry.at("arguments"), {}, tool.roles);
+    addRolesOfArgument(entry.at("arguments"), {}, tool);
     return tool;
 }
 
@@ -97,6 +107,10 @@ std::vector<Tool> BuiltInTools::definitions() const {
 
 const BuiltInTool* findBuiltInTool(const Tool& tool) {
     return tool.builtInOf.isEmpty() ? nullptr : BuiltInTools::of(tool.builtInOf).find(tool.name);
+}
+
+const BuiltInTool* findBuiltInTool(const QString& tool, const Environment& environment) {
+    return environment.builtInTools != nullptr ? environment.builtInTools->find(tool) : nullptr;
 }
 
 } // namespace toolsluice::effects

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/effects/environment.h"
 #include "core/effects/roles.h"
 #include "core/risk/badge.h"
 #include "core/tool/tool.h"
@@ -11,6 +12,8 @@ struct BuiltInTool {
     QString name;
     risk::Category badge = risk::Category::Other;
     ToolRoles roles;
+    /// Those of them that are a search's filter, which may name several files.
+    ToolRoles filters;
     /// It brings in what others wrote, also when a call names no host.
     bool exposes = false;
     /// Its entry in the data.
@@ -38,5 +41,6 @@ private:
 
 /// Null unless `tool` is a known one of a client's own.
 const BuiltInTool* findBuiltInTool(const Tool& tool);
+const BuiltInTool* findBuiltInTool(const QString& tool, const Environment& environment);
 
 } // namespace toolsluice::effects

@@ -44,8 +44,10 @@ bool mustBeText(const Member& member, const Json& value) {
 
 class CallReader {
 public:
-    CallReader(const QString& tool, const ToolRoles& roles, const QStringList& redacted)
-        : m_tool(tool), m_roles(roles), m_redacted(redacted.begin(), redacted.end()) {}
+    CallReader(const QString& tool, const ToolRoles& roles, const QStringList& redacted,
+               ToolRoles filters = {})
+        : m_tool(tool), m_roles(roles), m_filters(std::move(filters)),
+          m_redacted(redacted.begin(), redacted.end()) {}
 
     Effects read(const Json& arguments, const Environment& environment) {
         const std::vector<Member> none;
@@ -172,7 +174,7 @@ private:
         const bool isUrl = member.role == Role::Url || member.role == Role::Links || !member.role;
         const bool mayWrite = isUrl && text.contains(u"file:", Qt::CaseInsensitive) && !m_tool.isRead();
         const std::size_t first = m_effects.size();
-        const bool isFilter = member.role == Role::Read && member.endsWith({u"glob", u"include", u"pattern"});
+        const bool isFilter = member.role == Role::Read && findAssignment(m_filters, m_keys) != nullptr;
         add(isFilter ? readFileFilter(text)
                      : readText(member.role, text, mayWrite ? EffectKind::Write : EffectKind::Read));
         for (std::size_t index = first; index < m_effects.size(); ++index) {
@@ -296,6 +298,7 @@ private:
 
     ToolName m_tool;
     const ToolRoles& m_roles;
+    ToolRoles m_filters;
     QSet<QString> m_redacted;
     /// The way to the value that is being read, without and with the indexes of arrays.
     QStringList m_keys;
@@ -312,21 +315,24 @@ private:
 
 } // namespace
 
+ToolRoles joinedRoles(ToolRoles earlier, const ToolRoles& later) {
+    earlier.insert(earlier.end(), later.begin(), later.end());
+    return earlier;
+}
+
 Effects readEffects(const QString& tool, const Json* arguments, const ToolRoles& roles,
                     const Environment& environment, const QStringList& redacted) {
     if (arguments == nullptr) {
         return {};
     }
-    const BuiltInTool* known =
-        environment.builtInTools != nullptr ? environment.builtInTools->find(tool) : nullptr;
+    const BuiltInTool* known = findBuiltInTool(tool, environment);
     if (known == nullptr) {
         const QString unprefixed = environment.builtInTools != nullptr ? bareToolName(tool) : tool;
         const QString& name = environment.bareToolName.isEmpty() ? unprefixed : environment.bareToolName;
         return CallReader(name, roles, redacted).read(*arguments, environment);
     }
-    ToolRoles joined = known->roles;
-    joined.insert(joined.end(), roles.begin(), roles.end());
-    return CallReader(tool, joined, redacted).read(*arguments, environment);
+    const ToolRoles joined = joinedRoles(known->roles, roles);
+    return CallReader(tool, joined, redacted, known->filters).read(*arguments, environment);
 }
 
 Effects readResourceEffects(const Json& parameters, const Environment& environment) {

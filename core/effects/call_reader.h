@@ -7,6 +7,9 @@
 
 namespace toolsluice::effects {
 
+/// A later assignment overrides an earlier one.
+ToolRoles joinedRoles(ToolRoles earlier, const ToolRoles& later);
+
 /// Reads a tool call into its effects. `arguments` is null if it has none. `redacted` holds JSON Pointers to
 /// the values that were masked or cut.
 Effects readEffects(const QString& tool, const Json* arguments, const ToolRoles& roles,

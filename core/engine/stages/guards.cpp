@@ -32,12 +32,6 @@ const OwnFiles& ownFilesFor(Case& current, bool hasEffects) {
     return *state.ownFiles;
 }
 
-effects::ToolRoles knownRolesOf(const Case& current) {
-    const effects::BuiltInTools* tools = current.state.access.environment.builtInTools;
-    const effects::BuiltInTool* known = tools != nullptr ? tools->find(current.call.tool) : nullptr;
-    return known != nullptr ? known->roles : effects::ToolRoles();
-}
-
 policy::Decision denialOfOwnEffect(const effects::Effect& effect, const QString& message) {
     policy::Decision denial = denialBy(builtin::ownFiles, message + " Ask the user to do this themselves.");
     denial.argument = effect.argument;
@@ -113,7 +107,9 @@ Result<Next> guardOwnFiles(Case& current) {
     policy::Decision denial = denialBy(
         builtin::ownFiles, "An argument is a path to a policy, a client's config or Toolsluice's own "
                            "folder, which no call may touch. Ask the user to do this themselves.");
-    if (const std::optional<QString> argument = ownFiles.findIn(*call.arguments, knownRolesOf(current))) {
+    const effects::BuiltInTool* known = effects::findBuiltInTool(call.tool, current.state.access.environment);
+    if (const std::optional<QString> argument =
+            ownFiles.findIn(*call.arguments, known != nullptr ? known->roles : effects::ToolRoles())) {
         denial.argument = *argument;
         return stopWith(current, denial);
     }

@@ -26,12 +26,6 @@ void addCharges(std::vector<Charge>& charges, const std::vector<Charge>& more) {
     }
 }
 
-/// A later assignment overrides an earlier one.
-effects::ToolRoles joinedRoles(effects::ToolRoles earlier, const effects::ToolRoles& later) {
-    earlier.insert(earlier.end(), later.begin(), later.end());
-    return earlier;
-}
-
 } // namespace
 
 Layers::Layers(CompiledPolicy own, std::vector<Layer> others) : m_layers(std::move(others)) {
@@ -87,14 +81,14 @@ std::vector<effects::ToolRoles> Layers::readingsFor(const Layer& layer, const QS
     const effects::ToolRoles& server = own().rolesOf(tool);
     const effects::ToolRoles its =
         layer.kind == LayerKind::Own ? effects::ToolRoles() : layer.policy.policy().rolesOf(tool);
-    std::vector<effects::ToolRoles> readings{joinedRoles(its, server)};
+    std::vector<effects::ToolRoles> readings{effects::joinedRoles(its, server)};
     if (layer.kind == LayerKind::Managed && !server.empty()) {
         readings.push_back(its);
     }
     for (const Layer& other : m_layers) {
         const effects::ToolRoles& shared = other.policy.policy().rolesOf(tool);
         if (other.kind == LayerKind::Shared && &other != &layer && !shared.empty()) {
-            readings.push_back(joinedRoles(shared, readings.front()));
+            readings.push_back(effects::joinedRoles(shared, readings.front()));
         }
     }
     return readings;
