@@ -338,9 +338,11 @@ QStringList describeReadOnlyCommands() {
 }
 
 QStringList describeDangerousCommands() {
-    return commandDataLines("dangerous.txt") << "dd, cp, tee, shred or a redirect that writes to a device"
-                                             << "anything piped into a shell"
-                                             << "a download that a shell or an interpreter runs";
+    return commandDataLines("dangerous.txt")
+           << "git checkout or git restore of the whole working tree, as with \".\""
+           << "dd, cp, tee, shred or a redirect that writes to a device"
+           << "anything piped into a shell"
+           << "a download that a shell or an interpreter runs";
 }
 
 } // namespace toolsluice::effects

@@ -1,5 +1,7 @@
 #include "core/effects/commands/inspectors.h"
 
+#include <QDir>
+
 #include <algorithm>
 
 namespace toolsluice::effects {
@@ -68,12 +70,24 @@ void inspectBranch(Invocation& call) {
     }
 }
 
+/// Whether an operand is the current folder, one above it, the repository's top, or all that is in one.
+bool namesWholeTree(Invocation& call) {
+    return std::ranges::any_of(call.operands(), [](const Item* item) {
+        const QString& text = item->value.text;
+        const QString path = QDir::cleanPath(text.startsWith(u":/") ? '.' + text.sliced(1) : text);
+        return !text.isEmpty() && std::ranges::all_of(path.split('/'), [](const QString& part) {
+            return part == u"." || part == u".." || part == u"*" || part == u"**";
+        });
+    });
+}
+
 /// Before `--`, a word may be a branch as well as a file.
 void inspectCheckout(Invocation& call) {
     for (Item* item : call.operands()) {
         item->kind = ValueKind::Write;
         item->isPossible = !item->followsDashes;
     }
+    call.isDangerous = namesWholeTree(call);
 }
 
 /// `owner/name`, out of text that starts so.
@@ -128,6 +142,9 @@ void inspectGit(Invocation& call) {
         inspectBranch(call);
     } else if (call.form->name == u"checkout") {
         inspectCheckout(call);
+    } else if (call.form->name == u"restore") {
+        // With only --staged, the files stay as they are.
+        call.isDangerous = (!call.has(u"-S") || call.has(u"-W")) && namesWholeTree(call);
     }
 }
 

@@ -55,7 +55,7 @@ struct Invocation {
     bool hasComputedSubcommand = false;
     /// It is a shell or an interpreter that takes its program from standard input.
     bool runsInput = false;
-    /// It runs a download or overwrites a device.
+    /// It runs a download, or throws away all uncommitted work.
     bool isDangerous = false;
     /// Its `commands` run in a folder that is not known.
     bool runsElsewhere = false;
