@@ -129,6 +129,7 @@ HookForm readHookForm(const Json& row) {
             .switchesInProject = textsIn(partOf(row, "switches_in_project")),
             .members = SharedJson(partOf(row, "members")),
             .offSwitches = listIn(row, "off", readHookSwitch),
+            .offCommands = textsIn(partOf(row, "off_commands")),
             .trustFile = stringMember(row, "trust").value_or(QString()),
             .note = stringMember(row, "note").value_or(QString()),
             .mcp = readMcpNaming(partOf(row, "mcp"))};

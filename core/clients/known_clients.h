@@ -158,6 +158,8 @@ struct HookForm {
     /// The members of the hook's entry beside its command: the time-out, and what makes it fail closed.
     SharedJson members;
     std::vector<HookSwitch> offSwitches;
+    /// Its own commands that switch the hook off or start an agent without it, as entries of a deny list.
+    QStringList offCommands;
     /// The file below `home` in which the client notes the hooks that the user trusts. Empty if all run.
     QString trustFile;
     /// What to tell the user for as long as it is installed.

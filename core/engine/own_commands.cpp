@@ -1,5 +1,6 @@
 #include "core/engine/own_commands.h"
 
+#include "core/clients/known_clients.h"
 #include "core/effects/commands/command.h"
 #include "core/effects/roles.h"
 
@@ -48,15 +49,14 @@ bool mayChooseItsServer(OwnWords words) {
 
 /// A client's own command can change the settings that the guard protects, or start an agent with no hook.
 bool switchesHooksOff(const effects::Command& command) {
-    const auto has = [&](std::initializer_list<QStringView> any) {
-        return std::ranges::any_of(command.words,
-                                   [&](const CommandWord& word) { return isAmong(word.text, any); });
+    const QString start = command.call.program + ' ';
+    const auto matches = [&](const QString& entry) {
+        return entry.startsWith(start) &&
+               effects::CommandEntry::parse(entry).value().restricts(command) == effects::Match::Yes;
     };
-    const auto namesSwitch = [](const CommandWord& word) { return word.text.contains(u"disableAllHooks"); };
-    return isAmong(command.call.program,
-                   {u"claude", u"codex", u"copilot", u"gemini", u"opencode", u"qwen"}) &&
-           (std::ranges::any_of(command.words, namesSwitch) || has({u"--pure", u"features.hooks=false"}) ||
-            (has({u"hooks"}) && has({u"disable", u"disable-all", u"--disable"})));
+    return std::ranges::any_of(clients::knownClients(), [&](const clients::Client& client) {
+        return client.hook && std::ranges::any_of(client.hook->offCommands, matches);
+    });
 }
 
 } // namespace

@@ -157,10 +157,20 @@ private slots:
     void deniesClientsOwnWaysToSwitchHooksOff() {
         const HookedProject home;
         for (const char* line : {"codex features disable hooks", "gemini hooks disable-all",
-                                 "opencode --pure run hi", "claude config set disableAllHooks true"}) {
+                                 "opencode --pure run hi", "claude config set disableAllHooks true",
+                                 "claude -p hi --settings '{\"disableAllHooks\":true}'",
+                                 "codex exec --disable hooks hi", "codex --disable=codex_hooks",
+                                 "codex -c features.hooks=false exec hi", "/usr/bin/opencode run --pure",
+                                 "qwen hooks disable x", "copilot config disableAllHooks=true"}) {
             VERIFY_CONTAINS(home.denialOf(home.shell(line)), "could loosen");
         }
         QCOMPARE(home.denialOf(home.shell("claude --version && grep -r disableAllHooks docs")), "");
+        QCOMPARE(home.denialOf(home.shell("codex features enable hooks && opencode run \"$TASK\"")), "");
+        for (const clients::Client& client : clients::knownClients()) {
+            for (const QString& entry : client.hook.value_or(clients::HookForm()).offCommands) {
+                VERIFY_CONTAINS(home.denialOf(home.shell(entry)), "could loosen");
+            }
+        }
     }
 
     void saysWhyALineCannotBeReadWhenNobodyCanBeAsked() {
@@ -168,6 +178,13 @@ private slots:
         const QString denial = home.denialOf(home.shell("$PYTHON -m pytest"));
         VERIFY_CONTAINS(denial, "app is not running");
         VERIFY_CONTAINS(denial, "its program is computed");
+        VERIFY_CONTAINS(home.log().at(0).message, "its program is computed");
+    }
+
+    void asksBeforeGitThrowsAwayAllChanges() {
+        const HookedProject home;
+        VERIFY_CONTAINS(home.denialOf(home.shell("git checkout -- .")), "approval");
+        QCOMPARE(home.denialOf(home.shell("git restore --staged . && git checkout \"$BRANCH\"")), "");
     }
 
     void asksBeforeAShellThatCouldBeTypedInto() {
