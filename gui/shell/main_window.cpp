@@ -5,7 +5,6 @@
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/activity/replay_notice.h"
 #include "gui/pages/activity/test_call_dialog.h"
-#include "gui/pages/clients/change_dialog.h"
 #include "gui/pages/clients/clients_page.h"
 #include "gui/pages/overview/overview_page.h"
 #include "gui/pages/policy/policy_page.h"
@@ -17,12 +16,13 @@
 #include "gui/servers/server_status.h"
 #include "gui/servers/sign_in_panel.h"
 #include "gui/shell/alert_bar.h"
+#include "gui/shell/client_status.h"
 #include "gui/shell/gateway_card.h"
 #include "gui/shell/menus.h"
+#include "gui/shell/server_removal.h"
 #include "gui/shell/settings_dialog.h"
 #include "gui/shell/sidebar.h"
 #include "gui/state/audit_monitor.h"
-#include "gui/state/built_in.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/empty_state.h"
@@ -55,7 +55,8 @@ MainWindow::MainWindow(Workspace& workspace, GatewayController& gateway)
       m_pages(new QStackedWidget), m_welcome(makeWelcomePage()), m_activity(new ActivityPage(workspace)),
       m_survey(new ClientSurvey(workspace, this)), m_clients(new ClientsPage(*m_survey)),
       m_audit(new AuditMonitor(*m_survey, this)), m_overview(new OverviewPage(*m_survey, *m_audit)),
-      m_undo(new QUndoGroup(this)), m_layout(*this, workspace.home()) {
+      m_removal(new ServerRemoval(*m_survey, *m_clients, *this)), m_undo(new QUndoGroup(this)),
+      m_layout(*this, workspace.home()) {
     setWindowTitle("Toolsluice");
     m_pages->addWidget(m_welcome);
     m_pages->addWidget(m_overview);
@@ -196,33 +197,12 @@ void MainWindow::showFix(const audit::Fix& fix) {
 
 void MainWindow::connectClientsPage() {
     connect(m_sidebar, &Sidebar::clientsChosen, this, &MainWindow::showClients);
-    connect(m_survey, &ClientSurvey::changed, this, &MainWindow::noteClients);
+    connect(new ClientStatus(*m_survey, *m_sidebar), &ClientStatus::clientsFound, this, [this] {
+        if (m_pages->currentWidget() == m_welcome) {
+            showOverview();
+        }
+    });
     connect(m_clients, &ClientsPage::serverRequested, this, &MainWindow::showServer);
-}
-
-void MainWindow::noteClients() {
-    using clients::Status;
-    const std::vector<clients::FoundHook>& hooks = m_survey->hooks();
-    const auto guarded =
-        m_survey->count(Status::Protected) +
-        std::ranges::count(hooks, clients::HookStatus::Installed, &clients::FoundHook::status);
-    const auto total = std::ssize(hooks) + m_survey->count(Status::Protected) +
-                       m_survey->count(Status::Unprotected) + m_survey->count(Status::Moved) +
-                       m_survey->count(Status::CutOff) + m_survey->count(Status::Shadowed) +
-                       m_survey->count(Status::Unsupported);
-    m_sidebar->setClientsStatus(total > 0 ? tr("%1 of %2 protected").arg(guarded).arg(total) : QString());
-    QMap<QString, QString> states;
-    for (const clients::FoundHook& hook : hooks) {
-        states[builtInServerOf(*hook.client)] = HookWords::of(&hook).brief;
-    }
-    m_sidebar->setHookStates(states, HookWords::of(nullptr).brief);
-    if (total > 0 && m_pages->currentWidget() == m_welcome) {
-        showOverview();
-    }
-    if (!std::exchange(m_hasMovedEntries, m_survey->count(Status::Moved) > 0) && m_hasMovedEntries) {
-        m_workspace.raiseAlert({tr("Some clients start Toolsluice from a place where it no longer runs. "
-                                   "Protect their servers again on the Clients page.")});
-    }
 }
 
 void MainWindow::showClients() {
@@ -270,7 +250,7 @@ PolicyPage* MainWindow::makeServerPage(const QString& server) {
             openServerDialog(*registered);
         }
     });
-    connect(page, &PolicyPage::removeServerRequested, this, [this, server] { confirmRemoval(server); });
+    connect(page, &PolicyPage::removeServerRequested, this, [this, server] { m_removal->confirm(server); });
     return page;
 }
 
@@ -381,53 +361,6 @@ void MainWindow::offerToUpdateEntries(const QString& server, const clients::Sour
     if (!m_survey->select(clients::Action::Update, isItsEntry).empty()) {
         m_clients->openChange(clients::Action::Update, isItsEntry, edit);
     }
-}
-
-void MainWindow::confirmRemoval(const QString& server) {
-    const auto report = [this](const Result<>& removed) {
-        if (!removed) {
-            tell(this, tr("The server was not removed"), removed.error().message);
-        }
-    };
-    const auto remove = [this, server, report] { m_workspace.servers().remove(server, {this, report}); };
-    if (const std::optional<QString> client = builtInClientName(m_workspace.config(), server)) {
-        confirmBuiltInRemoval(server, *client, remove);
-        return;
-    }
-    const ServerChoice isItsEntry = [server](const auto& /*file*/, const auto& found) {
-        return found.server == server;
-    };
-    const auto restoreThenRemove = [this, isItsEntry, remove] {
-        connect(m_clients->openChange(clients::Action::Restore, isItsEntry), &ChangeDialog::completed, this,
-                remove);
-    };
-    std::vector<Choice> choices{{tr("Remove"), "remove", ButtonStyle::Danger, remove}};
-    if (!m_survey->select(clients::Action::Restore, isItsEntry).empty()) {
-        choices.push_back(
-            {tr("Restore its clients first…"), "restoreAndRemove", ButtonStyle::Primary, restoreThenRemove});
-    }
-    ask(this, tr("Remove %1?").arg(server),
-        tr("Clients that reach it through Toolsluice will stop working. Its policy files and its log are "
-           "kept."),
-        choices);
-}
-
-void MainWindow::confirmBuiltInRemoval(const QString& server, const QString& client,
-                                       const std::function<void()>& remove) {
-    Choice choice{tr("Remove"), "remove", ButtonStyle::Danger, remove};
-    QString text = tr("Their policy files and their log are kept.");
-    // A hook that stayed would add the server again.
-    if (const clients::FoundHook* hook = m_survey->hookOf(server);
-        hook != nullptr &&
-        std::ranges::count(m_survey->selectHooks(clients::Action::Restore), hook->client) > 0) {
-        const auto switchOffThenRemove = [this, hooked = hook->client, remove] {
-            connect(m_clients->openHookChange(clients::Action::Restore, hooked), &ChangeDialog::completed,
-                    this, remove);
-        };
-        choice = {tr("Switch off and remove…"), "restoreAndRemove", ButtonStyle::Danger, switchOffThenRemove};
-        text = tr("Its hook is taken out too, so nothing judges them any more. %1").arg(text);
-    }
-    ask(this, tr("Remove the built-in tools of %1 from Toolsluice?").arg(client), text, {choice});
 }
 
 void MainWindow::openTestCall(const QString& server, const QString& tool) {

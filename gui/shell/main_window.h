@@ -27,6 +27,7 @@ class GatewayController;
 class OverviewPage;
 class PolicyPage;
 class ServerDialog;
+class ServerRemoval;
 class Sidebar;
 class Workspace;
 
@@ -77,14 +78,10 @@ private:
     void noteFindings();
     void showFix(const audit::Fix& fix);
     void connectClientsPage();
-    void noteClients();
     void dropPagesOfRemovedServers();
     void showRule(const QString& server, const QString& policyPath, const QString& pointer);
     ServerDialog* openServerDialog(const std::optional<store::Server>& server);
     void offerToUpdateEntries(const QString& server, const clients::SourceEdit& edit);
-    void confirmRemoval(const QString& server);
-    void confirmBuiltInRemoval(const QString& server, const QString& client,
-                               const std::function<void()>& remove);
     void openTestCall(const QString& server, const QString& tool);
 
     Workspace& m_workspace;
@@ -97,7 +94,7 @@ private:
     ClientsPage* m_clients;
     AuditMonitor* m_audit;
     OverviewPage* m_overview;
-    bool m_hasMovedEntries = false;
+    ServerRemoval* m_removal;
     QUndoGroup* m_undo;
     /// By server. The page for every server has an empty name.
     QMap<QString, PolicyPage*> m_policyPages;
