@@ -12,10 +12,10 @@
 #include "core/store/policies/layer_files.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/policies/policy_history.h"
+#include "gui/state/draft_layers.h"
 #include "gui/state/mask_exemption.h"
 
 #include <QDateTime>
-#include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
 
@@ -191,16 +191,15 @@ QString callSummary(const store::LogRow& row, const effects::ToolRoles& roles) {
                          longestArgumentSummary);
     }
     if (row.effect && row.effect->kind == effects::EffectKind::Command && !row.effect->text.isEmpty()) {
-        return shortened(visibleText(store::effectsLineOf(row, roles).text), longestArgumentSummary);
+        return shortened(visibleText(store::effectsLineOf(row, roles, withTilde).text),
+                         longestArgumentSummary);
     }
     // A narrow column cuts out the middle of a line, which would leave another file's name at its end.
     if (row.effect && !row.effect->text.isEmpty()) {
-        const bool isInHome = effects::isWithin(row.effect->text, QDir::homePath() + '/');
-        const QString text =
-            isInHome ? '~' + row.effect->text.sliced(QDir::homePath().size()) : row.effect->text;
-        return shortened(visibleText(policy::describe({row.effect->kind, text})), longestArgumentSummary);
+        return shortened(visibleText(policy::describe({row.effect->kind, withTilde(row.effect->text)})),
+                         longestArgumentSummary);
     }
-    const store::EffectsLine effects = store::effectsLineOf(row, roles);
+    const store::EffectsLine effects = store::effectsLineOf(row, roles, withTilde);
     std::vector<ArgumentLine> lines = argumentLines(row);
     std::erase_if(lines, [&](const ArgumentLine& line) {
         return line.value.isEmpty() || std::ranges::any_of(effects.arguments, [&](const QString& argument) {

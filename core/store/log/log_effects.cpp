@@ -10,13 +10,18 @@
 
 namespace toolsluice::store {
 
-EffectsLine effectsLineOf(const LogRow& row, const effects::ToolRoles& roles) {
+EffectsLine effectsLineOf(const LogRow& row, const effects::ToolRoles& roles,
+                          const std::function<QString(const QString&)>& showPath) {
     constexpr qsizetype maxParts = 8;
     constexpr qsizetype maxPartLength = 200;
     EffectsLine line;
     QStringList parts;
     QString commands;
-    const auto add = [&](const effects::EffectSummary& effect) {
+    const auto add = [&](effects::EffectSummary effect) {
+        if (showPath &&
+            (effect.kind == effects::EffectKind::Read || effect.kind == effects::EffectKind::Write)) {
+            effect.text = showPath(effect.text);
+        }
         if (const QString part = shortened(policy::describe(effect), maxPartLength); !parts.contains(part)) {
             parts << part;
         }

@@ -13,7 +13,9 @@ struct EffectsLine {
 };
 
 /// Reads no disk. The line is empty if the call has no effect, or all were masked or cut.
-EffectsLine effectsLineOf(const LogRow& row, const effects::ToolRoles& roles);
+/// `showPath` may shorten the paths of files. Commands stay as they were written.
+EffectsLine effectsLineOf(const LogRow& row, const effects::ToolRoles& roles,
+                          const std::function<QString(const QString&)>& showPath = {});
 
 /// The roles that the rows' policies give their tools today. It reads each file once.
 class LoggedRoles {
