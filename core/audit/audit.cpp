@@ -3,6 +3,7 @@
 #include "core/audit/hook_findings.h"
 #include "core/audit/server_audit.h"
 #include "core/audit/wording.h"
+#include "core/store/config/built_in_servers.h"
 
 #include <QFileInfo>
 
@@ -30,15 +31,7 @@ public:
     explicit Auditor(const store::Config& config) : m_config(config) {}
 
     void addServer(ServerView view, ServerAudit audited) {
-        m_report.servers.push_back(std::move(audited.summary));
-        for (Finding& finding : audited.findings) {
-            // A fix that names no server is for machine.json, which is reported once.
-            if (!finding.fix.server.isEmpty() ||
-                std::ranges::count(m_serverFindings, finding.fix, &Finding::fix) == 0) {
-                m_serverFindings.push_back(std::move(finding));
-            }
-        }
-        std::ranges::move(audited.dataPaths, std::back_inserter(m_dataPaths));
+        addAudit(std::move(audited));
         const QString name = view.server.name;
         m_views.emplace(name, std::move(view));
     }
@@ -59,7 +52,8 @@ public:
         }
     }
 
-    void addHook(const clients::FoundHook& hook) {
+    void addBuiltInTools(const clients::FoundHook& hook, const ServerView& view, ServerAudit audited) {
+        addAudit(allowForHook(std::move(audited), view, hook));
         if (std::optional<Finding> finding = findInHook(m_config, hook)) {
             m_report.findings.push_back(std::move(*finding));
         }
@@ -75,6 +69,18 @@ public:
 
 private:
     static Fix showing() { return {.kind = FixKind::OpenClients, .label = "Show in Clients"}; }
+
+    void addAudit(ServerAudit audited) {
+        m_report.servers.push_back(std::move(audited.summary));
+        for (Finding& finding : audited.findings) {
+            // A fix that names no server is for machine.json, which is reported once.
+            if (!finding.fix.server.isEmpty() ||
+                std::ranges::count(m_serverFindings, finding.fix, &Finding::fix) == 0) {
+                m_serverFindings.push_back(std::move(finding));
+            }
+        }
+        std::ranges::move(audited.dataPaths, std::back_inserter(m_dataPaths));
+    }
 
     void add(const clients::FoundFile& file, Severity severity, const QString& rest, Fix fix) {
         const clients::Client& client = *file.file.client;
@@ -163,8 +169,9 @@ private:
 };
 
 /// A `run` without --server counts for as long as its policy file exists.
-std::vector<store::Server> serversToAudit(const store::Config& config) {
+std::vector<store::Server> mcpServersToAudit(const store::Config& config) {
     std::vector<store::Server> servers = config.servers;
+    std::erase_if(servers, [](const store::Server& server) { return server.builtIn.has_value(); });
     std::ranges::copy_if(config.unregistered, std::back_inserter(servers), [](const store::Server& server) {
         return server.policyPath && QFileInfo::exists(*server.policyPath);
     });
@@ -177,22 +184,27 @@ Result<Report> audit(store::Database& database, const store::Config& config,
                      const std::vector<clients::FoundFile>& clientFiles,
                      const std::vector<clients::FoundHook>& hooks, const store::ToolUse& use, Instant now) {
     Auditor auditor(config);
-    for (const store::Server& server : serversToAudit(config)) {
+    for (const store::Server& server : mcpServersToAudit(config)) {
         Result<ServerView> view = viewServer(database, config, server);
         if (!view) {
             return failure(view.error());
         }
         ServerAudit audited = auditServer(database, config, *view, use, now);
-        if (server.builtIn) {
-            allowForHook(audited, *view, hooks);
-        }
         auditor.addServer(std::move(*view), std::move(audited));
     }
     for (const clients::FoundFile& file : clientFiles) {
         auditor.addClientFile(file);
     }
     for (const clients::FoundHook& hook : hooks) {
-        auditor.addHook(hook);
+        const store::Server* server = store::findBuiltInServer(config, hook.client->id);
+        const Result<ServerView> view = server != nullptr
+                                            ? viewServer(database, config, *server)
+                                            : Result<ServerView>(viewKnownBuiltInTools(hook.client->id));
+        if (!view) {
+            return failure(view.error());
+        }
+        auditor.addBuiltInTools(
+            hook, *view, server != nullptr ? auditServer(database, config, *view, use, now) : ServerAudit());
     }
     return auditor.finish(database.home());
 }

@@ -9,29 +9,32 @@ namespace {
 using clients::HookStatus;
 using risk::Severity;
 
+constexpr const char* runsUnseen = "runs its own shell and edits files without Toolsluice seeing it. ";
+constexpr const char* mayRunUnseen = "may run its own shell and edit files without Toolsluice seeing it. ";
+
 Finding hookFinding(const clients::FoundHook& hook, Severity severity, const QString& rest,
-                    const QString& label = "Show in Clients") {
+                    Fix fix = {.kind = FixKind::OpenClients, .label = "Show in Clients"}) {
     const clients::Client& client = *hook.client;
-    return {severity,
-            client.id,
-            client.name,
-            (client.name + ' ' + rest).trimmed(),
-            {.kind = FixKind::OpenClients, .label = label}};
+    return {severity, client.id, client.name, (client.name + ' ' + rest).trimmed(), std::move(fix)};
 }
 
-/// Never having had a hook is Low, since the client's own prompts still stand and nobody relies on ours.
+Fix installingHook(const clients::Client& client, const QString& label) {
+    return {.kind = FixKind::InstallHook,
+            .label = label,
+            .server = store::builtInServerName(client.id),
+            .command = "toolsluice clients protect --built-in " + client.id};
+}
+
 Finding findMissingHook(const store::Config& config, const clients::FoundHook& hook) {
+    // No hook can be installed until the user has mended the file.
+    if (hook.problem) {
+        return hookFinding(hook, Severity::High, mayRunUnseen + hook.problem->message);
+    }
     const store::Server* server = store::findBuiltInServer(config, hook.client->id);
     const bool wasInstalled = server != nullptr && !server->builtIn.value().hookedFolder.isEmpty();
-    const Severity severity = wasInstalled ? Severity::Medium : Severity::Low;
-    if (hook.problem) {
-        return hookFinding(hook, severity, "may use its built-in tools unseen. " + hook.problem->message);
-    }
-    return hookFinding(hook, severity,
-                       wasInstalled
-                           ? "no longer has its hook in " + hook.path + ", so its built-in tools are unseen."
-                           : "uses its built-in tools unseen, such as its shell: it has no hook.",
-                       "Switch it on in Clients");
+    return hookFinding(hook, Severity::High,
+                       runsUnseen + (wasInstalled ? "Its hook is gone from " + hook.path + '.' : QString()),
+                       installingHook(*hook.client, "Protect its built-in tools"));
 }
 
 } // namespace
@@ -41,15 +44,13 @@ std::optional<Finding> findInHook(const store::Config& config, const clients::Fo
     case HookStatus::NotInstalled:
         return findMissingHook(config, hook);
     case HookStatus::Outdated:
-        return hookFinding(hook, Severity::Medium,
-                           "has an outdated hook, so calls of its built-in tools may fail or go unseen. " +
-                               hook.toDo);
+        return hookFinding(hook, Severity::High,
+                           mayRunUnseen +
+                               QString("Its hook was edited, or belongs to another copy of Toolsluice."),
+                           installingHook(*hook.client, "Update its hook"));
     case HookStatus::NeedsTrust:
-        return hookFinding(hook, Severity::Medium,
-                           "does not trust its hook yet, so its built-in tools are unseen. " + hook.toDo);
     case HookStatus::SwitchedOff:
-        return hookFinding(hook, Severity::Medium,
-                           "has hooks switched off, so its built-in tools are unseen. " + hook.toDo);
+        return hookFinding(hook, Severity::High, runsUnseen + hook.toDo);
     case HookStatus::Installed:
         break;
     }
@@ -62,17 +63,18 @@ std::optional<Finding> findInHook(const store::Config& config, const clients::Fo
     return std::nullopt;
 }
 
-void allowForHook(ServerAudit& audited, const ServerView& view,
-                  const std::vector<clients::FoundHook>& hooks) {
-    const auto hook = std::ranges::find(hooks, view.server.builtIn.value().client,
-                                        [](const clients::FoundHook& each) { return each.client->id; });
-    if (hook == hooks.end() || !hook->isInstalled()) {
-        audited = {.summary = {.name = view.server.name, .isKnown = true}};
+ServerAudit allowForHook(ServerAudit audited, const ServerView& view, const clients::FoundHook& hook) {
+    ServerSummary& summary = audited.summary;
+    summary.name = view.server.name;
+    summary.builtInOf = hook.client->name;
+    summary.clients = {hook.client->name};
+    if (hook.status != HookStatus::Installed) {
+        summary.reach = reachOfAll(view, Extent::NotSeen);
     }
-    if (hook != hooks.end() && hook->status != HookStatus::Installed) {
-        audited.summary.reach = reachOfAll(view, Extent::NotSeen);
-        audited.summary.clients = {hook->client->name};
+    if (!hook.isInstalled()) {
+        return {.summary = std::move(summary)};
     }
+    return audited;
 }
 
 } // namespace toolsluice::audit

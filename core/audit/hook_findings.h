@@ -9,7 +9,8 @@ namespace toolsluice::audit {
 /// Nothing if the hook is in order, also if it has yet to run.
 std::optional<Finding> findInHook(const store::Config& config, const clients::FoundHook& hook);
 
-/// Takes back what the audit of a built-in server says, as far as its hook does not put the policy in force.
-void allowForHook(ServerAudit& audited, const ServerView& view, const std::vector<clients::FoundHook>& hooks);
+/// Takes back what the audit of a built-in server says, as far as `hook` does not put the policy in force.
+/// `audited` is empty for a client that has no such server yet.
+ServerAudit allowForHook(ServerAudit audited, const ServerView& view, const clients::FoundHook& hook);
 
 } // namespace toolsluice::audit

@@ -40,7 +40,8 @@ QString reachTable(const Report& report) {
     std::ranges::transform(aspects, std::back_inserter(titles), [](Aspect each) { return titleOf(each); });
     QString table = tableHead(titles << "Tokens");
     for (const ServerSummary& server : report.servers) {
-        QStringList cells{server.name, server.clients.isEmpty() ? "–" : server.clients.join(", ")};
+        const QString users = describeUsers(server);
+        QStringList cells{server.title(), users.isEmpty() ? "–" : users};
         for (const Aspect aspect : aspects) {
             cells << (server.reach[aspect] ? labelOf(*server.reach[aspect]) : "–");
         }
@@ -69,17 +70,23 @@ QString legend(const Report& report) {
 
 QString summaryOf(const Report& report) {
     QStringList clients;
+    qint64 servers = 0;
     qint64 tools = 0;
     for (const ServerSummary& server : report.servers) {
         clients << server.clients;
+        servers += server.isBuiltIn() ? 0 : 1;
         tools += server.toolCount.value_or(0);
     }
     clients.removeDuplicates();
-    QStringList counts{countOf(clients.size(), "client"), countOf(std::ssize(report.servers), "server")};
+    QStringList counts{countOf(clients.size(), "client"), countOf(servers, "server")};
     if (tools > 0) {
         counts << countOf(tools, "tool");
     }
     return counts.join(" · ");
+}
+
+QString describeUsers(const ServerSummary& server) {
+    return server.isBuiltIn() ? "Its built-in tools" : server.clients.join(", ");
 }
 
 QString describeTokens(qint64 tokens) {

@@ -27,6 +27,8 @@ enum class FixKind {
     EditPolicies,
     /// Protect the entries for `server` in the client's config at `path`.
     ProtectEntry,
+    /// Install or update the hook for the built-in `server`, which need not have been added yet.
+    InstallHook,
     /// End observe mode for `grant` on `server`.
     StopObserving,
     /// Start `server` and list its tools.
@@ -51,6 +53,8 @@ struct Fix {
     std::vector<PolicyEdit> edits;
     /// The edits bring a policy without guardrails up to today's recommended one.
     bool isUpdate = false;
+    /// A command line that makes the fix without the app. Most fixes have none.
+    QString command;
 
     bool operator==(const Fix&) const = default;
 };
@@ -87,6 +91,8 @@ struct ServerSummary {
     QString name;
     /// Whether Toolsluice has a page for it. If not, it was never added.
     bool isKnown = false;
+    /// The name of the client whose own tools it stands for. Empty for an MCP server.
+    QString builtInOf;
     /// The names of the clients that use it.
     QStringList clients;
     /// The widest that any client has.
@@ -98,19 +104,26 @@ struct ServerSummary {
     /// Nothing if every tool was called, or none.
     std::optional<UnusedTools> unused;
 
+    bool isBuiltIn() const { return !builtInOf.isEmpty(); }
+    /// What its row is called.
+    const QString& title() const { return isBuiltIn() ? builtInOf : name; }
+
     bool operator==(const ServerSummary&) const = default;
 };
 
 struct Report {
     /// Worst first.
     std::vector<Finding> findings;
+    /// Clients' built-in tools come last.
     std::vector<ServerSummary> servers;
 
     bool operator==(const Report&) const = default;
 };
 
-/// "3 clients · 5 servers · 93 tools"
+/// "3 clients · 5 servers · 93 tools". Built-in tools count as their client, and as no server.
 QString summaryOf(const Report& report);
+/// "Cursor, Codex", or "Its built-in tools". Empty if no client uses the server.
+QString describeUsers(const ServerSummary& server);
 /// "0.4k", "10k"
 QString describeTokens(qint64 tokens);
 /// The findings and the table of servers.

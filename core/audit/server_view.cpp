@@ -1,7 +1,9 @@
 #include "core/audit/server_view.h"
 
+#include "core/effects/built_in_tools.h"
 #include "core/json/json.h"
 #include "core/policy/presets/conduct.h"
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/local_environment.h"
 #include "core/store/tools/tool_snapshots.h"
 #include "core/tool/argument_schema.h"
@@ -49,6 +51,14 @@ std::vector<AuditedTool> auditedTools(const ServerView& view, const std::vector<
     return audited;
 }
 
+ServerView viewWithoutTools(const store::Server& server) {
+    ServerView view{.server = server, .environment = store::environmentOf(server)};
+    view.environment.project = "/work/project";
+    view.environment.resolvePath = {};
+    view.environment.listFolder = {};
+    return view;
+}
+
 } // namespace
 
 std::vector<policy::BadgedTool> ServerView::badgedTools() const {
@@ -67,12 +77,9 @@ Result<ServerView> viewServer(store::Database& database, const store::Config& co
     if (!pending) {
         return failure(pending.error());
     }
-    ServerView view{
-        .server = server, .added = pending->newTools.values(), .environment = store::environmentOf(server)};
+    ServerView view = viewWithoutTools(server);
+    view.added = pending->newTools.values();
     view.added.sort();
-    view.environment.project = "/work/project";
-    view.environment.resolvePath = {};
-    view.environment.listFolder = {};
     for (const store::ToolChange& change : pending->changes) {
         (store::reasonToWithhold(config, server.name, change) ? view.withheld : view.changed)
             << change.changed.name;
@@ -80,6 +87,13 @@ Result<ServerView> viewServer(store::Database& database, const store::Config& co
     if (*snapshot) {
         view.tools = auditedTools(view, (*snapshot)->tools);
     }
+    return view;
+}
+
+ServerView viewKnownBuiltInTools(const QString& client) {
+    ServerView view = viewWithoutTools(
+        {.name = store::builtInServerName(client), .builtIn = store::BuiltIn{.client = client}});
+    view.tools = auditedTools(view, effects::BuiltInTools::of(client).definitions());
     return view;
 }
 

@@ -35,5 +35,7 @@ struct ServerView {
 
 Result<ServerView> viewServer(store::Database& database, const store::Config& config,
                               const store::Server& server);
+/// For a client that has no built-in server yet. `client` is its id.
+ServerView viewKnownBuiltInTools(const QString& client);
 
 } // namespace toolsluice::audit

@@ -180,6 +180,13 @@ void MainWindow::showFix(const audit::Fix& fix) {
         });
         return;
     }
+    if (fix.kind == audit::FixKind::InstallHook) {
+        // The client may have left since the audit.
+        if (const clients::FoundHook* hook = m_survey->hookOf(fix.server)) {
+            m_clients->openHookChange(clients::Action::Protect, hook->client);
+        }
+        return;
+    }
     PolicyPage* page = fix.server.isEmpty() ? &showEveryServer() : showServer(fix.server);
     if (page == nullptr) {
         // A server that was only seen running gets its page by being added.

@@ -100,8 +100,8 @@ Sidebar::Sidebar(Workspace& workspace, GatewayController& gateway, QWidget* pare
       m_activity(new NavButton(tr("Activity"), "navActivity")),
       m_clients(new NavButton(tr("Clients"), "navClients")),
       m_everyServer(new NavButton(tr("Every server"), "navEveryServer")), m_serverRows(new QVBoxLayout),
-      m_builtInHeading(sidebarHeading(tr("Built-in tools"))), m_builtInRows(new QVBoxLayout),
-      m_unregisteredHeading(sidebarHeading(tr("Seen running"))), m_unregisteredRows(new QVBoxLayout) {
+      m_builtInRows(new QVBoxLayout), m_unregisteredHeading(sidebarHeading(tr("Seen running"))),
+      m_unregisteredRows(new QVBoxLayout) {
     setProperty("surface", "sidebar");
     setFixedWidth(sidebarWidth);
     QLabel* title = plainLabel("Toolsluice", TextStyle::Title);
@@ -153,9 +153,8 @@ QWidget* Sidebar::makeNavigation() {
     column->addWidget(sidebarHeading(tr("Policies")));
     column->addWidget(m_everyServer);
     column->addLayout(m_serverRows);
-    column->addLayout(addRow);
-    column->addWidget(m_builtInHeading);
     column->addLayout(m_builtInRows);
+    column->addLayout(addRow);
     column->addWidget(m_unregisteredHeading);
     column->addLayout(m_unregisteredRows);
     column->addStretch();
@@ -170,7 +169,6 @@ QWidget* Sidebar::makeNavigation() {
 
 void Sidebar::listServers() {
     const QStringList names = namesOf(m_workspace.config().servers);
-    m_builtInHeading->setVisible(hasBuiltInServer(m_workspace.config()));
     for (const QString& gone : m_servers.keys()) {
         if (!names.contains(gone)) {
             delete m_servers.take(gone);
@@ -220,13 +218,15 @@ void Sidebar::showServerStatus(const QString& name) {
     if (row == nullptr || server == nullptr) {
         return;
     }
-    const QString hookState = server->builtIn ? m_hookStates.value(name, m_otherHookState) : QString();
     if (m_workspace.servers().needsSignIn(server->source)) {
         row->setStatus(tr("Sign in"));
     } else if (m_drafts.contains(name)) {
         row->setStatus(tr("Draft"));
+    } else if (server->builtIn) {
+        const QString hookState = m_hookStates.value(name, m_otherHookState);
+        row->setStatus(hookState.isEmpty() ? tr("built-in") : hookState);
     } else {
-        row->setStatus(hookState.isEmpty() ? catalogStatus(m_workspace.catalog(name)) : hookState);
+        row->setStatus(catalogStatus(m_workspace.catalog(name)));
     }
 }
 

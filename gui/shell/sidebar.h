@@ -43,10 +43,10 @@ public:
     void markActivity();
     void markClients();
     void setClientsStatus(const QString& status);
-    /// An empty name marks no row.
     /// What is amiss with each built-in server's hook, if anything. `otherwise` is for one that is not
     /// listed.
     void setHookStates(const QMap<QString, QString>& states, const QString& otherwise);
+    /// An empty name marks no row.
     void markServer(const QString& name);
     void markEveryServer();
     /// An empty `server` stands for the row of every server.
@@ -81,7 +81,6 @@ private:
     NavButton* m_clients;
     NavButton* m_everyServer;
     QVBoxLayout* m_serverRows;
-    QLabel* m_builtInHeading;
     QVBoxLayout* m_builtInRows;
     QMap<QString, QString> m_hookStates;
     QString m_otherHookState;

@@ -1,4 +1,3 @@
-#include "core/audit/audit.h"
 #include "core/audit/temporary_states.h"
 #include "core/policy/format/writer.h"
 #include "core/policy/presets/recommend.h"
@@ -8,6 +7,7 @@
 #include "core/store/log/call_log.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/tools/tool_snapshots.h"
+#include "tests/app/audit_fixture.h"
 #include "tests/core/policy/policy_text.h"
 #include "tests/core/risk/sample_tools.h"
 #include "tests/support/registry.h"
@@ -16,7 +16,7 @@ namespace toolsluice::test {
 
 /// A home with one server, "s", whose command would leave a file if anything started it. Its
 /// machine.json only masks results.
-struct AuditRig {
+struct AuditRig : AuditFixture {
     AuditRig(const std::vector<Tool>& tools, const QByteArray& policyText) {
         scratch.write("policy.json", requoted(policyText));
         const mcp::CommandSource command{.program = "touch", .arguments = {scratch.path("started")}};
@@ -39,33 +39,12 @@ struct AuditRig {
     void list(const std::vector<Tool>& tools) {
         VERIFY_OK(store::saveToolSnapshot(database, "s", {time.now(), tools}));
     }
-    store::Config config() const { return store::readConfig(home).value(); }
-    audit::Report report() {
-        return audit::audit(database, config(), {}, {}, store::readToolUse(database).value(), time.now())
-            .value();
-    }
-    /// A line for each finding.
-    QString findings() {
-        QStringList lines;
-        for (const audit::Finding& finding : report().findings) {
-            lines << risk::nameOf(finding.severity) + ": " + finding.text + " [" + finding.fix.label + ']';
-        }
-        return lines.join('\n');
-    }
-    void fixWorst() {
-        const audit::Fix fix = report().findings.at(0).fix;
-        VERIFY_OK(store::savePolicy(fix.edits.at(0).path, fix.edits.at(0).after));
-    }
     qint64 call(const QString& tool, const policy::Decision& decision = {.verdict = policy::Verdict::Allow}) {
         return store::logCall(database, {.server = "s", .grant = "Zed", .tool = tool}, decision, time.now())
             .value();
     }
 
-    Scratch scratch;
     QString path = scratch.path("policy.json");
-    store::Home home = store::Home::at(scratch.home());
-    store::Database database{home};
-    ManualClock time;
 };
 
 class AuditTest : public QObject {
@@ -403,16 +382,18 @@ private slots:
         const QByteArray expected = requoted(
             "{'findings': [{'severity': 'High', 'subject': 'cursor', "
             "'text': 'Cursor uses the server notes unprotected: Toolsluice sees none of its calls.'}, "
+            "{'severity': 'High', 'subject': 'cursor', "
+            "'text': 'Cursor runs its own shell and edits files without Toolsluice seeing it.', "
+            "'command': 'toolsluice clients protect --built-in cursor'}, "
             "{'severity': 'High', 'subject': 's', 'text': 's is sent any SQL unasked, DROP TABLE "
-            "included.'}, {'severity': 'Low', 'subject': 'cursor', "
-            "'text': 'Cursor uses its built-in tools unseen, such as its shell: it has no hook.'}]}");
+            "included.'}]}");
         QCOMPARE(compactJson(json(output.out.toUtf8())), compactJson(json(expected)));
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "high"}).exitCode, 1);
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "severe"}).exitCode, 2);
 
         const QByteArray direct = contentOf(rig.scratch.path(".cursor/mcp.json"));
         rig.fixWorst();
-        QCOMPARE(rig.scratch.run({"clients", "protect"}).exitCode, 0);
+        QCOMPARE(rig.scratch.run({"clients", "protect", "--built-in"}).exitCode, 0);
         QCOMPARE(rig.scratch.run({"audit", "--fail-on", "medium"}).exitCode, 0);
         rig.scratch.write(".cursor/mcp.json", direct);
         VERIFY_CONTAINS(rig.scratch.run({"audit"}).out, "Cursor no longer goes through Toolsluice for notes");

@@ -1,54 +1,33 @@
-#include "core/audit/audit.h"
 #include "core/policy/presets/recommend.h"
 #include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 #include "core/store/config/server_setup.h"
 #include "core/store/policies/policy_files.h"
 #include "core/store/tools/tool_snapshots.h"
+#include "tests/app/audit_fixture.h"
 #include "tests/core/risk/sample_tools.h"
-#include "tests/core/store/store_fixture.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"
 
 namespace toolsluice::test {
 
 /// One client, with its hook installed and its built-in server under the recommended policy.
-struct HookAuditRig : StoreFixture {
+struct HookAuditRig : AuditFixture {
     explicit HookAuditRig(const QString& id = "claude-code")
-        : client(*clients::findClientWithHook(id).value()),
-          name(store::builtInServerName(id)), hooks{{.client = &client,
-                                                     .path = "hooks.json",
-                                                     .status = clients::HookStatus::Installed}} {
+        : client(*clients::findClientWithHook(id).value()), name(store::builtInServerName(id)) {
+        hooks = {{.client = &client, .path = "hooks.json", .status = clients::HookStatus::Installed}};
         VERIFY_OK(store::addBuiltInServer(home, {id, scratch.path("client")}, client.name));
-        path = store::readConfig(home).value().findServer(name)->policyPath.value();
+        path = config().findServer(name)->policyPath.value();
     }
 
-    audit::Report report() {
-        return audit::audit(database, store::readConfig(home).value(), {}, hooks,
-                            store::readToolUse(database).value(), time.now())
-            .value();
-    }
-    /// A line for each finding.
-    QString findings() {
-        QStringList lines;
-        for (const audit::Finding& finding : report().findings) {
-            lines << risk::nameOf(finding.severity) + ": " + finding.text + " [" + finding.fix.label + ']';
-        }
-        return lines.join('\n');
-    }
     QString reach(audit::Aspect aspect) {
         const std::optional<audit::Extent> extent = report().servers.at(0).reach[aspect];
         return extent ? audit::labelOf(*extent) : QString();
-    }
-    void fixWorst() {
-        const audit::PolicyEdit edit = report().findings.at(0).fix.edits.at(0);
-        VERIFY_OK(store::savePolicy(edit.path, edit.after));
     }
 
     const clients::Client& client;
     QString name;
     QString path;
-    std::vector<clients::FoundHook> hooks;
 };
 
 class BuiltInAuditTest : public QObject {
@@ -152,10 +131,12 @@ private slots:
         const auto row = [](clients::HookStatus status, const QString& finding) {
             QTest::newRow(qPrintable(nameOf(status))) << static_cast<int>(status) << finding;
         };
-        row(clients::HookStatus::NotInstalled, "no longer has its hook in hooks.json");
-        row(clients::HookStatus::Outdated, "has an outdated hook");
-        row(clients::HookStatus::NeedsTrust, "does not trust its hook yet");
-        row(clients::HookStatus::SwitchedOff, "has hooks switched off");
+        row(clients::HookStatus::NotInstalled,
+            "Its hook is gone from hooks.json. [Protect its built-in tools]");
+        row(clients::HookStatus::Outdated,
+            "Its hook was edited, or belongs to another copy of Toolsluice. [Update its hook]");
+        row(clients::HookStatus::NeedsTrust, "Do this. [Show in Clients]");
+        row(clients::HookStatus::SwitchedOff, "Do this. [Show in Clients]");
     }
 
     void claimsNothingForAHookThatDoesNotRun() {
@@ -163,7 +144,9 @@ private slots:
         QFETCH(QString, finding);
         HookAuditRig rig;
         rig.hooks.at(0).status = static_cast<clients::HookStatus>(status);
-        VERIFY_CONTAINS(rig.findings(), "Medium: Claude Code " + finding);
+        rig.hooks.at(0).toDo = "Do this.";
+        VERIFY_CONTAINS(rig.findings(), "High: Claude Code ");
+        VERIFY_CONTAINS(rig.findings(), "without Toolsluice seeing it. " + finding);
         QCOMPARE(rig.report().findings.size(), 1U);
         QCOMPARE(rig.report().findings.at(0).subject, "claude-code");
         QCOMPARE(rig.reach(audit::Aspect::Files), "Not seen");
@@ -175,11 +158,27 @@ private slots:
         VERIFY_OK(store::noteHookRemoved(rig.home, rig.client.id));
         rig.hooks.at(0).status = clients::HookStatus::NotInstalled;
         QCOMPARE(rig.findings(),
-                 "Low: Claude Code uses its built-in tools unseen, such as its shell: it has no hook. "
-                 "[Switch it on in Clients]");
+                 "High: Claude Code runs its own shell and edits files without Toolsluice seeing it. "
+                 "[Protect its built-in tools]");
         rig.hooks.clear();
         QCOMPARE(rig.findings(), "");
-        QVERIFY(rig.report().servers.at(0).reach == audit::Reach());
+        QVERIFY(rig.report().servers.empty());
+    }
+
+    void aClientThatNeverHadAHookHasARowAndIsCounted() {
+        HookAuditRig rig;
+        rig.hooks.push_back({.client = clients::findClientWithHook("codex").value()});
+        VERIFY_OK(store::addDiscoveredServer(rig.database,
+                                             {.name = "notes", .source = mcp::CommandSource{"cat"}},
+                                             {sampleTool("list_notes", "", "")}, rig.time.now()));
+        const audit::Report report = rig.report();
+        QCOMPARE(audit::summaryOf(report), "2 clients · 1 server · 1 tool");
+        QCOMPARE(report.servers.size(), 3U);
+        QCOMPARE(report.servers.at(0).title(), "notes");
+        QVERIFY(report.servers.at(1).isKnown && !report.servers.at(2).isKnown);
+        VERIFY_CONTAINS(
+            audit::toMarkdown(report, rig.time.now()),
+            "| Codex | Its built-in tools | Not seen | Not seen | – | Not seen | – | Not seen | – |");
     }
 
     void tellsWhyEveryCallIsDenied() {
@@ -194,19 +193,23 @@ private slots:
     void theCommandFollowsTheHook() {
         const Scratch scratch;
         scratch.write(".claude/settings.json", "{}");
-        VERIFY_CONTAINS(scratch.run({"audit"}).out, "Claude Code uses its built-in tools unseen");
-        QCOMPARE(scratch.run({"audit", "--fail-on", "medium"}).exitCode, 0);
+        const CommandOutput unseen = scratch.run({"audit", "--fail-on", "high"});
+        VERIFY_CONTAINS(unseen.out, "Claude Code runs its own shell");
+        VERIFY_CONTAINS(unseen.out, "To fix it, run: toolsluice clients protect --built-in claude-code\n");
+        VERIFY_CONTAINS(unseen.out, "1 client · 0 servers");
+        QCOMPARE(unseen.exitCode, 1);
 
         QCOMPARE(scratch.run({"clients", "protect", "--built-in", "claude-code"}).exitCode, 0);
         VERIFY_CONTAINS(scratch.run({"audit"}).out, "Nothing to fix");
 
         scratch.write(".claude/settings.json", "{");
-        VERIFY_CONTAINS(scratch.run({"audit"}).out,
-                        "may use its built-in tools unseen. " + scratch.path(".claude/settings.json"));
+        const QString unreadable = scratch.run({"audit"}).out;
+        VERIFY_CONTAINS(unreadable, "without Toolsluice seeing it. " + scratch.path(".claude/settings.json"));
+        QVERIFY(!unreadable.contains("To fix it"));
         scratch.write(".claude/settings.json", "{}");
-        QCOMPARE(scratch.run({"audit", "--fail-on", "medium"}).exitCode, 1);
+        VERIFY_CONTAINS(scratch.run({"audit"}).out, "Its hook is gone");
         QCOMPARE(scratch.run({"clients", "restore", "claude-code"}).exitCode, 0);
-        QCOMPARE(scratch.run({"audit", "--fail-on", "medium"}).exitCode, 0);
+        QCOMPARE(scratch.run({"audit"}).out, unseen.out);
     }
 };
 

@@ -125,6 +125,7 @@ private slots:
         QCOMPARE(app.hook("Bash", {{"command", "ls"}}), "");
         QVERIFY(app.cardShows("claude-code", "✓ Protected · Last ran"));
         QCOMPARE(app.statusOf("navClients"), "1 of 1 protected");
+        QCOMPARE(app.statusOf("navServer:claude-code-built-in"), "built-in");
 
         // Later runs move the time, and do not make the pages and the audit start over.
         const QSignalSpy changes(&window->clients(), &gui::ClientSurvey::changed);
@@ -147,10 +148,16 @@ private slots:
 
     void opensOnTheOverviewForAClientWithNoServer() {
         AppWithAgents app;
-        gui::MainWindow* window = app.start();
-        QVERIFY(app.shows("Claude Code uses its built-in tools unseen"));
+        app.scratch.write(".codex/config.toml", "");
+        app.window = app.start();
+        gui::MainWindow* window = app.window;
+        QVERIFY(app.shows("Claude Code runs its own shell"));
         QVERIFY(!isShown(window, "welcomeAdd"));
+        QCOMPARE(app.statusOf("navOverview"), "2 to fix");
         screenshot(window, "hooks-first-run");
+        click(window, "protectAll");
+        find(window, "hookChange:claude-code");
+        find(window, "hookChange:codex");
     }
 
     void saysWhatKeepsAHookFromRunning() {
@@ -186,6 +193,10 @@ private slots:
         click(window, "explainHooks");
         QVERIFY(app.shows("cannot mask results"));
         screenshot(window, "hooks-states-narrow");
+        click(window, "navOverview");
+        find(window, "fix:claude-code:Update its hook");
+        screenshot(window, "hooks-states-overview");
+        click(window, "navClients");
         click(window, "updateHook:claude-code");
         QVERIFY(app.shows("/moved/toolsluice"));
         QCOMPARE(keyboardFaultsOf(find(window, "changeDialog")), QStringList());
@@ -363,6 +374,9 @@ private slots:
         VERIFY_CONTAINS(app.hook("Read", read), "\"deny\"");
         app.selectNewestCall(3);
         QVERIFY(app.shows("The hook told the client not to run it."));
+        const QAbstractItemModel* calls = find<QTableView>(app.window, "callList")->model();
+        QCOMPARE(calls->index(0, calls->columnCount() - 1).data(), "reads ~/project/.env");
+        QCOMPARE(calls->index(1, calls->columnCount() - 1).data(), "reads ~/project/README.md");
         screenshot(app.window, "built-in-activity");
         click(app.window, "allowAlike");
         click(app.window, "applyAmendment");

@@ -104,14 +104,19 @@ private slots:
         qputenv("HOME", app.scratch.path().toUtf8());
         app.scratch.write(".claude/settings.json", "{}");
         app.window = app.start();
-        const QString unseen = "Claude Code uses its built-in tools unseen";
-        app.clickFix(FixKind::OpenClients, unseen);
-        QVERIFY(isShown(app.window, "clientsPage"));
-
-        click(app.window, "navOverview");
-        QCOMPARE(app.scratch.run({"clients", "protect", "--built-in", "claude-code"}).exitCode, 0);
-        QVERIFY(app.shows("▲ Client decides"));
-        QVERIFY(!shownText(app.window).contains("Claude Code uses"));
+        const QString unseen = "Claude Code runs its own shell and edits files without Toolsluice seeing it.";
+        QVERIFY(app.shows("Claude Code\nIts built-in tools\n■ Not seen"));
+        QVERIFY(app.shows("2 clients · 1 server"));
+        QVERIFY(!isShown(app.window, "protectAll"));
+        app.clickFix(FixKind::InstallHook, unseen);
+        QVERIFY(app.shows("Protect the built-in tools of Claude Code") && app.shows("hook claude-code"));
+        QCOMPARE(contentOf(app.scratch.path(".claude/settings.json")), "{}");
+        click(app.window, "confirmChange");
+        QVERIFY(app.shows("its hook is installed"));
+        click(app.window, "cancel");
+        VERIFY_CONTAINS(contentOf(app.scratch.path(".claude/settings.json")), "hook claude-code");
+        QVERIFY(app.shows("▲ Client decides") && isShown(app.window, "overviewPage"));
+        QVERIFY(!shownText(app.window).contains(unseen));
         screenshot(app.window, "overview-built-in");
 
         QCOMPARE(app.scratch.run({"clients", "restore", "claude-code"}).exitCode, 0);

@@ -34,6 +34,9 @@ void printFindingsJson(const audit::Report& report) {
         findings.push_back({{"severity", risk::nameOf(finding.severity)},
                             {"subject", finding.subject},
                             {"text", finding.text}});
+        if (!finding.fix.command.isEmpty()) {
+            findings.back()["command"] = finding.fix.command;
+        }
     }
     printJson(prettyJson(Json{{"findings", std::move(findings)}}));
 }
@@ -42,6 +45,9 @@ void printFindings(const audit::Report& report) {
     std::vector<QStringList> rows{{"SEVERITY", "FINDING"}};
     for (const audit::Finding& finding : report.findings) {
         rows.push_back({risk::nameOf(finding.severity), finding.text});
+        if (!finding.fix.command.isEmpty()) {
+            rows.push_back({{}, "To fix it, run: " + finding.fix.command});
+        }
     }
     if (report.findings.empty()) {
         printText(report.servers.empty() ? "No server was found, in Toolsluice or in a client's config."

@@ -2,7 +2,7 @@
 
 #include "core/base/text.h"
 #include "gui/pages/clients/hook_card.h"
-#include "gui/pages/clients/short_paths.h"
+#include "gui/state/short_paths.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
 #include "gui/widgets/flow_layout.h"

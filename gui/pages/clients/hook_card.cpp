@@ -1,9 +1,9 @@
 #include "gui/pages/clients/hook_card.h"
 
 #include "core/base/text.h"
-#include "gui/pages/clients/short_paths.h"
 #include "gui/servers/hook_status.h"
 #include "gui/state/built_in.h"
+#include "gui/state/short_paths.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/segmented_control.h"
 

@@ -4,8 +4,8 @@
 #include "core/clients/config_file.h"
 #include "core/effects/built_in_tools.h"
 #include "core/policy/presets/recommend.h"
-#include "gui/pages/clients/short_paths.h"
 #include "gui/state/built_in.h"
+#include "gui/state/short_paths.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/line_diff.h"
 

@@ -9,6 +9,7 @@
 #include "gui/pages/overview/unused_review.h"
 #include "gui/state/audit_monitor.h"
 #include "gui/state/client_survey.h"
+#include "gui/state/short_paths.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
 #include "gui/widgets/prompts.h"
@@ -98,7 +99,8 @@ void OverviewPage::showReport() {
     const std::optional<Error>& problem = m_monitor.problem();
     m_summary->setText(report ? audit::summaryOf(*report) : QString());
     m_export->setEnabled(report.has_value());
-    m_protectAll->setVisible(report && m_survey.count(clients::Status::Unprotected) > 0);
+    m_protectAll->setVisible(report && (m_survey.count(clients::Status::Unprotected) > 0 ||
+                                        m_survey.selectHooks(clients::Action::Protect).size() > 1));
     for (const Batch& batch : m_batches) {
         batch.button->setVisible(fixesOf(batch).size() > 1);
     }
@@ -133,7 +135,7 @@ void OverviewPage::showFindings(const audit::Report& report) {
     std::vector<ActionList::Row> rows;
     rows.reserve(report.findings.size());
     for (const audit::Finding& finding : report.findings) {
-        rows.push_back({finding.severity, finding.name, finding.text, finding.fix.label,
+        rows.push_back({finding.severity, finding.name, withShortPaths(finding.text), finding.fix.label,
                         "fix:" + finding.subject + ':' + finding.fix.label});
     }
     m_findings->setRows(std::move(rows));
@@ -151,6 +153,7 @@ void OverviewPage::startFix(const audit::Fix& fix) {
         listTools({fix.server});
         break;
     case audit::FixKind::ProtectEntry:
+    case audit::FixKind::InstallHook:
     case audit::FixKind::ReviewChanges:
     case audit::FixKind::OpenPolicy:
     case audit::FixKind::OpenGuardrails:

@@ -74,8 +74,12 @@ QLabel* makeExtentCell(audit::Aspect aspect, std::optional<audit::Extent> extent
 
 QLabel* makeClientsCell(const audit::ServerSummary& server) {
     auto* label = new ElidedLabel(TextStyle::Caption);
-    label->setText(server.clients.isEmpty() ? ReachTable::tr("No client yet")
-                                            : visibleText(server.clients.join(", ")));
+    const QString users = audit::describeUsers(server);
+    label->setText(users.isEmpty() ? ReachTable::tr("No client yet") : visibleText(users));
+    if (server.isBuiltIn()) {
+        // It is what tells this row from a server's, and in a folded table it keeps room for the name.
+        label->setMinimumWidth(label->sizeHint().width());
+    }
     return label;
 }
 
@@ -162,11 +166,16 @@ void ReachTable::fill() {
     for (const audit::Aspect aspect : aspects) {
         titles << makeColumnTitle(audit::titleOf(aspect));
     }
-    addTableRow(*grid, titles << asTokenEstimate(makeColumnTitle(tr("Tokens"))), true);
+    const auto mcpServers = std::ranges::count(m_servers, false, &audit::ServerSummary::isBuiltIn);
+    // What a client's own tools take is not known.
+    const bool hasTokens = mcpServers > 0;
+    if (hasTokens) {
+        titles << asTokenEstimate(makeColumnTitle(tr("Tokens")));
+    }
+    addTableRow(*grid, titles, true);
 
     qint64 tokens = 0;
-    const bool hasTotal =
-        m_servers.size() > 1 && std::ranges::any_of(m_servers, &audit::ServerSummary::tokens);
+    const bool hasTotal = mcpServers > 1 && std::ranges::any_of(m_servers, &audit::ServerSummary::tokens);
     for (const audit::ServerSummary& server : m_servers) {
         QWidgetList cells{withLimitedWidth(makeName(server)), withLimitedWidth(makeClientsCell(server))};
         if (m_isFolded) {
@@ -175,7 +184,10 @@ void ReachTable::fill() {
         for (const audit::Aspect aspect : aspects) {
             cells << makeExtentCell(aspect, server.reach[aspect]);
         }
-        addTableRow(*grid, cells << makeTokens(server), hasTotal || &server != &m_servers.back());
+        if (hasTokens) {
+            cells << makeTokens(server);
+        }
+        addTableRow(*grid, cells, hasTotal || &server != &m_servers.back());
         tokens += server.tokens;
     }
     if (hasTotal) {
@@ -190,11 +202,11 @@ void ReachTable::fill() {
 QWidget* ReachTable::makeName(const audit::ServerSummary& server) {
     if (!server.isKnown) {
         auto* label = new ElidedLabel(TextStyle::Strong, Qt::ElideMiddle);
-        label->setText(visibleText(server.name));
+        label->setText(visibleText(server.title()));
         label->setContentsMargins(linkMargins);
         return label;
     }
-    auto* link = new ElidedLink(visibleText(server.name), "openServer:" + server.name);
+    auto* link = new ElidedLink(visibleText(server.title()), "openServer:" + server.name);
     link->setFont(semibold(font()));
     link->setToolTip(plainToolTip(tr("Open %1").arg(server.name)));
     connect(link, &QPushButton::clicked, this, [this, name = server.name] { emit serverRequested(name); });
