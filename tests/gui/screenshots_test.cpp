@@ -1,3 +1,4 @@
+#include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 #include "core/store/log/call_log.h"
 #include "gui/pages/activity/activity_page.h"
@@ -10,6 +11,7 @@
 #include "tests/support/requoted.h"
 
 #include <QDateTime>
+#include <QScopeGuard>
 #include <QTableView>
 
 using namespace toolsluice;
@@ -22,7 +24,9 @@ class ScreenshotsTest : public QObject {
 private slots:
     void showsTheOverview() {
         const Instant evening(std::chrono::seconds(QDateTime({2026, 3, 3}, {17, 45}).toSecsSinceEpoch()));
+        const auto restoreHome = qScopeGuard([former = qgetenv("HOME")] { qputenv("HOME", former); });
         RunningApp app(0, [evening] { return evening; });
+        qputenv("HOME", app.scratch.path().toUtf8());
         for (const auto& [name, tools] :
              {std::pair{"shell", "shell"}, {"github", "github"}, {"database", "sqlite"}}) {
             app.addListing(name, tools);
@@ -40,6 +44,10 @@ private slots:
         for (const auto& [server, client] : grants) {
             VERIFY_OK(store::ensureGrant(app.workspace.home(), server, client));
         }
+        app.scratch.write(".codex/config.toml", "");
+        app.scratch.write(".claude/settings.json", "{}");
+        QCOMPARE(app.scratch.run({"clients", "protect", "--built-in", "claude-code"}).exitCode, 0);
+        VERIFY_OK(store::noteHookRun(app.workspace.home(), "claude-code", evening));
         const QList<int> callsByHour{4, 14, 25, 33, 16, 6, 22, 34, 28, 11};
         for (int hour = 0; hour < callsByHour.size(); ++hour) {
             for (int call = 1; call <= callsByHour[hour]; ++call) {
@@ -57,8 +65,11 @@ private slots:
         app.workspace.reloadConfig();
 
         gui::MainWindow* window = app.start();
+        window->resize(window->width(), 880);
         QVERIFY(app.shows("Gateway running") && app.shows("193 calls") && app.shows("Any SQL") &&
                 app.shows("7 more minutes"));
+        QVERIFY(app.shows("Client decides") && app.shows("Codex runs its own shell"));
+        QVERIFY(!shownText(window).contains(app.scratch.path()));
         screenshot(window, "overview");
     }
 
