@@ -87,7 +87,7 @@ void inspectCheckout(Invocation& call) {
         item->kind = ValueKind::Write;
         item->isPossible = !item->followsDashes;
     }
-    call.isDangerous = namesWholeTree(call);
+    call.isDangerous = call.has(u"-f") || namesWholeTree(call);
 }
 
 /// `owner/name`, out of text that starts so.
@@ -142,6 +142,8 @@ void inspectGit(Invocation& call) {
         inspectBranch(call);
     } else if (call.form->name == u"checkout") {
         inspectCheckout(call);
+    } else if (call.form->name == u"switch") {
+        call.isDangerous = call.has(u"-f");
     } else if (call.form->name == u"restore") {
         // With only --staged, the files stay as they are.
         call.isDangerous = (!call.has(u"-S") || call.has(u"-W")) && namesWholeTree(call);
