@@ -137,13 +137,16 @@ void PolicyPicker::askForName(const QString& title, const QString& text, const Q
 }
 
 void PolicyPicker::create() {
-    askForName(
-        tr("New policy"), tr("It starts as the recommended policy. No client uses it until you assign it."),
-        {}, [this](const QString& name, const PathReply& reply) {
-            Workspace& workspace = m_draft.workspace();
-            const auto tools = workspace.catalog(m_draft.serverName()).badgedTools();
-            workspace.policies().create(m_draft.serverName(), name, policy::recommendedPolicy(tools), reply);
-        });
+    askForName(tr("New policy"),
+               tr("It starts as the recommended policy. No client uses it until you assign it."), {},
+               [this](const QString& name, const PathReply& reply) {
+                   Workspace& workspace = m_draft.workspace();
+                   const QString server = m_draft.serverName();
+                   workspace.whenToolsAreRead(server, this, [&workspace, server, name, reply] {
+                       const auto tools = workspace.catalog(server).badgedTools();
+                       workspace.policies().create(server, name, policy::recommendedPolicy(tools), reply);
+                   });
+               });
 }
 
 void PolicyPicker::duplicate() {

@@ -106,6 +106,18 @@ Result<Histogram> countToday(store::Database& database, Instant now) {
         });
 }
 
+/// A guardrail would miss an argument that has no role. To change one that it has could lift a denial.
+policy::Policy withMissingRoles(policy::Policy policy, const std::vector<CatalogTool>& tools) {
+    for (const CatalogTool& each : tools) {
+        effects::ToolRoles added = each.roles;
+        std::erase_if(added, [&](const effects::RoleAssignment& offered) {
+            return offered.role == effects::Role::None || effects::roleAtCall(each.tool.name, offered.path);
+        });
+        policy::addRoles(policy, each.tool.name, added);
+    }
+    return policy;
+}
+
 } // namespace
 
 Instant TimeSpan::start(Instant now) const {
@@ -210,20 +222,12 @@ void LogCommands::replay(const store::PolicyTrial& trial, const Reply<Result<sto
 
 void LogCommands::propose(const QString& server, const QString& grant, const policy::Policy& current,
                           const Reply<Result<store::LogProposal>>& reply) {
-    const auto work = [=, tools = m_workspace.catalog(server).tools()](store::Database& database) {
-        policy::Policy withRoles = current;
-        // A guardrail would miss an argument that has no role. To change one that it has could lift a denial.
-        for (const CatalogTool& each : tools) {
-            effects::ToolRoles added = each.roles;
-            std::erase_if(added, [&](const effects::RoleAssignment& offered) {
-                return offered.role == effects::Role::None ||
-                       effects::roleAtCall(each.tool.name, offered.path);
-            });
-            policy::addRoles(withRoles, each.tool.name, added);
-        }
-        return store::proposeFromLog(database, server, grant, withRoles);
-    };
-    m_workspace.queues().run(Queue::Searches, work, reply);
+    m_workspace.whenToolsAreRead(server, reply.receiver, [this, server, grant, current, reply] {
+        const auto work = [=, tools = m_workspace.catalog(server).tools()](store::Database& database) {
+            return store::proposeFromLog(database, server, grant, withMissingRoles(current, tools));
+        };
+        m_workspace.queues().run(Queue::Searches, work, reply);
+    });
 }
 
 void LogCommands::readPasses(const Reply<std::vector<store::StandingPass>>& reply) {

@@ -260,11 +260,15 @@ void PolicyCommands::adoptProposal(const audit::PolicyEdit& edit, const QString&
 
 void PolicyCommands::planAmendment(const CallToLearn& call, policy::AmendRequest request,
                                    const Reply<Result<Amendment>>& reply) {
-    for (const CatalogTool& known : m_workspace.catalog(call.server).tools()) {
-        request.knownTools.push_back(known.tool);
-    }
-    const auto work = [=](const store::Home& home) { return Amendment::plan(home, call, request); };
-    m_workspace.queues().run(Queue::Store, work, reply);
+    m_workspace.whenToolsAreRead(
+        call.server, reply.receiver, [this, call, request = std::move(request), reply] {
+            policy::AmendRequest withTools = request;
+            for (const CatalogTool& known : m_workspace.catalog(call.server).tools()) {
+                withTools.knownTools.push_back(known.tool);
+            }
+            const auto work = [=](const store::Home& home) { return Amendment::plan(home, call, withTools); };
+            m_workspace.queues().run(Queue::Store, work, reply);
+        });
 }
 
 void PolicyCommands::planExemption(MaskExemption exemption, const Reply<Result<Amendment>>& reply) {
