@@ -32,6 +32,14 @@ void require(bool holds, QWidget* root, const QString& problem) {
     }
 }
 
+/// An action stays enabled in a submenu that a user cannot open.
+bool isWithinReach(const QMenu* menu, const QAction* wanted) {
+    return std::ranges::any_of(menu->actions(), [&](const QAction* action) {
+        return action->isEnabled() &&
+               (action == wanted || (action->menu() != nullptr && isWithinReach(action->menu(), wanted)));
+    });
+}
+
 } // namespace
 
 QWidget* findVisible(QWidget* root, const QMetaObject& type, const QString& name) {
@@ -121,8 +129,12 @@ void chooseFromMenu(QWidget* root, const QString& buttonName, const QString& nam
     auto* push = qobject_cast<QPushButton*>(button);
     auto* tool = qobject_cast<QToolButton*>(button);
     QMenu* menu = push != nullptr ? push->menu() : tool != nullptr ? tool->menu() : nullptr;
-    QAction* action = menu != nullptr ? findAction(menu, nameOrText) : nullptr;
-    require(action != nullptr && action->isEnabled() && button->isEnabled(), root,
+    QAction* action = nullptr;
+    const auto isOffered = [&] {
+        action = findAction(menu, nameOrText);
+        return action != nullptr && button->isEnabled() && isWithinReach(menu, action);
+    };
+    require(menu != nullptr && eventually(isOffered), root,
             QString("'%1' does not offer '%2'.").arg(buttonName, nameOrText));
     action->trigger();
 }
