@@ -57,6 +57,11 @@ function(add_folder path)
         set(ARG_PCH core_pch)
     endif()
     target_precompile_headers(${name} REUSE_FROM ${ARG_PCH})
+    # In most folders moc leaves this file empty, and loading a precompiled header for it would take seconds.
+    if(NOT name MATCHES "^gui_")
+        set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${name}_autogen/mocs_compilation.cpp
+            PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+    endif()
 endfunction()
 
 # Embeds resources/FOLDER in TARGET, as :/FOLDER/...

@@ -81,8 +81,17 @@ if(TEST gui/window_layout)
         TOOLSLUICE_TEST_PLATFORM=offscreen:configfile=${CMAKE_CURRENT_SOURCE_DIR}/gui/support/large_screen.json)
 endif()
 
-# Compiled here too, so that the linters see the fuzz targets and they cannot fall behind.
+# Compiled in every build, so that the linters see the fuzz targets and they cannot fall behind.
 add_folder(fuzz OBJECT PCH core_tests_pch USES core_clients core_fronts Qt6::Test)
+if(TOOLSLUICE_SANITIZE)
+    add_executable(fuzzer)
+    target_link_libraries(fuzzer PRIVATE tests_fuzz)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+    add_fuzzer_coverage(tests_fuzz core_base core_json core_tool core_detect core_effects core_policy core_http core_web
+        core_mcp core_clients core_fronts)
+    # Under the sanitizers, a benchmark measures nothing.
+    set_target_properties(bench-peer bench-guardrails bench-results bench-hook bench-window PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 # Each interop/NAME.test.js drives the built program with the official SDKs.
 file(GLOB interop_tests CONFIGURE_DEPENDS interop/*.test.js)
