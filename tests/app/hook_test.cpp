@@ -164,6 +164,11 @@ private slots:
                                  "qwen hooks disable x", "copilot config disableAllHooks=true"}) {
             VERIFY_CONTAINS(home.denialOf(home.shell(line)), "could loosen");
         }
+        for (const char* line :
+             {"claude -p hi --settings={\"disableAllHooks\":$OFF}", "codex -c features.hooks=$ON exec hi",
+              "opencode --pure $TASK", "gemini $FLAGS hooks disable-all"}) {
+            VERIFY_CONTAINS(home.denialOf(home.shell(line)), "could loosen");
+        }
         QCOMPARE(home.denialOf(home.shell("claude --version && grep -r disableAllHooks docs")), "");
         QCOMPARE(home.denialOf(home.shell("codex features enable hooks && opencode run \"$TASK\"")), "");
         for (const clients::Client& client : clients::knownClients()) {
