@@ -47,23 +47,16 @@ bool mayChooseItsServer(OwnWords words) {
            });
 }
 
-/// With each expansion left as it is typed.
-effects::Command asTyped(const effects::Command& command) {
-    effects::Command typed;
-    for (const CommandWord& word : command.words) {
-        typed.words.push_back({.text = word.text});
-    }
-    typed.call = effects::readInvocation(typed.words);
-    return typed;
-}
-
 /// A client's own command can change the settings that the guard protects, or start an agent with no hook.
 /// Any computed word could be such a switch, so only what the line spells out counts.
 bool switchesHooksOff(const effects::Command& command) {
     const QString start = command.call.program + ' ';
     const auto matches = [&](const QString& entry) {
-        return entry.startsWith(start) &&
-               effects::CommandEntry::parse(entry).value().restricts(asTyped(command)) == effects::Match::Yes;
+        if (!entry.startsWith(start)) {
+            return false;
+        }
+        const effects::Command typed{.call = effects::readInvocationAsTyped(command.words)};
+        return effects::CommandEntry::parse(entry).value().restricts(typed) == effects::Match::Yes;
     };
     return std::ranges::any_of(clients::knownClients(), [&](const clients::Client& client) {
         return client.hook && std::ranges::any_of(client.hook->offCommands, matches);

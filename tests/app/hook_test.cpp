@@ -156,16 +156,13 @@ private slots:
 
     void deniesClientsOwnWaysToSwitchHooksOff() {
         const HookedProject home;
-        for (const char* line : {"codex features disable hooks", "gemini hooks disable-all",
-                                 "opencode --pure run hi", "claude config set disableAllHooks true",
-                                 "claude -p hi --settings '{\"disableAllHooks\":true}'",
-                                 "codex exec --disable hooks hi", "codex --disable=codex_hooks",
-                                 "codex -c features.hooks=false exec hi", "/usr/bin/opencode run --pure",
-                                 "qwen hooks disable x", "copilot config disableAllHooks=true"}) {
-            VERIFY_CONTAINS(home.denialOf(home.shell(line)), "could loosen");
-        }
         for (const char* line :
-             {"claude -p hi --settings={\"disableAllHooks\":$OFF}", "codex -c features.hooks=$ON exec hi",
+             {"codex features disable hooks", "gemini hooks disable-all", "opencode --pure run hi",
+              "claude config set disableAllHooks true",
+              "claude -p hi --settings '{\"disableAllHooks\":true}'", "codex exec --disable hooks hi",
+              "codex --disable=codex_hooks", "codex -c features.hooks=false exec hi",
+              "/usr/bin/opencode run --pure", "qwen hooks disable x", "copilot config disableAllHooks=true",
+              "claude -p hi --settings={\"disableAllHooks\":$OFF}", "codex -c features.hooks=$ON exec hi",
               "opencode --pure $TASK", "gemini $FLAGS hooks disable-all"}) {
             VERIFY_CONTAINS(home.denialOf(home.shell(line)), "could loosen");
         }

@@ -41,9 +41,7 @@ Result<CommandPattern> parseCommandPattern(const QString& text) {
     pattern.admitsMore = pattern.words.back().pattern == u"*";
     pattern.words.resize(pattern.words.size() - (pattern.admitsMore ? 1 : 0));
     if (!pattern.words.empty()) {
-        CommandWords plain = pattern.words;
-        std::ranges::for_each(plain, [](CommandWord& word) { word = {.text = word.text}; });
-        pattern.call = readInvocation(plain);
+        pattern.call = readInvocationAsTyped(pattern.words);
     }
     return pattern;
 }

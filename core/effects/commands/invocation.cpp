@@ -408,4 +408,12 @@ Invocation readInvocation(std::span<const CommandWord> words) {
     return call;
 }
 
+Invocation readInvocationAsTyped(std::span<const CommandWord> words) {
+    CommandWords plain;
+    for (const CommandWord& word : words) {
+        plain.push_back({.text = word.text});
+    }
+    return readInvocation(plain);
+}
+
 } // namespace toolsluice::effects

@@ -73,5 +73,7 @@ struct Invocation {
 
 /// `words` is not empty, and starts with the program.
 Invocation readInvocation(std::span<const CommandWord> words);
+/// The same, with each expansion and glob taken as plain text.
+Invocation readInvocationAsTyped(std::span<const CommandWord> words);
 
 } // namespace toolsluice::effects
