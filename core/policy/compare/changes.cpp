@@ -107,6 +107,7 @@ public:
         }
         addAbout("Results", resultChanges(m_before, m_after));
         addAbout("Flows", flowChanges(m_before, m_after));
+        addAbout("Sandbox", sandboxChanges(m_before, m_after));
         addAbout("All tools", checkChanges({std::nullopt, m_before.allTools, m_after.allTools}));
         compareTools();
         std::set<QString> tools;

@@ -37,6 +37,7 @@ PolicyChanges guardrailChanges(GuardrailKind kind, const Policy& before, const P
 PolicyChanges resultChanges(const Policy& before, const Policy& after);
 PolicyChanges flowChanges(const Policy& before, const Policy& after);
 
+PolicyChanges sandboxChanges(const Policy& before, const Policy& after);
 PolicyChanges roleChanges(const QString& tool, const Policy& before, const Policy& after,
                           OtherGuardrails others);
 

@@ -7,7 +7,7 @@ namespace toolsluice::policy {
 std::optional<RuleName> parseRuleName(const QString& name) {
     // Both a file's path and a tool's name can hold ":/", so the pointer is known by its first key.
     static const QRegularExpression pointer(
-        R"((?:\A|:)(/(?:(?:tools|all_tools|guardrails|results|flows)/.*|(?:hide|default|resources|prompts)))\z)",
+        R"((?:\A|:)(/(?:(?:tools|all_tools|guardrails|results|flows|sandbox)/.*|(?:hide|default|resources|prompts)))\z)",
         QRegularExpression::DotMatchesEverythingOption);
     if (name.isEmpty() || name.startsWith(u"builtin:")) {
         return std::nullopt;
@@ -27,6 +27,11 @@ std::optional<RuleName> parseRuleName(const QString& name) {
 
 bool isRuleOfFlows(const QString& name) {
     return name.endsWith(flowsRule) && parseRuleName(name).value_or(RuleName()).pointer == flowsRule;
+}
+
+bool isRuleOfSandbox(const QString& name) {
+    return name.endsWith(sandboxHostsRule) &&
+           parseRuleName(name).value_or(RuleName()).pointer == sandboxHostsRule;
 }
 
 QString describeLayer(const RuleName& rule) {

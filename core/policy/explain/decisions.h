@@ -20,6 +20,9 @@ std::optional<RuleName> parseRuleName(const QString& name);
 /// Whether it names the flows of some layer. Such a call was stopped for what its agent had read.
 bool isRuleOfFlows(const QString& name);
 
+/// Whether it names the hosts of some layer's sandbox. Such a row is a connection, and no call.
+bool isRuleOfSandbox(const QString& name);
+
 /// "Every server", "Your organisation" or "Shared file ../team/base.json". Empty for the server's own policy.
 QString describeLayer(const RuleName& rule);
 

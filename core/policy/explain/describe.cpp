@@ -90,7 +90,7 @@ std::optional<QString> roleWords(const Policy& policy, const QString& pointer) {
     return std::nullopt;
 }
 
-/// The sentence for a switch of `results` or `flows`.
+/// The sentence for a switch of `results` or `flows`, or the hosts of `sandbox`.
 std::optional<QString> resultKeyWords(const Policy& policy, const QString& pointer) {
     const auto handled = [](Handling handling, const QString& what) {
         constexpr std::array forms{"Results: leave %1 in them", "Results: mask %1",
@@ -111,6 +111,9 @@ std::optional<QString> resultKeyWords(const Policy& policy, const QString& point
         return "Flows: after untrusted content, " + verbOf(policy.flows.afterUntrusted) +
                " new destinations and harmful calls";
     }
+    if (pointer == sandboxHostsRule && policy.sandbox) {
+        return "Sandbox: the server may reach " + describeHosts(*policy.sandbox);
+    }
     return std::nullopt;
 }
 
@@ -128,6 +131,25 @@ std::optional<QString> guardrailKeyWords(const Policy& policy, const QString& po
 }
 
 } // namespace
+
+QString describeHosts(const SandboxRules& rules) {
+    if (rules.reachesAllHosts) {
+        return "every host";
+    }
+    return rules.hosts.isEmpty() ? "no host" : rules.hosts.join(", ");
+}
+
+QString describe(const SandboxRules& rules) {
+    QStringList parts;
+    if (!rules.read.isEmpty()) {
+        parts << "read " + rules.read.join(", ");
+    }
+    if (!rules.write.isEmpty()) {
+        parts << "change " + rules.write.join(", ");
+    }
+    return "The server may " + (parts.isEmpty() ? "use none of your files" : parts.join("; ")) +
+           "; and reach " + describeHosts(rules);
+}
 
 QString describe(RuleKind kind) {
     constexpr std::array words{"Allow only if", "Deny if", "Ask me unless", "Ask me if"};

@@ -7,6 +7,10 @@ namespace toolsluice::policy {
 
 /// "Allow only if"
 QString describe(RuleKind kind);
+/// "The server may read ~/docs; and reach no host"
+QString describe(const SandboxRules& rules);
+/// "every host", "no host" or the list.
+QString describeHosts(const SandboxRules& rules);
 /// "each client"
 QString describe(Scope scope);
 /// "Allow"

@@ -90,7 +90,7 @@ void readGuardrailKeys(const Field& root, Policy& policy) {
     });
     const Field guardrails = root.optional("guardrails");
     QStringList keys = namesOf(guardrailKinds);
-    for (const char* key : {"results", "flows"}) {
+    for (const char* key : {"results", "flows", "sandbox"}) {
         if (const Field misplaced = guardrails.optional(key)) {
             misplaced.error(R"(This is no guardrail. Put it beside "guardrails", at the top level.)");
             keys << key;

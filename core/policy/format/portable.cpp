@@ -59,6 +59,9 @@ public:
         denyWhatFlowsJudge(original, names, tools, portable);
         denyWhatGuardrailsJudge(original, names, tools, portable);
         noteDroppedResults(original.results);
+        if (original.sandbox) {
+            noteLoosened("/sandbox", "The server no longer runs in a sandbox.");
+        }
         return {std::move(portable), std::move(m_changes)};
     }
 

@@ -5,6 +5,7 @@
 #include "core/policy/format/field.h"
 #include "core/policy/format/guardrail_format.h"
 #include "core/policy/format/result_format.h"
+#include "core/policy/format/sandbox_format.h"
 #include "core/policy/model/amount.h"
 #include "core/policy/model/edit.h"
 #include "core/policy/model/names.h"
@@ -259,7 +260,7 @@ Policy readDocument(const Field& root) {
     Policy policy;
     const QStringList keys{"version",    "$schema", "description", "default", "hide",
                            "resources",  "prompts", "all_tools",   "tools",   "extends",
-                           "guardrails", "roles",   "results",     "flows"};
+                           "guardrails", "roles",   "results",     "flows",   "sandbox"};
     if (!root.isObjectOf(keys + reportMisplacedKeys(root, keys))) {
         return policy;
     }
@@ -278,6 +279,7 @@ Policy readDocument(const Field& root) {
         [&](const QString& name, const Field& field) { policy.tools.push_back(readToolEntry(name, field)); });
     readGuardrailKeys(root, policy);
     readResultAndFlowKeys(root, policy);
+    policy.sandbox = readSandbox(root.optional("sandbox"));
     return policy;
 }
 

@@ -3,6 +3,7 @@
 #include "core/json/json.h"
 #include "core/policy/format/guardrail_format.h"
 #include "core/policy/format/result_format.h"
+#include "core/policy/format/sandbox_format.h"
 #include "core/policy/model/values.h"
 #include "core/policy/operators/operator.h"
 
@@ -85,7 +86,7 @@ bool usesExtensions(const Condition& condition) {
 
 bool usesExtensions(const Policy& policy) {
     return !policy.extends.isEmpty() || !policy.guardrails.isEmpty() || !policy.roles.empty() ||
-           policy.results != ResultRules() || policy.flows != FlowRules() ||
+           policy.results != ResultRules() || policy.flows != FlowRules() || policy.sandbox ||
            policy.resources == Permission::Deny || policy.prompts == Permission::Deny ||
            policy.allTools.ruleCount() > 0 || checksUseExtensions(policy.allTools) ||
            std::ranges::any_of(policy.tools, checksUseExtensions, &ToolEntry::checks);
@@ -108,6 +109,9 @@ QByteArray writePolicy(const Policy& policy) {
     }
     writeGuardrailKeys(policy, document);
     writeResultAndFlowKeys(policy, document);
+    if (policy.sandbox) {
+        document["sandbox"] = sandboxJson(*policy.sandbox);
+    }
     if (!policy.allTools.isEmpty()) {
         document["all_tools"] = checksJson(policy.allTools);
     }

@@ -150,6 +150,7 @@ Result<PathEntry> PathEntry::parse(const QString& text, Use use) {
     if (steps.isEmpty()) {
         return entry;
     }
+    entry.m_steps = steps;
     if (use.ignoresCase) {
         steps = steps.join('/').toCaseFolded().split('/');
     }

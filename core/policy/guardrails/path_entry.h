@@ -44,12 +44,17 @@ public:
 
     bool matches(const ComparedPath& path, const effects::FileDetail& file, Anchors& anchors) const;
 
+    /// The segments before the first wildcard. Empty if the entry matches at any depth.
+    const QString& anchor() const { return m_anchor; }
+    /// The segments after the anchor, as patterns.
+    const QStringList& steps() const { return m_steps; }
+
 private:
     bool matchesSteps(std::string_view steps, bool reachesBelow) const;
 
     Use m_use;
-    /// The segments before the first wildcard. Empty if the entry matches at any depth.
     QString m_anchor;
+    QStringList m_steps;
     /// Matches the rest of a path that the entry covers. Nothing if the anchor is the whole entry.
     std::optional<detect::Glob> m_covered;
     /// Matches the rest of a folder on the way to such a path.

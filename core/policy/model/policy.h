@@ -6,6 +6,7 @@
 #include "core/policy/model/flows.h"
 #include "core/policy/model/guardrail.h"
 #include "core/policy/model/results.h"
+#include "core/policy/model/sandbox.h"
 #include "core/policy/operators/table.h"
 
 #include <QStringList>
@@ -125,6 +126,7 @@ struct Policy {
     std::map<QString, effects::ToolRoles> roles;
     ResultRules results;
     FlowRules flows;
+    std::optional<SandboxRules> sandbox;
 
     const effects::ToolRoles& rolesOf(const QString& tool) const {
         static const effects::ToolRoles none;

@@ -59,6 +59,7 @@ Policy mergePreset(const Policy& current, const Policy& preset, CustomRules cust
     tighten(merged.results, preset.results);
     merged.flows = current.flows;
     merged.flows.afterUntrusted = std::max(current.flows.afterUntrusted, preset.flows.afterUntrusted);
+    merged.sandbox = current.sandbox;
     merged.roles = current.roles;
     for (const auto& [tool, roles] : preset.roles) {
         addRoles(merged, tool, roles);

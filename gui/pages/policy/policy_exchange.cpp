@@ -38,8 +38,8 @@ QString listOfChanges(std::vector<policy::PortableChange> changes) {
     return lines.join("\n\n");
 }
 
-/// Gives `next` what `current` extends, and those of its guardrails, roles, results and flows about which
-/// `next` is silent. Returns whether that changed it.
+/// Gives `next` what `current` extends, and those of its guardrails, roles, results, flows and sandbox about
+/// which `next` is silent. Returns whether that changed it.
 bool keepGuardrails(policy::Policy& next, const policy::Policy& current) {
     const policy::Policy before = next;
     for (const policy::GuardrailKind kind : policy::guardrailKinds) {
@@ -52,6 +52,9 @@ bool keepGuardrails(policy::Policy& next, const policy::Policy& current) {
     }
     if (next.flows == policy::FlowRules()) {
         next.flows = current.flows;
+    }
+    if (!next.sandbox) {
+        next.sandbox = current.sandbox;
     }
     for (const auto& [tool, roles] : current.roles) {
         policy::addRoles(next, tool, roles);
@@ -158,8 +161,9 @@ void PolicyExchange::adopt(const QString& name, const policy::ReadResult& read) 
     QStringList lines{m_draft.isModified() ? tr("%1 was opened as a draft. Apply puts it in force.").arg(name)
                                            : tr("%1 says the same as the policy in force.").arg(name)};
     if (keptSome) {
-        lines << tr("Where it says nothing of them, your guardrails, roles, results, flows and shared "
-                    "policies were kept.");
+        lines << tr(
+            "Where it says nothing of them, your guardrails, roles, results, flows, sandbox and shared "
+            "policies were kept.");
     }
     for (const policy::GuardrailKind kind : policy::guardrailKinds) {
         if (before.guardrails[kind].isActive() && before.guardrails[kind] != opened.guardrails[kind]) {
@@ -171,6 +175,9 @@ void PolicyExchange::adopt(const QString& name, const policy::ReadResult& read) 
     }
     if (before.flows.isActive() && before.flows != opened.flows) {
         lines << tr("It replaces your “Flows”. Undo brings them back.");
+    }
+    if (before.sandbox && before.sandbox != opened.sandbox) {
+        lines << tr("It replaces your sandbox. Undo brings that back.");
     }
     for (const policy::Diagnostic& note : read->notes) {
         lines << note.message;
