@@ -9,3 +9,9 @@ add_dependencies(toolsluice toolsluice-keychain)
 
 add_executable(toolsluice-desktop desktop/main.cpp)
 target_link_libraries(toolsluice-desktop PRIVATE gui_shell)
+
+file(GLOB sandbox_sources CONFIGURE_DEPENDS sandbox/*)
+add_executable(toolsluice-sandbox ${sandbox_sources})
+set_target_properties(toolsluice-sandbox PROPERTIES AUTOMOC OFF)
+target_link_libraries(toolsluice-sandbox PRIVATE compiler_options PkgConfig::SECCOMP)
+add_dependencies(toolsluice toolsluice-sandbox)

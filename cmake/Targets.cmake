@@ -1,15 +1,17 @@
 # Every folder of sources is one target, named after its path: core/policy is core_policy.
 
-add_library(common_options INTERFACE)
-target_include_directories(common_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(common_options INTERFACE QT_NO_FOREACH QT_DISABLE_DEPRECATED_BEFORE=0x060400)
-target_link_libraries(common_options INTERFACE Qt6::Core nlohmann_json::nlohmann_json tl::expected)
+add_library(compiler_options INTERFACE)
+target_include_directories(compiler_options INTERFACE ${PROJECT_SOURCE_DIR})
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # Designated initialisers leave the other members at their defaults on purpose.
     # RE2 asks for -pthread, and a precompiled header serves only files built with its own flags.
-    target_compile_options(common_options INTERFACE -pthread
+    target_compile_options(compiler_options INTERFACE -pthread
         -Wall -Wextra -Wpedantic -Wnon-virtual-dtor -Woverloaded-virtual -Wno-missing-field-initializers)
 endif()
+
+add_library(common_options INTERFACE)
+target_compile_definitions(common_options INTERFACE QT_NO_FOREACH QT_DISABLE_DEPRECATED_BEFORE=0x060400)
+target_link_libraries(common_options INTERFACE compiler_options Qt6::Core nlohmann_json::nlohmann_json tl::expected)
 
 # A target that only holds a precompiled header for others to reuse.
 function(add_precompiled_header name)

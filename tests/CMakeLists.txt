@@ -52,7 +52,7 @@ endfunction()
 
 add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_audit core_fronts
     FOLDERS core/base core/json core/tool core/platform core/detect core/risk core/effects core/policy
-        core/http core/web core/mcp core/store core/clients core/link core/engine core/gateway core/fronts app)
+        core/http core/web core/sandbox core/mcp core/store core/clients core/link core/engine core/gateway core/fronts app)
 
 # PostgreSQL's own parser, against which the SQL reader is checked.
 find_library(PG_QUERY_LIBRARY pg_query REQUIRED)
@@ -88,7 +88,7 @@ if(TOOLSLUICE_SANITIZE)
     target_link_libraries(fuzzer PRIVATE tests_fuzz)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
     add_fuzzer_coverage(tests_fuzz core_base core_json core_tool core_detect core_effects core_policy core_http core_web
-        core_mcp core_clients core_fronts)
+        core_sandbox core_mcp core_clients core_fronts)
     # Under the sanitizers, a benchmark measures nothing.
     set_target_properties(bench-peer bench-guardrails bench-results bench-hook bench-window PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

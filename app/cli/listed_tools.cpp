@@ -95,7 +95,9 @@ Result<std::vector<Tool>> toolsOf(const Invocation& invocation) {
         return readToolsFile(*path);
     }
     return sourceOf(invocation)
-        .and_then([](const mcp::ServerSource& source) { return mcp::discoverBlocking(source); })
+        .and_then([&](const mcp::ServerSource& source) {
+            return discoverHere(source, homeOf(invocation), invocation.value("server"));
+        })
         .map([](mcp::DiscoveredServer server) { return std::move(server.tools); });
 }
 

@@ -1,8 +1,11 @@
 #include "app/cli/source.h"
 
+#include "core/engine/confinement.h"
 #include "core/mcp/remote/url_source.h"
 #include "core/store/config/servers.h"
 #include "core/store/secrets/credentials.h"
+
+#include <QDir>
 
 namespace toolsluice::cli {
 
@@ -159,6 +162,17 @@ Result<mcp::ServerSource> sourceOf(const Invocation& invocation) {
     return addedServer(home, *invocation.value("server")).map([&](const store::Server& server) {
         return store::withCredentials(given->value_or(server.source), home);
     });
+}
+
+QString projectHere() {
+    return effects::projectIn(QDir::currentPath(), QDir::home().canonicalPath());
+}
+
+Result<mcp::DiscoveredServer> discoverHere(const mcp::ServerSource& source, const store::Home& home,
+                                           const std::optional<QString>& name) {
+    const engine::Start start{.server = name ? *name : store::unregisteredName(source),
+                              .project = projectHere()};
+    return mcp::discoverBlocking(engine::confined(source, home, start));
 }
 
 std::optional<QString> policyPathOf(const Invocation& invocation) {

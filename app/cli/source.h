@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/command.h"
-#include "core/mcp/upstream/source.h"
+#include "core/mcp/client/discovery.h"
 #include "core/store/config/config.h"
 
 namespace toolsluice::cli {
@@ -32,6 +32,13 @@ Result<> checkOneSource(const Invocation& invocation, ToolsFile toolsFile);
 /// The server that SOURCE names. With `--server NAME`, a `-- COMMAND` or a `--url` replaces all of the stored
 /// source: the MCP client that starts us supplies the environment, the folder and the headers.
 Result<mcp::ServerSource> sourceOf(const Invocation& invocation);
+
+/// What `${project}` stands for in the working folder. Empty if nothing.
+QString projectHere();
+
+/// Lists the tools of a server that is started from here, in the sandbox that it would run in.
+Result<mcp::DiscoveredServer> discoverHere(const mcp::ServerSource& source, const store::Home& home,
+                                           const std::optional<QString>& name);
 
 /// The absolute path of `--policy FILE`, if given.
 std::optional<QString> policyPathOf(const Invocation& invocation);

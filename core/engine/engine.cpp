@@ -235,6 +235,13 @@ Judgement Engine::expose(Judgement allowed) {
     return allowed;
 }
 
+Judgement Engine::logUnderPolicy(const Call& call, const policy::Decision& decision) {
+    Case current = openCase(call, 0);
+    current.snapshot = takeSnapshot(m_state);
+    return record(current,
+                  identifyPolicyAndTool(current).map([&](Next) { return stopWith(current, decision); }));
+}
+
 Judgement Engine::log(const Call& call, const policy::Decision& decision) {
     Case current = openCase(call, 0);
     return record(current, stopWith(current, decision));

@@ -25,12 +25,18 @@ public:
     Judgement expose(Judgement allowed);
     /// Logs what was decided without the stages, such as the refusal of a malformed message.
     Judgement log(const Call& call, const policy::Decision& decision);
+    /// The same for what a rule has denied elsewhere. The row names the policy in force.
+    Judgement logUnderPolicy(const Call& call, const policy::Decision& decision);
     /// Set while the grant is revoked, all calls are blocked, or the settings that would say so cannot be
     /// read.
     std::optional<policy::Decision> denialOfEverything();
 
     /// What a call would be judged by now.
     Snapshot snapshot() { return takeSnapshot(m_state); }
+    /// Those of the last snapshot that had any. Null before that.
+    const policy::Layers* lastLayers() const {
+        return m_state.lastPolicy ? &m_state.lastPolicy->layers : nullptr;
+    }
     const Access& access() const { return m_state.access; }
     /// Only before the first call.
     void setGrant(const QString& grant) { m_state.access.grant = grant; }

@@ -54,6 +54,19 @@ void ServerConnection::restartForSubscriptions() {
     }
 }
 
+void ServerConnection::replace(mcp::ServerSource source, const QString& cause) {
+    m_source = std::move(source);
+    if (m_upstream) {
+        m_isBeingReplaced = true;
+        end(cause);
+        m_isBeingReplaced = false;
+        if (!isRunning()) {
+            restart(true);
+        }
+    }
+    m_endings = 0;
+}
+
 void ServerConnection::restart(bool replaysSetup) {
     launch();
     if (const auto& initialize = m_setup.initialize(); initialize && replaysSetup) {
@@ -174,9 +187,18 @@ void ServerConnection::launch() {
     connect(m_upstream.get(), &mcp::Upstream::messageReceived, this, &ServerConnection::receive);
     connect(m_upstream.get(), &mcp::Upstream::stderrReceived, this, &ServerConnection::stderrReceived);
     connect(m_upstream.get(), &mcp::Upstream::drained, this, &ServerConnection::drained);
+    connect(m_upstream.get(), &mcp::Upstream::hostRefused, this, &ServerConnection::hostRefused);
     connect(m_upstream.get(), &mcp::Upstream::ended, this, &ServerConnection::end);
     m_upstream->start();
     m_upstream->setReadingPaused(m_isReadingPaused);
+}
+
+void ServerConnection::retire(std::unique_ptr<mcp::Upstream> upstream) {
+    upstream->disconnect(this);
+    connect(upstream.get(), &mcp::Upstream::ended, upstream.get(), &QObject::deleteLater);
+    upstream->setReadingPaused(false);
+    upstream->stop();
+    upstream.release()->setParent(this);
 }
 
 mcp::RequestId ServerConnection::awaitReply(const mcp::RequestId& like, ReplyHandler handler) {
@@ -238,7 +260,10 @@ void ServerConnection::end(const QString& cause) {
     m_earlierStderr = recentStderr();
     m_earlierSecrets = m_upstream ? m_upstream->revealedSecrets() : m_earlierSecrets;
     // The message being handled, or `cause`, may belong to the upstream.
-    const auto finished = std::move(m_upstream);
+    auto finished = std::move(m_upstream);
+    if (m_isBeingReplaced) {
+        retire(std::move(finished));
+    }
     m_ownRequests.clear();
     m_ownIdsByClientId.clear();
     m_setup.dropUnanswered();

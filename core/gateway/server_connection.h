@@ -24,6 +24,7 @@ public:
     /// Starts the server.
     ServerConnection(mcp::ServerSource source, Clock clock);
 
+    const mcp::ServerSource& source() const { return m_source; }
     bool isRunning() const { return m_upstream != nullptr; }
     bool hasAnswered() const { return m_hasAnswered; }
     /// Whether the present process has yet to answer anything.
@@ -39,6 +40,10 @@ public:
     /// Starts it again at once if the client is waiting for updates, and so may send no request. A server
     /// that ends twice in a row waits for one.
     void restartForSubscriptions();
+    /// Starts `source` in place of the present server, which is given time to end and is heard no more.
+    /// ended() tells of that for `cause`, while isBeingReplaced().
+    void replace(mcp::ServerSource source, const QString& cause);
+    bool isBeingReplaced() const { return m_isBeingReplaced; }
     /// Whether a request of the gateway's own is open under this id.
     bool usesId(const mcp::RequestId& id) const { return m_ownRequests.contains(id); }
 
@@ -68,6 +73,7 @@ signals:
     void remoteResponded(const toolsluice::mcp::ServerMessage& response);
     void stderrReceived(const QByteArray& bytes);
     void drained();
+    void hostRefused(const toolsluice::sandbox::Refusal& refusal);
     /// `cause` is why the last process ended.
     void restarted(const QString& cause);
     void ended(const QString& cause, toolsluice::gateway::ServerConnection::Delivery delivery);
@@ -80,6 +86,7 @@ private:
     };
 
     void launch();
+    void retire(std::unique_ptr<mcp::Upstream> upstream);
     void restart(bool replaysSetup);
     void requestToolPage(const std::shared_ptr<mcp::ToolLister>& lister, const QByteArray& request,
                          const mcp::RequestId& like, ToolListHandler handler);
@@ -96,6 +103,7 @@ private:
     bool m_hasAnswered = false;
     bool m_isStarting = true;
     bool m_wasStopped = false;
+    bool m_isBeingReplaced = false;
     QString m_earlierStderr;
     QStringList m_earlierSecrets;
     std::optional<QStringList> m_secretsOfSource;

@@ -52,6 +52,9 @@ void ServerMonitor::noteRemoteResponse(const mcp::ServerMessage& response) {
 }
 
 void ServerMonitor::noteEnd(const QString& cause) {
+    if (m_connection.isBeingReplaced()) {
+        return;
+    }
     if (m_connection.wasStopped()) {
         report(link::ServerState::Stopped);
         return;

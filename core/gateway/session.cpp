@@ -187,6 +187,7 @@ void Session::chooseGrant(const mcp::ClientMessage& firstRequest) {
         m_state.engine.setGrant(grant);
         m_state.context.app().addSession(m_state.identity);
         m_monitor.setSession(m_state.identity);
+        m_sandbox.update();
     }
 }
 
@@ -252,6 +253,7 @@ void Session::resume(const mcp::RequestId& id, RequestState state) {
 }
 
 void Session::forward(OpenRequest request) {
+    m_sandbox.updateIfLayersChanged();
     ServerConnection& server = m_state.server;
     if (const auto running = server.ensureRunningFor(request.message); !running) {
         fail(request, running.error().message, store::Outcome::NotSent);
@@ -355,7 +357,8 @@ void Session::takeServerNotification(mcp::ServerMessage notification) {
 }
 
 void Session::handleServerEnd(const QString& cause, ServerConnection::Delivery delivery) {
-    const bool keepsPaused = m_toolList.outlastsServer(m_onServerEnd == OnServerEnd::Restart);
+    const bool restarts = m_onServerEnd == OnServerEnd::Restart || m_state.server.isBeingReplaced();
+    const bool keepsPaused = m_toolList.outlastsServer(restarts);
     m_state.open.forgetAllCancelled();
     m_review.failTasks();
     auto requests = m_state.open.takeWhere([&](const OpenRequest& each) {
@@ -371,7 +374,7 @@ void Session::handleServerEnd(const QString& cause, ServerConnection::Delivery d
              wasSent ? store::Outcome::Failed : store::Outcome::NotSent);
     }
     emit serverEnded(cause);
-    if (m_onServerEnd == OnServerEnd::EndSession) {
+    if (!restarts) {
         finish(cause);
     } else {
         QTimer::singleShot(0, this, [this] {

@@ -6,6 +6,7 @@
 #include "core/gateway/filters/review_filter.h"
 #include "core/gateway/filters/tool_list_filter.h"
 #include "core/gateway/filters/visibility_filter.h"
+#include "core/gateway/sandbox_keeper.h"
 #include "core/gateway/server_monitor.h"
 #include "core/gateway/server_requests.h"
 
@@ -106,6 +107,7 @@ private:
     OnServerEnd m_onServerEnd;
     std::function<QString(const QString&)> m_chooseGrant;
     ServerMonitor m_monitor;
+    SandboxKeeper m_sandbox{m_state};
     ToolListFilter m_toolList{m_state};
     AccessFilter m_access{m_state};
     JudgeFilter m_judge{m_state};

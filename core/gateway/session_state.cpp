@@ -1,6 +1,7 @@
 #include "core/gateway/session_state.h"
 
 #include "core/base/random.h"
+#include "core/engine/confinement.h"
 #include "core/platform/client_process.h"
 #include "core/store/config/local_environment.h"
 
@@ -39,12 +40,21 @@ SessionState::SessionState(Context& shared, const SessionOptions& options)
                       .hasOwnLimits = options.hasOwnLimits,
                       .environment = environmentFor(options),
                       .clientProcess = clientProcessFor(options.front)}),
-      server(options.source, shared.clock()), tools(shared, options.server, server, options.listingTimeout) {}
+      keptVariables(options.keptVariables), server(confined(options.source), shared.clock()),
+      tools(shared, options.server, server, options.listingTimeout) {}
 
 engine::Snapshot SessionState::snapshot() {
     engine::Snapshot current = engine.snapshot();
     context.watch(current);
     return current;
+}
+
+mcp::ServerSource SessionState::confined(const mcp::ServerSource& source) {
+    const engine::Access& access = engine.access();
+    return engine::confined(
+        source, context.home(),
+        {access.server, access.grant, access.policyPath, access.environment.project, keptVariables},
+        context.policyReader());
 }
 
 engine::Review SessionState::review(const engine::Judgement& allowed, engine::CallResult result) {

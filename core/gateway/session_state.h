@@ -26,6 +26,8 @@ struct SessionOptions {
     /// How long a call waits for the tool list that the gateway asks for when it has not seen one. With none,
     /// it asks for no list, and checks only those that the client asks for.
     std::optional<std::chrono::milliseconds> listingTimeout = std::chrono::seconds(3);
+    /// From --keep-env.
+    QStringList keptVariables;
     /// Takes the name that the client gives itself in its first request, and returns the grant to use.
     std::function<QString(const QString& clientInfo)> chooseGrant;
 };
@@ -36,6 +38,8 @@ struct SessionState {
     SessionState(Context& shared, const SessionOptions& options);
 
     engine::Snapshot snapshot();
+    /// `source`, with the sandbox that this session's policies give it now.
+    mcp::ServerSource confined(const mcp::ServerSource& source);
     /// The policy by which lists are filtered. While all calls are denied it hides everything, and while
     /// denials are lifted only what the organisation's layer does.
     policy::Layers listedPolicy();
@@ -45,6 +49,7 @@ struct SessionState {
     Context& context;
     link::LiveSession identity;
     engine::Engine engine;
+    QStringList keptVariables;
     ServerConnection server;
     ToolWatch tools;
     OpenRequests open;

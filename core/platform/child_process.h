@@ -20,6 +20,8 @@ struct Launch {
     /// The child gets these variables and no others.
     QProcessEnvironment environment;
     QString folder;
+    /// Open descriptors that the child gets under the same numbers.
+    QList<int> inherited;
 };
 
 struct ChildExit {
@@ -55,6 +57,10 @@ public:
     /// Pauses reading the child's stdout. Its stderr is still read.
     void setOutputPaused(bool isPaused);
 
+    /// For a child that reads nothing.
+    void closeInput();
+    /// Ends the group at once. finished() follows.
+    void kill();
     /// Closes its stdin; then, after a wait each, terminates and kills the group.
     void stop();
 

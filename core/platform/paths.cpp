@@ -42,10 +42,9 @@ QString managedPolicyPath() {
 }
 
 QString pathOf(OwnProgram program) {
-    const char* name = program == OwnProgram::Commands  ? "/toolsluice"
-                       : program == OwnProgram::Desktop ? "/toolsluice-desktop"
-                                                        : "/toolsluice-keychain";
-    return QCoreApplication::applicationDirPath() + name;
+    constexpr std::array names{"/toolsluice", "/toolsluice-desktop", "/toolsluice-keychain",
+                               "/toolsluice-sandbox"};
+    return QCoreApplication::applicationDirPath() + names.at(static_cast<std::size_t>(program));
 }
 
 QString comparablePath(const QString& path) {

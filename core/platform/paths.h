@@ -2,6 +2,8 @@
 
 #include "core/base/result.h"
 
+#include <array>
+
 class QProcessEnvironment;
 
 // Where this system keeps things, and how it compares paths.
@@ -23,7 +25,10 @@ QString defaultDataFolder();
 /// Where an organisation puts the policy that holds for every user of this computer.
 QString managedPolicyPath();
 
-enum class OwnProgram { Commands, Desktop, Keychain };
+enum class OwnProgram { Commands, Desktop, Keychain, Sandbox };
+
+inline constexpr std::array ownPrograms{OwnProgram::Commands, OwnProgram::Desktop, OwnProgram::Keychain,
+                                        OwnProgram::Sandbox};
 
 /// Our programs are installed side by side.
 QString pathOf(OwnProgram program);

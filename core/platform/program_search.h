@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/base/result.h"
-
-#include <QProcessEnvironment>
+#include "core/platform/child_process.h"
 
 namespace toolsluice::platform {
 
@@ -14,6 +12,9 @@ struct FoundProgram {
     QString searchPath;
     /// It is a script that names no interpreter, which shells and Node give to /bin/sh.
     bool needsShell = false;
+
+    /// The launch whose program the system can start as it is.
+    Launch launch(const QStringList& arguments, QProcessEnvironment environment, const QString& folder) const;
 };
 
 /// Looks on `environment`'s PATH, then where package and version managers install programs, which a desktop

@@ -28,7 +28,7 @@ QString whyItFailed(const Connection& attempt) {
 
 } // namespace
 
-Dialer::Dialer(QUrl url) : m_url(std::move(url)) {
+Dialer::Dialer(QUrl url, Result<std::vector<Route>> routes) : m_url(std::move(url)) {
     m_headStart.setSingleShot(true);
     connect(&m_headStart, &QTimer::timeout, this, &Dialer::tryNextRoute);
     connect(&m_timeout, &QTimer::timeout, this, [this] {
@@ -36,7 +36,7 @@ Dialer::Dialer(QUrl url) : m_url(std::move(url)) {
         finish(failure(QString("No connection within %1 seconds").arg(connectTimeout.count())));
     });
     m_timeout.start(connectTimeout);
-    if (Result<std::vector<Route>> routes = routesTo(m_url)) {
+    if (routes) {
         m_routes = std::move(*routes);
         tryNextRoute();
     } else {
@@ -60,7 +60,8 @@ void Dialer::tryNextRoute() {
                                      << route.proxy.port() << "for" << originOf(m_url);
     }
     socket.setProxy(route.isForwarded ? QNetworkProxy(QNetworkProxy::NoProxy) : route.proxy);
-    socket.connectToHost(route.isForwarded ? route.proxy.hostName() : m_url.host(QUrl::FullyEncoded),
+    const QString host = route.address.isNull() ? m_url.host(QUrl::FullyEncoded) : route.address.toString();
+    socket.connectToHost(route.isForwarded ? route.proxy.hostName() : host,
                          route.isForwarded ? route.proxy.port() : portOf(m_url), QIODevice::ReadWrite,
                          route.protocol);
     m_headStart.start(route.headStart);

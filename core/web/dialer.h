@@ -20,7 +20,9 @@ class Dialer : public QObject {
     Q_OBJECT
 
 public:
-    explicit Dialer(QUrl url);
+    explicit Dialer(const QUrl& url) : Dialer(url, routesTo(url)) {}
+    /// `routes` is not empty. Only an https URL gets TLS.
+    Dialer(QUrl url, Result<std::vector<Route>> routes);
 
     /// Once finished() has come. An error is part of a sentence.
     Result<Connection> take() { return std::move(m_outcome); }

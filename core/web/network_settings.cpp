@@ -138,11 +138,11 @@ Result<QNetworkProxy> proxyFor(const QUrl& url, const QProcessEnvironment& varia
     return QNetworkProxy();
 }
 
-Result<std::vector<Route>> routesTo(const QUrl& url) {
+Result<std::vector<Route>> routesTo(const QUrl& url, const QProcessEnvironment& variables) {
     const auto routesBy = [&](const QNetworkProxy& proxy) {
         return proxy.hostName().isEmpty() ? directRoutesTo(url) : routesThrough(proxy, url);
     };
-    const Result<QNetworkProxy> own = proxyFor(url, QProcessEnvironment::systemEnvironment());
+    const Result<QNetworkProxy> own = proxyFor(url, variables);
     if (!own || own->type() != QNetworkProxy::DefaultProxy) {
         return own.map(routesBy);
     }

@@ -28,6 +28,8 @@ struct Route {
     QNetworkProxy proxy{QNetworkProxy::NoProxy};
     /// The proxy takes the requests themselves, and makes no tunnel.
     bool isForwarded = false;
+    /// Where to connect to without a proxy, in place of what the host's name resolves to.
+    QHostAddress address;
     QAbstractSocket::NetworkLayerProtocol protocol = QAbstractSocket::AnyIPProtocol;
     /// How long it is tried alone, before the next route is tried beside it.
     std::chrono::milliseconds headStart{1000};
@@ -37,9 +39,10 @@ struct Route {
 /// DefaultProxy if they say nothing.
 Result<QNetworkProxy> proxyFor(const QUrl& url, const QProcessEnvironment& variables);
 
-/// Best first, and never empty. Our variables decide, else the remembered ones, else the system's settings.
+/// Best first, and never empty. `variables` decide, else the remembered ones, else the system's settings.
 /// Loopback has no proxy.
-Result<std::vector<Route>> routesTo(const QUrl& url);
+Result<std::vector<Route>>
+routesTo(const QUrl& url, const QProcessEnvironment& variables = QProcessEnvironment::systemEnvironment());
 
 /// Trusts the system's authorities, and those that the variables name.
 QSslConfiguration tlsConfigurationFor(const QUrl& url);

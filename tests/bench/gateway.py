@@ -68,8 +68,8 @@ def print_figures(subjects: list[Subject], figures: list[Figures]) -> None:
         )
 
 
-def print_targets(figures: list[Figures], start_delay: float) -> None:
-    direct, relay, _, run, wide, busy, _, serve, *peers = figures
+def print_targets(figures: list[Figures], start_delay: float, sandbox_delay: float) -> None:
+    direct, relay, _, run, wide, busy, _, sandboxed, serve, *peers = figures
     targets = [
         ("`serve`'s round trip ÷ the faster proxy's", serve.round_trip / min(peer.round_trip for peer in peers), 0.5),
         ("`serve`'s CPU per call ÷ the better proxy's", serve.cpu / min(peer.cpu for peer in peers), 0.25),
@@ -78,6 +78,8 @@ def print_targets(figures: list[Figures], start_delay: float) -> None:
         ("8 MB through `run` ÷ direct", run.large / direct.large, 1.5),
         ("8 MB through `serve` ÷ direct", serve.large / direct.large, 1.5),
         ("Milliseconds that `run` adds from start to first reply", start_delay * 1e3, 30),
+        ("Milliseconds that the sandbox adds to that", sandbox_delay * 1e3, 50),
+        ("Round trip in the sandbox ÷ outside", sandboxed.round_trip / run.round_trip, 1.05),
         ("CPU per call with 5,000 tools ÷ with 10", wide.cpu / run.cpu, 1.2),
         ("CPU per call with 100,000 charges ÷ with none at the start", busy.cpu / run.cpu, 1.2),
     ]
@@ -93,6 +95,7 @@ def main() -> None:
         token = bench.command("grant", "add", "echo", "bench")
         busy = bench.stdio("`run`, 100,000 charges in the window", bench.add_server("busy", 10))
         take_turns([busy], 1, 100_000)
+        sandboxed = bench.add_server("sandboxed", 10, sandboxed=True)
         commits = str(bench.home / "commits.db")
         subjects = [
             bench.stdio("Direct (the server's own figures)", bench.echo),
@@ -102,13 +105,16 @@ def main() -> None:
             bench.stdio("`run`, 5,000 tools in the policy", bench.add_server("wide", 5000)),
             busy,
             bench.stdio("`run`, with masking and flows", bench.add_server("masking", 10, reviews_results=True)),
+            bench.stdio("`run`, in the sandbox", sandboxed),
             bench.http("`serve`", [bench.toolsluice, "serve", "--port", "{port}"], "/mcp/echo", token),
             *bench.npm_proxies(),
         ]
         figures = measure(subjects)
-        alone, gated = (median(bench.seconds_to_first_reply(each) for _ in range(STARTS)) for each in (bench.echo, run))
+        alone, gated, confined = (
+            median(bench.seconds_to_first_reply(each) for _ in range(STARTS)) for each in (bench.echo, run, sandboxed)
+        )
         print_figures(subjects, figures)
-        print_targets(figures, gated - alone)
+        print_targets(figures, gated - alone, confined - gated)
 
 
 if __name__ == "__main__":

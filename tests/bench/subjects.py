@@ -52,14 +52,19 @@ class Bench:
     def command(self, *arguments: str) -> str:
         return subprocess.check_output([self.toolsluice, *arguments], env=self.environment, text=True).strip()
 
-    def add_server(self, name: str, tool_count: int, reviews_results: bool = False) -> list[str]:
+    def add_server(self, name: str, tool_count: int, reviews_results: bool = False, sandboxed: bool = False) -> list[str]:
         """Gives each tool a pattern rule and a limit. Returns the command that runs the stdio gateway."""
         rule = {"conditions": [{"path": "args.text", "op": "regex", "value": "^[a-z ]+$"}]}
         names = ["echo", *(f"tool_{number}" for number in range(1, tool_count))]
         tools = {tool: {"require": [rule], "rate_limit": "10000000/day"} for tool in names}
         policy = self.home / f"{name}.json"
         review = {"results": {"secrets": "mask", "hidden_text": "strip"}, "flows": {"after_untrusted": "ask"}}
-        more = review if reviews_results else {}
+        more: dict[str, object] = dict(review) if reviews_results else {}
+        if sandboxed:
+            (self.home / "project").mkdir(exist_ok=True)
+            (self.home / "project" / ".env").touch()
+            more["sandbox"] = {"write": ["~/project"], "hosts": ["api.example.test"]}
+            more["guardrails"] = {"files": {"deny": ["@secret-files", "~/project/.env"]}}
         policy.write_text(json.dumps({"version": "1", "default": "deny", "tools": tools, **more}))
         self.command("server", "add", name, "--policy", str(policy), "--", *self.echo)
         return [self.toolsluice, "run", "--server", name]

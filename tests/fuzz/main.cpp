@@ -11,10 +11,15 @@ namespace {
 using Target = void (*)(const QByteArray&);
 
 Target chosenTarget() {
-    const QMap<QByteArray, Target> targets{{"policy", fuzzPolicy},     {"message", fuzzMessage},
-                                           {"http", fuzzHttp},         {"sse", fuzzSse},
-                                           {"shell", fuzzShell},       {"sql", fuzzSql},
-                                           {"redactor", fuzzRedactor}, {"client-config", fuzzClientConfig},
+    const QMap<QByteArray, Target> targets{{"policy", fuzzPolicy},
+                                           {"message", fuzzMessage},
+                                           {"http", fuzzHttp},
+                                           {"sse", fuzzSse},
+                                           {"sandbox-network", fuzzSandboxNetwork},
+                                           {"shell", fuzzShell},
+                                           {"sql", fuzzSql},
+                                           {"redactor", fuzzRedactor},
+                                           {"client-config", fuzzClientConfig},
                                            {"hook", fuzzHook}};
     const Target target = targets.value(qgetenv("TOOLSLUICE_FUZZ_TARGET"));
     if (target == nullptr) {

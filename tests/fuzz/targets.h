@@ -9,6 +9,7 @@ void fuzzPolicy(const QByteArray& input);
 void fuzzMessage(const QByteArray& input);
 void fuzzHttp(const QByteArray& input);
 void fuzzSse(const QByteArray& input);
+void fuzzSandboxNetwork(const QByteArray& input);
 void fuzzShell(const QByteArray& input);
 void fuzzSql(const QByteArray& input);
 void fuzzClientConfig(const QByteArray& input);

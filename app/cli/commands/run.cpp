@@ -25,7 +25,8 @@ Result<gateway::SessionOptions> sessionOptionsOf(const Invocation& invocation) {
     gateway::SessionOptions options{.server = name ? *name : store::unregisteredName(*source),
                                     .grant = invocation.value("grant").value_or(store::defaultGrantLabel),
                                     .source = *source,
-                                    .policyPath = policyPathOf(invocation)};
+                                    .policyPath = policyPathOf(invocation),
+                                    .keptVariables = invocation.options.value("keep-env")};
     return store::checkServerName(options.server)
         .and_then([&] { return store::checkGrantLabel(options.grant); })
         .map([&] { return options; });
@@ -125,21 +126,24 @@ Result<ExitCode> runStdioGateway(const Invocation& invocation) {
 }
 
 Command describeRun() {
-    return {.name = "run",
-            .usage = "[--policy FILE] [--name NAME] [--grant LABEL] SOURCE",
-            .summary = "Enforce a policy between a client on stdin and stdout and a server",
-            .details =
-                "Put it in a client's config in place of the server's own command. The policy is --policy,\n"
-                "else the grant's, else the server's; an edit applies to the next call. The name and the\n"
-                "grant key the limits and the log.\n\n" +
-                sourceHelp(ToolsFile::Refused),
-            .options =
-                QList<QCommandLineOption>{{"policy", "Enforce this policy file.", "FILE"},
-                                          {"name", "What to call a server that is not registered.", "NAME"},
-                                          {"grant", "Whose access this is (default: default).", "LABEL"}} +
-                sourceOptions(ToolsFile::Refused),
-            .takesServerCommand = true,
-            .run = runStdioGateway};
+    return {
+        .name = "run",
+        .usage = "[--policy FILE] [--name NAME] [--grant LABEL] [--keep-env VAR]... SOURCE",
+        .summary = "Enforce a policy between a client on stdin and stdout and a server",
+        .details =
+            "Put it in a client's config in place of the server's own command. The policy is --policy,\n"
+            "else the grant's, else the server's; an edit applies to the next call. The name and the\n"
+            "grant key the limits and the log.\n\n" +
+            sourceHelp(ToolsFile::Refused),
+        .options =
+            QList<QCommandLineOption>{
+                {"policy", "Enforce this policy file.", "FILE"},
+                {"name", "What to call a server that is not registered.", "NAME"},
+                {"grant", "Whose access this is (default: default).", "LABEL"},
+                {"keep-env", "A variable that a sandboxed server gets from us. May be repeated.", "VAR"}} +
+            sourceOptions(ToolsFile::Refused),
+        .takesServerCommand = true,
+        .run = runStdioGateway};
 }
 
 const CommandRegistration runRegistration(describeRun);

@@ -33,7 +33,7 @@ mcp::ServerSource pinnedToThisFolder(mcp::ServerSource source) {
 /// This and addWithOwnPolicy() return the report to print.
 Result<QString> addWithRecommendedPolicy(const store::Home& home, store::Server server) {
     const Instant start = systemTime();
-    const auto discovered = mcp::discoverBlocking(server.source);
+    const auto discovered = discoverHere(server.source, home, server.name);
     if (!discovered && store::needsSignIn(home, server.source, start)) {
         server.recommendsOnFirstContact = true;
         return store::addServer(home, server).map([&] {

@@ -5,6 +5,9 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/policy/lint/warnings.h"
+#include "core/sandbox/files/gaps.h"
+
+#include <QDir>
 
 namespace toolsluice::cli {
 
@@ -31,12 +34,28 @@ std::size_t printSharedWarnings(const policy::Layers& layers) {
     return count;
 }
 
+/// They are of this machine's disk, with the working folder as the project, so they count as no warnings.
+void printSandboxGaps(const QString& path, const QByteArray& bytes, const policy::Layers& layers) {
+    if (!sandbox::hasSandbox(layers)) {
+        return;
+    }
+    const sandbox::Confinement confinement{
+        .layers = layers, .home = QDir::homePath(), .project = projectHere()};
+    const auto places = policy::locatePointers(decodeTextFile(bytes).value_or(QString()), {"/sandbox"});
+    std::vector<policy::Diagnostic> notes;
+    for (const QString& paragraph : sandbox::describe(sandbox::gapsOf(confinement))) {
+        notes.push_back({places.front(), "/sandbox", paragraph});
+    }
+    printDiagnostics(path, "note", notes);
+}
+
 Result<ExitCode> runValidate(const Invocation& invocation) {
     const QString path = invocation.operands.first();
     const Result<QByteArray> bytes = readInput(path, policy::maxPolicyBytes);
     return withPolicy(path, bytes, [&](const policy::ReadPolicy& read) {
         printDiagnostics(path, "note", read.notes);
         return withSharedLayers(path, read.policy, [&](const policy::Layers& layers) {
+            printSandboxGaps(path, *bytes, layers);
             return knownServerOf(invocation).map([&](const policy::KnownServer& server) {
                 std::size_t count = printWarnings(path, *bytes, read.policy, server);
                 count += printSharedWarnings(layers);

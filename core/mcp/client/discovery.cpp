@@ -43,7 +43,9 @@ void Discovery::cancel() {
 }
 
 void Discovery::connectIn(Era era) {
-    m_connection = std::make_unique<ClientConnection>(makeUpstream(m_source), m_limits.timeout);
+    std::unique_ptr<Upstream> upstream = makeUpstream(m_source);
+    connect(upstream.get(), &Upstream::hostRefused, this, &Discovery::hostRefused);
+    m_connection = std::make_unique<ClientConnection>(std::move(upstream), m_limits.timeout);
     m_connection->open(era, [this, era](const ClientConnection::Opened& opened) {
         if (opened) {
             m_legacyFailure.reset();
@@ -146,13 +148,20 @@ Result<DiscoveredServer> discoverBlocking(const ServerSource& source, DiscoveryL
         outcome = finished;
         loop.quit();
     });
+    QStringList refusals;
+    QObject::connect(&discovery, &Discovery::hostRefused, &loop, [&](const sandbox::Refusal& refusal) {
+        constexpr qsizetype mostShown = 5;
+        if (refusals.size() < mostShown && !refusals.contains('\n' + refusal.message())) {
+            refusals << '\n' + refusal.message();
+        }
+    });
     discovery.start();
     loop.exec();
     if (outcome) {
         return std::move(*outcome);
     }
     const QString output = visibleText(outcome.error().serverStderr.trimmed(), LineBreaks::Keep);
-    return failure(outcome.error().cause +
+    return failure(outcome.error().cause + refusals.join(QString()) +
                    (output.isEmpty() ? QString() : "\nThe server printed:\n" + output));
 }
 

@@ -49,6 +49,7 @@ public:
 signals:
     /// After each page.
     void progressed(qsizetype toolCount);
+    void hostRefused(const toolsluice::sandbox::Refusal& refusal);
     /// Once, from the event loop. The slot may destroy the discovery.
     void finished(const toolsluice::mcp::DiscoveryOutcome& outcome);
 

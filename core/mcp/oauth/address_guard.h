@@ -1,14 +1,11 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/web/address_scope.h"
 
-#include <QHostAddress>
 #include <QUrl>
 
 namespace toolsluice::mcp::oauth {
-
-/// Link-local addresses have their own scope, since cloud machines keep their credentials behind one.
-enum class AddressScope { Public, Private, LinkLocal, Loopback };
 
 /// A server names the addresses of its own sign-in. This keeps it from pointing us at what only we can reach.
 class AddressGuard {
@@ -20,9 +17,9 @@ public:
     Result<> check(const QUrl& url) const;
 
 private:
-    bool allows(AddressScope target) const;
+    bool allows(web::AddressScope target) const;
 
-    AddressScope m_server;
+    web::AddressScope m_server;
 };
 
 } // namespace toolsluice::mcp::oauth

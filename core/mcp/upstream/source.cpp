@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/detect/secrets.h"
 #include "core/mcp/upstream/command_line.h"
+#include "core/platform/child_process.h"
 #include "core/platform/paths.h"
 
 #include <QDir>
@@ -18,6 +19,15 @@ QString displayText(const ServerSource& source) {
     }
     const QString url = std::get<UrlSource>(source).url.toString(QUrl::FullyEncoded);
     return visibleText(detect::withoutPossibleSecrets({url}).first());
+}
+
+platform::Launch launchOf(const CommandSource& source) {
+    platform::Launch launch{
+        .program = source.program, .arguments = source.arguments, .folder = source.folder};
+    for (const auto& [name, value] : source.environment.asKeyValueRange()) {
+        launch.environment.insert(name, value);
+    }
+    return launch;
 }
 
 CommandSource demoSource() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/base/result.h"
+
 #include <QMap>
 #include <QSet>
 #include <QStringList>
@@ -7,6 +9,14 @@
 
 #include <memory>
 #include <variant>
+
+namespace toolsluice::platform {
+struct Launch;
+}
+
+namespace toolsluice::sandbox {
+struct Confinement;
+}
 
 namespace toolsluice::mcp {
 
@@ -31,6 +41,9 @@ struct CommandSource {
     /// Empty for our own working folder.
     QString folder;
     Credentials credentials;
+    /// Set only on the copy that is started, by engine::confined(). Null for no sandbox. With an error it is
+    /// not known, and the server does not start.
+    Result<std::shared_ptr<const sandbox::Confinement>> confinement;
 
     bool operator==(const CommandSource&) const = default;
 };
@@ -63,6 +76,9 @@ using ServerSource = std::variant<CommandSource, UrlSource>;
 /// One line for lists and messages. Leaves out the environment and headers, and masks the arguments and the
 /// parts of a URL that may be credentials.
 QString displayText(const ServerSource& source);
+
+/// Its environment is only the source's own.
+platform::Launch launchOf(const CommandSource& source);
 
 /// `toolsluice demo-server`, by the path of the `toolsluice` beside the running program.
 CommandSource demoSource();

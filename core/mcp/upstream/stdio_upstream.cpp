@@ -3,18 +3,15 @@
 #include "core/json/json_scanner.h"
 #include "core/mcp/wire/json_text.h"
 #include "core/mcp/wire/replies.h"
+#include "core/sandbox/sandbox.h"
 
 #include <QPointer>
-#include <QRegularExpression>
-#include <QStringDecoder>
 
 #include <algorithm>
 
 namespace toolsluice::mcp {
 
 namespace {
-
-constexpr qsizetype keptStderrBytes = 8192;
 
 QString causeOf(const platform::ChildExit& exit, const QString& stopCause) {
     switch (exit.kind) {
@@ -45,16 +42,47 @@ StdioUpstream::StdioUpstream(CommandSource source) : m_source(std::move(source))
     connect(&m_child, &ChildProcess::finished, this, &StdioUpstream::finish);
 }
 
+StdioUpstream::~StdioUpstream() = default;
+
 void StdioUpstream::start() {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (auto variable = m_source.environment.cbegin(); variable != m_source.environment.cend(); ++variable) {
-        environment.insert(variable.key(), variable.value());
+    if (const Result<platform::Launch> launch = prepare()) {
+        m_child.start(*launch);
+    } else {
+        QTimer::singleShot(0, this, [this, cause = launch.error().message] { emit ended(cause); });
     }
-    m_child.start({m_source.program, m_source.arguments, environment, m_source.folder});
+}
+
+Result<platform::Launch> StdioUpstream::prepare() {
+    platform::Launch launch = launchOf(m_source);
+    if (!m_source.confinement) {
+        return failure(m_source.confinement.error());
+    }
+    if (*m_source.confinement == nullptr) {
+        launch.environment = QProcessEnvironment::systemEnvironment();
+        launch.environment.insert(launchOf(m_source).environment);
+        return launch;
+    }
+    return sandbox::planFor(**m_source.confinement, launch).and_then([this](sandbox::Plan plan) {
+        m_sandbox = std::make_unique<sandbox::Sandbox>(std::move(plan));
+        connect(m_sandbox.get(), &sandbox::Sandbox::hostRefused, this, &Upstream::hostRefused,
+                Qt::QueuedConnection);
+        connect(m_sandbox.get(), &sandbox::Sandbox::breached, this, &StdioUpstream::kill);
+        return m_sandbox->prepare();
+    });
 }
 
 void StdioUpstream::send(const QByteArray& message) {
+    // A call must not find a denied file that the user has just saved.
+    if (const Result<> covered = m_sandbox ? m_sandbox->renewCovers() : Result<>(); !covered) {
+        kill(covered.error().message);
+        return;
+    }
     m_child.writeLine(onOneLine(message));
+}
+
+void StdioUpstream::kill(const QString& cause) {
+    m_stopCause = cause + " The server was stopped.";
+    m_child.kill();
 }
 
 qint64 StdioUpstream::bytesToSend() const {
@@ -70,12 +98,7 @@ void StdioUpstream::stop() {
 }
 
 QString StdioUpstream::recentStderr() const {
-    // Either end may fall inside a character: the start is skipped, and the decoder holds back the end.
-    const auto* start =
-        std::find_if(m_stderr.cbegin(), m_stderr.cend(), [](char c) { return (c & 0xC0) != 0x80; });
-    QString text = QStringDecoder(QStringDecoder::Utf8).decode(QByteArrayView(start, m_stderr.cend()));
-    static const QRegularExpression colours(R"(\x1B\[[0-9;]*m)");
-    return text.remove(colours);
+    return m_stderr.text();
 }
 
 bool StdioUpstream::deliverLines(const std::vector<Line>& lines) {
@@ -87,7 +110,7 @@ bool StdioUpstream::deliverLines(const std::vector<Line>& lines) {
 bool StdioUpstream::deliverLine(const QByteArray& line) {
     const std::vector<ServerMessage> messages = scanServerMessages(line);
     if (messages.empty()) {
-        return keepStderr(line.left(keptStderrBytes / 2) + '\n');
+        return keepStderr(line.left(platform::RecentOutput::capacity / 2) + '\n');
     }
     return std::ranges::all_of(messages, [this](const ServerMessage& message) { return deliver(message); });
 }
@@ -118,7 +141,7 @@ bool StdioUpstream::keepStderr(const QByteArray& bytes) {
     if (bytes.isEmpty()) {
         return true;
     }
-    m_stderr = (m_stderr + bytes.right(keptStderrBytes)).right(keptStderrBytes);
+    m_stderr.append(bytes);
     const QPointer<QObject> self(this);
     emit stderrReceived(bytes);
     return !self.isNull();
@@ -134,7 +157,11 @@ void StdioUpstream::stopBecause(const QString& cause) {
 void StdioUpstream::finish(const platform::ChildExit& exit) {
     if (deliverLines(m_framer.feed(exit.lastOutput)) && deliverLines(m_framer.finish()) &&
         keepStderr(exit.lastErrorOutput)) {
-        emit ended(causeOf(exit, m_stopCause));
+        const bool hasFailed = m_sandbox && exit.kind == platform::ChildExit::Kind::Exited;
+        const auto notStarted = hasFailed ? m_sandbox->whyNotStarted(recentStderr()) : std::nullopt;
+        emit ended(notStarted  ? "The server was not started. " + *notStarted
+                   : hasFailed ? causeOf(exit, m_stopCause) + " It ran in its sandbox."
+                               : causeOf(exit, m_stopCause));
     }
 }
 

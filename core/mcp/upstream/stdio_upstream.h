@@ -3,6 +3,11 @@
 #include "core/mcp/upstream/upstream.h"
 #include "core/mcp/wire/line_framer.h"
 #include "core/platform/child_process.h"
+#include "core/platform/recent_output.h"
+
+namespace toolsluice::sandbox {
+class Sandbox;
+}
 
 namespace toolsluice::mcp {
 
@@ -12,6 +17,7 @@ class StdioUpstream : public Upstream {
 
 public:
     explicit StdioUpstream(CommandSource source);
+    ~StdioUpstream() override;
 
     void start() override;
     void send(const QByteArray& message) override;
@@ -21,6 +27,9 @@ public:
     QString recentStderr() const override;
 
 private:
+    Result<platform::Launch> prepare();
+    void kill(const QString& cause);
+
     // Each of these returns false if a slot has destroyed us.
     bool deliverLines(const std::vector<Line>& lines);
     bool deliverLine(const QByteArray& line);
@@ -32,9 +41,10 @@ private:
     void finish(const platform::ChildExit& exit);
 
     CommandSource m_source;
+    std::unique_ptr<sandbox::Sandbox> m_sandbox;
     platform::ChildProcess m_child;
     LineFramer m_framer{maxServerMessageBytes};
-    QByteArray m_stderr;
+    platform::RecentOutput m_stderr;
     QString m_stopCause;
 };
 

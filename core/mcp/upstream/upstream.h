@@ -2,6 +2,7 @@
 
 #include "core/mcp/upstream/source.h"
 #include "core/mcp/wire/message.h"
+#include "core/sandbox/network/refusal.h"
 
 #include <QObject>
 
@@ -44,6 +45,7 @@ signals:
     void stderrReceived(const QByteArray& bytes);
     /// Bytes had to be queued, and now none are.
     void drained();
+    void hostRefused(const toolsluice::sandbox::Refusal& refusal);
     /// The last signal, also after stop(). `cause` is a sentence, such as "The server exited with status 1."
     void ended(const QString& cause);
 };

@@ -9,6 +9,7 @@
 #include <QCryptographicHash>
 #include <QDir>
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -121,26 +122,25 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
     const std::array<int, 3> childEnds{pipes[0]->readEnd.number(), pipes[1]->writeEnd.number(),
                                        pipes[2]->writeEnd.number()};
 
-    QProcessEnvironment environment = launch.environment;
-    environment.insert("PATH", program->searchPath);
-    environment.insert(markerVariable, "1");
-    m_process.setProcessEnvironment(environment);
+    Launch found = program->launch(launch.arguments, launch.environment, launch.folder);
+    found.environment.insert(markerVariable, "1");
+    m_process.setProcessEnvironment(found.environment);
     m_process.setWorkingDirectory(launch.folder);
     // QProcess's own pipes are read without limit, so it is told to make none.
     m_process.setProcessChannelMode(QProcess::ForwardedChannels);
     m_process.setInputChannelMode(QProcess::ForwardedInputChannel);
-    runBeforeExec(m_process, [childEnds, watchdogPipe = m_watchdogPipe->number()] {
-        leadGroupAndReport(watchdogPipe);
-        ::dup2(childEnds[0], STDIN_FILENO);
-        ::dup2(childEnds[1], STDOUT_FILENO);
-        ::dup2(childEnds[2], STDERR_FILENO);
-    });
+    runBeforeExec(m_process,
+                  [childEnds, watchdogPipe = m_watchdogPipe->number(), inherited = launch.inherited] {
+                      leadGroupAndReport(watchdogPipe);
+                      for (const int descriptor : inherited) {
+                          ::fcntl(descriptor, F_SETFD, 0);
+                      }
+                      ::dup2(childEnds[0], STDIN_FILENO);
+                      ::dup2(childEnds[1], STDOUT_FILENO);
+                      ::dup2(childEnds[2], STDERR_FILENO);
+                  });
     adoptStreams(std::move(pipes[0]->writeEnd), std::move(pipes[1]->readEnd), std::move(pipes[2]->readEnd));
-    if (program->needsShell) {
-        m_process.start("/bin/sh", QStringList{program->path} + launch.arguments);
-    } else {
-        m_process.start(program->path, launch.arguments);
-    }
+    m_process.start(found.program, found.arguments);
     m_group = m_process.processId();
     qCDebug(processLog).noquote() << "Starting" << program->path << "as process" << m_group << "with"
                                   << launch.arguments.size()
@@ -203,6 +203,17 @@ void ChildProcess::setOutputPaused(bool isPaused) {
     if (m_output) {
         m_output->setPaused(isPaused);
     }
+}
+
+void ChildProcess::closeInput() {
+    if (m_input) {
+        m_input->closeWhenDrained();
+    }
+}
+
+void ChildProcess::kill() {
+    m_wasTerminated = true;
+    signalGroup(SIGKILL);
 }
 
 void ChildProcess::stop() {

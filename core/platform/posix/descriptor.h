@@ -16,6 +16,8 @@ public:
     ~Descriptor();
 
     int number() const { return m_number; }
+    /// The caller must close it.
+    int release() { return std::exchange(m_number, -1); }
     bool isOpen() const { return m_number >= 0; }
 
     /// Returns whether it was blocking before. The mode is shared with every duplicate, in any process.

@@ -77,6 +77,13 @@ FoundProgram programAt(const QString& path, const QStringList& searchFolders) {
 
 } // namespace
 
+Launch FoundProgram::launch(const QStringList& arguments, QProcessEnvironment environment,
+                            const QString& folder) const {
+    environment.insert("PATH", searchPath);
+    return {needsShell ? "/bin/sh" : path, needsShell ? QStringList{path} + arguments : arguments,
+            environment, folder};
+}
+
 Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironment& environment,
                                  const QString& folder) {
     if (program.isEmpty()) {

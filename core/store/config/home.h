@@ -22,6 +22,8 @@ public:
     QString policiesFolder() const { return m_configFolder + "/policies"; }
     /// The policy for every server. It need not exist.
     QString machinePolicyPath() const { return m_configFolder + "/machine.json"; }
+    /// The home, cache and packages that this server has in its sandbox.
+    QString sandboxFolder(const QString& server) const { return m_dataFolder + "/sandboxes/" + server; }
     QString databasePath() const { return m_dataFolder + "/store.db"; }
 
     /// Where the app listens, also when the home's own path is too long for a socket.

@@ -5,9 +5,7 @@
 
 namespace toolsluice::store {
 
-/// Where an absolute path leads on this machine, following symlinks (dangling ones too) and `..` in the order
-/// that the system would. A name that is missing is also tried in its other Unicode form, as some servers do.
-/// Its end need not exist. Nothing for a loop, or a folder that cannot be searched.
+/// The end of platform::followPath().
 std::optional<QString> resolveLocalPath(const QString& absolutePath);
 
 /// Where this server's calls are made, with no project. A command that has no folder of its own works in

@@ -109,7 +109,8 @@ private slots:
         QFETCH(QString, pattern);
         QStringList files = sourcesMatching(pattern);
         const auto inside = files.removeIf([](const QString& path) {
-            return path.startsWith("core/platform/") || path.startsWith("gui/shell/linux/");
+            return path.startsWith("core/platform/") || path.startsWith("gui/shell/linux/") ||
+                   path.startsWith("app/sandbox/");
         });
         QVERIFY2(inside > 0, "The pattern finds nothing, even in the layer.");
         // The reader of commands knows "/dev/tcp" and "HOME" as words of a line, and never looks them up

@@ -8,7 +8,6 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 assert.ok(process.env.TOOLSLUICE, "Set TOOLSLUICE to the path of the built toolsluice.");
-const program = resolve(process.env.TOOLSLUICE);
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const linesOf = (text) => text.split("\n").filter(Boolean);
 
@@ -25,6 +24,7 @@ export class Workspace {
   #closers = [];
   /** Where a gateway is started; by default in the test's own folder. */
   clientFolder;
+  program = resolve(process.env.TOOLSLUICE);
 
   constructor(test) {
     this.folder = realpathSync(mkdtempSync(join(tmpdir(), "toolsluice-")));
@@ -45,7 +45,7 @@ export class Workspace {
 
   /** Runs a command to its end and returns its stdout. */
   toolsluice(...args) {
-    return execFileSync(program, args, { env: this.env, encoding: "utf8", stdio: "pipe" });
+    return execFileSync(this.program, args, { env: this.env, encoding: "utf8", stdio: "pipe" });
   }
 
   recordingServer(tools) {
@@ -80,7 +80,7 @@ export class Workspace {
   }
 
   #stdioTransport(sdk, { server = "tested", grant, launcher = [] }) {
-    const [command, ...args] = [...launcher, program, "run", "--server", server, ...(grant ? ["--grant", grant] : [])];
+    const [command, ...args] = [...launcher, this.program, "run", "--server", server, ...(grant ? ["--grant", grant] : [])];
     return new sdk.Stdio({ command, args, env: this.env, cwd: this.clientFolder, stderr: "ignore" });
   }
 
@@ -92,7 +92,7 @@ export class Workspace {
 
   /** Starts a gateway, which is `this.gateway` from then on. `launcher` is a command that runs it. */
   start(args, stdio, launcher = []) {
-    const [command, ...rest] = [...launcher, program, ...args];
+    const [command, ...rest] = [...launcher, this.program, ...args];
     const gateway = spawn(command, rest, { env: this.env, cwd: this.clientFolder, stdio });
     const exited = once(gateway, "exit");
     this.#closers.push(() => {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/store/config/config.h"
+
+namespace toolsluice::clients {
+
+/// The names of the variables that the server's entries set, in Toolsluice and in the protected configs.
+/// A client hands them to the gateway among all of its own, and this tells them apart.
+QStringList entryVariablesOf(const store::Config& config, const QString& server, const QString& project);
+
+} // namespace toolsluice::clients

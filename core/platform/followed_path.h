@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QString>
+
+#include <optional>
+#include <vector>
+
+namespace toolsluice::platform {
+
+struct SymbolicLink {
+    /// It has no link before its last segment.
+    QString path;
+    /// As written in the link.
+    QString target;
+};
+
+struct FollowedPath {
+    QString path;
+    /// Those on the way, in the order met.
+    std::vector<SymbolicLink> links;
+};
+
+/// Where an absolute path leads on this machine, following symlinks (dangling ones too) and `..` in the order
+/// that the system would. A name that is missing is also tried in its other Unicode form, as some servers do.
+/// Its end need not exist. Nothing for a loop, or a folder that cannot be searched.
+std::optional<FollowedPath> followPath(const QString& absolutePath);
+
+} // namespace toolsluice::platform

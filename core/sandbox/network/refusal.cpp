@@ -1,0 +1,35 @@
+#include "core/sandbox/network/refusal.h"
+
+#include "core/effects/hosts.h"
+#include "core/json/json.h"
+
+namespace toolsluice::sandbox {
+
+QString Refusal::message() const {
+    return "The sandbox does not let this server reach " + endpoint.toString() +
+           (address.isEmpty() ? "." : ", which leads to the private address " + address + '.');
+}
+
+Json Refusal::toJson() const {
+    Json arguments{{"host", endpoint.host}};
+    if (endpoint.port != 0) {
+        arguments["port"] = endpoint.port;
+    }
+    if (!address.isEmpty()) {
+        arguments["address"] = address;
+    }
+    return arguments;
+}
+
+std::optional<Refusal> Refusal::fromJson(const Json& arguments) {
+    const QString host = stringMember(arguments, "host").value_or(QString());
+    if (effects::canonicalHost(host) != host) {
+        return std::nullopt;
+    }
+    const Json* port = findMember(arguments, "port");
+    return Refusal{
+        .endpoint = {host, port != nullptr && port->is_number_unsigned() ? port->get<quint16>() : quint16(0)},
+        .address = stringMember(arguments, "address").value_or(QString())};
+}
+
+} // namespace toolsluice::sandbox
