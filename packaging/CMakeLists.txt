@@ -1,6 +1,6 @@
 include(GNUInstallDirs)
 
-set(programs toolsluice toolsluice-desktop toolsluice-keychain)
+set(programs toolsluice toolsluice-desktop toolsluice-keychain toolsluice-sandbox)
 set(metainfo app.toolsluice.Toolsluice.metainfo.xml)
 # Both follow SOURCE_DATE_EPOCH.
 string(TIMESTAMP release_day "%Y-%m-%d" UTC)
@@ -18,6 +18,8 @@ configure_file(${metainfo} ${metainfo} @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${metainfo} DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
 install(FILES ../resources/icons/toolsluice.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 install(FILES ../resources/schema/policy.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/toolsluice)
+# Older AppArmor cannot read the profile, so the package links it into /etc only where it is needed.
+install(FILES apparmor/toolsluice-sandbox DESTINATION ${CMAKE_INSTALL_DATADIR}/toolsluice/apparmor)
 install(FILES toolsluice.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME toolsluice)
 
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/toolsluice)
@@ -54,8 +56,10 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so no program names them. Qt's TLS plugin comes with libqt6network6.
 # Without libsecret, secrets would go to files even where there is a keychain.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.5), libsecret-1-0, ca-certificates")
+    "qt6-qpa-plugins, qt6-svg-plugins | libqt6svg6 (<< 6.5), libsecret-1-0, ca-certificates, bubblewrap (>= 0.8)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "qt6-wayland, xdg-utils, hicolor-icon-theme, fonts-inter, fonts-jetbrains-mono")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/debian/prerm)
+foreach(script postinst prerm postrm)
+    list(APPEND CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/debian/${script})
+endforeach()
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 include(CPack)
