@@ -156,6 +156,8 @@ private:
         }
         const ServerView& view = m_views[server];
         summary->reach.widen(reachOfAll(view, Extent::NotSeen));
+        // That client starts it without any sandbox.
+        summary->sandbox = summary->sandbox == SandboxState::On ? SandboxState::NotSeen : summary->sandbox;
         summary->clients << client.name;
         summary->clients.removeDuplicates();
         return view.tools && std::ranges::all_of(*view.tools, isHarmless) ? Severity::Medium : Severity::High;

@@ -38,13 +38,15 @@ QString findingsTable(const Report& report) {
 QString reachTable(const Report& report) {
     QStringList titles{"Server", "Used by"};
     std::ranges::transform(aspects, std::back_inserter(titles), [](Aspect each) { return titleOf(each); });
-    QString table = tableHead(titles << "Tokens");
+    QString table = tableHead(titles << "Sandbox"
+                                     << "Tokens");
     for (const ServerSummary& server : report.servers) {
         const QString users = describeUsers(server);
         QStringList cells{server.title(), users.isEmpty() ? "–" : users};
         for (const Aspect aspect : aspects) {
             cells << (server.reach[aspect] ? labelOf(*server.reach[aspect]) : "–");
         }
+        cells << (server.sandbox ? labelOf(*server.sandbox) : "–");
         table += tableRow(cells << (server.toolCount ? describeTokens(server.tokens) : "–"));
     }
     return report.servers.empty() ? "There is no server.\n" : table;

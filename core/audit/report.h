@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/audit/reach.h"
+#include "core/audit/sandbox_state.h"
 #include "core/policy/model/policy.h"
 #include "core/risk/badge.h"
 
@@ -39,6 +39,10 @@ enum class FixKind {
     OpenPolicy,
     /// The same, on its guardrails.
     OpenGuardrails,
+    /// The same, on its sandbox.
+    OpenSandbox,
+    /// The same, and try the server in a sandbox in order to turn that on.
+    TurnOnSandbox,
     /// The user must decide: show the clients' configs.
     OpenClients,
 };
@@ -97,6 +101,10 @@ struct ServerSummary {
     QStringList clients;
     /// The widest that any client has.
     Reach reach;
+    /// The worst that any client has. Nothing for a server that is not started here.
+    std::optional<SandboxState> sandbox;
+    /// A policy that has that state. Empty for the server's own.
+    QString sandboxPolicy;
     /// Of the tools that agents see. Nothing while they are not known, and for a client's own.
     std::optional<qint64> toolCount;
     /// What their definitions take of the agent's context.

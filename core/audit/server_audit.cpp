@@ -147,6 +147,7 @@ private:
         if (!layers) {
             return;
         }
+        addSandbox(path, *layers, scope);
         // No other edit can be saved into a file that does not parse.
         addOpenings({path, *layers, scope},
                     isOwnBroken ? std::optional(m_audit.findings.back().fix) : std::nullopt);
@@ -154,6 +155,20 @@ private:
             if (!grant.isRevoked && policyPathOf(grant) == path && store::isObserving(grant, m_now)) {
                 addObservation(grant, *layers);
             }
+        }
+    }
+
+    void addSandbox(const QString& path, const policy::Layers& layers, const QString& scope) {
+        const std::optional<SandboxState> state = sandboxStateOf(m_server.source, layers);
+        if (state > m_audit.summary.sandbox) {
+            m_audit.summary.sandbox = state;
+            m_audit.summary.sandboxPolicy = path;
+        }
+        if (state == SandboxState::CannotStart) {
+            add(Severity::Medium,
+                scope + " cannot start. " +
+                    sandboxObstacleOf(std::get<mcp::CommandSource>(m_server.source)).value_or(QString()),
+                {.kind = FixKind::OpenSandbox, .label = "Open its sandbox", .path = path});
         }
     }
 

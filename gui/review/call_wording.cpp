@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/policy/explain/decisions.h"
+#include "core/sandbox/network/refusal.h"
 #include "core/store/policies/policy_watch.h"
 #include "gui/state/mask_exemption.h"
 
@@ -75,6 +76,9 @@ QString CallWording::approvalNote(const store::LogRow& row) {
 QString CallWording::subject(const store::LogRow& row) {
     if (isNote(row) && row.method == store::policyChangeMethod) {
         return tr("Policy changed");
+    }
+    if (row.method == sandbox::refusalMethod) {
+        return tr("Connection");
     }
     return visibleText(row.tool.isEmpty() ? row.method : row.tool);
 }

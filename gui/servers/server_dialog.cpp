@@ -125,7 +125,8 @@ void ServerDialog::discover() {
                                 ? tr("Connecting to the server.")
                                 : tr("Starting the server. A first download can take a minute."));
     setDiscovering(true);
-    m_discovery = std::make_unique<mcp::Discovery>(server->source);
+    m_discovery =
+        std::make_unique<mcp::Discovery>(m_workspace.servers().confined(server->name, server->source));
     connect(m_discovery.get(), &mcp::Discovery::progressed, this, [this](qsizetype count) {
         m_progressText->setText(tr("Listing its tools: %L1 so far.").arg(count));
     });

@@ -197,6 +197,10 @@ void MainWindow::showFix(const audit::Fix& fix) {
         page->showToolChanges();
     } else if (fix.kind == audit::FixKind::OpenGuardrails) {
         page->showGuardrails(fix.path);
+    } else if (fix.kind == audit::FixKind::OpenSandbox) {
+        page->showRule("/sandbox", fix.path);
+    } else if (fix.kind == audit::FixKind::TurnOnSandbox) {
+        page->turnOnSandbox(fix.path);
     } else if (!fix.path.isEmpty()) {
         page->showPolicy(fix.path);
     }

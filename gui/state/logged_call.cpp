@@ -162,7 +162,8 @@ CallReason reasonOfRule(store::Database& database, const store::LogRow& row) {
     const auto current = store::loadPolicy(row.policyPath);
     const bool hasChanged = current && policy::describePointer(*current, row.rule) != sentence;
     // "/hide" and "/default" are changed on the tool's own row.
-    const bool isAboutTool = hasChanged || row.rule == "/hide" || row.rule == "/default";
+    const bool isAboutTool =
+        (hasChanged && !policy::isRuleOfSandbox(row.rule)) || row.rule == "/hide" || row.rule == "/default";
     if (const auto guardrail = policy::guardrailAddressOf(row.rule); guardrail && hasChanged) {
         return {*sentence, policy::pointerToGuardrail({guardrail->kind}), true};
     }

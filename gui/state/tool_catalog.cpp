@@ -156,7 +156,7 @@ void ToolCatalog::scan() {
         return;
     }
     m_scannedSource = server->source;
-    m_discovery = std::make_unique<mcp::Discovery>(server->source);
+    m_discovery = std::make_unique<mcp::Discovery>(m_workspace.servers().confined(m_server, server->source));
     connect(m_discovery.get(), &mcp::Discovery::finished, this, [this](const mcp::DiscoveryOutcome& outcome) {
         if (outcome) {
             recommendIfDue(outcome->tools);

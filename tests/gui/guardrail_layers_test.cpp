@@ -123,7 +123,7 @@ private slots:
         const QString machine = app.workspace.home().machinePolicyPath();
         click(window, "navEveryServer");
         QCOMPARE(find<gui::SegmentedControl>(window, "tabs")->labels(),
-                 (QStringList{"Guardrails", "JSON", "History"}));
+                 (QStringList{"Guardrails", "Sandbox", "JSON", "History"}));
         QVERIFY(!find(window, "apply")->isEnabled() && !isShown(window, "useRecommended"));
         QVERIFY(findAction(find<QPushButton>(window, "more")->menu(), "Strict") == nullptr);
         click(find(window, "commands:deny"), "offer:@dangerous");

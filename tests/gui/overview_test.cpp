@@ -30,6 +30,8 @@ struct OverviewApp : RunningApp {
         addListing("db", "sqlite");
         policyPath = scratch.write(*workspace.config().findServer("db")->policyPath, allowsAll);
         VERIFY_CONTAINS(dropTable(), "\"ran\"");
+        // The call has made a grant, which the first audit must not miss.
+        workspace.reloadConfig();
         window = start();
     }
 

@@ -65,7 +65,7 @@ private slots:
         app.workspace.reloadConfig();
 
         gui::MainWindow* window = app.start();
-        window->resize(window->width(), 880);
+        window->resize(window->width(), 950);
         QVERIFY(app.shows("Gateway running") && app.shows("193 calls") && app.shows("Any SQL") &&
                 app.shows("7 more minutes"));
         QVERIFY(app.shows("Client decides") && app.shows("Codex runs its own shell"));
@@ -98,6 +98,25 @@ private slots:
         QVERIFY(app.shows("Gateway running") && app.shows("\npaste.example") &&
                 app.shows("1 would be blocked"));
         screenshot(window, "guardrails");
+    }
+
+    void showsTheSandbox() {
+        const auto restoreHome = qScopeGuard([former = qgetenv("HOME")] { qputenv("HOME", former); });
+        RunningApp app;
+        qputenv("HOME", app.scratch.path().toUtf8());
+        app.scratch.write("notes/.env", "");
+        const QString program = app.scratch.path("notes-server");
+        QVERIFY(QFile::copy(toolsluicePath(), program));
+        app.addServer("notes", {"env", "NOTES=" + app.scratch.path("notes"), "API=https://api.example.com",
+                                program, "demo-server"});
+        app.scratch.write("toolsluice/machine.json",
+                          app.scratch.run({"recommend", "--machine"}).out.toUtf8());
+        gui::MainWindow* window = app.launch();
+        choose(window, "tabs", "Sandbox");
+        choose(window, "sandboxSwitch", "On");
+        QVERIFY(app.shows("Gateway running") && app.shows("Apply puts it in force") &&
+                app.shows("could still read"));
+        screenshot(window, "sandbox");
     }
 
     void showsAReviewAndAPrompt() {

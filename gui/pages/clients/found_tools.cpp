@@ -32,7 +32,9 @@ void FoundTools::scan(const SharedServer& server) {
     }
     const mcp::ServerSource source = store::withCredentials(server.resolved()->source, m_workspace.home());
     Scan& started = m_scans[server.name];
-    started = {source, {.state = State::Scanning}, std::make_unique<mcp::Discovery>(source)};
+    started = {source,
+               {.state = State::Scanning},
+               std::make_unique<mcp::Discovery>(m_workspace.servers().confined(server.name, source))};
     connect(started.discovery.get(), &mcp::Discovery::finished, this,
             [this, name = server.name](const mcp::DiscoveryOutcome& outcome) { finish(name, outcome); });
     started.discovery->start();

@@ -44,6 +44,7 @@ OverviewPage::OverviewPage(ClientSurvey& survey, AuditMonitor& monitor, QWidget*
     connect(m_findings, &ActionList::activated, this,
             [this](std::size_t index) { startFix(m_monitor.report()->findings.at(index).fix); });
     connect(m_reach, &ReachTable::serverRequested, this, &OverviewPage::serverRequested);
+    connect(m_reach, &ReachTable::fixRequested, this, &OverviewPage::fixRequested);
     connect(m_reach, &ReachTable::hideUnusedRequested, this, &OverviewPage::offerToHideUnused);
     connect(m_live, &LivePanel::activityRequested, this, &OverviewPage::activityRequested);
     connect(&monitor, &AuditMonitor::changed, this, &OverviewPage::showReport);
@@ -157,6 +158,8 @@ void OverviewPage::startFix(const audit::Fix& fix) {
     case audit::FixKind::ReviewChanges:
     case audit::FixKind::OpenPolicy:
     case audit::FixKind::OpenGuardrails:
+    case audit::FixKind::OpenSandbox:
+    case audit::FixKind::TurnOnSandbox:
     case audit::FixKind::OpenClients:
         emit fixRequested(fix);
         break;

@@ -55,20 +55,22 @@ QLabel* makeColumnTitle(const QString& text) {
     return title;
 }
 
-QLabel* makeExtentCell(audit::Aspect aspect, std::optional<audit::Extent> extent) {
-    if (!extent) {
+/// `State` is an Extent or a SandboxState.
+template <typename State>
+QLabel* makeStateCell(const QString& column, std::optional<State> state) {
+    if (!state) {
         QLabel* none = plainLabel("–", TextStyle::Muted);
-        none->setAccessibleName(ReachTable::tr("%1: none").arg(audit::titleOf(aspect)));
+        none->setAccessibleName(ReachTable::tr("%1: none").arg(column));
         return none;
     }
-    const QString label = audit::labelOf(*extent);
-    const audit::Grade grade = audit::gradeOf(*extent);
+    const QString label = audit::labelOf(*state);
+    const audit::Grade grade = audit::gradeOf(*state);
     QLabel* pill = grade == audit::Grade::Good      ? makePill("✓ " + label, Tone::Good)
                    : grade == audit::Grade::Caution ? makePill("▲ " + label, Tone::Warning)
                                                     : makePill("■ " + label, Tone::Danger);
-    pill->setToolTip(plainToolTip(audit::meaningOf(*extent)));
-    pill->setAccessibleName(ReachTable::tr("%1: %2").arg(audit::titleOf(aspect), label));
-    pill->setAccessibleDescription(audit::meaningOf(*extent));
+    pill->setToolTip(plainToolTip(audit::meaningOf(*state)));
+    pill->setAccessibleName(ReachTable::tr("%1: %2").arg(column, label));
+    pill->setAccessibleDescription(audit::meaningOf(*state));
     return pill;
 }
 
@@ -143,11 +145,17 @@ std::vector<audit::Aspect> ReachTable::aspectsInUse() const {
     return used;
 }
 
+bool ReachTable::hasSandboxColumn() const {
+    return std::ranges::any_of(m_servers,
+                               [](const audit::ServerSummary& server) { return server.sandbox.has_value(); });
+}
+
 bool ReachTable::needsFolding() const {
     // In lines of text.
     constexpr int ofAnAspect = 7;
     constexpr int ofTheRest = 40;
-    return window()->width() < (ofTheRest + ofAnAspect * std::ssize(aspectsInUse())) * fontMetrics().height();
+    const qsizetype columns = std::ssize(aspectsInUse()) + (hasSandboxColumn() ? 1 : 0);
+    return window()->width() < (ofTheRest + ofAnAspect * columns) * fontMetrics().height();
 }
 
 void ReachTable::fill() {
@@ -166,6 +174,9 @@ void ReachTable::fill() {
     for (const audit::Aspect aspect : aspects) {
         titles << makeColumnTitle(audit::titleOf(aspect));
     }
+    if (hasSandboxColumn()) {
+        titles << makeColumnTitle(tr("Sandbox"));
+    }
     const auto mcpServers = std::ranges::count(m_servers, false, &audit::ServerSummary::isBuiltIn);
     // What a client's own tools take is not known.
     const bool hasTokens = mcpServers > 0;
@@ -182,7 +193,10 @@ void ReachTable::fill() {
             cells = {makeStack(QBoxLayout::TopToBottom, cells[0], cells[1])};
         }
         for (const audit::Aspect aspect : aspects) {
-            cells << makeExtentCell(aspect, server.reach[aspect]);
+            cells << makeStateCell(audit::titleOf(aspect), server.reach[aspect]);
+        }
+        if (hasSandboxColumn()) {
+            cells << makeSandbox(server);
         }
         if (hasTokens) {
             cells << makeTokens(server);
@@ -211,6 +225,20 @@ QWidget* ReachTable::makeName(const audit::ServerSummary& server) {
     link->setToolTip(plainToolTip(tr("Open %1").arg(server.name)));
     connect(link, &QPushButton::clicked, this, [this, name = server.name] { emit serverRequested(name); });
     return link;
+}
+
+QWidget* ReachTable::makeSandbox(const audit::ServerSummary& server) {
+    QLabel* state = makeStateCell(tr("Sandbox"), server.sandbox);
+    if (server.sandbox != audit::SandboxState::Off || !server.isKnown) {
+        return state;
+    }
+    QPushButton* turnOn = makeButton(tr("Turn on…"), "turnOnSandbox:" + server.name, ButtonStyle::Link);
+    turnOn->setFont(smallFont());
+    turnOn->setAccessibleName(tr("Turn on the sandbox of %1").arg(visibleText(server.name)));
+    const audit::Fix fix{
+        .kind = audit::FixKind::TurnOnSandbox, .server = server.name, .path = server.sandboxPolicy};
+    connect(turnOn, &QPushButton::clicked, this, [this, fix] { emit fixRequested(fix); });
+    return makeStack(QBoxLayout::LeftToRight, state, turnOn);
 }
 
 QWidget* ReachTable::makeTokens(const audit::ServerSummary& server) {

@@ -17,6 +17,7 @@ public:
 
 signals:
     void serverRequested(const QString& name);
+    void fixRequested(const toolsluice::audit::Fix& fix);
     void hideUnusedRequested(const QString& server);
 
 protected:
@@ -24,10 +25,12 @@ protected:
 
 private:
     std::vector<audit::Aspect> aspectsInUse() const;
+    bool hasSandboxColumn() const;
     /// Whether the clients must go under the server's name, for want of room for their own column.
     bool needsFolding() const;
     void fill();
     QWidget* makeName(const audit::ServerSummary& server);
+    QWidget* makeSandbox(const audit::ServerSummary& server);
     QWidget* makeTokens(const audit::ServerSummary& server);
 
     std::vector<audit::ServerSummary> m_servers;

@@ -13,6 +13,7 @@
 #include "gui/pages/policy/policy_header.h"
 #include "gui/pages/policy/policy_picker.h"
 #include "gui/pages/policy/policy_use.h"
+#include "gui/pages/policy/sandbox/sandbox_view.h"
 #include "gui/pages/policy/tools/changes_dialog.h"
 #include "gui/rules/layer_words.h"
 #include "gui/state/policy_draft.h"
@@ -59,6 +60,11 @@ PolicyPage::PolicyPage(Workspace& workspace, QString server, QWidget* parent)
         connect(m_guardrails, &GuardrailsView::toolsRequested, this,
                 [this] { m_tabs->setCurrentWidget(m_builder); });
     }
+    if (!m_draft->isBuiltIn()) {
+        m_sandboxTab = new QWidget;
+        (new QVBoxLayout(m_sandboxTab))->setContentsMargins(0, 0, 0, 0);
+        addTab(tr("Sandbox"), m_sandboxTab);
+    }
     addTab(tr("JSON"), m_json);
     addTab(tr("History"), history);
 
@@ -94,10 +100,16 @@ void PolicyPage::showEvent(QShowEvent* event) {
 void PolicyPage::followTab() {
     m_json->takeTyping();
     const QWidget* tab = m_tabs->currentWidget();
-    if (tab != m_builder && tab != m_guardrails) {
+    if (tab == m_sandboxTab && m_sandbox == nullptr) {
+        m_sandbox = new SandboxView(*m_draft, m_draft->workspace().catalog(m_server));
+        connect(m_sandbox, &SandboxView::applyRequested, this, [this] { apply(); });
+        m_sandboxTab->layout()->addWidget(m_sandbox);
+        m_sandbox->show();
+    }
+    if (tab != m_builder && tab != m_guardrails && tab != m_sandboxTab) {
         return;
     }
-    for (Banner* notice : std::as_const(m_addedNotices)) {
+    for (Banner* notice : tab == m_sandboxTab ? QList<Banner*>() : m_addedNotices) {
         const bool wasHidden = notice->isHidden();
         if (tab == m_builder) {
             m_builder->addNotice(notice);
@@ -211,8 +223,14 @@ bool PolicyPage::hasDraft() const {
 
 bool PolicyPage::checkDraft() {
     m_json->takeTyping();
+    QWidget* unfinished = nullptr;
     if (!m_draft->hasInvalidText() && !m_guardrails->takeTyping()) {
-        m_tabs->setCurrentWidget(m_guardrails);
+        unfinished = m_guardrails;
+    } else if (!m_draft->hasInvalidText() && m_sandbox != nullptr && !m_sandbox->takeTyping()) {
+        unfinished = m_sandboxTab;
+    }
+    if (unfinished != nullptr) {
+        m_tabs->setCurrentWidget(unfinished);
         m_notices->report(Tone::Danger, tr("An entry is not finished, so nothing was written."));
         return false;
     }
@@ -255,6 +273,8 @@ void PolicyPage::showRule(const QString& pointer, const QString& path) {
     showPolicy(path.isEmpty() ? policyPath() : path, [this, pointer] {
         if (!pointer.startsWith('/')) {
             showLayerRule(pointer);
+        } else if (isOfSandbox(pointer)) {
+            m_tabs->setCurrentWidget(m_sandboxTab);
         } else if (m_guardrails->hasCardFor(pointer)) {
             m_tabs->setCurrentWidget(m_guardrails);
             m_guardrails->showRule(pointer);
@@ -274,8 +294,12 @@ void PolicyPage::showLayerRule(const QString& name) {
         m_notices->report(Tone::Warning, tr("That rule is not in force here any more: %1").arg(name));
         return;
     }
-    m_tabs->setCurrentWidget(m_guardrails);
-    m_guardrails->showRule(rule->pointer);
+    if (isOfSandbox(rule->pointer)) {
+        m_tabs->setCurrentWidget(m_sandboxTab);
+    } else {
+        m_tabs->setCurrentWidget(m_guardrails);
+        m_guardrails->showRule(rule->pointer);
+    }
     m_notices->report(Tone::Accent,
                       tr("%1. It can be changed only in %2.")
                           .arg(ruleInWords(layers, name), QDir::toNativeSeparators(rule->layer->path)));
@@ -296,6 +320,22 @@ void PolicyPage::requestTestCall() {
 
 void PolicyPage::showGuardrails(const QString& path) {
     showPolicy(path, [this] { m_tabs->setCurrentWidget(m_guardrails); });
+}
+
+void PolicyPage::turnOnSandbox(const QString& path) {
+    // The tools tell which guardrails to fill it in from.
+    m_draft->workspace().whenToolsAreRead(m_server, this, [this, path] {
+        showPolicy(path, [this] {
+            if (m_sandboxTab != nullptr) {
+                m_tabs->setCurrentWidget(m_sandboxTab);
+                m_sandbox->turnOn();
+            }
+        });
+    });
+}
+
+bool PolicyPage::isOfSandbox(const QString& pointer) const {
+    return m_sandboxTab != nullptr && pointer.section('/', 1, 1) == u"sandbox";
 }
 
 void PolicyPage::showToolChanges() {

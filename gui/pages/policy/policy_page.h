@@ -23,6 +23,7 @@ class PageTabs;
 class PolicyBuilder;
 class PolicyDraft;
 class PolicyExchange;
+class SandboxView;
 class Workspace;
 
 /// The page for one server: its tools, their risk, and the policy being built for them.
@@ -73,6 +74,8 @@ public:
     void addEntries(const ListAddition& addition);
     /// Calls showPolicy(), and turns to its guardrails.
     void showGuardrails(const QString& path);
+    /// The same for its sandbox, whose switch it then uses.
+    void turnOnSandbox(const QString& path);
     /// Turns to the tools, and opens the review of those that have changed.
     void showToolChanges();
     /// Asks for a test call of the selected tool.
@@ -97,6 +100,7 @@ private:
     QWidget* makeFooter(Workspace& workspace);
     void followTab();
     void showLayerRule(const QString& name);
+    bool isOfSandbox(const QString& pointer) const;
     bool checkDraft();
 
     QString m_server;
@@ -108,6 +112,10 @@ private:
     GuardrailsView* m_guardrails;
     /// Null on the page for every server.
     PolicyBuilder* m_builder;
+    /// Null for a client's own tools.
+    QWidget* m_sandboxTab = nullptr;
+    /// It is made when its tab is first shown.
+    SandboxView* m_sandbox = nullptr;
     JsonView* m_json;
     PageTabs* m_tabs;
     QWidget* m_header;

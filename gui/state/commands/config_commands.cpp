@@ -1,5 +1,6 @@
 #include "gui/state/commands/config_commands.h"
 
+#include "core/engine/confinement.h"
 #include "core/platform/autostart.h"
 #include "core/store/config/grants.h"
 #include "core/store/config/modes.h"
@@ -72,6 +73,10 @@ void ServerCommands::remove(const QString& name, const Reply<>& reply) {
 
 std::optional<QString> ServerCommands::secretsNotice(const QStringList& names) const {
     return store::serverSecretsNotice(m_workspace.home(), names);
+}
+
+mcp::ServerSource ServerCommands::confined(const QString& name, const mcp::ServerSource& source) const {
+    return engine::confined(source, m_workspace.home(), {.server = name});
 }
 
 bool ServerCommands::needsSignIn(const mcp::ServerSource& source) const {

@@ -24,6 +24,9 @@ public:
     /// What to tell the user if these servers' secrets went to files and not to the keychain.
     std::optional<QString> secretsNotice(const QStringList& names) const;
 
+    /// `source` as it must be started for a scan: in the sandbox of the server with this name, if it has one.
+    mcp::ServerSource confined(const QString& name, const mcp::ServerSource& source) const;
+
     bool needsSignIn(const mcp::ServerSource& source) const;
     /// Destroying the reply's receiver cancels the sign-in.
     void signIn(const mcp::oauth::SignInRequest& request, const Reply<store::SignInOutcome>& reply);

@@ -299,6 +299,11 @@ void PolicyCommands::planTrust(const TrustRequest& request, const Reply<Result<A
     m_workspace.queues().run(Queue::Store, work, reply);
 }
 
+void PolicyCommands::planAllowing(const RefusedHost& host, const Reply<Result<Amendment>>& reply) {
+    const auto work = [host](const store::Home& home) { return host.planAllowing(home); };
+    m_workspace.queues().run(Queue::Store, work, reply);
+}
+
 void PolicyCommands::amend(const Amendment& amendment, const Reply<>& reply) {
     const auto work = [amendment, now = m_workspace.now(),
                        &queues = m_workspace.queues()](store::Database& database) {

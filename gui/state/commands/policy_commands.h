@@ -9,6 +9,7 @@
 #include "gui/state/commands/work_queues.h"
 #include "gui/state/flow_trust.h"
 #include "gui/state/mask_exemption.h"
+#include "gui/state/refused_host.h"
 
 #include <QCoreApplication>
 
@@ -85,6 +86,7 @@ public:
     void planExemption(MaskExemption exemption, const Reply<Result<Amendment>>& reply);
     void readTrustRequest(const store::LogRow& row, const Reply<Result<TrustRequest>>& reply);
     void planTrust(const TrustRequest& request, const Reply<Result<Amendment>>& reply);
+    void planAllowing(const RefusedHost& host, const Reply<Result<Amendment>>& reply);
     /// Refuses if a file has changed since the plan was made. Both versions are kept in the history.
     void amend(const Amendment& amendment, const Reply<>& reply);
     /// Plans and amends in one step.

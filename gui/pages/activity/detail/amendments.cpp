@@ -27,12 +27,14 @@ NextTime::NextTime(Workspace& workspace, QWidget* parent)
                                         {policy::Verdict::Deny,
                                          makeButton(tr("Block calls like this…"), "blockAlike")},
                                         {policy::Verdict::Ask, makeButton(tr("Ask me…"), "askAlike")}},
-      m_trust(makeButton({}, "trustLogged")), m_copy(makeButton(tr("Copy as test case"), "copyCase")),
-      m_note(paragraph({}, TextStyle::Caption)) {
+      m_trust(makeButton({}, "trustLogged")), m_allowHost(makeButton(tr("Allow this host…"), "allowHost")),
+      m_copy(makeButton(tr("Copy as test case"), "copyCase")), m_note(paragraph({}, TextStyle::Caption)) {
     auto* buttons = new FlowLayout;
     buttons->setContentsMargins(0, 0, 0, 0);
     buttons->addWidget(m_trust);
     connect(m_trust, &QPushButton::clicked, this, &NextTime::proposeTrust);
+    buttons->addWidget(m_allowHost);
+    connect(m_allowHost, &QPushButton::clicked, this, &NextTime::proposeHost);
     for (const auto& [wanted, button] : m_buttons) {
         buttons->addWidget(button);
         connect(button, &QPushButton::clicked, this, [this, verdict = wanted] { propose(verdict); });
@@ -61,7 +63,12 @@ void NextTime::showRow(const store::LogRow& row, bool hasRuleChanged) {
     }
     m_copy->setVisible(!row.tool.isEmpty());
     m_trust->hide();
-    if (row.rule == engine::builtin::maskedValue) {
+    const bool canAllowHost = RefusedHost::of(row).has_value();
+    m_allowHost->setVisible(canAllowHost);
+    if (row.method == sandbox::refusalMethod) {
+        showNote(canAllowHost ? tr("Allow it only if you know why the server needs it.")
+                              : tr("The log has not kept the host. You can list it on the Sandbox tab."));
+    } else if (row.rule == engine::builtin::maskedValue) {
         showNote(tr("Have the agent leave the masked text alone. If it needs the real value, stop masking it "
                     "from the call that read it, and have the agent read it again."));
     } else if (isByFlows && !row.effect) {
@@ -100,6 +107,16 @@ void NextTime::proposeTrust() {
     auto* sheet = new TrustSheet(m_workspace, m_trustRequest, TrustSheet::Call::IsOver,
                                  CallWording::subject(m_row) + "  " + callSummary(m_row), window());
     connect(sheet, &AmendmentSheet::applied, this, &NextTime::amended);
+    sheet->open();
+}
+
+void NextTime::proposeHost() {
+    const RefusedHost host = RefusedHost::of(m_row).value();
+    auto* sheet =
+        new AmendmentSheet(m_workspace, tr("Allow this host"),
+                           visibleText(m_row.server + " → " + host.refusal.endpoint.toString()), window());
+    connect(sheet, &AmendmentSheet::applied, this, &NextTime::amended);
+    m_workspace.policies().planAllowing(host, sheet->planReply());
     sheet->open();
 }
 

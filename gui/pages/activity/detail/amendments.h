@@ -32,6 +32,7 @@ private:
     void showNote(const QString& text);
     void showTrustOffer(const Result<TrustRequest>& request);
     void proposeTrust();
+    void proposeHost();
 
     Workspace& m_workspace;
     store::LogRow m_row;
@@ -40,6 +41,7 @@ private:
     std::map<policy::Verdict, QPushButton*> m_buttons;
     TrustRequest m_trustRequest;
     QPushButton* m_trust;
+    QPushButton* m_allowHost;
     QPushButton* m_copy;
     QLabel* m_note;
 };

@@ -188,11 +188,13 @@ void CallDetail::present(const ExplainedCall& call) {
     presentReason();
     m_arguments->showArguments(argumentLines(row));
     m_told->showText(row.message);
-    m_toldSection->setVisible(!row.message.isEmpty() && row.isBlocked());
+    // The server made such a connection itself, so no agent was told and no call has an outcome.
+    const bool isConnection = row.method == sandbox::refusalMethod;
+    m_toldSection->setVisible(!row.message.isEmpty() && row.isBlocked() && !isConnection);
     m_retry->showRow(row);
-    for (QWidget* aboutCall : std::array<QWidget*, 3>{m_argumentsSection, m_nextTime, m_outcomeSection}) {
-        aboutCall->setVisible(!isNote(row));
-    }
+    m_argumentsSection->setVisible(!isNote(row));
+    m_nextTime->setVisible(!isNote(row));
+    m_outcomeSection->setVisible(!isNote(row) && !isConnection);
     m_nextTime->showRow(row, m_shown->reason.hasRuleChanged);
     presentResult();
     presentRuleLink();
@@ -221,7 +223,9 @@ void CallDetail::presentResult() {
 void CallDetail::presentReason() {
     const store::LogRow& row = m_shown->row;
     const CallReason& reason = m_shown->reason;
-    if (row.effect) {
+    if (row.method == sandbox::refusalMethod) {
+        m_effect->showText(row.message);
+    } else if (row.effect) {
         m_effect->showText(reason.isAboutLink ? tr("This call's text links to %1").arg(row.effect->text)
                                               : tr("This call %1").arg(policy::describe(*row.effect)));
     }

@@ -5,6 +5,7 @@
 
 #include <QBoxLayout>
 #include <QCoreApplication>
+#include <QScrollArea>
 
 namespace toolsluice::gui {
 
@@ -57,6 +58,34 @@ void alignRowTitles(const QWidgetList& rows) {
     for (QLabel* title : titles) {
         title->setFixedWidth(width);
     }
+}
+
+QScrollArea* makeColumnScroller(QWidget* column) {
+    auto* scroller = new QScrollArea;
+    scroller->setWidgetResizable(true);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setWidget(column);
+    return scroller;
+}
+
+QWidget* layOutCardsAndPanel(QWidget* tab, QScrollArea* cards, QWidget* panelColumn) {
+    constexpr int narrowestCards = 440;
+    constexpr int narrowestPanel = 280;
+    constexpr int widestPanel = 420;
+    cards->setMinimumWidth(narrowestCards);
+    QFrame* panel = makeSurface(Surface::Panel);
+    panel->setMinimumWidth(narrowestPanel);
+    panel->setMaximumWidth(widestPanel);
+    auto* frame = new QVBoxLayout(panel);
+    frame->setContentsMargins(0, 0, 0, 0);
+    frame->addWidget(makeColumnScroller(panelColumn));
+    auto* row = new QHBoxLayout(tab);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(0);
+    row->addWidget(cards, 2);
+    row->addWidget(panel, 1);
+    return panel;
 }
 
 void showCardNote(QLabel* label, Tone tone, const QString& text) {

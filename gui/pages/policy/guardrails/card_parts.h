@@ -6,6 +6,7 @@
 
 class QBoxLayout;
 class QLabel;
+class QScrollArea;
 
 // What the cards of the Guardrails tab have in common.
 namespace toolsluice::gui {
@@ -25,6 +26,11 @@ QLabel* makeOriginLabel(const QString& origin);
 QBoxLayout* startTitledRow(QWidget* row, const QString& title);
 /// Gives the titles of such rows the width of the widest.
 void alignRowTitles(const QWidgetList& rows);
+
+/// It scrolls `column` up and down only.
+QScrollArea* makeColumnScroller(QWidget* column);
+/// Lays out a tab as its cards, and to their right a panel that holds `panelColumn`. Returns the panel.
+QWidget* layOutCardsAndPanel(QWidget* tab, QScrollArea* cards, QWidget* panelColumn);
 
 /// The label is hidden while there is no text.
 void showCardNote(QLabel* label, Tone tone, const QString& text);

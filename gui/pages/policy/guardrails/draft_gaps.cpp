@@ -25,6 +25,9 @@ QString DraftGaps::notCovered(const std::set<policy::GuardrailKind>& wanted) con
     QStringList gaps;
     if (wanted.contains(GuardrailKind::Commands)) {
         gaps << tr("A program can open files and reach sites that its command does not name.");
+        if (!m_draft.isBuiltIn() && !m_draft.projects().environment().isRemote) {
+            gaps << tr("The sandbox limits that.");
+        }
     } else if (wanted.contains(GuardrailKind::Files)) {
         gaps << tr("A tool that lists or searches a folder can show what is in it, also what is denied.");
     }

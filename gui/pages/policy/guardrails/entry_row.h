@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/result.h"
 #include "core/policy/guardrails/named_sets.h"
 
 #include <QWidget>
@@ -7,13 +8,11 @@
 #include <functional>
 
 class QCheckBox;
-class QLabel;
-class QLineEdit;
 class QPushButton;
 
 namespace toolsluice::gui {
 
-class FlowLayout;
+class ChipField;
 class GuardrailEdits;
 
 /// What another layer gives one answer.
@@ -41,9 +40,6 @@ signals:
     /// The user is about to add an entry.
     void adding();
 
-protected:
-    void keyPressEvent(QKeyEvent* event) override;
-
 private:
     /// A link that adds an entry with no typing.
     struct Offer {
@@ -54,30 +50,23 @@ private:
         bool isUsual;
     };
 
-    void addField();
     void addOffers();
     void addOffer(const QString& text, const QString& entry, bool isUsual);
-    void chooseFolder();
-    void setTyping(bool isTyping);
+    void offer(const QString& entry);
+    void followTyping();
     void showOffers();
     void listChips();
     QWidgetList makeChips(const QStringList& entries, bool isOwn);
-    bool add(const QString& entry);
+    Result<> add(const QString& text);
     void remove(qsizetype index);
-    void showProblem(const QString& problem);
 
     GuardrailEdits& m_edits;
     policy::GuardrailKind m_kind;
     policy::Answer m_list;
     policy::Guardrail m_own;
     std::vector<InheritedEntries> m_inherited;
-    FlowLayout* m_flow;
-    QWidgetList m_chips;
-    QPushButton* m_add;
-    QWidget* m_typing;
-    QLineEdit* m_field;
+    ChipField* m_field;
     QCheckBox* m_anyArguments;
-    QLabel* m_problem;
     std::vector<Offer> m_offers;
 };
 

@@ -30,14 +30,6 @@ namespace toolsluice::gui {
 
 namespace {
 
-QScrollArea* makeScroller() {
-    auto* scroller = new QScrollArea;
-    scroller->setWidgetResizable(true);
-    scroller->setFocusPolicy(Qt::NoFocus);
-    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    return scroller;
-}
-
 /// It is disabled while the draft has all of them.
 QPushButton* makeRecommendButton(PolicyDraft& draft) {
     QPushButton* button =
@@ -64,20 +56,14 @@ QPushButton* makeRecommendButton(PolicyDraft& draft) {
 } // namespace
 
 GuardrailsView::GuardrailsView(PolicyDraft& draft, ToolCatalog& catalog, const DraftWarnings& warnings)
-    : m_draft(draft), m_warnings(warnings), m_edits(draft, catalog), m_scroller(makeScroller()),
-      m_noCards(new Banner), m_roles(new RolesNotice(m_edits)), m_blocked(new Banner), m_beyond(new Banner),
+    : m_draft(draft), m_warnings(warnings), m_edits(draft, catalog), m_noCards(new Banner),
+      m_roles(new RolesNotice(m_edits)), m_blocked(new Banner), m_beyond(new Banner),
       m_hiddenCards(new ElidedLabel(TextStyle::Caption)),
       m_showAll(makeButton(tr("Show them anyway"), "showAllCards", ButtonStyle::Link)),
       m_trial(new EffectTrial(draft)), m_notices(new QVBoxLayout), m_gaps(paragraph()) {
-    constexpr int narrowestCards = 440;
     setObjectName("guardrails");
-    m_scroller->setWidget(makeCardColumn(catalog));
-    m_scroller->setMinimumWidth(narrowestCards);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(0);
-    row->addWidget(m_scroller, 2);
-    row->addWidget(makePanel(), 1);
+    m_scroller = makeColumnScroller(makeCardColumn(catalog));
+    m_panel = layOutCardsAndPanel(this, m_scroller, makePanel());
 
     connect(&draft, &PolicyDraft::changed, this, &GuardrailsView::refresh);
     connect(&draft.layers(), &DraftLayers::changed, this, &GuardrailsView::refresh);
@@ -162,8 +148,6 @@ QWidget* GuardrailsView::makeHiddenCardsRow() {
 }
 
 QWidget* GuardrailsView::makePanel() {
-    constexpr int narrowest = 280;
-    constexpr int widest = 420;
     m_gaps->setObjectName("notCovered");
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
@@ -176,16 +160,7 @@ QWidget* GuardrailsView::makePanel() {
     column->addWidget(plainLabel(tr("Not covered"), TextStyle::Section));
     column->addWidget(m_gaps);
     column->addStretch(1);
-
-    QScrollArea* scroller = makeScroller();
-    scroller->setWidget(content);
-    m_panel = makeSurface(Surface::Panel);
-    m_panel->setMinimumWidth(narrowest);
-    m_panel->setMaximumWidth(widest);
-    auto* frame = new QVBoxLayout(m_panel);
-    frame->setContentsMargins(0, 0, 0, 0);
-    frame->addWidget(scroller);
-    return m_panel;
+    return content;
 }
 
 void GuardrailsView::addNotice(QWidget* notice) {

@@ -61,7 +61,7 @@ private:
     PolicyDraft& m_draft;
     const DraftWarnings& m_warnings;
     GuardrailEdits m_edits;
-    QScrollArea* m_scroller;
+    QScrollArea* m_scroller = nullptr;
     std::vector<GuardrailCard*> m_cards;
     std::vector<SectionCard*> m_sections;
     QWidget* m_scanNotice = nullptr;
@@ -73,7 +73,7 @@ private:
     QLabel* m_hiddenCards;
     QPushButton* m_showAll;
     bool m_showsAll = false;
-    QFrame* m_panel = nullptr;
+    QWidget* m_panel = nullptr;
     EffectTrial* m_trial;
     QVBoxLayout* m_notices;
     QLabel* m_gaps;
