@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
+import { startRegistry } from "./support/registry.js";
 
 const binOf = (name) => fileURLToPath(new URL(`node_modules/.bin/${name}`, import.meta.url));
 
@@ -49,13 +50,14 @@ async function withServer(home, command, policy, use) {
   }
 }
 
-test("the memory server keeps what it is told in its own home", async (t) => {
+test("the memory server, started by npx, keeps what it is told", async (t) => {
   const home = makeHome(t);
-  const command = ["env", `MEMORY_FILE_PATH=${join(home, "memory.jsonl")}`, binOf("mcp-server-memory")];
+  writeFileSync(join(home, ".npmrc"), `registry=${await startRegistry(t)}\n`);
+  const command = ["npx", "-y", "@modelcontextprotocol/server-memory"];
   const entities = [{ name: "Shop", entityType: "project", observations: ["sells tea"] }];
   await withServer(home, command, { sandbox: {} }, (call) => call("create_entities", { entities }));
   await withServer(home, command, { sandbox: {} }, async (call) => assert.match(await call("read_graph", {}), /sells tea/));
-  assert.equal(existsSync(join(home, "memory.jsonl")), false);
+  assert.equal(existsSync(join(home, ".npm")), false);
 });
 
 test("desktop-commander works in the project, and no command line reads a hidden file", async (t) => {

@@ -38,7 +38,8 @@ Result<Endpoint> parseSandboxHost(const QString& text) {
     if (match.hasMatch() && endpoint.port == 0) {
         return failure(QString(R"("%1" has a port outside 1 to 65535.)").arg(shortened(entry, 80)));
     }
-    return checkEntry(GuardrailKind::Hosts, Answer::Allow, endpoint.host).map([&] { return endpoint; });
+    const Result<> valid = checkEntry(GuardrailKind::Hosts, Answer::Allow, endpoint.host);
+    return valid ? Result<Endpoint>(endpoint) : failure(valid.error());
 }
 
 SandboxHosts::SandboxHosts(const QStringList& entries) {

@@ -17,19 +17,7 @@ std::optional<QString> endOfLinks(const QString& path) {
 DeniedPaths::DeniedPaths(const Confinement& confinement, policy::GuardrailKind kind, PathFinder& finder)
     : m_environment{.home = confinement.home, .project = confinement.project, .resolvePath = endOfLinks} {
     for (const policy::Layer& layer : confinement.layers.all()) {
-        QStringList enforced;
-        for (const QString& text : layer.policy.policy().guardrails[kind].entries(policy::Answer::Deny)) {
-            const std::optional<policy::NamedSet> set = policy::findNamedSet(kind, text);
-            for (const QString& member : set ? set->contents() : QStringList{text}) {
-                // What a set takes back, it takes back only of its own entries.
-                if (!(set && member.startsWith('!')) && add(member, set ? text : QString(), finder)) {
-                    enforced << member;
-                }
-            }
-        }
-        m_lists.emplace_back(kind, policy::Answer::Deny, enforced);
-        m_wholeLists.emplace_back(kind, policy::Answer::Deny,
-                                  layer.policy.policy().guardrails[kind].entries(policy::Answer::Deny));
+        addList(kind, layer.policy.policy().guardrails[kind].entries(policy::Answer::Deny), finder);
     }
     for (const Entry& entry : m_entries) {
         for (const QString& match : entry.takesBack ? QStringList() : entry.matches) {
@@ -39,6 +27,21 @@ DeniedPaths::DeniedPaths(const Confinement& confinement, policy::GuardrailKind k
             }
         }
     }
+}
+
+void DeniedPaths::addList(policy::GuardrailKind kind, const QStringList& entries, PathFinder& finder) {
+    QStringList enforced;
+    for (const QString& text : entries) {
+        const std::optional<policy::NamedSet> set = policy::findNamedSet(kind, text);
+        for (const QString& member : set ? set->contents() : QStringList{text}) {
+            // What a set takes back, it takes back only of its own entries.
+            if (!(set && member.startsWith('!')) && add(member, set ? text : QString(), finder)) {
+                enforced << member;
+            }
+        }
+    }
+    m_lists.emplace_back(kind, policy::Answer::Deny, enforced);
+    m_wholeLists.emplace_back(kind, policy::Answer::Deny, entries);
 }
 
 bool DeniedPaths::add(const QString& text, const QString& set, PathFinder& finder) {

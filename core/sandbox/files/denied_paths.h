@@ -34,6 +34,7 @@ public:
     bool deniesToCalls(const QString& path);
 
 private:
+    void addList(policy::GuardrailKind kind, const QStringList& entries, PathFinder& finder);
     /// Returns whether the entry belongs in the list that is enforced.
     bool add(const QString& text, const QString& set, PathFinder& finder);
     bool anyMatches(const std::vector<policy::EntryList>& lists, const QString& path);
