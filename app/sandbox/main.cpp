@@ -1,6 +1,6 @@
 // The gateway's part in starting a sandbox. It runs before bubblewrap, again inside, and to mend its mounts:
 //   outside CHANNEL own|shared [PORT|ADDRESS]... -- BUBBLEWRAP ARGS...
-//   inside CHANNEL own|shared PROGRAM ARGS...
+//   inside CHANNEL PROGRAM ARGS...
 //   cover NAMESPACE COVER...
 
 #include "app/sandbox/steps.h"
@@ -60,14 +60,15 @@ void runOutside(int channel, bool hasOwnNetwork, std::span<char* const> words) {
         tell(channel, isRefused ? SandboxMessage::NoNamespace : SandboxMessage::Failed, error.what());
         return;
     }
+    // This comes before bubblewrap, since the server can trace the part of it that stays inside.
+    restrictSystemCalls(!hasOwnNetwork);
     // The whole group is sent SIGTERM. Were bubblewrap to end on it, the server would be killed unwarned.
     std::signal(SIGTERM, SIG_IGN);
     become({split == words.end() ? split : split + 1, words.end()});
 }
 
-void runInside(int channel, bool hasOwnNetwork, std::span<char* const> words) {
+void runInside(int channel, std::span<char* const> words) {
     std::signal(SIGTERM, SIG_DFL);
-    restrictSystemCalls(!hasOwnNetwork);
     tell(channel, SandboxMessage::Ready, {},
          checked(::open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC), "Cannot open the mount namespace"));
     if (char go = 0; ::read(channel, &go, 1) == 1) {
@@ -89,8 +90,11 @@ int run(std::span<char* const> words) {
             renewCovers(descriptor, words.subspan(3));
             return EXIT_SUCCESS;
         }
-        (step == "outside" ? runOutside : runInside)(descriptor, words[3] != std::string_view("shared"),
-                                                     words.subspan(4));
+        if (step == "inside") {
+            runInside(descriptor, words.subspan(3));
+        } else {
+            runOutside(descriptor, words[3] != std::string_view("shared"), words.subspan(4));
+        }
     } catch (const std::system_error& error) {
         if (step == "cover") {
             std::fputs(error.what(), stderr);

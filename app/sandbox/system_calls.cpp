@@ -37,6 +37,8 @@ scmp_arg_cmp argumentIs(unsigned index, scmp_datum_t value, scmp_datum_t mask = 
 
 void restrictSystemCalls(bool sharesNetwork) {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    // With that flag set already, AppArmor could not give bubblewrap a profile of its own.
+    checkFilter(seccomp_attr_set(filter, SCMP_FLTATR_CTL_NNP, 0));
     const auto refuse = [&](int call, int error, const std::vector<scmp_arg_cmp>& when = {}) {
         checkFilter(seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(error), call, when.size(), when.data()));
     };

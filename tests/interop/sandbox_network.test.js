@@ -132,14 +132,22 @@ test("a server that makes names up does not flood the log", async (t) => {
   assert.equal(home.refusals().length, 20);
 });
 
-test("with all hosts the network is the machine's, without the abstract sockets of the user's session", async (t) => {
-  const home = new Sandboxed(t);
-  const abstract = `\0toolsluice-${randomBytes(8).toString("hex")}`;
-  const [web, bus] = [await listener(t), await listener(t, { path: abstract, writableAll: false })];
-  const inside = await home.run({ sandbox: { hosts: "all" } });
+/** Runs a command as on a kernel from before Landlock: a filter fails system call 444 with ENOSYS. */
+function withoutLandlock(home) {
+  home.write({ filter: Buffer.from("2000000000000000" + "15000001bc010000" + "0600000026000500" + "060000000000ff7f", "hex") });
+  return ["sh", "-c", 'exec bwrap --dev-bind / / --seccomp 9 "$@" 9<"$0"', home.path("filter")];
+}
 
-  assert.equal(await inside(get, `http://127.0.0.1:${web.port}/`), "reached");
-  assert.match(await inside(connectTo, abstract), /EPERM|EACCES/);
-  assert.equal(await inside(() => childProcess.execSync("echo piped").toString()), "piped\n");
-  assert.equal(bus.reached, 0);
-});
+for (const [kernel, launcherIn] of Object.entries({ "this kernel": () => [], "an older kernel": withoutLandlock })) {
+  test(`with all hosts on ${kernel}, the network is the machine's, without the abstract sockets of the user's session`, async (t) => {
+    const home = new Sandboxed(t);
+    const abstract = `\0toolsluice-${randomBytes(8).toString("hex")}`;
+    const [web, bus] = [await listener(t), await listener(t, { path: abstract, writableAll: false })];
+    const inside = await home.run({ sandbox: { hosts: "all" } }, { launcher: launcherIn(home) });
+
+    assert.equal(await inside(get, `http://127.0.0.1:${web.port}/`), "reached");
+    assert.match(await inside(connectTo, abstract), launcherIn === withoutLandlock ? /EACCES/ : /EPERM|EACCES/);
+    assert.equal(await inside(() => childProcess.execSync("echo piped").toString()), "piped\n");
+    assert.equal(bus.reached, 0);
+  });
+}

@@ -49,8 +49,9 @@ for (const user of users) {
 
     assert.equal(await inside((id) => process.kill(id, "SIGTERM"), bystander.pid), "ESRCH");
     assert.deepEqual(await inside(() => fs.readdirSync("/proc").filter((name) => /^\d+$/.test(name))), ["1", "2"]);
-    const status = await inside(() => fs.readFileSync("/proc/self/status", "utf8"));
-    assert.match(status, /CapEff:\s+0+\n[^]*NoNewPrivs:\s+1/);
+    for (const id of [1, 2]) {
+      assert.match(await inside((path) => fs.readFileSync(path, "utf8"), `/proc/${id}/status`), /CapEff:\s+0+\n[^]*NoNewPrivs:\s+1\nSeccomp:\s+2/);
+    }
     const variables = await inside(() => process.env);
     assert.deepEqual([variables.OWN, variables.LANG], ["its own", "C.UTF-8"]);
     const everything = JSON.stringify(variables) + (await inside(() => fs.readFileSync("/proc/1/environ", "utf8")));

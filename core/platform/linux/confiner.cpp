@@ -89,8 +89,8 @@ Result<Launch> Confiner::prepare(const SandboxLayout& layout, const Launch& serv
     m_notifier = std::make_unique<QSocketNotifier>(ends[0], QSocketNotifier::Read);
     connect(m_notifier.get(), &QSocketNotifier::activated, this, &Confiner::readMessages);
 
-    const QStringList common{QString::number(ends[1]), layout.network ? "own" : "shared"};
-    QStringList arguments = QStringList{"outside"} + common;
+    const QString channel = QString::number(ends[1]);
+    QStringList arguments{"outside", channel, layout.network ? "own" : "shared"};
     if (layout.network) {
         for (const quint16 port : layout.network->ports) {
             arguments << QString::number(port);
@@ -98,7 +98,7 @@ Result<Launch> Confiner::prepare(const SandboxLayout& layout, const Launch& serv
         arguments << layout.network->addresses;
     }
     arguments << "--" << findBubblewrap().value_or(QString()) << "--args" << QString::number(inherited[1])
-              << "--" << helperInSandbox() << "inside" << common << server.program << server.arguments;
+              << "--" << helperInSandbox() << "inside" << channel << server.program << server.arguments;
     // No variable of the server's may steer the programs that run before it is confined.
     return Launch{.program = pathOf(OwnProgram::Sandbox), .arguments = arguments, .inherited = inherited};
 }
