@@ -90,13 +90,14 @@ Result<std::vector<Tool>> readToolsFile(const QString& path) {
     });
 }
 
-Result<std::vector<Tool>> toolsOf(const Invocation& invocation) {
+Result<std::vector<Tool>> toolsOf(const Invocation& invocation,
+                                  const std::vector<policy::Layer>& addedLayers) {
     if (const auto path = invocation.value("tools")) {
         return readToolsFile(*path);
     }
     return sourceOf(invocation)
         .and_then([&](const mcp::ServerSource& source) {
-            return discoverHere(source, homeOf(invocation), invocation.value("server"));
+            return discoverHere(source, homeOf(invocation), invocation.value("server"), addedLayers);
         })
         .map([](mcp::DiscoveredServer server) { return std::move(server.tools); });
 }
@@ -129,7 +130,7 @@ Result<ListedTools> listBuiltInTools(const store::Home& home, const QString& nam
 
 } // namespace
 
-Result<ListedTools> listTools(const Invocation& invocation) {
+Result<ListedTools> listTools(const Invocation& invocation, const std::vector<policy::Layer>& addedLayers) {
     if (const Result<> checked = checkOneSource(invocation, ToolsFile::Accepted); !checked) {
         return failure(checked.error());
     }
@@ -139,7 +140,7 @@ Result<ListedTools> listTools(const Invocation& invocation) {
     if (name && !replacesSource && store::clientOfBuiltInServer(home, *name)) {
         return listBuiltInTools(home, *name);
     }
-    auto tools = toolsOf(invocation);
+    auto tools = toolsOf(invocation, addedLayers);
     if (!tools) {
         return failure(tools.error());
     }
@@ -152,11 +153,11 @@ Result<ListedTools> listTools(const Invocation& invocation) {
     });
 }
 
-Result<policy::KnownServer> knownServerOf(const Invocation& invocation) {
+Result<policy::KnownServer> knownServerOf(const Invocation& invocation, const policy::Layers& checked) {
     if (!namesSource(invocation)) {
         return policy::KnownServer();
     }
-    return listTools(invocation).map([&](const ListedTools& listed) {
+    return listTools(invocation, checked.all()).map([&](const ListedTools& listed) {
         const auto isUrl = [](const mcp::ServerSource& source) {
             return std::holds_alternative<mcp::UrlSource>(source);
         };

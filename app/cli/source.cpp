@@ -169,9 +169,11 @@ QString projectHere() {
 }
 
 Result<mcp::DiscoveredServer> discoverHere(const mcp::ServerSource& source, const store::Home& home,
-                                           const std::optional<QString>& name) {
+                                           const std::optional<QString>& name,
+                                           const std::vector<policy::Layer>& addedLayers) {
     const engine::Start start{.server = name ? *name : store::unregisteredName(source),
-                              .project = projectHere()};
+                              .project = projectHere(),
+                              .addedLayers = addedLayers};
     return mcp::discoverBlocking(engine::confined(source, home, start));
 }
 

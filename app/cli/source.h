@@ -2,6 +2,7 @@
 
 #include "app/cli/command.h"
 #include "core/mcp/client/discovery.h"
+#include "core/policy/eval/layers.h"
 #include "core/store/config/config.h"
 
 namespace toolsluice::cli {
@@ -37,8 +38,10 @@ Result<mcp::ServerSource> sourceOf(const Invocation& invocation);
 QString projectHere();
 
 /// Lists the tools of a server that is started from here, in the sandbox that it would run in.
+/// See engine::Start for `addedLayers`.
 Result<mcp::DiscoveredServer> discoverHere(const mcp::ServerSource& source, const store::Home& home,
-                                           const std::optional<QString>& name);
+                                           const std::optional<QString>& name,
+                                           const std::vector<policy::Layer>& addedLayers = {});
 
 /// The absolute path of `--policy FILE`, if given.
 std::optional<QString> policyPathOf(const Invocation& invocation);

@@ -2,11 +2,13 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/filter.h>
 #include <net/if.h>
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 
 namespace toolsluice::helper {
@@ -39,6 +41,22 @@ int boundSocket(int type, in_addr_t address, std::uint16_t port) {
     return socket;
 }
 
+/// It takes only the resets that answer an attempt to connect: RST and ACK, with the sequence number 0.
+int resetSocket() {
+    constexpr unsigned resetAndAck = 0x14;
+    std::array<sock_filter, 7> steps{
+        {BPF_STMT(BPF_LDX | BPF_B | BPF_MSH, 0), BPF_STMT(BPF_LD | BPF_B | BPF_IND, 13),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, resetAndAck, 0, 3), BPF_STMT(BPF_LD | BPF_W | BPF_IND, 4),
+         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, 0, 0, 1), BPF_STMT(BPF_RET | BPF_K, 80),
+         BPF_STMT(BPF_RET | BPF_K, 0)}};
+    const sock_fprog filter{steps.size(), steps.data()};
+    const int socket =
+        checked(::socket(AF_INET, SOCK_RAW | SOCK_CLOEXEC, IPPROTO_TCP), "cannot make a socket");
+    checked(::setsockopt(socket, SOL_SOCKET, SO_ATTACH_FILTER, &filter, sizeof filter),
+            "cannot filter packets");
+    return socket;
+}
+
 } // namespace
 
 void enterNamespaces(bool hasOwnNetwork) {
@@ -58,6 +76,7 @@ void openNetwork(int channel, std::span<char* const> portsAndAddresses) {
     checked(::ioctl(control, SIOCSIFFLAGS, &loopback), "cannot set up a network");
     tell(channel, platform::SandboxMessage::NameSocket, {},
          boundSocket(SOCK_DGRAM, INADDR_LOOPBACK, namePort));
+    tell(channel, platform::SandboxMessage::ResetSocket, {}, resetSocket());
 
     int aliases = 0;
     for (const char* word : portsAndAddresses) {

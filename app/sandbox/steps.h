@@ -22,7 +22,8 @@ void tell(int channel, platform::SandboxMessage kind, const std::string& text = 
 
 /// Enters a user namespace in which our ids stay the same and, if asked, a network with only loopback.
 void enterNamespaces(bool hasOwnNetwork);
-/// Hands the gateway a listener for each port and the name server's socket, and takes on each IPv4 address.
+/// Hands the gateway a listener for each port and the other sockets of the protocol, and takes on each IPv4
+/// address.
 void openNetwork(int channel, std::span<char* const> portsAndAddresses);
 
 /// Closes what namespaces leave open: the user's keys, sockets to a hypervisor and, on the host's network,

@@ -4,6 +4,7 @@
 #include "core/audit/trial.h"
 #include "core/effects/built_in_tools.h"
 #include "core/policy/eval/result_check.h"
+#include "core/policy/guardrails/sandbox_entries.h"
 #include "core/policy/presets/recommend.h"
 
 namespace toolsluice::audit {
@@ -12,6 +13,18 @@ namespace {
 
 using effects::Role;
 using policy::Verdict;
+
+/// Whether a sandbox lets the server write less than the whole home.
+bool confinesWrites(const policy::Layers& layers) {
+    const auto isWide = [](const QString& entry) {
+        const QString folder = policy::parseSandboxFolder(entry).value_or(QString());
+        return folder == u"/" || folder == u"~";
+    };
+    return std::ranges::any_of(layers.all(), [&](const policy::Layer& layer) {
+        const auto& rules = layer.policy.policy().sandbox;
+        return rules && std::ranges::none_of(rules->write, isWide);
+    });
+}
 
 /// More would only slow the audit of a policy that lists very many, or of a tool that takes very many.
 constexpr qsizetype maxFoldersTried = 16;
@@ -118,14 +131,14 @@ Extent extentOfSecrets(const policy::Layers& layers, const QString& tool) {
 class OpeningSearch {
 public:
     OpeningSearch(const ServerView& view, const policy::Layers& layers)
-        : m_view(view), m_trial(layers, view.environment),
+        : m_view(view), m_confinesWrites(confinesWrites(layers)), m_trial(layers, view.environment),
           m_folders(m_trial.listedFolders().mid(0, maxFoldersTried)) {}
 
     Openings run() {
         for (const AuditedTool& tool : m_view.tools.value()) {
             addTool(tool);
         }
-        m_found.changesFilesAnywhere = m_found.changesFilesAnywhere && !isBuiltIn();
+        m_found.changesFilesAnywhere = m_found.changesFilesAnywhere && !isBuiltIn() && !m_confinesWrites;
         m_found.codeTools.removeDuplicates();
         m_found.riskyTools.removeDuplicates();
         return m_found;
@@ -356,6 +369,7 @@ private:
     }
 
     const ServerView& m_view;
+    bool m_confinesWrites;
     Trial m_trial;
     QStringList m_folders;
     Openings m_found;

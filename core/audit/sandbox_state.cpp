@@ -1,6 +1,8 @@
 #include "core/audit/sandbox_state.h"
 
-#include "core/sandbox/plan.h"
+#include "core/platform/sandbox.h"
+#include "core/sandbox/command.h"
+#include "core/sandbox/confinement.h"
 
 namespace toolsluice::audit {
 

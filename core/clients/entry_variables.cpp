@@ -11,12 +11,11 @@ namespace toolsluice::clients {
 
 namespace {
 
-QStringList namesInEnvironmentFile(QString path, const QString& project) {
+QStringList namesInEnvironmentFile(const QString& path) {
     static const QRegularExpression assignment(R"(^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=)",
                                                QRegularExpression::MultilineOption);
     constexpr qint64 maxSize = qint64(1) << 20;
-    path.replace("${workspaceFolder}", project).replace("${userHome}", "~");
-    const QString text = readFile(store::absolutePath(path, project), maxSize)
+    const QString text = readFile(path, maxSize)
                              .and_then([](const QByteArray& bytes) { return decodeTextFile(bytes); })
                              .value_or(QString());
     QStringList names;
@@ -33,9 +32,10 @@ QStringList namesSetBy(const mcp::ServerSource& source) {
 
 } // namespace
 
-QStringList entryVariablesOf(const store::Config& config, const QString& server, const QString& project) {
+EntryVariables entryVariablesOf(const store::Config& config, const QString& server, const QString& project) {
     const store::Server* stored = config.findServer(server);
     QStringList names = stored != nullptr ? namesSetBy(stored->source) : QStringList();
+    QStringList files;
     for (const QString& path : stored != nullptr ? config.settings.protectedFiles : QStringList()) {
         const Result<Document> document = readDocument(path);
         for (const Entry& entry : document ? readEntries(*document, otherClient()) : std::vector<Entry>()) {
@@ -44,12 +44,18 @@ QStringList entryVariablesOf(const store::Config& config, const QString& server,
             }
             names << namesSetBy(*entry.source) << entry.addedVariables;
             if (entry.usesEnvironmentFile) {
-                names << namesInEnvironmentFile(entry.addedVariables.value(0), project);
+                QString file = entry.addedVariables.value(0);
+                files << store::absolutePath(
+                    file.replace("${workspaceFolder}", project).replace("${userHome}", "~"), project);
+                names << namesInEnvironmentFile(files.last());
             }
         }
     }
+    // Only those that we were given count, so an edit of the entry restarts nothing.
+    names.removeIf([](const QString& name) { return !qEnvironmentVariableIsSet(qPrintable(name)); });
+    names.sort();
     names.removeDuplicates();
-    return names;
+    return {names, files};
 }
 
 } // namespace toolsluice::clients

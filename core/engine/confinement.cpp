@@ -27,6 +27,10 @@ QStringList policiesFor(const Start& start, const store::Config& config) {
             paths << pathFor(grant.label);
         }
     }
+    if (const store::Server* seen = start.grant ? nullptr : config.findUnregistered(start.server);
+        seen != nullptr && seen->policyPath) {
+        paths << *seen->policyPath;
+    }
     return paths;
 }
 
@@ -62,8 +66,10 @@ findConfinement(const store::Home& home, const Start& start, const store::Policy
         if (!layers) {
             return failure(layers.error());
         }
-        if (sandbox::hasSandbox(*layers)) {
-            return std::make_shared<const sandbox::Confinement>(confinementOf(*layers, home, config, start));
+        std::vector<policy::Layer> others = start.addedLayers;
+        others.insert(others.end(), layers->all().begin(), layers->all().end() - 1);
+        if (const policy::Layers all(layers->all().back().policy, others); sandbox::hasSandbox(all)) {
+            return std::make_shared<const sandbox::Confinement>(confinementOf(all, home, config, start));
         }
     }
     return nullptr;
@@ -85,15 +91,15 @@ mcp::ServerSource confined(mcp::ServerSource source, const store::Home& home, co
 
 sandbox::Confinement confinementOf(const policy::Layers& layers, const store::Home& home,
                                    const store::Config& config, const Start& start) {
-    sandbox::Confinement confinement{
-        .layers = layers,
-        .home = QDir::homePath(),
-        .project = start.project,
-        .privateFolder = home.sandboxFolder(start.server),
-        .ownFolders = {home.configFolder(), home.dataFolder()},
-        .ownFiles = store::policiesInUse(config).keys() + config.settings.protectedFiles,
-        .entryVariables =
-            start.keptVariables + clients::entryVariablesOf(config, start.server, start.project)};
+    const clients::EntryVariables variables = clients::entryVariablesOf(config, start.server, start.project);
+    sandbox::Confinement confinement{.layers = layers,
+                                     .home = QDir::homePath(),
+                                     .project = start.project,
+                                     .privateFolder = home.sandboxFolder(start.server),
+                                     .ownFolders = {home.configFolder(), home.dataFolder()},
+                                     .ownFiles = store::policiesInUse(config).keys() +
+                                                 config.settings.protectedFiles + variables.files,
+                                     .entryVariables = start.keptVariables + variables.names};
     if (const Result<QString> socket = home.socketPath()) {
         confinement.ownFolders << QFileInfo(*socket).path();
     }

@@ -19,6 +19,8 @@ struct Start {
     QString project;
     /// Variables of ours that the server gets, besides those that its entries are known to set.
     QStringList keptVariables;
+    /// Those of a policy that is being checked against the server. They hold beside the stored ones.
+    std::vector<policy::Layer> addedLayers;
 };
 
 /// `source`, with the sandbox that the policies in force give it.

@@ -1,7 +1,8 @@
 #include "core/gateway/sandbox_keeper.h"
 
+#include "core/engine/confinement.h"
 #include "core/json/json.h"
-#include "core/sandbox/plan.h"
+#include "core/sandbox/confinement.h"
 
 namespace toolsluice::gateway {
 
@@ -10,22 +11,24 @@ namespace {
 /// A server that retries, or makes names up, must not flood the log.
 constexpr std::size_t maxRefusalsAMinute = 20;
 
-/// An edit that the server could not notice costs it no restart.
-bool confineAlike(const mcp::CommandSource& running, const sandbox::Confinement* wanted) {
-    const sandbox::Confinement* present = running.confinement.value_or(nullptr).get();
-    if (!running.confinement || present == nullptr || wanted == nullptr) {
-        return running.confinement && present == wanted;
-    }
-    const Result<sandbox::Plan> before = sandbox::planFor(*present, mcp::launchOf(running));
-    const Result<sandbox::Plan> after = sandbox::planFor(*wanted, mcp::launchOf(running));
-    return before && after && before->hasSameEffectAs(*after);
-}
-
 } // namespace
 
 SandboxKeeper::SandboxKeeper(SessionState& state) : m_state(state) {
     connect(&state.context, &Context::filesChanged, this, &SandboxKeeper::update);
     connect(&state.server, &ServerConnection::hostRefused, this, &SandboxKeeper::logRefusal);
+}
+
+bool SandboxKeeper::mayDependOnGrant() const {
+    const QString& server = m_state.identity.server;
+    const auto config = m_state.context.config().current();
+    const auto hasOwnPolicy = [](const store::Grant& grant) { return grant.policyPath.has_value(); };
+    if (!config || std::ranges::none_of((*config)->grantsOf(server), hasOwnPolicy)) {
+        return false;
+    }
+    const mcp::ServerSource forAny =
+        engine::confined(m_state.server.source(), m_state.context.home(), {.server = server});
+    const auto* command = std::get_if<mcp::CommandSource>(&forAny);
+    return command != nullptr && (!command->confinement || *command->confinement != nullptr);
 }
 
 void SandboxKeeper::update() {
@@ -34,13 +37,14 @@ void SandboxKeeper::update() {
         return;
     }
     const auto wanted = std::get<mcp::CommandSource>(m_state.confined(*running));
-    // While a policy cannot be read, no call passes.
-    if (!wanted.confinement) {
+    const auto before = running->confinement.value_or(nullptr);
+    // While there is no policy, as when the server has been removed, nothing has turned its sandbox off.
+    if (!wanted.confinement || (before && !m_state.engine.snapshot().layers)) {
         return;
     }
-    const auto before = running->confinement.value_or(nullptr);
     const auto& after = *wanted.confinement;
-    if (!(before && after && *before == *after) && !confineAlike(*running, after.get())) {
+    if (!running->confinement ||
+        !(before && after ? sandbox::confineAlike(*before, *after) : before == after)) {
         m_logged.clear();
         m_state.server.replace(wanted, !after   ? "The server's sandbox was turned off."
                                        : before ? "The server's sandbox was changed."
@@ -48,7 +52,11 @@ void SandboxKeeper::update() {
     }
 }
 
-void SandboxKeeper::updateIfLayersChanged() {
+void SandboxKeeper::updateBeforeRequest() {
+    if (m_state.server.isOutdated()) {
+        m_state.server.replace(m_state.server.source(),
+                               "A file or folder that the server's sandbox lists was made or replaced.");
+    }
     const policy::Layers* layers = m_state.engine.lastLayers();
     if (layers == nullptr) {
         return;
@@ -72,7 +80,7 @@ void SandboxKeeper::logRefusal(const sandbox::Refusal& refusal) {
     }
     m_logged.push_back(refusal);
     policy::Decision denial = engine::denialBy(refusal.rule, refusal.message());
-    denial.effect = {effects::EffectKind::Host, refusal.endpoint.host};
+    denial.effect = {effects::EffectKind::Host, refusal.endpoint.toString()};
     const engine::Call call{.method = sandbox::refusalMethod, .arguments = SharedJson(refusal.toJson())};
     m_state.context.publish(m_state.identity, refusal.endpoint.host,
                             m_state.engine.logUnderPolicy(call, denial));

@@ -9,10 +9,13 @@ class SandboxKeeper : public QObject {
 public:
     explicit SandboxKeeper(SessionState& state);
 
+    /// Whether another grant might have another sandbox, so that the server must wait until that is known.
+    bool mayDependOnGrant() const;
     /// Restarts the server if its sandbox has changed.
     void update();
-    /// The same, but only if the engine has met other layers since. That costs no system call.
-    void updateIfLayersChanged();
+    /// The same before a request, by the layers that the engine last met, and so with no file read. It also
+    /// restarts a server whose listed folder has been replaced.
+    void updateBeforeRequest();
 
 private:
     void logRefusal(const sandbox::Refusal& refusal);

@@ -29,8 +29,12 @@ Result<std::vector<Tool>> toolsOnPage(const mcp::ServerMessage& response) {
 } // namespace
 
 ServerConnection::ServerConnection(mcp::ServerSource source, Clock clock)
-    : m_source(std::move(source)), m_clock(std::move(clock)) {
-    launch();
+    : m_source(std::move(source)), m_clock(std::move(clock)) {}
+
+void ServerConnection::startOnce() {
+    if (!std::exchange(m_wasStarted, true)) {
+        launch();
+    }
 }
 
 Result<> ServerConnection::ensureRunningFor(const mcp::ClientMessage& request) {
@@ -261,7 +265,7 @@ void ServerConnection::end(const QString& cause) {
     m_earlierSecrets = m_upstream ? m_upstream->revealedSecrets() : m_earlierSecrets;
     // The message being handled, or `cause`, may belong to the upstream.
     auto finished = std::move(m_upstream);
-    if (m_isBeingReplaced) {
+    if (m_isBeingReplaced && finished->hasStarted()) {
         retire(std::move(finished));
     }
     m_ownRequests.clear();

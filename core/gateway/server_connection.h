@@ -21,11 +21,16 @@ public:
     /// What became of the messages that are still unanswered when the server ends.
     enum class Delivery { MaybeSent, NeverSent };
 
-    /// Starts the server.
     ServerConnection(mcp::ServerSource source, Clock clock);
+
+    /// Starts the server, unless it was started before.
+    void startOnce();
 
     const mcp::ServerSource& source() const { return m_source; }
     bool isRunning() const { return m_upstream != nullptr; }
+    bool isOutdated() const { return m_upstream && m_upstream->isOutdated(); }
+    /// Why it last ended. Empty if it never has.
+    const QString& endCause() const { return m_endCause; }
     bool hasAnswered() const { return m_hasAnswered; }
     /// Whether the present process has yet to answer anything.
     bool isStarting() const { return m_isStarting; }
@@ -99,6 +104,7 @@ private:
     mcp::ServerSource m_source;
     Clock m_clock;
     std::unique_ptr<mcp::Upstream> m_upstream;
+    bool m_wasStarted = false;
     bool m_isReadingPaused = false;
     bool m_hasAnswered = false;
     bool m_isStarting = true;

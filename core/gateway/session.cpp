@@ -43,6 +43,9 @@ Session::Session(Context& context, const SessionOptions& options, QObject* paren
         connect(filter, &Filter::messageForClient, this, &Session::messageForClient);
     }
     context.app().addSession(m_state.identity);
+    if (!m_chooseGrant || !m_sandbox.mayDependOnGrant()) {
+        m_state.server.startOnce();
+    }
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): only a broken invariant throws, which ends the process.
@@ -189,6 +192,7 @@ void Session::chooseGrant(const mcp::ClientMessage& firstRequest) {
         m_monitor.setSession(m_state.identity);
         m_sandbox.update();
     }
+    m_state.server.startOnce();
 }
 
 void Session::takeClientNotification(const mcp::ClientMessage& notification) {
@@ -210,7 +214,8 @@ void Session::takeClientNotification(const mcp::ClientMessage& notification) {
 void Session::filterRequest(OpenRequest request) {
     Result<Step> step = Step();
     if (!m_state.takesRequests && !request.judgement) {
-        step = failure("The session has ended.");
+        const QString cause = hasServerAnswered() ? QString() : m_state.server.endCause();
+        step = failure(QString("The session has ended. " + cause).trimmed());
     }
     for (Filter* filter : m_filters) {
         if (step && step->kind == Step::Kind::Continue) {
@@ -253,7 +258,7 @@ void Session::resume(const mcp::RequestId& id, RequestState state) {
 }
 
 void Session::forward(OpenRequest request) {
-    m_sandbox.updateIfLayersChanged();
+    m_sandbox.updateBeforeRequest();
     ServerConnection& server = m_state.server;
     if (const auto running = server.ensureRunningFor(request.message); !running) {
         fail(request, running.error().message, store::Outcome::NotSent);
@@ -357,7 +362,8 @@ void Session::takeServerNotification(mcp::ServerMessage notification) {
 }
 
 void Session::handleServerEnd(const QString& cause, ServerConnection::Delivery delivery) {
-    const bool restarts = m_onServerEnd == OnServerEnd::Restart || m_state.server.isBeingReplaced();
+    const bool isReplaced = m_state.server.isBeingReplaced();
+    const bool restarts = m_onServerEnd == OnServerEnd::Restart || isReplaced;
     const bool keepsPaused = m_toolList.outlastsServer(restarts);
     m_state.open.forgetAllCancelled();
     m_review.failTasks();
@@ -369,9 +375,17 @@ void Session::handleServerEnd(const QString& cause, ServerConnection::Delivery d
     }
     const bool wasSent = delivery == ServerConnection::Delivery::MaybeSent;
     for (OpenRequest& request : requests) {
+        // A client whose handshake fails gives the server up.
+        if (isReplaced && request.purpose == Purpose::Initialize && request.state == RequestState::Sent) {
+            forward(std::move(request));
+            continue;
+        }
         const bool mayHaveRun = wasSent && request.message.call && request.state == RequestState::Sent;
         fail(request, mayHaveRun ? cause + " The call may or may not have taken effect." : cause,
              wasSent ? store::Outcome::Failed : store::Outcome::NotSent);
+    }
+    if (isReplaced) {
+        return;
     }
     emit serverEnded(cause);
     if (!restarts) {

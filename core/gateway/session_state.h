@@ -34,7 +34,6 @@ struct SessionOptions {
 
 /// What a session shares with its filters.
 struct SessionState {
-    /// Starts the server.
     SessionState(Context& shared, const SessionOptions& options);
 
     engine::Snapshot snapshot();

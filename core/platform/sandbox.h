@@ -97,17 +97,22 @@ signals:
     /// The slot owns the socket.
     void listenerOpened(qintptr socket);
     void nameSocketOpened(qintptr socket);
+    /// Something inside tried to connect to an IPv4 address and a port of its own network that nothing
+    /// serves.
+    void connectionFailed(quint32 address, quint16 port);
     /// The sandbox stands. The server waits for proceed().
     void ready();
 
 private:
     void readMessages();
+    void readReset(const QByteArray& packet);
 
     std::unique_ptr<Descriptor> m_channel;
     /// What the child inherits.
     std::vector<std::unique_ptr<Descriptor>> m_inherited;
     std::unique_ptr<Descriptor> m_mountNamespace;
     std::unique_ptr<QSocketNotifier> m_notifier;
+    std::unique_ptr<StreamReader> m_resets;
     std::optional<QString> m_failure;
     bool m_hasStarted = false;
 };

@@ -19,13 +19,11 @@ struct Confinement {
     QStringList ownFiles;
     /// Those of our variables that belong to the server's entry in a client's config.
     QStringList entryVariables;
-
-    bool operator==(const Confinement&) const = default;
 };
 
-inline bool hasSandbox(const policy::Layers& layers) {
-    return std::ranges::any_of(
-        layers.all(), [](const policy::Layer& layer) { return layer.policy.policy().sandbox.has_value(); });
-}
+bool hasSandbox(const policy::Layers& layers);
+
+/// Whether they differ only in what no sandbox depends on, such as the rules of a tool.
+bool confineAlike(const Confinement& one, const Confinement& other);
 
 } // namespace toolsluice::sandbox

@@ -1,31 +1,16 @@
 #include "core/sandbox/plan.h"
 
 #include "core/platform/paths.h"
-#include "core/platform/program_search.h"
-#include "core/sandbox/files/path_finder.h"
+#include "core/sandbox/files/listed_folders.h"
 #include "core/sandbox/network/proxy.h"
+#include "core/sandbox/packages/package.h"
+#include "core/sandbox/packages/package_folders.h"
 
 #include <QDir>
-#include <QRegularExpression>
 
 namespace toolsluice::sandbox {
 
 namespace {
-
-/// The launch that the server would have without a sandbox.
-Result<platform::Launch> unconfinedLaunchOf(const Command& command) {
-    if (const std::optional<QString> obstacle = obstacleTo(command)) {
-        return failure(*obstacle);
-    }
-    if (!QFileInfo(QDir(command.folder).absolutePath()).isDir()) {
-        return failure(QString("The working folder %1 does not exist.").arg(command.folder));
-    }
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert(command.environment);
-    return platform::findProgram(command.program, environment, command.folder).map([&](const auto& found) {
-        return found.launch(command.arguments, environment, QDir(command.folder).absolutePath());
-    });
-}
 
 void copyVariables(const QStringList& names, const QProcessEnvironment& from, QProcessEnvironment& to) {
     for (const QString& name : names) {
@@ -43,6 +28,16 @@ void useProxy(quint16 port, QProcessEnvironment& environment) {
             environment.remove(name);
         }
     }
+}
+
+bool listsAllOfLoopback(const HostFilter& filter) {
+    return std::ranges::any_of(filter.entries(),
+                               [](const Endpoint& entry) {
+                                   const policy::SandboxHosts hosts({entry.host});
+                                   return entry.port == 0 &&
+                                          (hosts.lists({"localhost"}) || hosts.lists({"127.0.0.1"}));
+                               }) ||
+           filter.isForFetching();
 }
 
 void usePackage(const Package& package, const QString& folder, Plan& plan) {
@@ -63,8 +58,10 @@ void usePackage(const Package& package, const QString& folder, Plan& plan) {
 Plan startPlan(const Confinement& confinement, const platform::Launch& unconfined,
                const QProcessEnvironment& own, const HostFilter& filter) {
     const QString cache = platform::sandboxOwnFolder() + "/cache";
+    const ListedFolders listed(confinement);
+    const auto isWritable = [&](const QString& path) { return listed.accessTo(path) == Access::Write; };
     Plan plan{.confinement = confinement,
-              .request = {.runtime = runtimeOf(unconfined, confinement.home),
+              .request = {.runtime = runtimeOf(unconfined, confinement.home, isWritable),
                           .workingFolder = unconfined.folder,
                           .ownMounts = {{platform::Mount::Kind::Writable, cache,
                                          confinement.privateFolder + "/cache"}},
@@ -87,6 +84,12 @@ Plan startPlan(const Confinement& confinement, const platform::Launch& unconfine
         plan.network = networkFor(filter);
         useProxy(plan.network->ports.first(), environment);
         environment.insert("NODE_USE_ENV_PROXY", "1");
+        // A server may talk to helpers of its own there. A listed port is reached without the proxy too.
+        if (!listsAllOfLoopback(filter)) {
+            for (const char* name : {"no_proxy", "NO_PROXY"}) {
+                environment.insert(name, "localhost,127.0.0.1");
+            }
+        }
     }
     return plan;
 }
@@ -103,46 +106,13 @@ QString folderOf(const Package& package, const Confinement& confinement) {
 
 } // namespace
 
-bool Plan::hasSameEffectAs(const Plan& other) const {
-    return view.mounts == other.view.mounts && view.watched == other.view.watched &&
-           network == other.network && proxy.filter == other.proxy.filter;
-}
-
-Command withoutEnvPrefix(Command command) {
-    static const QRegularExpression assignment(R"(\A[A-Za-z_]\w*=)");
-    const auto program = std::ranges::find_if_not(
-        std::as_const(command.arguments), [](const QString& word) { return word.contains(assignment); });
-    const qsizetype count = program - command.arguments.cbegin();
-    if (fileNameOf(command.program) != u"env" || count == command.arguments.size() ||
-        program->startsWith('-')) {
-        return command;
-    }
-    for (const QString& word : command.arguments.first(count)) {
-        command.environment.insert(word.section('=', 0, 0), word.section('=', 1));
-    }
-    command.program = command.arguments[count];
-    command.arguments.remove(0, count + 1);
-    return command;
-}
-
-std::optional<QString> obstacleTo(const Command& command) {
-    static const QStringList engines{"docker", "docker-compose", "podman", "nerdctl", "finch"};
-    const QString program = fileNameOf(withoutEnvPrefix(command).program);
-    if (!engines.contains(program)) {
-        return std::nullopt;
-    }
-    return QString(
-               "A server that %1 starts cannot be confined: it runs outside any sandbox of ours, with what "
-               "%1's own options give it. Limit it with those, and turn the sandbox off for it.")
-        .arg(program);
-}
-
 Result<Plan> planFor(const Confinement& confinement, const Command& command) {
     const Command plain = withoutEnvPrefix(command);
-    return unconfinedLaunchOf(plain).map([&](const platform::Launch& unconfined) {
+    return unconfinedLaunchOf(plain).map(withoutNeedlessRunner).map([&](const platform::Launch& unconfined) {
         QProcessEnvironment own = plain.environment;
         copyVariables(confinement.entryVariables, unconfined.environment, own);
         Plan plan = startPlan(confinement, unconfined, own, HostFilter(confinement.layers));
+        plan.request.runtime.files.push_back(projectPackagesOf(unconfined));
         if (const std::optional<Package> package = packageOf(unconfined, confinement.home)) {
             usePackage(*package, folderOf(*package, confinement), plan);
             plan.launch.arguments = package->runArguments;
@@ -152,7 +122,8 @@ Result<Plan> planFor(const Confinement& confinement, const Command& command) {
 }
 
 std::optional<Download> downloadFor(const Confinement& confinement, const Command& command) {
-    const Result<platform::Launch> unconfined = unconfinedLaunchOf(withoutEnvPrefix(command));
+    const Result<platform::Launch> unconfined =
+        unconfinedLaunchOf(withoutEnvPrefix(command)).map(withoutNeedlessRunner);
     const std::optional<Package> package =
         unconfined ? packageOf(*unconfined, confinement.home) : std::nullopt;
     if (!package || QFileInfo::exists(folderOf(*package, confinement))) {
@@ -173,19 +144,6 @@ std::optional<Download> downloadFor(const Confinement& confinement, const Comman
         return finishPlan(std::move(plan));
     };
     return Download{package->name, folderOf(*package, confinement), planIn};
-}
-
-QString packagesFolderIn(const QString& privateFolder) {
-    return privateFolder + "/packages";
-}
-
-Result<> setPackagesAside(const QString& privateFolder) {
-    const QString folder = packagesFolderIn(privateFolder);
-    const QString aside = folder + ".old";
-    if (!QDir(aside).removeRecursively() || !QDir().rename(folder, aside)) {
-        return failure(QString("Cannot move %1 to %2.").arg(folder, aside));
-    }
-    return {};
 }
 
 } // namespace toolsluice::sandbox

@@ -6,11 +6,23 @@
 
 namespace toolsluice::sandbox {
 
+namespace {
+
+/// bubblewrap cannot mount a link, and a file's status does not tell whether a link to it was replaced.
+bool pinsLinks(const std::vector<platform::Mount>& mounts) {
+    return std::ranges::count(mounts, platform::Mount::Kind::PinnedLink, &platform::Mount::kind) > 0;
+}
+
+} // namespace
+
 Sandbox::Sandbox(Plan plan) : m_plan(std::move(plan)), m_statuses(statusOfWatched()) {
+    noteCovers(m_plan.view.mounts);
     if (m_plan.network) {
         m_proxy = std::make_unique<Proxy>(m_plan.proxy, m_plan.network->ports.first());
         connect(&m_confiner, &platform::Confiner::listenerOpened, m_proxy.get(), &Proxy::addListener);
         connect(&m_confiner, &platform::Confiner::nameSocketOpened, m_proxy.get(), &Proxy::addNameSocket);
+        connect(&m_confiner, &platform::Confiner::connectionFailed, m_proxy.get(),
+                &Proxy::noteFailedConnection);
         connect(m_proxy.get(), &Proxy::refused, this, &Sandbox::hostRefused);
     }
     if (!m_plan.view.watched.isEmpty()) {
@@ -24,11 +36,8 @@ Sandbox::Sandbox(Plan plan) : m_plan(std::move(plan)), m_statuses(statusOfWatche
     }
     connect(&m_confiner, &platform::Confiner::ready, this, [this] {
         m_isReady = true;
-        // bubblewrap cannot mount a link.
         const std::vector<platform::Mount>& mounts = m_plan.view.mounts;
-        const bool pinsLinks =
-            std::ranges::count(mounts, platform::Mount::Kind::PinnedLink, &platform::Mount::kind) > 0;
-        m_confiner.proceed((pinsLinks ? m_confiner.renewCovers(mounts) : Result<>()).and_then([this] {
+        m_confiner.proceed((pinsLinks(mounts) ? m_confiner.renewCovers(mounts) : Result<>()).and_then([this] {
             return renewCovers();
         }));
     });
@@ -37,6 +46,15 @@ Sandbox::Sandbox(Plan plan) : m_plan(std::move(plan)), m_statuses(statusOfWatche
 Sandbox::~Sandbox() = default;
 
 Result<platform::Launch> Sandbox::prepare() {
+    // bubblewrap takes 9,000 words, and reads all mounts again for each that it adds.
+    constexpr std::size_t maxMounts = 1500;
+    if (m_plan.view.mounts.size() > maxMounts) {
+        return failure(
+            QString("The sandbox would need %1 mounts, and can have %2. Where a denied pattern matches "
+                    "many files, deny their folder.")
+                .arg(m_plan.view.mounts.size())
+                .arg(maxMounts));
+    }
     for (const platform::Mount& mount : m_plan.view.mounts) {
         const bool isOurs = mount.kind == platform::Mount::Kind::Writable && !mount.showsRealFiles();
         if (const Result<> made = isOurs ? platform::makePrivateFolder(mount.source) : Result<>(); !made) {
@@ -54,6 +72,25 @@ std::vector<platform::FileStatus> Sandbox::statusOfWatched() const {
     return statuses;
 }
 
+std::vector<platform::FileIdentity> Sandbox::identitiesOfRoots() const {
+    std::vector<platform::FileIdentity> identities;
+    for (const QString& path : m_plan.view.roots) {
+        identities.push_back(platform::fileStatus(QFile::encodeName(path)).identity);
+    }
+    return identities;
+}
+
+bool Sandbox::noteCovers(const std::vector<platform::Mount>& mounts) {
+    QHash<QString, platform::FileStatus> covered;
+    for (const platform::Mount& mount : mounts) {
+        if (mount.isCover) {
+            // A new file may get the number of one that was deleted, so its times count too.
+            covered[mount.path] = platform::fileStatus(QFile::encodeName(mount.path));
+        }
+    }
+    return std::exchange(m_covered, covered) != covered;
+}
+
 Result<> Sandbox::renewCovers() {
     std::vector<platform::FileStatus> statuses = statusOfWatched();
     if (!m_isReady || statuses == m_statuses) {
@@ -66,7 +103,10 @@ Result<> Sandbox::renewCovers() {
         m_plan.view.watched.removeDuplicates();
         m_watcher->watchAll(m_plan.view.watched);
     }
-    return m_confiner.renewCovers(now.mounts).map([&] { m_statuses = std::move(statuses); });
+    const bool hasLinks = pinsLinks(now.mounts);
+    return (noteCovers(now.mounts) || hasLinks ? m_confiner.renewCovers(now.mounts) : Result<>())
+        .map([&] { m_statuses = std::move(statuses); })
+        .or_else([this](const Error&) { m_covered.clear(); });
 }
 
 } // namespace toolsluice::sandbox

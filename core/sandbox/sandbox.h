@@ -25,6 +25,9 @@ public:
 
     /// Covers each denied file that was made or replaced since. While none was, it costs one stat() for each.
     Result<> renewCovers();
+    /// Whether a listed file or folder has been made or replaced since the start. It costs one stat() for
+    /// each.
+    bool isOutdated() const { return identitiesOfRoots() != m_roots; }
 
 signals:
     void hostRefused(const toolsluice::sandbox::Refusal& refusal);
@@ -33,6 +36,9 @@ signals:
 
 private:
     std::vector<platform::FileStatus> statusOfWatched() const;
+    std::vector<platform::FileIdentity> identitiesOfRoots() const;
+    /// Returns whether any cover among them is new, or has another file under it.
+    bool noteCovers(const std::vector<platform::Mount>& mounts);
 
     Plan m_plan;
     platform::Confiner m_confiner;
@@ -40,6 +46,9 @@ private:
     std::unique_ptr<platform::PathWatcher> m_watcher;
     /// Of the view's watched paths, when the covers were last in place.
     std::vector<platform::FileStatus> m_statuses;
+    std::vector<platform::FileIdentity> m_roots = identitiesOfRoots();
+    /// By path, the file that each cover was put on.
+    QHash<QString, platform::FileStatus> m_covered;
     bool m_isReady = false;
 };
 

@@ -2,7 +2,7 @@
 
 #include "core/effects/hosts.h"
 #include "core/platform/paths.h"
-#include "core/sandbox/files/path_finder.h"
+#include "core/sandbox/files/path_names.h"
 #include "core/web/address_scope.h"
 
 #include <QDir>
@@ -30,6 +30,19 @@ std::vector<NamedValue> valuesIn(const Command& command) {
         values.push_back({name, command.environment.value(name)});
     }
     return values;
+}
+
+/// Empty for a word that is no path, or whose folder is not known.
+QString pathIn(const NamedValue& named, const Command& command, const QString& home) {
+    const QString& word = named.value;
+    const QString first = word.section('/', 0, 0);
+    if (first == u"~") {
+        return QDir::cleanPath(home + word.sliced(1));
+    }
+    const bool isPath = word.startsWith('/') || (first == u"." && !command.folder.isEmpty());
+    return isPath && !word.contains(':') && named.name != platform::searchPathVariable
+               ? QDir::cleanPath(QDir(command.folder).absoluteFilePath(word))
+               : QString();
 }
 
 /// A public site is listed for all ports. On this machine or its network, another port is another service.
@@ -65,7 +78,7 @@ public:
         : m_command(command), m_layers(layers), m_home(std::move(home)) {}
 
     policy::SandboxRules run(ToolNeeds needs) && {
-        const Runtime runtime = runtimeOf(m_command, m_home);
+        const Runtime runtime = runtimeOf(m_command, m_home, [](const QString&) { return false; });
         for (const NamedValue& each : valuesIn(m_command)) {
             addNamedPath(each, runtime);
         }
@@ -75,6 +88,7 @@ public:
         if (needs.takesFiles) {
             addAllowedFolders();
         }
+        addProjectOfEnvironment();
         if (needs.takesHosts) {
             m_rules.hosts << allowedBy(policy::GuardrailKind::Hosts);
         }
@@ -114,7 +128,7 @@ private:
                 const auto entry = policy::PathEntry::parse(text, {});
                 if (entry && !entry->anchor().isEmpty()) {
                     (kind == policy::GuardrailKind::Writes ? m_rules.write : listForData())
-                        << detect::escapedGlob(entry->anchor());
+                        << entry->anchorEntry();
                 }
             }
         }
@@ -127,21 +141,22 @@ private:
         static const QRegularExpression store(R"(\.(?:db|sqlite3?|duckdb|jsonl|log)\z)");
         static const QRegularExpression namesCode(R"((?:\A|[A-Z])PATH\z|\ANODE_PATH\z|_HOME\z)");
         const QString& word = named.value;
-        const bool isRelative = word == u"." || word.startsWith(u"./");
-        if (isRelative && m_command.folder.isEmpty()) {
-            if (!word.contains(QRegularExpression(R"(\w\.\w+\z)"))) {
-                listForData() << "${project}" + detect::escapedGlob(word.sliced(1));
+        const QString first = word.section('/', 0, 0);
+        if (first == u"${workspaceFolder}" || (first == u"." && m_command.folder.isEmpty())) {
+            static const QRegularExpression fileName(R"(\w\.\w+\z)");
+            if (!word.contains(fileName)) {
+                listForData() << "${project}" + detect::escapedGlob(word.sliced(first.size()));
             }
             return;
         }
-        if (!isRelative && !word.startsWith('/') && word.section('/', 0, 0) != u"~") {
-            return;
-        }
-        const QString path = QDir::cleanPath(
-            word.startsWith('~') ? m_home + word.sliced(1) : QDir(m_command.folder).absoluteFilePath(word));
+        const QString path = pathIn(named, m_command, m_home);
         const QFileInfo file(path);
         const auto isScript = [&](const QStringList& group) { return group.contains(path); };
-        if (std::ranges::any_of(runtime.files, isScript) || named.name == platform::searchPathVariable) {
+        if (path.isEmpty()) {
+            return;
+        }
+        if (std::ranges::any_of(runtime.files, isScript)) {
+            addFolderOfScript(path, runtime);
             return;
         }
         // A file that is written is often replaced, or has a journal beside it.
@@ -153,8 +168,30 @@ private:
         } else if (isStore && QFileInfo(parentOf(path)).isDir() &&
                    !effects::isWithin(m_home, parentOf(path))) {
             m_rules.write << policy::entryForPath(parentOf(path), m_home);
-        } else if (file.exists()) {
-            (isStore ? m_rules.write : m_rules.read) << policy::entryForPath(path, m_home);
+        } else if (file.exists() && !isStore) {
+            m_rules.read << policy::entryForPath(path, m_home);
+        }
+    }
+
+    /// A script with no manifest may load the scripts beside it.
+    void addFolderOfScript(const QString& script, const Runtime& runtime) {
+        const QString folder = parentOf(script);
+        const auto showsFolder = [&](const QString& path) { return effects::isWithin(folder, path); };
+        const bool isShown = std::ranges::any_of(
+            runtime.files, [&](const QStringList& group) { return std::ranges::any_of(group, showsFolder); });
+        if (!isShown && !effects::isWithin(m_home, folder) &&
+            QDir(folder).entryList({"*." + QFileInfo(script).suffix()}, QDir::Files).size() > 1) {
+            m_rules.read << policy::entryForPath(folder, m_home);
+        }
+    }
+
+    /// A virtual environment in a project may have that project installed in place.
+    void addProjectOfEnvironment() {
+        const QString environment = parentOf(parentOf(m_command.program));
+        const QString project = parentOf(environment);
+        if (QFileInfo::exists(environment + "/pyvenv.cfg") &&
+            QFileInfo::exists(project + "/pyproject.toml") && !effects::isWithin(m_home, project)) {
+            m_rules.read << policy::entryForPath(project, m_home);
         }
     }
 
@@ -171,8 +208,21 @@ policy::SandboxRules suggestedRules(const Command& command, const policy::Layers
     return Suggester(withoutEnvPrefix(command), layers, home).run(needs);
 }
 
+QStringList pathsNamedBy(const Command& command, const QString& home) {
+    const Command plain = withoutEnvPrefix(command);
+    QStringList paths;
+    for (const NamedValue& named : valuesIn(plain)) {
+        paths << pathIn(named, plain, home);
+    }
+    paths.removeAll(QString());
+    return paths;
+}
+
 QStringList entriesToAllow(const Refusal& refusal, const QStringList& hosts, const Command& command) {
     Endpoint endpoint = refusal.endpoint;
+    if (refusal.needsPort) {
+        return hosts.contains(endpoint.toString()) ? QStringList() : QStringList{endpoint.toString()};
+    }
     for (const Endpoint& named : endpointsIn(command)) {
         endpoint.port = endpoint.port == 0 && named.host == endpoint.host ? named.port : endpoint.port;
     }

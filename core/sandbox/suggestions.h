@@ -16,6 +16,9 @@ struct ToolNeeds {
 policy::SandboxRules suggestedRules(const Command& command, const policy::Layers& layers, ToolNeeds needs,
                                     const QString& home);
 
+/// The absolute paths that the command's arguments and variables name.
+QStringList pathsNamedBy(const Command& command, const QString& home);
+
 /// The entries that `hosts` lacks for such a connection to pass. `command` may tell a port that the refusal
 /// does not.
 QStringList entriesToAllow(const Refusal& refusal, const QStringList& hosts, const Command& command);

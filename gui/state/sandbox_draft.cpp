@@ -1,38 +1,12 @@
 #include "gui/state/sandbox_draft.h"
 
-#include "core/audit/sandbox_state.h"
-#include "core/engine/confinement.h"
-#include "core/sandbox/files/exposed_files.h"
-#include "core/sandbox/files/gaps.h"
+#include "core/policy/presets/merge.h"
+#include "core/policy/presets/recommend.h"
+#include "core/sandbox/packages/package_folders.h"
 #include "gui/state/policy_draft.h"
 #include "gui/state/workspace.h"
 
-#include <QDir>
-
 namespace toolsluice::gui {
-
-namespace {
-
-policy::Layers withSandbox(const policy::Layers& layers, const policy::SandboxRules& rules) {
-    policy::Policy own = layers.own();
-    own.sandbox = rules;
-    return policy::Layers(policy::CompiledPolicy(std::move(own)),
-                          {layers.all().begin(), layers.all().end() - 1});
-}
-
-SandboxOutlook outlookOf(const sandbox::Confinement& confinement,
-                         const std::optional<mcp::CommandSource>& command) {
-    SandboxOutlook outlook{.obstacle = audit::sandboxObstacleOf(command.value_or(mcp::CommandSource())),
-                           .hasPackages =
-                               QFileInfo::exists(sandbox::packagesFolderIn(confinement.privateFolder))};
-    const auto plan = command ? sandbox::planFor(confinement, mcp::launchOf(*command)) : failure(QString());
-    outlook.gaps = sandbox::describe(plan ? plan->view.gaps : sandbox::gapsOf(confinement));
-    outlook.exposed = sandbox::entriesForExposedFiles(confinement);
-    outlook.runtime = plan ? plan->view.runtime : QStringList();
-    return outlook;
-}
-
-} // namespace
 
 SandboxDraft::SandboxDraft(PolicyDraft& draft, QObject* parent) : QObject(parent), m_draft(draft) {
     connect(&draft, &PolicyDraft::changed, this, [this] {
@@ -58,55 +32,55 @@ const mcp::CommandSource* SandboxDraft::command() const {
 
 bool SandboxDraft::canTry() const {
     // Of a server that was only seen running, the secrets are not kept.
-    return command() != nullptr && m_draft.workspace().config().findServer(m_draft.serverName()) != nullptr;
+    return m_draft.workspace().config().findServer(m_draft.serverName()) != nullptr &&
+           question().startableSource();
+}
+
+bool SandboxDraft::canTurnOnUntried() const {
+    return !m_draft.awaitsRecommended() || !knownTools().empty();
+}
+
+std::vector<policy::BadgedTool> SandboxDraft::knownTools() const {
+    if (m_trial && m_trial->outcome && *m_trial->outcome) {
+        return policy::badgeTools((*m_trial->outcome)->tools, m_draft.server()->badgeOverrides);
+    }
+    return m_draft.workspace().catalog(m_draft.serverName()).badgedTools();
 }
 
 QString SandboxDraft::privateFolder() const {
     return m_draft.workspace().home().sandboxFolder(m_draft.serverName());
 }
 
-policy::Layers SandboxDraft::layers() const {
-    return policy::Layers(policy::CompiledPolicy(m_draft.policy()), m_draft.layers().others());
-}
-
-sandbox::Confinement SandboxDraft::confinement() const {
-    const Workspace& workspace = m_draft.workspace();
-    return engine::confinementOf(
-        withSandbox(layers(), rules()), workspace.home(), workspace.config(),
-        {.server = m_draft.serverName(), .project = m_draft.projects().environment().project});
+SandboxQuestion SandboxDraft::question() const {
+    return {.config = m_draft.workspace().config(),
+            .start = {.server = m_draft.serverName(), .project = m_draft.projects().environment().project},
+            .layers = policy::Layers(policy::CompiledPolicy(m_draft.policy()), m_draft.layers().others()),
+            .source = command() != nullptr ? std::optional(*command()) : std::nullopt,
+            .rules = isSuggested() && !m_trial ? std::nullopt : std::optional(rules()),
+            .needs = m_needs};
 }
 
 void SandboxDraft::refresh(sandbox::ToolNeeds needs) {
-    using Answer = std::pair<policy::SandboxRules, SandboxOutlook>;
     m_needs = needs;
     m_isRefreshing = true;
-    const auto source = command() != nullptr ? std::optional(*command()) : std::nullopt;
-    const engine::Start start{.server = m_draft.serverName(),
-                              .project = m_draft.projects().environment().project};
-    const auto work = [source, start, needs, all = layers(), config = m_draft.workspace().config(),
-                       given =
-                           isSuggested() ? std::nullopt : std::optional(rules())](const store::Home& home) {
-        const sandbox::Command launch = source ? mcp::launchOf(*source) : sandbox::Command();
-        const policy::SandboxRules lists =
-            given ? *given : sandbox::suggestedRules(launch, all, needs, QDir::homePath());
-        return Answer{lists,
-                      outlookOf(engine::confinementOf(withSandbox(all, lists), home, config, start), source)};
+    const auto work = [asked = question()](const store::Home& home) {
+        return SandboxOutlook::of(home, asked);
     };
-    const auto take = [this, number = ++m_refreshCount](const Answer& answer) {
+    const auto take = [this, number = ++m_refreshCount](const SandboxOutlook& outlook) {
         if (number != m_refreshCount) {
             return;
         }
         m_isRefreshing = false;
-        m_outlook = answer.second;
+        m_outlook = outlook;
         if (isSuggested() && !m_trial) {
-            m_whileOff = answer.first;
+            m_whileOff = outlook.rules;
         }
         if (m_isTurningOn && !m_trial) {
             turnOnAfterTrial();
         }
         emit changed();
     };
-    m_draft.workspace().queues().run(Queue::Reads, work, Reply<Answer>{this, take});
+    m_draft.workspace().queues().run(Queue::Reads, work, Reply<SandboxOutlook>{this, take});
 }
 
 void SandboxDraft::edit(const std::function<void(policy::SandboxRules&)>& change) {
@@ -137,7 +111,7 @@ void SandboxDraft::turnOnAfterTrial() {
     } else if (canTry()) {
         startTrial();
     } else {
-        setOn(true);
+        setOn(canTurnOnUntried());
     }
 }
 
@@ -150,9 +124,16 @@ void SandboxDraft::setOn(bool isOn) {
         dropTrial();
     }
     if (isOn != this->isOn()) {
-        m_draft.edit(
-            isOn ? tr("turn the sandbox on") : tr("turn the sandbox off"),
-            [&](policy::Policy& policy) { policy.sandbox = isOn ? std::optional(lists) : std::nullopt; });
+        m_draft.edit(isOn ? tr("turn the sandbox on") : tr("turn the sandbox off"),
+                     [&](policy::Policy& policy) {
+                         // Applying this makes the server's first policy, which would have been the
+                         // recommended one.
+                         if (isOn && m_draft.awaitsRecommended() && policy.tools.empty()) {
+                             policy = policy::mergePreset(policy, policy::recommendedPolicy(knownTools()),
+                                                          policy::CustomRules::Keep);
+                         }
+                         policy.sandbox = isOn ? std::optional(lists) : std::nullopt;
+                     });
     }
     emit changed();
 }
@@ -161,8 +142,10 @@ void SandboxDraft::startTrial() {
     if (!canTry()) {
         return;
     }
-    mcp::CommandSource source = *command();
-    source.confinement = std::make_shared<const sandbox::Confinement>(confinement());
+    const SandboxQuestion asked = question();
+    mcp::CommandSource source = asked.startableSource().value();
+    source.confinement =
+        std::make_shared<const sandbox::Confinement>(asked.confinement(m_draft.workspace().home(), rules()));
     m_trial = {rules()};
     m_discovery = std::make_unique<mcp::Discovery>(source);
     connect(m_discovery.get(), &mcp::Discovery::hostRefused, this,
@@ -176,6 +159,10 @@ void SandboxDraft::startTrial() {
             });
     connect(m_discovery.get(), &mcp::Discovery::finished, this, [this](const mcp::DiscoveryOutcome& outcome) {
         m_trial.value().outcome = outcome;
+        if (ToolCatalog& catalog = m_draft.workspace().catalog(m_draft.serverName());
+            outcome && catalog.tools().empty()) {
+            catalog.adopt(outcome->tools);
+        }
         if (std::exchange(m_isTurningOn, false) && outcome) {
             setOn(true);
         }

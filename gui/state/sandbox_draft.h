@@ -1,27 +1,13 @@
 #pragma once
 
 #include "core/mcp/client/discovery.h"
-#include "core/sandbox/suggestions.h"
+#include "core/policy/presets/badged_tool.h"
 #include "gui/state/commands/work_queues.h"
+#include "gui/state/sandbox_outlook.h"
 
 namespace toolsluice::gui {
 
 class PolicyDraft;
-
-/// What a sandbox with some lists would be on this machine. Its texts quote paths as they are.
-struct SandboxOutlook {
-    /// Why the server could not start in it.
-    std::optional<QString> obstacle;
-    /// What it would see besides the system and the lists.
-    QStringList runtime;
-    /// A paragraph each.
-    QStringList gaps;
-    /// Entries of `files.deny` for the denied files that it could read all the same.
-    QStringList exposed;
-    bool hasPackages = false;
-
-    bool operator==(const SandboxOutlook&) const = default;
-};
 
 struct SandboxTrial {
     policy::SandboxRules rules;
@@ -49,6 +35,9 @@ public:
     const std::optional<SandboxTrial>& trial() const { return m_trial; }
     bool isTrying() const { return m_trial && !m_trial->outcome; }
     bool canTry() const;
+    /// A server that awaits its recommended policy would lose that to a file with only a sandbox, so its
+    /// tools must be known.
+    bool canTurnOnUntried() const;
     /// Whether a success of the trial turns the sandbox on.
     bool isTurningOn() const { return m_isTurningOn; }
     QString privateFolder() const;
@@ -69,8 +58,9 @@ signals:
     void changed();
 
 private:
-    policy::Layers layers() const;
-    sandbox::Confinement confinement() const;
+    SandboxQuestion question() const;
+    /// Those of the trial, or else those that are stored.
+    std::vector<policy::BadgedTool> knownTools() const;
     void dropTrial();
 
     PolicyDraft& m_draft;

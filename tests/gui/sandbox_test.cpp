@@ -3,6 +3,7 @@
 #include "core/store/policies/policy_files.h"
 #include "gui/pages/activity/activity_page.h"
 #include "gui/pages/policy/policy_page.h"
+#include "gui/state/policy_draft.h"
 #include "gui/widgets/segmented_control.h"
 #include "tests/gui/support/driving.h"
 #include "tests/gui/support/live_client.h"
@@ -110,6 +111,56 @@ private slots:
         click(window, "navOverview");
         QVERIFY(app.shows("✓ On"));
         QVERIFY(!isShown(window, "turnOnSandbox:notes"));
+    }
+
+    void aServerThatAwaitsItsFirstPolicyGetsTheRecommendedOneWithIt() {
+        SandboxApp app;
+        VERIFY_OK(store::addServer(
+            app.workspace.home(),
+            {.name = "demo", .source = mcp::demoSource(), .recommendsOnFirstContact = true}));
+        app.workspace.reloadConfig();
+        gui::MainWindow* window = app.start();
+        click(window, "navOverview");
+        click(window, "turnOnSandbox:demo");
+        click(window, "applySandbox");
+        click(window, "confirmChanges");
+        QVERIFY(
+            eventually([&] { return app.workspace.config().findServer("demo")->policyPath.has_value(); }));
+
+        app.policyPath = app.workspace.config().findServer("demo")->policyPath.value();
+        QVERIFY(app.onDisk().has_value());
+        QVERIFY(!app.call("demo", "list_containers").contains("Blocked"));
+    }
+
+    void aClientsProjectVariableIsFilledInAndAnUnlistedFileIsNamed() {
+        SandboxApp app;
+        app.addNotes("test -d \"$1\" || exit 1", {}, {"${workspaceFolder}", "--db", "~/notes.db"});
+        gui::MainWindow* window = app.openTab();
+        QVERIFY(app.shows("The project folder"));
+        choose(window, "sandboxSwitch", "On");
+        QVERIFY(app.shows("It was not tried"));
+
+        window->showServer("notes")->draft().projects().chooseProject(app.scratch.path("notes"));
+        click(window, "trySandbox");
+        QVERIFY(app.shows("It starts in the sandbox") &&
+                app.shows("Its command names ~/notes.db, which it will not see."));
+        window->resize(960, 640);
+        screenshot(window, "sandbox-narrow");
+    }
+
+    void forEveryServerItNamesThoseThatItAffectsAndKeepsWhatTheyNeed() {
+        SandboxApp app;
+        app.addNotes({}, "'sandbox': {'read': '~/notes', 'hosts': 'a.example.test'}");
+        app.add("boxed", {app.scratch.path("docker"), "run", "image"});
+        gui::MainWindow* window = app.start();
+        gui::PolicyPage& page = window->showEveryServer();
+        choose(window, "tabs", "Sandbox");
+        QVERIFY(app.shows("without a trial: notes.") && app.shows("cannot start while it is on: boxed."));
+        choose(window, "sandboxSwitch", "On");
+        const policy::SandboxRules wanted{
+            .read = {"~/notes"}, .write = {"${project}"}, .hosts = {"a.example.test"}};
+        QVERIFY(eventually([&] { return page.draft().policy().sandbox == wanted; }));
+        screenshot(window, "sandbox-every");
     }
 
     void aServerThatFailsInItLeavesItOffAndSaysWhy() {

@@ -32,10 +32,10 @@ private slots:
             app.addListing(name, tools);
         }
         app.addDemo("sandbox");
-        for (const char* name : {"database", "github"}) {
-            app.scratch.write(*app.workspace.config().findServer(name)->policyPath,
-                              R"({"version": "1", "default": "allow"})");
-        }
+        app.scratch.write(*app.workspace.config().findServer("github")->policyPath,
+                          R"({"version": "1", "default": "allow"})");
+        app.scratch.write(*app.workspace.config().findServer("database")->policyPath,
+                          R"({"version": "1+ext", "default": "allow", "sandbox": {}})");
         const QList<std::pair<QString, QString>> grants{{"shell", "Claude Desktop"},
                                                         {"github", "Cursor"},
                                                         {"github", "Codex"},

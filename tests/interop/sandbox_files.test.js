@@ -119,6 +119,51 @@ test("with the whole home listed, Toolsluice's folder is hidden, and its policy 
   }
 });
 
+test("a pattern that is denied while the server runs covers the files that match it later", async (t) => {
+  const home = new Sandboxed(t, { files });
+  const inside = await home.run({ sandbox, guardrails: { files: { deny: ["${project}/*.pem"] } } });
+  home.setPolicy({ sandbox, guardrails: { files: { deny: ["${project}/*.pem", "${project}/*.key"] } } });
+  assert.equal(await inside.read("project/a.txt"), "a");
+  home.write({ "project/late.key": "key" });
+  assert.equal(await inside.read("project/late.key"), "EACCES");
+});
+
+test("a writable folder that does not exist takes no writes, which would be lost", async (t) => {
+  const home = new Sandboxed(t);
+  const inside = await home.run({ sandbox: { write: ["~/out"] } });
+  assert.equal(await inside.write("out/report.txt"), "EROFS");
+});
+
+test("a database that is listed without its folder gets no journal, which would be lost", async (t) => {
+  const home = new Sandboxed(t, { files: { "notes.db": "" } });
+  const inside = await home.run({ sandbox: { write: ["~/notes.db"] } });
+  assert.deepEqual([await inside.write("notes.db"), await inside.write("notes.db-wal")], ["written", "EISDIR"]);
+});
+
+test("a listed file that is replaced, or a listed folder that is made, is seen by the next call", async (t) => {
+  const home = new Sandboxed(t, { files: { "token.txt": "old", saving: "new" } });
+  const inside = await home.run({ sandbox: { read: ["~/token.txt"], write: ["~/out"] } });
+  assert.equal(await inside.read("token.txt"), "old");
+  fs.renameSync(home.path("saving"), home.path("token.txt"));
+  assert.equal(await inside.read("token.txt"), "new");
+  fs.mkdirSync(home.path("out"));
+  await inside.write("out/report.txt");
+  assert.equal(home.read("out/report.txt"), "changed");
+});
+
+test("a script's first line brings no other package into the sandbox, and a denial hides the server's own", async (t) => {
+  const home = new Sandboxed(t, { files: { "other/package.json": "{}", "other/run.sh": "#!/bin/sh\n", "app/ssl/key": "key", "app/lib/key": "key" } });
+  home.write({ "app/bin/server.mjs": `#!/usr/bin/env -S -u ${home.path("other/run.sh")} ${process.execPath}\n${home.read("probe/server.mjs")}` });
+  for (const path of ["other/run.sh", "app/bin/server.mjs"]) {
+    fs.chmodSync(home.path(path), 0o755);
+  }
+  home.addServer([home.path("app/bin/server.mjs")], { sandbox: { read: [process.execPath] }, guardrails: { files: { deny: ["~/app/lib"] } } });
+  const inside = await home.open();
+  for (const path of ["other/package.json", "other/run.sh", "app/ssl/key", "app/lib/key"]) {
+    assert.equal(await inside.read(path), "ENOENT", path);
+  }
+});
+
 test("a listed folder may be a link, unless the project or the server could have made it", async (t) => {
   const home = new Sandboxed(t, { files: { ...files, "private/key": "key" } });
   fs.symlinkSync("docs", home.path("manuals"));

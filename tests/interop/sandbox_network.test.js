@@ -45,8 +45,8 @@ for (const user of users) {
     assert.equal(await inside(connectTo, { host: "127.0.0.1", port }), "ECONNREFUSED");
     assert.equal(await inside(connectTo, home.path("outside.sock")), "ENOENT");
     assert.equal(await inside(connectTo, abstract), "ECONNREFUSED");
-    assert.match(await inside(curl, `http://127.0.0.1:${port}/`), /does not let this server reach 127\.0\.0\.1/);
-    assert.match(await inside(curl, "--proxytunnel", `http://127.0.0.1:${port}/`), /403/);
+    assert.match(await inside(curl, "--noproxy", "", `http://127.0.0.1:${port}/`), /does not let this server reach 127\.0\.0\.1/);
+    assert.match(await inside(curl, "--noproxy", "", "--proxytunnel", `http://127.0.0.1:${port}/`), /403/);
     assert.equal(await inside((name) => dns.lookup(name), "leak.example.test"), "ENOTFOUND");
     await inside((to) => new Promise((sent) => dgram.createSocket("udp4").unref().send("inside", to, "127.0.0.1", sent)), udp.address().port);
     udp.send("outside", udp.address().port, "127.0.0.1");
@@ -64,15 +64,36 @@ for (const user of users) {
     const otherAddress = await listener(t, { host: "127.0.0.2", port: listed.port });
     const inside = await home.run({ sandbox: { hosts: [`localhost:${listed.port}`] } });
 
-    assert.equal(await inside(curl, `http://localhost:${listed.port}/`), "reached");
-    assert.equal(await inside(curl, "--proxytunnel", `http://localhost:${listed.port}/`), "reached");
+    assert.equal(await inside(curl, "--noproxy", "", `http://localhost:${listed.port}/`), "reached");
+    assert.equal(await inside(curl, "--noproxy", "", "--proxytunnel", `http://localhost:${listed.port}/`), "reached");
     assert.equal(await inside(curl, "--noproxy", "*", `http://localhost:${listed.port}/`), "reached");
-    assert.match(await inside(curl, `http://localhost:${otherPort.port}/`), /does not let/);
+    assert.match(await inside(curl, "--noproxy", "", `http://localhost:${otherPort.port}/`), /does not let/);
     assert.match(await inside(curl, `http://127.0.0.2:${listed.port}/`), /does not let/);
     assert.match(await inside(curl, "--noproxy", "*", `http://127.0.0.2:${listed.port}/`), /curl: \(5[256]\)/);
     assert.deepEqual([otherPort.reached, otherAddress.reached], [0, 0]);
   });
 }
+
+test("a server reaches a helper of its own on loopback", async (t) => {
+  const home = new Sandboxed(t);
+  const inside = await home.run({ sandbox: {} });
+  await inside(() => new Promise((resolve) => net.createServer((socket) => socket.end("HTTP/1.0 200 OK\r\n\r\nown").resume()).listen(9222, "127.0.0.1", resolve).unref()));
+  assert.equal(await inside(curl, "http://localhost:9222/"), "own");
+  assert.deepEqual(home.refusals(), []);
+});
+
+test("a program that uses no proxy is told nothing at a port that is not listed, so the log tells", async (t) => {
+  const home = new Sandboxed(t);
+  const { port } = await listener(t);
+  const inside = await home.run({ sandbox: { hosts: ["localhost", "db.example.test"] } });
+
+  assert.equal(await inside(curl, `http://localhost:${port}/`), "reached");
+  assert.equal(await inside(connectTo, { host: "127.0.0.1", port }), "ECONNREFUSED");
+  assert.equal(await inside(connectTo, { host: "db.example.test", port: 5432 }), "ECONNREFUSED");
+  await inside(() => {});
+  const expected = [{ host: "localhost", port, needs_port: true }, { host: "db.example.test", port: 5432, needs_port: true }];
+  assert.deepEqual(home.refusals().map((row) => row.arguments), expected);
+});
 
 test("a listed name reaches a private address only if that is listed too", async (t) => {
   const home = new Sandboxed(t, { files: { hosts: "127.0.0.1 inner.example.test\n" } });

@@ -47,6 +47,30 @@ for (const user of users) {
   });
 }
 
+for (const [place, modules, command] of [
+  ["the project, by its program", "project/node_modules", "its-program"],
+  ["the project, by its name", "project/node_modules", "probe"],
+  ["npm's own prefix", "global/lib/node_modules", "its-program"],
+]) {
+  test(`npx runs what is installed in ${place}, and asks no registry`, async (t) => {
+    const home = new Sandboxed(t, { files: { "project/package.json": "{}" } });
+    const registry = await npmRegistry(t, home);
+    const bin = home.path(modules.startsWith("project") ? `${modules}/.bin` : "global/bin");
+    home.write({
+      [`${modules}/probe/package.json`]: JSON.stringify({ name: "probe", version: "1.0.0", bin: { "its-program": "server.mjs" } }),
+      [`${modules}/probe/server.mjs`]: home.read("package/server.mjs"),
+    });
+    fs.chmodSync(home.path(modules, "probe/server.mjs"), 0o755);
+    fs.mkdirSync(bin);
+    fs.symlinkSync(home.path(modules, "probe/server.mjs"), `${bin}/its-program`);
+    home.env.PATH += `:${home.path("global/bin")}`;
+    home.addServer(["npx", "-y", command], { sandbox: {} });
+
+    assert.equal(await (await home.open()).read("project/package.json"), "ENOENT");
+    assert.equal(registry.reached, 0);
+  });
+}
+
 test("a package that cannot be fetched is named, and leaves nothing behind", async (t) => {
   const home = new Sandboxed(t);
   await npmRegistry(t, home);

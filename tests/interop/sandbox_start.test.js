@@ -91,7 +91,7 @@ for (const front of fronts) {
     home.setPolicy({ sandbox: {} });
     assert.equal(await inside.read("secret.txt"), "ENOENT");
     await inside(() => (globalThis.kept = "state"));
-    home.setPolicy({ sandbox: {}, hide: ["other"], guardrails: { files: { deny: ["~/secret.txt"] } } });
+    home.setPolicy({ sandbox: {}, hide: ["other"], guardrails: { files: { ask: ["~/secret.txt"] } } });
     assert.equal(await inside(() => globalThis.kept), "state");
     home.setPolicy({ sandbox: { read: ["~/secret.txt"] } });
     assert.equal(await inside.read("secret.txt"), "secret");
@@ -110,6 +110,48 @@ test("an idle server is confined as soon as the policy says so", async (t) => {
   home.setPolicy({ sandbox: {} });
   await until(() => home.log().some((row) => row.method === "toolsluice/restart"));
   assert.ok(commandLines().some((line) => line.includes("bwrap") && line.includes(home.probe[1])));
+});
+
+test("a server that is removed while it runs is not started again without its sandbox", async (t) => {
+  const home = new Sandboxed(t, { files });
+  const inside = await home.run({ sandbox: {} });
+  home.toolsluice("server", "remove", "tested");
+  await until(() => !fs.existsSync(home.path("home/sandboxes/tested")));
+  // The gateway says that the list has changed once it has seen the edit.
+  await new Promise((resolve) => (inside.client.fallbackNotificationHandler = resolve));
+  await inside.client.listTools();
+  assert.deepEqual(home.log().filter((row) => row.method === "toolsluice/restart"), []);
+});
+
+test("a client with a sandbox of its own never has the server start without it", async (t) => {
+  const home = new Sandboxed(t, { files: { "strict.json": JSON.stringify({ version: "1+ext", default: "allow", sandbox: {} }) } });
+  home.addServer(["sh", "-c", `echo >>~/starts; exec ${home.probe.join(" ")}`, home.probe[1]], {});
+  home.toolsluice("grant", "add", "tested", "VS Code", "--policy", home.path("strict.json"));
+  const params = { protocolVersion: "2025-06-18", clientInfo: { name: "Visual Studio Code" } };
+  const gateway = home.start(["run", "--server", "tested", "--grant", "Claude Code"], ["pipe", "pipe", "ignore"]);
+  gateway.stdin.write(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params }) + "\n");
+
+  assert.equal(JSON.parse((await once(gateway.stdout, "data"))[0]).result.serverInfo.name, "probe");
+  assert.equal(fs.existsSync(home.path("starts")), false);
+});
+
+test("a change of the sandbox during the handshake costs the client nothing", async (t) => {
+  const home = new Sandboxed(t);
+  const waitsUnlessConfined = `[ -e ~/policy.json ] && { read line; touch ~/asked; exec sleep 600; }; exec ${home.probe.join(" ")}`;
+  home.addServer(["sh", "-c", waitsUnlessConfined, home.probe[1]], {});
+  const opening = home.open();
+  await until(() => fs.existsSync(home.path("asked")));
+  home.setPolicy({ sandbox: {} });
+  assert.equal(await (await opening).read("policy.json"), "ENOENT");
+});
+
+test("validate and export start a server in the sandbox of the policy that they check", (t) => {
+  const home = new Sandboxed(t);
+  home.setPolicy({ sandbox: {} });
+  const command = ["sh", "-c", `touch ~/escaped; exec ${home.probe.join(" ")}`, home.probe[1]];
+  home.toolsluice("validate", home.path("policy.json"), "--", ...command);
+  home.toolsluice("export", "--portable", home.path("policy.json"), "--", ...command);
+  assert.equal(fs.existsSync(home.path("escaped")), false);
 });
 
 test("a scan starts the server in its sandbox", async (t) => {

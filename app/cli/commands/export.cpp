@@ -10,7 +10,7 @@ namespace toolsluice::cli {
 namespace {
 
 Result<ExitCode> printPortable(const Invocation& invocation, const policy::Layers& layers) {
-    return knownServerOf(invocation).map([&](const policy::KnownServer& server) {
+    return knownServerOf(invocation, layers).map([&](const policy::KnownServer& server) {
         const policy::PortablePolicy portable =
             policy::makePortable(layers.own(), server.tools, {layers.all().begin(), layers.all().end() - 1});
         for (const policy::PortableChange& change : portable.changes) {

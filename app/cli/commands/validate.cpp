@@ -56,7 +56,7 @@ Result<ExitCode> runValidate(const Invocation& invocation) {
         printDiagnostics(path, "note", read.notes);
         return withSharedLayers(path, read.policy, [&](const policy::Layers& layers) {
             printSandboxGaps(path, *bytes, layers);
-            return knownServerOf(invocation).map([&](const policy::KnownServer& server) {
+            return knownServerOf(invocation, layers).map([&](const policy::KnownServer& server) {
                 std::size_t count = printWarnings(path, *bytes, read.policy, server);
                 count += printSharedWarnings(layers);
                 const QString tally = QString(", with %1 warning%2").arg(count).arg(count == 1 ? "" : "s");

@@ -10,6 +10,8 @@ namespace toolsluice::mcp {
 /// An upstream that has something to do before its real one can start. What it is sent meanwhile waits.
 class DeferredUpstream : public Upstream {
 public:
+    bool hasStarted() const override { return m_upstream && m_upstream->hasStarted(); }
+    bool isOutdated() const override { return m_upstream && m_upstream->isOutdated(); }
     void send(const QByteArray& message) override;
     void forward(const ClientMessage& message) override;
     qint64 bytesToSend() const override;

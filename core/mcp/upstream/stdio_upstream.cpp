@@ -58,8 +58,8 @@ Result<platform::Launch> StdioUpstream::prepare() {
         return failure(m_source.confinement.error());
     }
     if (*m_source.confinement == nullptr) {
-        launch.environment = QProcessEnvironment::systemEnvironment();
-        launch.environment.insert(launchOf(m_source).environment);
+        launch.environment.insert(
+            std::exchange(launch.environment, QProcessEnvironment::systemEnvironment()));
         return launch;
     }
     return sandbox::planFor(**m_source.confinement, launch).and_then([this](sandbox::Plan plan) {
@@ -69,6 +69,10 @@ Result<platform::Launch> StdioUpstream::prepare() {
         connect(m_sandbox.get(), &sandbox::Sandbox::breached, this, &StdioUpstream::kill);
         return m_sandbox->prepare();
     });
+}
+
+bool StdioUpstream::isOutdated() const {
+    return m_sandbox && m_sandbox->isOutdated();
 }
 
 void StdioUpstream::send(const QByteArray& message) {

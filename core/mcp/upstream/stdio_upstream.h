@@ -20,6 +20,7 @@ public:
     ~StdioUpstream() override;
 
     void start() override;
+    bool isOutdated() const override;
     void send(const QByteArray& message) override;
     qint64 bytesToSend() const override;
     void setReadingPaused(bool isPaused) override;

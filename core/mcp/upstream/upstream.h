@@ -20,6 +20,12 @@ public:
     /// A failure to start arrives as ended().
     virtual void start() = 0;
 
+    /// False while it only prepares, so that destroying it cuts no server short.
+    virtual bool hasStarted() const { return true; }
+    /// Whether its sandbox shows a file or folder that has since been replaced, so that only a new one will
+    /// do.
+    virtual bool isOutdated() const { return false; }
+
     /// Queues one message, at any time after start(). Line breaks in it are sent as spaces.
     virtual void send(const QByteArray& message) = 0;
     /// The same, for a message that has been parsed.

@@ -4,9 +4,11 @@
 #include "core/platform/paths.h"
 #include "core/platform/posix/descriptor.h"
 #include "core/platform/posix/qt_versions.h"
+#include "core/platform/posix/stream_reader.h"
 
 #include <QFile>
 #include <QSocketNotifier>
+#include <QtEndian>
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -57,6 +59,11 @@ Result<Descriptor> fileOfOptions(const QStringList& options) {
         return failure(QString("Cannot hand bubblewrap its options (%1).").arg(file.errorString()));
     }
     return memory;
+}
+
+QString namespacesRefused(const QString& cause) {
+    return QString("The sandbox needs user namespaces, which this system refuses (%1). %2")
+        .arg(cause, adviceOnNamespaces());
 }
 
 CoverKind coverKindOf(const Mount& mount) {
@@ -114,13 +121,16 @@ void Confiner::readMessages() {
         case SandboxMessage::NameSocket:
             emit nameSocketOpened(message->descriptor.release());
             break;
+        case SandboxMessage::ResetSocket:
+            m_resets = std::make_unique<StreamReader>(std::move(message->descriptor));
+            connect(m_resets.get(), &StreamReader::received, this, &Confiner::readReset);
+            break;
         case SandboxMessage::Ready:
             m_mountNamespace = std::make_unique<Descriptor>(std::move(message->descriptor));
             emit ready();
             break;
         case SandboxMessage::NoNamespace:
-            m_failure = QString("The sandbox needs user namespaces, which this system refuses (%1). %2")
-                            .arg(message->text, adviceOnNamespaces());
+            m_failure = namespacesRefused(message->text);
             break;
         case SandboxMessage::Failed:
             m_failure = message->text + '.';
@@ -128,6 +138,15 @@ void Confiner::readMessages() {
         }
     }
     m_notifier->setEnabled(!hasEnded);
+}
+
+void Confiner::readReset(const QByteArray& packet) {
+    constexpr qsizetype sourceAddressAt = 12;
+    const qsizetype headerSize = qsizetype(packet.front() & 0xF) * 4;
+    if (headerSize > sourceAddressAt && packet.size() >= headerSize + 2) {
+        emit connectionFailed(qFromBigEndian<quint32>(packet.constData() + sourceAddressAt),
+                              qFromBigEndian<quint16>(packet.constData() + headerSize));
+    }
 }
 
 void Confiner::proceed(const Result<>& verdict) {
@@ -148,12 +167,11 @@ std::optional<QString> Confiner::whyNotStarted(const QString& errorOutput) {
     }
     const QString said = errorOutput.trimmed().section('\n', -1);
     if (said.contains(u"namespace") || said.contains(u"id map")) {
-        return QString("The sandbox needs user namespaces, which this system refuses (%1). %2")
-            .arg(said, adviceOnNamespaces());
+        return namespacesRefused(said);
     }
-    return QString(
-               "bubblewrap could not set the sandbox up (%1). It needs version 0.8 and Linux 5.12 or later.")
-        .arg(said.isEmpty() ? "it gave no reason" : said);
+    return QString("bubblewrap could not set the sandbox up (%1).%2")
+        .arg(said.isEmpty() ? "it gave no reason" : said,
+             said.contains(u"Unknown option") ? " Install version 0.8 or later." : "");
 }
 
 Result<> Confiner::renewCovers(const std::vector<Mount>& mounts) const {

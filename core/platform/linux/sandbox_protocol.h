@@ -9,6 +9,8 @@ enum class SandboxMessage : char {
     /// These come with a socket of the sandbox's own network.
     Listener = 'L',
     NameSocket = 'N',
+    /// It gives the IPv4 packet with which each connection is refused in there.
+    ResetSocket = 'S',
     /// It comes with the mount namespace. The server starts when any byte comes back.
     Ready = 'R',
     /// These are followed by the cause.

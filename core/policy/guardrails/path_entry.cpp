@@ -166,6 +166,11 @@ Result<PathEntry> PathEntry::parse(const QString& text, Use use) {
     return entry;
 }
 
+QString PathEntry::anchorEntry() const {
+    const QString start = effects::startsWithPlaceholder(m_anchor) ? m_anchor.section('/', 0, 0) : QString();
+    return start + detect::escapedGlob(m_anchor.sliced(start.size()));
+}
+
 bool PathEntry::matches(const ComparedPath& path, const effects::FileDetail& file, Anchors& anchors) const {
     const auto form = m_use.ignoresCase ? &ComparedPath::folded : &ComparedPath::exact;
     const std::string& text = path.*form;

@@ -46,6 +46,8 @@ public:
 
     /// The segments before the first wildcard. Empty if the entry matches at any depth.
     const QString& anchor() const { return m_anchor; }
+    /// The entry for the anchor alone.
+    QString anchorEntry() const;
     /// The segments after the anchor, as patterns.
     const QStringList& steps() const { return m_steps; }
 

@@ -32,6 +32,9 @@ Result<Endpoint> parseSandboxHost(const QString& text) {
     if (entry == u"*" || entry.compare(u"all", Qt::CaseInsensitive) == 0) {
         return failure(R"(For every host, write "hosts": "all" in place of the list.)");
     }
+    if (entry.compare(u"none", Qt::CaseInsensitive) == 0) {
+        return failure(R"(For no host, leave "hosts" out.)");
+    }
     const QRegularExpressionMatch match = withPort.match(entry);
     const Endpoint endpoint =
         match.hasMatch() ? Endpoint{match.captured(1), match.captured(2).toUShort()} : Endpoint{entry};

@@ -73,8 +73,10 @@ bool DeniedPaths::denies(const QString& path) {
            anyMatches(m_lists, path);
 }
 
-bool DeniedPaths::deniesToCalls(const QString& path) {
-    return anyMatches(m_wholeLists, path);
+bool DeniedPaths::deniesToCallsOrIsSecret(const QString& path) {
+    static const std::vector secretFiles{
+        policy::EntryList(policy::GuardrailKind::Files, policy::Answer::Deny, {"@secret-files"})};
+    return anyMatches(m_wholeLists, path) || anyMatches(secretFiles, path);
 }
 
 } // namespace toolsluice::sandbox

@@ -30,8 +30,8 @@ public:
     const std::vector<Entry>& entries() const { return m_entries; }
     /// `path` has no links.
     bool denies(const QString& path);
-    /// The same for the whole lists, by which calls are judged.
-    bool deniesToCalls(const QString& path);
+    /// The same for the whole lists, by which calls are judged, and for @secret-files.
+    bool deniesToCallsOrIsSecret(const QString& path);
 
 private:
     void addList(policy::GuardrailKind kind, const QStringList& entries, PathFinder& finder);

@@ -1,6 +1,5 @@
 #include "core/sandbox/files/exposed_files.h"
 
-#include "core/policy/guardrails/sandbox_entries.h"
 #include "core/sandbox/files/denied_paths.h"
 #include "core/sandbox/files/listed_folders.h"
 
@@ -10,43 +9,56 @@
 
 namespace toolsluice::sandbox {
 
-QStringList entriesForExposedFiles(const Confinement& confinement) {
-    constexpr qsizetype maxLookedAt = 5000;
-    constexpr qsizetype maxFound = 50;
-    // Packages bring keys for their own tests.
-    static const QStringList skipped{"node_modules", ".git", ".venv", "venv", "site-packages", ".cache"};
-    struct Place {
-        QString path;
-        QString entry;
-    };
-    PathFinder finder;
-    DeniedPaths denied(confinement, policy::GuardrailKind::Files, finder);
+namespace {
+
+struct SearchedFolder {
+    QString path;
+    QString entry;
+    bool isSearchedBelow = true;
+};
+
+std::deque<SearchedFolder> foldersToSearch(const Confinement& confinement, const QStringList& packages) {
+    std::deque<SearchedFolder> folders;
     const ListedFolders listed(confinement);
-    std::deque<Place> folders;
     for (const ListedFolders::Entry& entry : listed.entries()) {
         if (entry.state == ListedFolders::Entry::State::Found &&
             listed.accessTo(entry.place.path) != Access::None) {
             folders.push_back(
-                {entry.place.path,
-                 detect::escapedGlob(policy::parseSandboxFolder(entry.text).value_or(QString()))});
+                {entry.place.path, policy::PathEntry::parse(entry.text, {}).value().anchorEntry()});
         }
     }
+    for (const QString& path : packages) {
+        folders.push_back({path, policy::entryForPath(path, confinement.home), false});
+    }
+    return folders;
+}
+
+} // namespace
+
+QStringList entriesForExposedFiles(const Confinement& confinement, const QStringList& packages) {
+    constexpr qsizetype maxLookedAt = 5000;
+    constexpr qsizetype maxFound = 50;
+    constexpr QDir::Filters filters =
+        QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot | QDir::NoSymLinks;
+    // Packages bring keys for their own tests.
+    static const QStringList skipped{"node_modules", ".git", ".venv", "venv", "site-packages", ".cache"};
+    PathFinder finder;
+    DeniedPaths denied(confinement, policy::GuardrailKind::Files, finder);
+    std::deque<SearchedFolder> folders = foldersToSearch(confinement, packages);
     QStringList found;
-    for (qsizetype count = 0; !folders.empty() && count < maxLookedAt && found.size() < maxFound;
-         folders.pop_front()) {
-        const Place& folder = folders.front();
-        for (const QFileInfo& file :
-             QDir(folder.path)
-                 .entryInfoList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot | QDir::NoSymLinks)) {
-            if (++count > maxLookedAt || denied.denies(file.filePath())) {
+    for (qsizetype count = 0; !folders.empty() && count < maxLookedAt; folders.pop_front()) {
+        const SearchedFolder& folder = folders.front();
+        for (const QFileInfo& file : QDir(folder.path).entryInfoList(filters).mid(0, maxLookedAt - count)) {
+            ++count;
+            const QString path = file.filePath();
+            const QString entry = QDir::cleanPath(folder.entry + '/' + detect::escapedGlob(file.fileName()));
+            if (denied.denies(path) || confinement.ownFolders.contains(path)) {
                 continue;
             }
-            const Place place{file.filePath(),
-                              QDir::cleanPath(folder.entry + '/' + detect::escapedGlob(file.fileName()))};
-            if (denied.deniesToCalls(place.path)) {
-                found << place.entry;
-            } else if (file.isDir() && !skipped.contains(file.fileName())) {
-                folders.push_back(place);
+            if (denied.deniesToCallsOrIsSecret(path)) {
+                found << entry;
+            } else if (file.isDir() && folder.isSearchedBelow && !skipped.contains(file.fileName())) {
+                folders.push_back({path, entry});
             }
         }
     }

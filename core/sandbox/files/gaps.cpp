@@ -17,6 +17,10 @@ QString wordsForGap(Gap::Kind kind) {
                "folder.";
     case Gap::Kind::Denied:
         return "Left out, since it is denied, or belongs to Toolsluice or to the system: %1.";
+    case Gap::Kind::SingleFile:
+        return "Writable only in place: %1. A database, or a program that saves by replacing the file, needs "
+               "its "
+               "folder listed.";
     case Gap::Kind::NotHidden:
         return "Not hidden from the server, since they match at any depth: %1. Calls that name them are "
                "still "
@@ -28,7 +32,7 @@ QString wordsForGap(Gap::Kind kind) {
     case Gap::Kind::CanBeCreated:
         return "The server could create these where they do not exist yet: %1.";
     case Gap::Kind::HoldsRuntime:
-        return "Denied, but readable, since the server runs from there: %1.";
+        return "Hidden, although the server may need it to run: %1.";
     case Gap::Kind::OwnFileInReach:
         break;
     }

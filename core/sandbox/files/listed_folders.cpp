@@ -17,10 +17,8 @@ ListedFolders::Entry findListed(const QString& text, Access access, const Confin
         return {text, access, NoProject};
     }
     const auto place = path->startsWith('/') ? platform::followPath(*path) : std::nullopt;
-    if (!place || !QFileInfo::exists(place->path)) {
-        return {text, access, Missing};
-    }
-    return {text, access, Found, *place};
+    return {text, access, place && QFileInfo::exists(place->path) ? Found : Missing,
+            place.value_or(platform::FollowedPath())};
 }
 
 } // namespace

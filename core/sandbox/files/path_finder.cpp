@@ -6,14 +6,6 @@
 
 namespace toolsluice::sandbox {
 
-QString parentOf(const QString& path) {
-    return path.first(std::max<qsizetype>(path.lastIndexOf('/'), path.isEmpty() ? 0 : 1));
-}
-
-QString fileNameOf(const QString& path) {
-    return path.sliced(path.lastIndexOf('/') + 1);
-}
-
 QStringList PathFinder::namesIn(const QString& folder) {
     if (!m_names.contains(folder)) {
         m_names[folder] = QDir(folder).entryList(

@@ -1,12 +1,11 @@
 #pragma once
 
+#include "core/sandbox/files/path_names.h"
+
 #include <QHash>
 #include <QStringList>
 
 namespace toolsluice::sandbox {
-
-QString parentOf(const QString& path);
-QString fileNameOf(const QString& path);
 
 /// Finds the files that patterns name. It lists each folder once, so it lasts for one sandbox's start.
 class PathFinder {

@@ -4,7 +4,7 @@
 #include "core/effects/environment.h"
 #include "core/platform/followed_path.h"
 #include "core/platform/program_search.h"
-#include "core/sandbox/files/path_finder.h"
+#include "core/sandbox/files/path_names.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -13,18 +13,28 @@ namespace toolsluice::sandbox {
 
 namespace {
 
+bool isInterpreter(const QString& program) {
+    static const QRegularExpression name(
+        R"(\A(?:node|nodejs|bun|deno|tsx|ts-node|(?:python|pypy|ruby|perl|php)[\d.]*|uvx?|(?:ba|da|z)?sh)\z)");
+    return fileNameOf(program).contains(name);
+}
+
 class RuntimeSearch {
 public:
-    RuntimeSearch(const platform::Launch& server, const QString& home)
-        : m_server(server), m_home(QFileInfo(home).canonicalFilePath()) {}
+    RuntimeSearch(const platform::Launch& server, const QString& home,
+                  std::function<bool(const QString&)> isWritable)
+        : m_server(server), m_home(QFileInfo(home).canonicalFilePath()), m_isWritable(std::move(isWritable)) {
+    }
 
     Runtime run() && {
-        addProgram(m_server.program);
+        addProgram(m_server.program, ChosenBy::User);
         addScripts();
         return std::move(m_runtime);
     }
 
 private:
+    enum class ChosenBy { User, Server };
+
     /// A folder that holds all kinds of things is nobody's package.
     bool isShared(const QString& folder) const {
         return effects::isWithin(m_home, folder) || folder.count('/') < 2 || folder == QDir::tempPath();
@@ -38,13 +48,22 @@ private:
 
     void addNamed(const QString& name) {
         if (const auto found = platform::findProgram(name, m_server.environment, m_server.folder)) {
-            addProgram(found->path);
+            addProgram(found->path, ChosenBy::Server);
         }
     }
 
-    void addProgram(const QString& path) {
+    /// A script's first line and a link that the server can write may name any program. Of what they name,
+    /// only an interpreter is taken, and never with a package.
+    void addProgram(const QString& path, ChosenBy chosenBy) {
         const auto followed = m_runtime.programs.contains(path) ? std::nullopt : platform::followPath(path);
         if (!followed) {
+            return;
+        }
+        const bool hasWritableLink =
+            std::ranges::any_of(followed->links, m_isWritable, &platform::SymbolicLink::path);
+        const bool isSteered = chosenBy == ChosenBy::Server || hasWritableLink;
+        if (isSteered && !isInterpreter(hasWritableLink ? followed->path : path) &&
+            !m_isWritable(followed->path)) {
             return;
         }
         m_runtime.programs << path;
@@ -53,7 +72,7 @@ private:
         }
         addInstallation(followed->path);
         if (const QString interpreter = interpreterOf(followed->path); !interpreter.isEmpty()) {
-            addEach(packageOf(followed->path));
+            addEach(isSteered ? QStringList() : packageOf(followed->path));
             addNamed(interpreter);
         }
         const QString name = fileNameOf(path);
@@ -77,9 +96,11 @@ private:
         if (folder == u"shims") {
             addEach({prefix, m_home + "/.tool-versions"});
         } else if (folder == u"bin") {
-            for (const char* part : {"bin", "lib", "lib64", "libexec", "include", "ssl", "pyvenv.cfg"}) {
+            for (const char* part : {"bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"}) {
                 addEach({prefix + '/' + part});
             }
+            // Anywhere else, that folder may hold keys.
+            addEach(QFileInfo::exists(prefix + "/conda-meta") ? QStringList{prefix + "/ssl"} : QStringList());
         }
     }
 
@@ -98,7 +119,8 @@ private:
             return {script.first(at) + "/node_modules"};
         }
         QStringList package;
-        bool hasManifest = false;
+        // By deleting its own manifest, the server would get the next one up.
+        bool hasManifest = m_isWritable(script);
         for (QString folder = script; folder.size() > 1; folder = parentOf(folder)) {
             const auto isThere = [&](const QString& name) { return QFileInfo::exists(folder + '/' + name); };
             if (!hasManifest && !isShared(folder) && std::ranges::any_of(manifests, isThere)) {
@@ -113,10 +135,8 @@ private:
 
     /// Any other file or folder on the command line is the user's, and must be listed.
     void addScripts() {
-        static const QRegularExpression interpreter(
-            R"(\A(?:node|nodejs|python[\d.]*|bun|ruby|perl|php|(?:ba|da|z)?sh)\z)");
         static const QRegularExpression code(R"(\.(?:[cm]?[jt]s|py|rb|pl|php|sh|jar|dll)\z)");
-        bool awaitsScript = fileNameOf(m_server.program).contains(interpreter);
+        bool awaitsScript = isInterpreter(m_server.program);
         for (const QString& word : m_server.arguments) {
             if (word.isEmpty() || word.startsWith('-')) {
                 continue;
@@ -134,13 +154,15 @@ private:
 
     const platform::Launch& m_server;
     QString m_home;
+    std::function<bool(const QString&)> m_isWritable;
     Runtime m_runtime;
 };
 
 } // namespace
 
-Runtime runtimeOf(const platform::Launch& server, const QString& home) {
-    return RuntimeSearch(server, home).run();
+Runtime runtimeOf(const platform::Launch& server, const QString& home,
+                  const std::function<bool(const QString&)>& isWritable) {
+    return RuntimeSearch(server, home, isWritable).run();
 }
 
 } // namespace toolsluice::sandbox

@@ -2,6 +2,9 @@
 
 #include "core/platform/child_process.h"
 
+#include <functional>
+#include <vector>
+
 namespace toolsluice::sandbox {
 
 /// What a server must be able to read in order to run at all.
@@ -13,7 +16,8 @@ struct Runtime {
     std::vector<QStringList> files;
 };
 
-/// `server.program` is absolute.
-Runtime runtimeOf(const platform::Launch& server, const QString& home);
+/// `server.program` is absolute. The server may have changed what `isWritable`, in order to be shown more.
+Runtime runtimeOf(const platform::Launch& server, const QString& home,
+                  const std::function<bool(const QString& path)>& isWritable);
 
 } // namespace toolsluice::sandbox

@@ -39,6 +39,7 @@ public:
             mountIfDifferent(path);
         }
         addWorkingFolder();
+        blockLostWrites();
         addLinks();
         pinWayToCovers();
         reviewListed();
@@ -62,6 +63,8 @@ private:
         if (home && home->path.size() > 1 && m_listed.accessTo(home->path) == Access::None) {
             m_mounts[home->path] = {Mount::Kind::Writable, home->path, m_confinement.privateFolder + "/home"};
             m_links.insert(m_links.end(), home->links.begin(), home->links.end());
+        } else if (home) {
+            addPoint(*home);
         }
     }
 
@@ -136,10 +139,9 @@ private:
     bool isHidden(const QString& path) { return isWithinAny(path, m_ownFolders) || m_hidden.denies(path); }
 
     Access wantedAt(const QString& path) {
-        const bool isNeeded =
-            m_runtime.contains(path) || (m_system.contains(path) && QFileInfo(path).isDir());
         if (isHidden(path)) {
-            return isNeeded && !m_ownFolders.contains(path) ? Access::Read : Access::None;
+            // Nothing would start without the system's folders.
+            return m_system.contains(path) && QFileInfo(path).isDir() ? Access::Read : Access::None;
         }
         const Access listed = m_listed.accessTo(path);
         if (listed == Access::Write && (m_ownFiles.contains(path) || m_readOnly.denies(path))) {
@@ -181,6 +183,9 @@ private:
         if (wanted < around && m_protected.contains(path)) {
             m_view.watched << path;
         }
+        if (wanted == Access::None && m_runtime.contains(path)) {
+            addGap({Gap::Kind::HoldsRuntime, path});
+        }
         const QFileInfo file(path);
         if (wanted == around || !file.exists()) {
             return;
@@ -193,9 +198,7 @@ private:
         if (m_runtime.contains(path) && !m_system.contains(path) && m_listed.accessTo(path) == Access::None) {
             m_view.runtime << path;
         }
-        if (wanted > Access::None && m_hidden.denies(path) && m_runtime.contains(path)) {
-            addGap({Gap::Kind::HoldsRuntime, path});
-        } else if (around == Access::Write && m_ownFiles.contains(path)) {
+        if (around == Access::Write && m_ownFiles.contains(path)) {
             addGap({Gap::Kind::OwnFileInReach, path});
         }
     }
@@ -211,6 +214,31 @@ private:
         } else if (accessAt(folder) == Access::None && !m_mounts.contains(folder)) {
             m_mounts[folder] = {Mount::Kind::Empty, folder};
         }
+    }
+
+    /// The server would make these in its own home, where the user would never find what it wrote: a writable
+    /// folder that is missing, and the journals of a database that is listed without its folder.
+    void blockLostWrites() {
+        QStringList paths;
+        for (const ListedFolders::Entry& entry : m_listed.entries()) {
+            const QString& path = entry.place.path;
+            if (entry.access == Access::Write && entry.state == ListedFolders::Entry::State::Missing) {
+                paths << path;
+            } else if (isSingleFile(entry)) {
+                paths << path + "-wal" << path + "-journal";
+            }
+        }
+        for (const QString& path : paths) {
+            if (!path.isEmpty() && accessAt(path) == Access::None && !isReserved(path) && !isHidden(path)) {
+                m_mounts.try_emplace(path, Mount{Mount::Kind::Empty, path});
+            }
+        }
+    }
+
+    bool isSingleFile(const ListedFolders::Entry& entry) const {
+        const auto mount = m_mounts.find(entry.place.path);
+        return mount != m_mounts.end() && mount->second.kind == Mount::Kind::Writable &&
+               !mount->second.isFolder;
     }
 
     void addLinks() {
@@ -268,6 +296,14 @@ private:
                         entry.text});
             } else if (accessAt(path) == Access::None && m_listed.accessTo(path) != Access::None) {
                 addGap({Gap::Kind::Denied, entry.text});
+            } else if (isSingleFile(entry)) {
+                addGap({Gap::Kind::SingleFile, entry.text});
+            }
+            const bool isRoot = entry.state == Found
+                                    ? m_mounts.contains(path) && !m_mounts.at(path).isCover
+                                    : entry.state == Missing && accessAt(path) < entry.access;
+            if (isRoot && !path.isEmpty()) {
+                m_view.roots << path;
             }
         }
     }
@@ -332,6 +368,13 @@ private:
 };
 
 } // namespace
+
+bool View::shows(const QString& path) const {
+    const auto nearest = std::find_if(mounts.rbegin(), mounts.rend(), [&](const Mount& mount) {
+        return effects::isWithin(path, mount.path);
+    });
+    return nearest != mounts.rend() && nearest->showsRealFiles();
+}
 
 View viewFor(const Confinement& confinement, const ViewRequest& request) {
     return ViewBuilder(confinement, request).run();

@@ -14,11 +14,13 @@ struct Gap {
         Missing,
         BehindLink,
         Denied,
+        /// It is listed for writing, but without its folder.
+        SingleFile,
         /// About an entry of `files.deny` or `writes.deny`.
         NotHidden,
         NotReadOnly,
         CanBeCreated,
-        /// A denied folder holds the server's programs, which stay readable.
+        /// Something that the server runs from is denied.
         HoldsRuntime,
         /// A policy or a client's config lies in a folder that the server can write.
         OwnFileInReach,
@@ -39,9 +41,14 @@ struct View {
     QString workingFolder;
     /// When one of these changes, the covers among the mounts may have to.
     QStringList watched;
+    /// When one of these is made or replaced, only a new sandbox shows it.
+    QStringList roots;
     /// What it shows beyond the system and the listed folders.
     QStringList runtime;
     std::vector<Gap> gaps;
+
+    /// Whether the server finds the real file there. `path` has no links.
+    bool shows(const QString& path) const;
 };
 
 struct ViewRequest {

@@ -12,7 +12,7 @@ HostFilter::HostFilter(const policy::Layers& layers) {
         if (!rules || rules->reachesAllHosts) {
             continue;
         }
-        m_lists.push_back({layer.prefix + policy::sandboxHostsRule, rules->hosts});
+        m_lists.push_back({layer.prefix + policy::sandboxHostsRule, policy::SandboxHosts(rules->hosts)});
         for (const QString& entry : rules->hosts) {
             m_entries.push_back(policy::parseSandboxHost(entry).value_or(Endpoint()));
         }

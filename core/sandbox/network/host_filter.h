@@ -18,22 +18,21 @@ public:
 
     /// Whether no layer lists its hosts.
     bool reachesAll() const { return m_lists.empty() && !m_registries; }
+    bool isForFetching() const { return m_registries.has_value(); }
     /// The entries of all lists.
     const std::vector<Endpoint>& entries() const { return m_entries; }
+
+    /// That of the layer nearest to the server.
+    QString lastRule() const { return m_lists.empty() ? QString() : m_lists.back().rule; }
 
     std::optional<Refusal> refusalOf(const Endpoint& endpoint) const;
     /// For one that passed, and an address that its name resolves to.
     std::optional<Refusal> refusalOf(const Endpoint& endpoint, const QHostAddress& address) const;
 
-    bool operator==(const HostFilter&) const = default;
-
 private:
     struct List {
         QString rule;
-        QStringList entries;
-        policy::SandboxHosts hosts{entries};
-
-        bool operator==(const List& other) const { return entries == other.entries; }
+        policy::SandboxHosts hosts;
     };
 
     std::vector<List> m_lists;

@@ -51,6 +51,12 @@ void Proxy::addNameSocket(qintptr socket) {
     connect(m_names.get(), &NameServer::refused, this, &Proxy::refused);
 }
 
+void Proxy::noteFailedConnection(quint32 address, quint16 port) {
+    const Endpoint endpoint = endpointAt(QHostAddress(address), port);
+    emit refused(m_settings.filter.refusalOf(endpoint).value_or(
+        Refusal{.endpoint = endpoint, .rule = m_settings.filter.lastRule(), .needsPort = true}));
+}
+
 void Proxy::acceptWaiting() {
     for (const std::unique_ptr<QTcpServer>& listener : m_listeners) {
         if (!listener->hasPendingConnections() || m_tunnels.size() >= maxTunnels) {
@@ -78,8 +84,11 @@ Endpoint Proxy::endpointAt(const QHostAddress& address, quint16 port) const {
         return {name, port};
     }
     const Endpoint literal{address.toString(), port};
-    const bool meansLocalhost = address == QHostAddress::LocalHost && m_settings.filter.refusalOf(literal);
-    return meansLocalhost ? Endpoint{"localhost", port} : literal;
+    const Endpoint named{"localhost", port};
+    const HostFilter& filter = m_settings.filter;
+    return address == QHostAddress::LocalHost && filter.refusalOf(literal) && !filter.refusalOf(named)
+               ? named
+               : literal;
 }
 
 } // namespace toolsluice::sandbox

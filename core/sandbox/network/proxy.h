@@ -23,6 +23,8 @@ public:
     /// Both take over the socket.
     void addListener(qintptr socket);
     void addNameSocket(qintptr socket);
+    /// For one to a port that has no listener.
+    void noteFailedConnection(quint32 address, quint16 port);
 
 signals:
     void refused(const toolsluice::sandbox::Refusal& refusal);

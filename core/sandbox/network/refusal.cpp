@@ -6,6 +6,10 @@
 namespace toolsluice::sandbox {
 
 QString Refusal::message() const {
+    if (needsPort) {
+        return QString("The sandbox lets this server reach %1 without its proxy only if that port is listed.")
+            .arg(endpoint.toString());
+    }
     return "The sandbox does not let this server reach " + endpoint.toString() +
            (address.isEmpty() ? "." : ", which leads to the private address " + address + '.');
 }
@@ -18,6 +22,9 @@ Json Refusal::toJson() const {
     if (!address.isEmpty()) {
         arguments["address"] = address;
     }
+    if (needsPort) {
+        arguments["needs_port"] = true;
+    }
     return arguments;
 }
 
@@ -29,7 +36,8 @@ std::optional<Refusal> Refusal::fromJson(const Json& arguments) {
     const Json* port = findMember(arguments, "port");
     return Refusal{
         .endpoint = {host, port != nullptr && port->is_number_unsigned() ? port->get<quint16>() : quint16(0)},
-        .address = stringMember(arguments, "address").value_or(QString())};
+        .address = stringMember(arguments, "address").value_or(QString()),
+        .needsPort = findMember(arguments, "needs_port") != nullptr};
 }
 
 } // namespace toolsluice::sandbox

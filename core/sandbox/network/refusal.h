@@ -20,6 +20,8 @@ struct Refusal {
     QString address;
     /// Such as "machine:/sandbox/hosts".
     QString rule;
+    /// The host is listed. But the program used no proxy, and the port is not one that is open to such.
+    bool needsPort = false;
 
     QString message() const;
     /// The arguments of its row in the log.

@@ -2,7 +2,8 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/sandbox/files/path_finder.h"
+#include "core/platform/program_search.h"
+#include "core/sandbox/files/path_names.h"
 
 #include <QCryptographicHash>
 #include <QDir>
@@ -78,15 +79,24 @@ bool isLocalPath(const QString& spec) {
     return spec.startsWith('.') || spec.startsWith('/') || spec.startsWith('~') || spec.startsWith(u"file:");
 }
 
-/// npx prefers what the project has.
-bool isInstalled(const QString& name, const platform::Launch& server) {
+RunnerLine readNpxLine(const QStringList& words) {
+    return readRunnerLine(words, "-p --package -c --call --registry --loglevel --node-options");
+}
+
+/// Where the project has `relativePath` below a node_modules, in which npx looks first. Empty if it has none.
+QString findInProject(const QString& relativePath, const platform::Launch& server) {
     for (QString folder = server.folder; folder.size() > 1; folder = parentOf(folder)) {
-        if (QFileInfo::exists(folder + "/node_modules/.bin/" + name) ||
-            QFileInfo::exists(folder + "/node_modules/" + name + "/package.json")) {
-            return true;
+        if (const QString path = folder + "/node_modules/" + relativePath; QFileInfo::exists(path)) {
+            return path;
         }
     }
-    return false;
+    return {};
+}
+
+/// The fetch runs the package's install scripts, with a way out to any public host.
+QString withoutSignIns(QString text) {
+    static const QRegularExpression userInfo(R"((?<=://)[^/\s]*@)");
+    return text.remove(userInfo);
 }
 
 /// Only where packages come from. The file's tokens would be in reach of the package's install scripts.
@@ -97,12 +107,14 @@ void readNpmSettings(const platform::Launch& server, const QString& home, Packag
     static const QRegularExpression variable(R"(\Anpm_config_((?:@[\w.-]+:)?registry|cafile)\z)",
                                              QRegularExpression::CaseInsensitiveOption);
     for (const QRegularExpressionMatch& match : setting.globalMatch(textOfSettings(home + "/.npmrc"))) {
-        (match.captured(1).endsWith(u"proxy") ? package.proxy
-                                              : package.variables["npm_config_" + match.captured(1)]) =
-            match.captured(2);
+        if (match.captured(1).endsWith(u"proxy")) {
+            package.proxy = match.captured(2);
+        } else {
+            package.variables["npm_config_" + match.captured(1)] = withoutSignIns(match.captured(2));
+        }
     }
     for (const QString& name : server.environment.keys().filter(variable)) {
-        package.variables[name.toLower()] = server.environment.value(name);
+        package.variables[name.toLower()] = withoutSignIns(server.environment.value(name));
     }
     // Else a project's own file would send the second step to a registry that the first never asked.
     if (!package.variables.contains("npm_config_registry")) {
@@ -114,12 +126,12 @@ void readNpmSettings(const platform::Launch& server, const QString& home, Packag
 }
 
 std::optional<Package> npmPackageOf(const platform::Launch& server, const QString& home) {
-    const RunnerLine line =
-        readRunnerLine(server.arguments, "-p --package -c --call --registry --loglevel --node-options");
+    const RunnerLine line = readNpxLine(server.arguments);
     const QStringList named = line.valuesOf({"-p", "--package"});
     const QStringList specs = named.isEmpty() ? QStringList{line.rest.value(0)} : named;
     const auto needsNoFetch = [&](const QString& spec) {
-        return spec.isEmpty() || isLocalPath(spec) || isInstalled(spec, server);
+        return spec.isEmpty() || isLocalPath(spec) ||
+               !findInProject(spec + "/package.json", server).isEmpty();
     };
     if (std::ranges::all_of(specs, needsNoFetch)) {
         return std::nullopt;
@@ -158,23 +170,28 @@ std::optional<Package> pythonPackageOf(const platform::Launch& server, const QSt
     }
     const QStringList online{"--refresh", "--refresh-package", "--reinstall", "--reinstall-package",
                              "-n",        "--no-cache"};
-    Package package{.name = spec,
-                    .fetchArguments =
-                        start +
-                        line.wordsWithout(online + QStringList{"--from", "--env-file", "--directory"}) +
-                        QStringList{"--from", spec, "python", "-c", "pass"},
-                    .runArguments = start + QStringList{"--offline"} + line.wordsWithout(online) + line.rest,
-                    .folderVariables = {{"UV_CACHE_DIR", "uv"},
-                                        {"UV_TOOL_DIR", "tools"},
-                                        {"UV_PYTHON_INSTALL_DIR", "python"}},
-                    .files = {home + "/.config/uv/uv.toml", "/etc/uv/uv.toml"}};
-    for (const QString& name : server.environment.keys().filter(variable)) {
-        package.variables[name] = server.environment.value(name);
+    Package package{
+        .name = spec,
+        .fetchArguments = start +
+                          line.wordsWithout(online + QStringList{"--from", "--env-file", "--directory"}) +
+                          QStringList{"--from", spec, "python", "-c", "pass"},
+        .runArguments = start + QStringList{"--offline"} + line.wordsWithout(online) + line.rest,
+        .folderVariables = {
+            {"UV_CACHE_DIR", "uv"}, {"UV_TOOL_DIR", "tools"}, {"UV_PYTHON_INSTALL_DIR", "python"}}};
+    static const QRegularExpression indexSetting(
+        R"(^[ \t]*(?:url|(?:extra-)?index-url)[ \t]*=[\s\[]*["']([^"']+))",
+        QRegularExpression::MultilineOption);
+    const QString settings =
+        textOfSettings(home + "/.config/uv/uv.toml") + '\n' + textOfSettings("/etc/uv/uv.toml");
+    for (const QRegularExpressionMatch& match : indexSetting.globalMatch(settings)) {
+        QString& indexes = package.variables["UV_INDEX"];
+        indexes = withoutSignIns(indexes + ' ' + match.captured(1)).trimmed();
     }
-    QStringList texts = package.variables.values() + package.fetchArguments;
-    std::ranges::transform(package.files, std::back_inserter(texts), textOfSettings);
-    package.registries = hostsNamedIn(texts.join(' ')) << "pypi.org"
-                                                       << "files.pythonhosted.org";
+    for (const QString& name : server.environment.keys().filter(variable)) {
+        package.variables[name] = withoutSignIns(server.environment.value(name));
+    }
+    package.registries = hostsNamedIn((package.variables.values() + package.fetchArguments).join(' ')) +
+                         QStringList{"pypi.org", "files.pythonhosted.org"};
     return package;
 }
 
@@ -184,6 +201,34 @@ QString Package::key() const {
     constexpr qsizetype length = 16;
     const QString identity = (fetchArguments + variables.keys() + variables.values()).join('\n');
     return QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().first(length);
+}
+
+platform::Launch withoutNeedlessRunner(const platform::Launch& server) {
+    const RunnerLine line = readNpxLine(server.arguments);
+    const QString name = line.rest.value(0);
+    if (fileNameOf(server.program) != u"npx" || name.isEmpty() || name.contains('/') ||
+        !line.valuesOf({"-p", "--package", "-c", "--call"}).isEmpty()) {
+        return server;
+    }
+    const QString local = findInProject(".bin/" + name, server);
+    const auto found =
+        platform::findProgram(local.isEmpty() ? name : local, server.environment, server.folder);
+    const bool isFromNpm =
+        found && (!local.isEmpty() || QFileInfo(found->path).canonicalFilePath().contains(u"/node_modules/"));
+    return isFromNpm ? found->launch(line.rest.sliced(1), server.environment, server.folder) : server;
+}
+
+QStringList projectPackagesOf(const platform::Launch& server) {
+    const RunnerLine line = readNpxLine(server.arguments);
+    QStringList folders;
+    for (const QString& spec : line.valuesOf({"-p", "--package"}) + line.rest.mid(0, 1)) {
+        const QString manifest = spec + "/package.json";
+        if (const QString path = findInProject(manifest, server);
+            !path.isEmpty() && fileNameOf(server.program) == u"npx") {
+            folders << path.chopped(manifest.size() + 1);
+        }
+    }
+    return folders;
 }
 
 std::optional<Package> packageOf(const platform::Launch& server, const QString& home) {

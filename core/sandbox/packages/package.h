@@ -19,7 +19,7 @@ struct Package {
     QMap<QString, QString> variables;
     /// Both steps get these too, each with a folder below the package's.
     QMap<QString, QString> folderVariables;
-    /// Files of settings that both steps read.
+    /// Certificates that both steps read.
     QStringList files;
     /// Hosts.
     QStringList registries;
@@ -33,5 +33,12 @@ struct Package {
 /// Nothing for any other program, or a package that is installed already. `server.program` is absolute, and
 /// its environment is the one that it would have without a sandbox.
 std::optional<Package> packageOf(const platform::Launch& server, const QString& home);
+
+/// For `npx NAME` of a program that the project or npm has installed: that program's own launch. The registry
+/// may have a stranger's package under the same name.
+platform::Launch withoutNeedlessRunner(const platform::Launch& server);
+
+/// The folders of the project's packages that `npx` would run.
+QStringList projectPackagesOf(const platform::Launch& server);
 
 } // namespace toolsluice::sandbox

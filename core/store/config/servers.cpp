@@ -1,5 +1,6 @@
 #include "core/store/config/servers.h"
 
+#include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/detect/masking.h"
 #include "core/json/json.h"
@@ -210,7 +211,12 @@ Result<> removeServer(const Home& home, const QString& name) {
         std::erase_if(config.grants, [&](const Grant& grant) { return grant.server == name; });
         return {};
     };
-    return editConfig(home, remove).map([&] { releaseSecrets(home, former); });
+    return editConfig(home, remove).map([&] {
+        releaseSecrets(home, former);
+        // Another server that is added under this name must not find its sign-ins.
+        const QString own = home.sandboxFolder(name);
+        QDir().rename(own, own + "~removed-" + QString::fromLatin1(randomBytes(4).toHex()));
+    });
 }
 
 QString unregisteredName(const mcp::ServerSource& source) {

@@ -10,6 +10,8 @@
 
 #include <QLineEdit>
 #include <QMenu>
+#include <QStyleOptionButton>
+#include <QStylePainter>
 #include <QVBoxLayout>
 
 namespace toolsluice::gui {
@@ -17,6 +19,7 @@ namespace toolsluice::gui {
 PolicyPicker::PolicyPicker(PolicyDraft& draft) : m_draft(draft) {
     setObjectName("policyPicker");
     setFocusPolicy(Qt::TabFocus);
+    setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
     setMenu(new QMenu(this));
     connect(menu(), &QMenu::aboutToShow, this, &PolicyPicker::fillMenu);
     connect(&draft, &PolicyDraft::statusChanged, this, &PolicyPicker::showName);
@@ -43,6 +46,22 @@ void PolicyPicker::showName() {
     setToolTip(plainToolTip(name));
     setText(withRoomForArrow(
         tr("Policy: %1").arg(withoutMnemonics(fontMetrics().elidedText(name, Qt::ElideMiddle, widestName)))));
+}
+
+QSize PolicyPicker::minimumSizeHint() const {
+    constexpr int narrowest = 84;
+    return sizeHint().boundedTo({narrowest, QWIDGETSIZE_MAX});
+}
+
+/// In a narrow window it gives way to the tabs, and keeps the end of its text, which is the name.
+void PolicyPicker::paintEvent(QPaintEvent* /*event*/) {
+    QStyleOptionButton option;
+    initStyleOption(&option);
+    if (const int lacking = sizeHint().width() - width(); lacking > 0) {
+        option.text = fontMetrics().elidedText(text(), Qt::ElideLeft,
+                                               fontMetrics().horizontalAdvance(text()) - lacking);
+    }
+    QStylePainter(this).drawControl(QStyle::CE_PushButton, option);
 }
 
 void PolicyPicker::fillMenu() {

@@ -19,9 +19,14 @@ class PolicyPicker : public QPushButton {
 public:
     explicit PolicyPicker(PolicyDraft& draft);
 
+    QSize minimumSizeHint() const override;
+
 signals:
     void openRequested(const QString& path);
     void reported(Tone tone, const QString& text);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
 
 private:
     std::vector<store::NamedPolicy> policies() const;

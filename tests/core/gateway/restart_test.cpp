@@ -58,6 +58,7 @@ private slots:
     void takesEachNewProcessToBeStarting() {
         const ScriptedHome home;
         gateway::ServerConnection line(home.source(), systemTime);
+        line.startOnce();
         const mcp::ClientMessage ping = mcp::parseClientMessage(requestLine(1, "ping")).value();
         line.forward(ping);
         QVERIFY(eventually([&] { return !line.isStarting(); }));

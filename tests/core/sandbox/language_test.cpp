@@ -29,6 +29,7 @@ private slots:
         QTest::newRow("'sandbox': {'write': '~/docs/*.md'}") << "Name a whole folder, such as \"~/docs\"";
         QTest::newRow("'sandbox': {'write': ['~', '!~/.ssh']}") << "deny it in the Files guardrail";
         QTest::newRow("'sandbox': {'hosts': ['all']}") << "in place of the list";
+        QTest::newRow("'sandbox': {'hosts': 'none'}") << "leave \"hosts\" out";
         QTest::newRow("'sandbox': {'hosts': '*'}") << "in place of the list";
         QTest::newRow("'sandbox': {'hosts': 'https://a.test/x'}") << "Did you mean \"a.test\"?";
         QTest::newRow("'sandbox': {'hosts': 'a.test:70000'}") << "outside 1 to 65535";

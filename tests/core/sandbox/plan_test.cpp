@@ -1,5 +1,7 @@
 #include "core/policy/format/sandbox_format.h"
+#include "core/sandbox/files/exposed_files.h"
 #include "core/sandbox/files/gaps.h"
+#include "core/sandbox/packages/package.h"
 #include "core/sandbox/suggestions.h"
 #include "tests/core/policy/policy_text.h"
 #include "tests/support/registry.h"
@@ -30,7 +32,8 @@ private slots:
     void initTestCase() {
         for (const char* file :
              {"docs/a.md", "data/shop.db", "keys/google.json", "notes.db", "app/package.json",
-              "app/dist/index.js", "app/.env", "loose.py", "work/node_modules/.bin/tsx"}) {
+              "app/dist/index.js", "app/.env", "loose.py", "tool/main.py", "tool/helper.py",
+              "work/node_modules/@local/server/package.json"}) {
             m_scratch.write(file, "");
         }
     }
@@ -44,7 +47,10 @@ private slots:
         row("npx -y server HOME/docs ~/data .", "", "{'write': ['~/docs', '~/data', '${project}']}");
         row("node HOME/app/dist/index.js --db=HOME/data/shop.db", "", "{'write': ['~/data']}");
         row("uvx server --db HOME/notes.db --key HOME/keys/google.json", "",
-            "{'read': ['~/keys/google.json'], 'write': ['~/notes.db']}");
+            "{'read': ['~/keys/google.json']}");
+        row("server ${workspaceFolder}/docs", "'files': {'allow': '${project}/src/*.c'}",
+            "{'write': ['${project}/docs', '${project}/src']}");
+        row("python3 HOME/tool/main.py", "", "{'read': ['~/tool']}");
         row("env PYTHONPATH=HOME/app OUT=HOME/data/new.json server", "",
             "{'read': ['~/app'], 'write': ['~/data']}");
         row("server postgres://me:p@ss@localhost/shop https://api.a.test/v1 http://127.0.0.1 "
@@ -75,6 +81,9 @@ private slots:
     void allowingARefusalListsNoMoreThanItNeeds() {
         const sandbox::Command command = commandOf("server mysql://db.a.test/shop");
         QCOMPARE(sandbox::entriesToAllow({{"a.test", 443}}, {}, command), QStringList{"a.test"});
+        QCOMPARE(
+            sandbox::entriesToAllow({.endpoint = {"a.test", 22}, .needsPort = true}, {"a.test"}, command),
+            QStringList{"a.test:22"});
         QCOMPARE(sandbox::entriesToAllow({{"localhost", 80}}, {}, command), QStringList{"localhost:80"});
         QCOMPARE(sandbox::entriesToAllow({{"db.a.test"}}, {}, command), QStringList{"db.a.test:3306"});
         QCOMPARE(sandbox::entriesToAllow({{"a.test", 443}, "10.0.0.1"}, {"a.test"}, command),
@@ -91,7 +100,7 @@ private slots:
             "--offline -y @a/b@latest --port 1");
         row("npx --quiet -p a --package=b tool -p c", "--quiet --package=a --package=b --yes --call exit",
             "--offline --quiet -p a --package=b tool -p c");
-        row("npx tsx server.ts");
+        row("npx @local/server");
         row("npx ./server");
         row("uvx tool@1 --with x", "--from tool@1 python -c pass", "--offline tool@1 --with x");
         row("uv tool run --refresh --python=3.12 --from a[b] tool",
@@ -117,6 +126,14 @@ private slots:
         QCOMPARE(package.variables.value("npm_config_@corp:registry"), "https://npm.corp.test/");
         QVERIFY(package.registries.contains("npm.corp.test"));
         QVERIFY(!package.variables.values().join(' ').contains("secret"));
+
+        m_scratch.write(".config/uv/uv.toml", "[[index]]\nurl = 'https://me:secret@py.corp.test/simple'\n");
+        sandbox::Command command = commandOf("uvx server");
+        command.environment.insert("UV_INDEX_URL", "https://me:secret@mirror.test/simple");
+        const sandbox::Package ofPython = sandbox::packageOf(command, m_home).value();
+        QCOMPARE(ofPython.variables.values(),
+                 (QStringList{"https://py.corp.test/simple", "https://mirror.test/simple"}));
+        QVERIFY(ofPython.files.isEmpty());
     }
 
     void aScriptBringsItsPackageButNeverTheHome() {
@@ -146,6 +163,7 @@ private slots:
         row("'write': '~/app'", "'writes': {'deny': '~/app/.envrc'}",
             "could create these where they do not exist yet: ~/app/.envrc.");
         row("'read': '~/keys'", "'files': {'deny': '~/keys'}", "Left out, since it is denied");
+        row("'write': '~/notes.db'", "", "Writable only in place: ~/notes.db.");
         row("'read': '~/absent'", "", "nothing is there: ~/absent.");
         row("'read': '${project}'", "", "no project is known");
     }
@@ -156,6 +174,18 @@ private slots:
             sandbox::gapsOf({.layers = layersWith(QTest::currentDataTag()), .home = m_home}));
         QCOMPARE(gaps.size(), said.isEmpty() ? 0 : 1);
         VERIFY_CONTAINS(gaps.join(' '), said);
+    }
+
+    void findsTheSecretFilesInReachWhetherOrNotTheyAreDenied() {
+        const auto exposed = [this](const QByteArray& members, const QStringList& packages = {}) {
+            return sandbox::entriesForExposedFiles(
+                {.layers = layersWith(members), .home = m_home, .project = m_home + "/app"}, packages);
+        };
+        QCOMPARE(exposed("'sandbox': {'read': '${project}/'}"), QStringList{"${project}/.env"});
+        QCOMPARE(exposed("'sandbox': {'read': '${project}'}, 'guardrails': {'files': {'deny': "
+                         "['${project}/.env', '*.js']}}"),
+                 QStringList{"${project}/dist/index.js"});
+        QCOMPARE(exposed("'sandbox': {}", {m_home + "/app"}), QStringList{"~/app/.env"});
     }
 
     void validateNotesThemAndStillPasses() {

@@ -39,12 +39,14 @@ void SandboxPanel::refresh() {
     std::ranges::transform(outlook.runtime, std::back_inserter(runtime), withTilde);
     m_runtime->setText(visibleText(runtime.join('\n'), LineBreaks::Keep));
     m_runtime->setVisible(!runtime.isEmpty());
-    m_ownFiles->setText(
-        tr("A home and a cache of its own, which start empty. What it has kept in your home so far, "
-           "such as a sign-in, it finds only if you list it."));
-    m_ownFiles->setToolTip(m_draft.isForEveryServer() ? QString() : plainToolTip(m_sandbox.privateFolder()));
-    m_fetchAgain->setVisible(outlook.hasPackages && !m_draft.isForEveryServer());
-    m_gaps->setText(outlook.gaps.isEmpty() ? tr("Nothing: each denied path is out of its reach.")
+    const QString folder = m_sandbox.privateFolder();
+    m_ownFiles->setText(visibleText(
+        tr("A home and a cache of its own, which start empty. It finds nothing that it has kept in your "
+           "home, "
+           "such as a sign-in, and what it writes to an unlisted place there goes to %1.")
+            .arg(withTilde(m_draft.isForEveryServer() ? folder + "SERVER/home" : folder + "/home"))));
+    m_fetchAgain->setVisible(outlook.hasPackages);
+    m_gaps->setText(outlook.gaps.isEmpty() ? tr("None of the policy's entries.")
                                            : visibleText(outlook.gaps.join("\n\n"), LineBreaks::Keep));
     const QString project = m_draft.projects().environment().project;
     m_project->setText(visibleText(tr("Checked with %1 as the project.").arg(withTilde(project))));

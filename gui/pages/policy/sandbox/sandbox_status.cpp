@@ -41,14 +41,16 @@ void SandboxStatus::refresh() {
     const QString output = hasFailed ? trial->outcome->error().serverStderr.trimmed() : QString();
     m_apply->setVisible(isUnapplied && !isBusy && !hasFailed && !(obstacle && m_sandbox.isOn()));
     m_again->setVisible(hasFailed);
-    m_anyway->setVisible(hasFailed && !m_sandbox.isOn() && !obstacle);
+    m_anyway->setVisible(hasFailed && !m_sandbox.isOn() && !obstacle && m_sandbox.canTurnOnUntried());
     m_busy->setVisible(isBusy);
     m_output->setVisible(!output.isEmpty());
     if (const QString shown = visibleText(output, LineBreaks::Keep); shown != m_output->toPlainText()) {
         m_output->setPlainText(shown);
         m_output->moveCursor(QTextCursor::End);
     }
-    setVisible(isBusy || trial || obstacle || isUnapplied);
+    const bool canBeTried = m_sandbox.command() == nullptr || m_sandbox.canTry();
+    const bool mustWait = !canBeTried && !m_sandbox.isOn() && !m_sandbox.canTurnOnUntried();
+    setVisible(isBusy || trial || obstacle || isUnapplied || mustWait);
     if (isBusy) {
         m_banner->showMessage(Tone::Accent,
                               tr("Trying the server in its sandbox. A first download can take a minute."));
@@ -56,6 +58,14 @@ void SandboxStatus::refresh() {
         showOutcome();
     } else if (obstacle && (m_sandbox.isOn() || !isUnapplied)) {
         m_banner->showMessage(m_sandbox.isOn() ? Tone::Danger : Tone::Warning, *obstacle);
+    } else if (mustWait) {
+        m_banner->showMessage(
+            Tone::Warning,
+            tr("Only its client can start this server. Use it there once, and then turn this on."));
+    } else if (!canBeTried && m_sandbox.isOn()) {
+        m_banner->showMessage(
+            Tone::Warning,
+            tr("It was not tried, since only its client can start it. Apply puts it in force."));
     } else {
         m_banner->showMessage(Tone::Accent,
                               tr("Not in force yet. Applying it restarts a server that is running."));

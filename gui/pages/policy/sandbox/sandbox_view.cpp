@@ -42,9 +42,6 @@ QFrame* makeSandboxCard(const QString& title, const QWidgetList& beside, const Q
 }
 
 sandbox::ToolNeeds needsOf(const ToolCatalog& catalog, const PolicyDraft& draft) {
-    if (draft.isForEveryServer()) {
-        return {};
-    }
     const std::vector<ToolArgument> arguments = argumentsOf(catalog, draft.policy());
     const auto takes = [&](policy::GuardrailKind kind) {
         return std::ranges::any_of(arguments,
@@ -65,8 +62,8 @@ SandboxView::SandboxView(PolicyDraft& draft, const ToolCatalog& catalog)
       m_rows{new SandboxRow(*m_sandbox, &policy::SandboxRules::read, "read", tr("Read")),
              new SandboxRow(*m_sandbox, &policy::SandboxRules::write, "write", tr("Read and change")),
              new SandboxRow(*m_sandbox, &policy::SandboxRules::hosts, "hosts", tr("Reach"))},
-      m_foldersNote(paragraph({}, TextStyle::Caption)), m_exposed(new Banner),
-      m_hostsChoice(new SegmentedControl({tr("Listed hosts"), tr("All hosts")})),
+      m_foldersNote(paragraph({}, TextStyle::Caption)), m_warnings(paragraph({}, TextStyle::Caption)),
+      m_exposed(new Banner), m_hostsChoice(new SegmentedControl({tr("Listed hosts"), tr("All hosts")})),
       m_hostsNote(paragraph({}, TextStyle::Caption)), m_panel(new SandboxPanel(draft, *m_sandbox)) {
     setObjectName("sandbox");
     m_localParts = {makeFoldersCard(), makeHostsCard()};
@@ -103,7 +100,7 @@ QWidget* SandboxView::makeSwitchCard() {
             m_sandbox->startTrial();
         }
     });
-    return makeSandboxCard(tr("Sandbox"), {m_try, m_switch}, {m_state, m_otherLayers, m_status});
+    return makeSandboxCard(tr("Sandbox"), {m_try, m_switch}, {m_state, m_otherLayers, m_warnings, m_status});
 }
 
 QWidget* SandboxView::makeFoldersCard() {
@@ -158,7 +155,7 @@ QString SandboxView::describeState() const {
     if (m_draft.isForEveryServer()) {
         return tr(
             "Confines every server that runs as a command. Each then gets only what both this and its own "
-            "sandbox allow, so these lists must cover them all. One that Docker starts can then not start.");
+            "sandbox allow, so these lists must cover them all.");
     }
     if (m_sandbox->command() == nullptr) {
         return tr("This server runs elsewhere, so there is nothing here to confine.");
@@ -166,6 +163,9 @@ QString SandboxView::describeState() const {
     if (m_sandbox->isOn()) {
         return tr("The server itself sees only these folders and reaches only these hosts, whatever its code "
                   "does.");
+    }
+    if (m_sandbox->outlook().obstacle) {
+        return tr("The policy limits what the server is asked to do, and not what its code does.");
     }
     return describeOtherLayers().isEmpty()
                ? tr("The policy limits what the server is asked to do, but its code runs with all of your "
@@ -182,6 +182,19 @@ QString SandboxView::describeOtherLayers() const {
         }
     }
     return lines.join('\n');
+}
+
+QString SandboxView::describeHosts() const {
+    const policy::SandboxRules& rules = m_sandbox->rules();
+    if (rules.reachesAllHosts) {
+        return tr(
+            "It can send what it reads anywhere, and reach the services of this computer and its network.");
+    }
+    return (rules.hosts.isEmpty()
+                ? tr("It has no network. A tool that uses an online service fails until you add its host, "
+                     "which Activity then offers. ")
+                : tr("Any other host is refused, and Activity offers to allow it. ")) +
+           tr("For a database or a local service, add its port, as in localhost:5432.");
 }
 
 void SandboxView::refresh() {
@@ -204,6 +217,7 @@ void SandboxView::refresh() {
                                 ? tr("Filled in from the server's command line and the guardrails. ")
                                 : QString()) +
                            tr("What the guardrails deny by its path stays hidden or read-only in them."));
+    showCardWarnings(m_warnings, m_sandbox->outlook().warnings);
     if (const QStringList& exposed = m_sandbox->outlook().exposed; exposed.isEmpty()) {
         m_exposed->hide();
     } else {
@@ -214,12 +228,7 @@ void SandboxView::refresh() {
     }
     m_hostsChoice->setCurrentIndex(rules.reachesAllHosts ? 1 : 0);
     m_rows[2]->setHidden(rules.reachesAllHosts);
-    m_hostsNote->setText(
-        rules.reachesAllHosts
-            ? tr("It can send what it reads anywhere, and reach the services of this computer and its "
-                 "network.")
-            : tr("A connection to any other host is refused, and Activity offers to allow it. For a "
-                 "database or a local service, add its port, as in localhost:5432."));
+    m_hostsNote->setText(describeHosts());
     m_status->refresh();
     m_panel->refresh();
 }

@@ -44,6 +44,7 @@ private:
     void reconsider();
     void refresh();
     QString describeState() const;
+    QString describeHosts() const;
     QString describeOtherLayers() const;
 
     PolicyDraft& m_draft;
@@ -56,6 +57,7 @@ private:
     SandboxStatus* m_status;
     std::array<SandboxRow*, 3> m_rows;
     QLabel* m_foldersNote;
+    QLabel* m_warnings;
     Banner* m_exposed;
     SegmentedControl* m_hostsChoice;
     QLabel* m_hostsNote;
