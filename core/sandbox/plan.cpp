@@ -12,6 +12,11 @@ namespace toolsluice::sandbox {
 
 namespace {
 
+Result<platform::Launch> launchToConfine(const Command& command, const Confinement& confinement) {
+    return unconfinedLaunchOf(command).map(
+        [&](const platform::Launch& launch) { return withoutNeedlessRunner(launch, confinement.home); });
+}
+
 void copyVariables(const QStringList& names, const QProcessEnvironment& from, QProcessEnvironment& to) {
     for (const QString& name : names) {
         if (from.contains(name)) {
@@ -108,7 +113,7 @@ QString folderOf(const Package& package, const Confinement& confinement) {
 
 Result<Plan> planFor(const Confinement& confinement, const Command& command) {
     const Command plain = withoutEnvPrefix(command);
-    return unconfinedLaunchOf(plain).map(withoutNeedlessRunner).map([&](const platform::Launch& unconfined) {
+    return launchToConfine(plain, confinement).map([&](const platform::Launch& unconfined) {
         QProcessEnvironment own = plain.environment;
         copyVariables(confinement.entryVariables, unconfined.environment, own);
         Plan plan = startPlan(confinement, unconfined, own, HostFilter(confinement.layers));
@@ -122,8 +127,7 @@ Result<Plan> planFor(const Confinement& confinement, const Command& command) {
 }
 
 std::optional<Download> downloadFor(const Confinement& confinement, const Command& command) {
-    const Result<platform::Launch> unconfined =
-        unconfinedLaunchOf(withoutEnvPrefix(command)).map(withoutNeedlessRunner);
+    const Result<platform::Launch> unconfined = launchToConfine(withoutEnvPrefix(command), confinement);
     const std::optional<Package> package =
         unconfined ? packageOf(*unconfined, confinement.home) : std::nullopt;
     if (!package || QFileInfo::exists(folderOf(*package, confinement))) {

@@ -141,6 +141,9 @@ private slots:
         auditAndEscape(window, "policyNameDialog");
         chooseFromMenu(window, "more", "exportPortable");
         auditAndEscape(window, "portableChanges");
+        choose(window, "tabs", "Sandbox");
+        click(find(window, "sandbox:hosts"), "addEntry");
+        audit(window, "sandbox-tab");
         for (const QString tab : {"JSON", "History", "Grants"}) {
             choose(window, "tabs", tab);
             find(window, tab == "JSON" ? "jsonText" : tab == "History" ? "versions" : "grantMore");

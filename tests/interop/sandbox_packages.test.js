@@ -63,7 +63,7 @@ for (const [place, modules, command] of [
     fs.chmodSync(home.path(modules, "probe/server.mjs"), 0o755);
     fs.mkdirSync(bin);
     fs.symlinkSync(home.path(modules, "probe/server.mjs"), `${bin}/its-program`);
-    home.env.PATH += `:${home.path("global/bin")}`;
+    home.write({ ".npmrc": home.read(".npmrc") + "prefix=~/global\n" });
     home.addServer(["npx", "-y", command], { sandbox: {} });
 
     assert.equal(await (await home.open()).read("project/package.json"), "ENOENT");

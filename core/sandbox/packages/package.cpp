@@ -93,6 +93,17 @@ QString findInProject(const QString& relativePath, const platform::Launch& serve
     return {};
 }
 
+/// Where `npm install --global` puts things.
+QString npmPrefixOf(const platform::Launch& server, const QString& home) {
+    static const QRegularExpression setting(R"(^[ \t]*prefix[ \t]*=[ \t]*["']?([^\r\n"']+))",
+                                            QRegularExpression::MultilineOption);
+    const QString stored =
+        setting.match(textOfSettings(home + "/.npmrc")).captured(1).trimmed().replace("${HOME}", home);
+    const QString usual = stored.isEmpty() ? parentOf(parentOf(server.program)) : stored;
+    return server.environment.value("npm_config_prefix",
+                                    server.environment.value("NPM_CONFIG_PREFIX", usual));
+}
+
 /// The fetch runs the package's install scripts, with a way out to any public host.
 QString withoutSignIns(QString text) {
     static const QRegularExpression userInfo(R"((?<=://)[^/\s]*@)");
@@ -203,7 +214,7 @@ QString Package::key() const {
     return QCryptographicHash::hash(identity.toUtf8(), QCryptographicHash::Sha256).toHex().first(length);
 }
 
-platform::Launch withoutNeedlessRunner(const platform::Launch& server) {
+platform::Launch withoutNeedlessRunner(const platform::Launch& server, const QString& home) {
     const RunnerLine line = readNpxLine(server.arguments);
     const QString name = line.rest.value(0);
     if (fileNameOf(server.program) != u"npx" || name.isEmpty() || name.contains('/') ||
@@ -211,11 +222,14 @@ platform::Launch withoutNeedlessRunner(const platform::Launch& server) {
         return server;
     }
     const QString local = findInProject(".bin/" + name, server);
-    const auto found =
-        platform::findProgram(local.isEmpty() ? name : local, server.environment, server.folder);
-    const bool isFromNpm =
-        found && (!local.isEmpty() || QFileInfo(found->path).canonicalFilePath().contains(u"/node_modules/"));
-    return isFromNpm ? found->launch(line.rest.sliced(1), server.environment, server.folder) : server;
+    for (const QString& candidate : {local, npmPrefixOf(server, home) + "/bin/" + name, name}) {
+        const auto found = platform::findProgram(candidate, server.environment, server.folder);
+        if (found &&
+            (candidate == local || QFileInfo(found->path).canonicalFilePath().contains(u"/node_modules/"))) {
+            return found->launch(line.rest.sliced(1), server.environment, server.folder);
+        }
+    }
+    return server;
 }
 
 QStringList projectPackagesOf(const platform::Launch& server) {

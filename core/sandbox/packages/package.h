@@ -36,7 +36,7 @@ std::optional<Package> packageOf(const platform::Launch& server, const QString& 
 
 /// For `npx NAME` of a program that the project or npm has installed: that program's own launch. The registry
 /// may have a stranger's package under the same name.
-platform::Launch withoutNeedlessRunner(const platform::Launch& server);
+platform::Launch withoutNeedlessRunner(const platform::Launch& server, const QString& home);
 
 /// The folders of the project's packages that `npx` would run.
 QStringList projectPackagesOf(const platform::Launch& server);
