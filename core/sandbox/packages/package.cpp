@@ -86,7 +86,7 @@ RunnerLine readNpxLine(const QStringList& words) {
 /// Where the project has `relativePath` below a node_modules, in which npx looks first. Empty if it has none.
 QString findInProject(const QString& relativePath, const platform::Launch& server) {
     for (QString folder = server.folder; folder.size() > 1; folder = parentOf(folder)) {
-        if (const QString path = folder + "/node_modules/" + relativePath; QFileInfo::exists(path)) {
+        if (QString path = folder + "/node_modules/" + relativePath; QFileInfo::exists(path)) {
             return path;
         }
     }
@@ -222,7 +222,7 @@ platform::Launch withoutNeedlessRunner(const platform::Launch& server, const QSt
         return server;
     }
     const QString local = findInProject(".bin/" + name, server);
-    for (const QString& candidate : {local, npmPrefixOf(server, home) + "/bin/" + name, name}) {
+    for (const QString& candidate : {local, QDir(npmPrefixOf(server, home)).filePath("bin/" + name), name}) {
         const auto found = platform::findProgram(candidate, server.environment, server.folder);
         if (found &&
             (candidate == local || QFileInfo(found->path).canonicalFilePath().contains(u"/node_modules/"))) {
