@@ -19,6 +19,8 @@ add_folder(engine USES core_link core_clients)
 add_folder(gateway USES core_engine)
 add_folder(fronts USES core_gateway)
 
+# Between fork and exec there is no stack to spare for the loader to bind a symbol. See runBeforeExec().
+target_compile_options(core_platform PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)
 target_link_libraries(core_http PRIVATE Qt6::HttpServer)
 target_link_libraries(core_web PRIVATE Boost::headers ZLIB::ZLIB)
 add_resource_folder(core_detect secrets)

@@ -65,6 +65,12 @@ void leadGroupAndReport(int watchdogPipe) {
     }
 }
 
+void keepOpen(const QList<int>& descriptors) {
+    for (const int descriptor : descriptors) {
+        ::fcntl(descriptor, F_SETFD, 0);
+    }
+}
+
 ChildExit neverStarted(const QString& cause) {
     return {.kind = ChildExit::Kind::NeverStarted, .detail = cause};
 }
@@ -132,9 +138,7 @@ Result<> ChildProcess::launchWatched(const Launch& launch) {
     runBeforeExec(m_process,
                   [childEnds, watchdogPipe = m_watchdogPipe->number(), inherited = launch.inherited] {
                       leadGroupAndReport(watchdogPipe);
-                      for (const int descriptor : inherited) {
-                          ::fcntl(descriptor, F_SETFD, 0);
-                      }
+                      keepOpen(inherited);
                       ::dup2(childEnds[0], STDIN_FILENO);
                       ::dup2(childEnds[1], STDOUT_FILENO);
                       ::dup2(childEnds[2], STDERR_FILENO);

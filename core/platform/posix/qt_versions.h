@@ -8,7 +8,8 @@
 
 namespace toolsluice::platform {
 
-/// Runs `step` in the child before its program starts. It shares our memory, so it must change none.
+/// Runs `step` in the child before its program starts. It shares our memory, so it must change none, and
+/// Qt 6.4 gives it only a few kilobytes of stack.
 inline void runBeforeExec(QProcess& process, const std::function<void()>& step) {
     process.setChildProcessModifier(step);
 #if QT_VERSION >= QT_VERSION_CHECK(6, 6, 0)
