@@ -263,6 +263,18 @@ private slots:
         QVERIFY(!QFileInfo::exists(app.scratch.path("starts")));
     }
 
+    void fetchingAgainSetsThePackagesAside() {
+        SandboxApp app;
+        app.addNotes({}, "'sandbox': {}");
+        app.scratch.write("toolsluice/sandboxes/notes/packages/0/memory.jsonl", "kept");
+        gui::MainWindow* window = app.openTab();
+        click(window, "fetchAgain");
+        click(window, "confirmFetch");
+        QVERIFY(eventually([&] { return !isShown(window, "fetchAgain"); }));
+        QCOMPARE(contentOf(app.scratch.path("toolsluice/sandboxes/notes/packages.old/0/memory.jsonl")),
+                 "kept");
+    }
+
     void aServerInDockerIsShownAsNotConfinable() {
         SandboxApp app;
         app.add("boxed", {app.scratch.path("docker"), "run", "-i", "image"});

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as childProcess from "node:child_process";
+import { once } from "node:events";
 import * as fs from "node:fs";
 import { dirname } from "node:path";
 import { test } from "node:test";
@@ -70,6 +71,21 @@ for (const [place, modules, command] of [
     assert.equal(registry.reached, 0);
   });
 }
+
+test("a fetch that is cut short, or that two gateways make at once, leaves one whole package", async (t) => {
+  const home = new Sandboxed(t);
+  const registry = await npmRegistry(t, home);
+  home.addServer(["npx", "-y", "probe"], { sandbox: {} });
+  const gateway = home.start(["run", "--server", "tested"], ["pipe", "ignore", "ignore"]);
+  await once(registry, "request");
+  gateway.kill("SIGKILL");
+  await once(gateway, "exit");
+
+  for (const inside of await Promise.all([home.open(), home.open()])) {
+    assert.equal(await inside(() => "works"), "works");
+  }
+  assert.match(fs.readdirSync(home.path("home/sandboxes/tested/packages")).join(), /^[0-9a-f]{16}$/);
+});
 
 test("a package that cannot be fetched is named, and leaves nothing behind", async (t) => {
   const home = new Sandboxed(t);
