@@ -1,5 +1,7 @@
 #include "core/base/files.h"
 
+#include "core/base/text.h"
+
 #include <QFileInfo>
 #include <QLocale>
 #include <QSaveFile>
@@ -37,6 +39,10 @@ Result<QByteArray> readFile(const QString& path, qint64 maxBytes) {
         return cannotRead(file.errorString());
     }
     return content;
+}
+
+Result<QString> readTextFile(const QString& path, qint64 maxBytes) {
+    return readFile(path, maxBytes).and_then([](const QByteArray& bytes) { return decodeTextFile(bytes); });
 }
 
 Result<> writeFileAtomically(const QString& path, QByteArrayView content, NewFileAccess access) {

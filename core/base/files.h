@@ -8,6 +8,8 @@ namespace toolsluice {
 
 /// The whole file, or an error that names it and the cause. A file over `maxBytes` is refused unread.
 Result<QByteArray> readFile(const QString& path, qint64 maxBytes);
+/// The same, decoded by decodeTextFile().
+Result<QString> readTextFile(const QString& path, qint64 maxBytes);
 
 enum class NewFileAccess { OwnerOnly, Usual };
 

@@ -1,7 +1,6 @@
 #include "core/clients/entry_variables.h"
 
 #include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/clients/config_file.h"
 #include "core/clients/entry.h"
 
@@ -15,9 +14,7 @@ QStringList namesInEnvironmentFile(const QString& path) {
     static const QRegularExpression assignment(R"(^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=)",
                                                QRegularExpression::MultilineOption);
     constexpr qint64 maxSize = qint64(1) << 20;
-    const QString text = readFile(path, maxSize)
-                             .and_then([](const QByteArray& bytes) { return decodeTextFile(bytes); })
-                             .value_or(QString());
+    const QString text = readTextFile(path, maxSize).value_or(QString());
     QStringList names;
     for (const QRegularExpressionMatch& match : assignment.globalMatch(text)) {
         names << match.captured(1);

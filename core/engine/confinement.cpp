@@ -1,7 +1,6 @@
 #include "core/engine/confinement.h"
 
 #include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/clients/entry_variables.h"
 #include "core/platform/paths.h"
 #include "core/policy/format/reader.h"
@@ -38,9 +37,7 @@ QStringList policiesFor(const Start& start, const store::Config& config) {
 bool mayAskForSandbox(const QString& path) {
     static const QRegularExpression key(R"(\b(?:sandbox|extends)["']?\s*:)",
                                         QRegularExpression::CaseInsensitiveOption);
-    const Result<QString> text = readFile(path, policy::maxPolicyBytes).and_then([](const QByteArray& bytes) {
-        return decodeTextFile(bytes);
-    });
+    const Result<QString> text = readTextFile(path, policy::maxPolicyBytes);
     return text ? text->contains(key) : QFileInfo::exists(path);
 }
 

@@ -3,8 +3,8 @@
 #include "core/clients/path_patterns.h"
 #include "core/effects/commands/command.h"
 #include "core/effects/roles.h"
+#include "core/platform/followed_path.h"
 #include "core/platform/paths.h"
-#include "core/store/config/local_environment.h"
 
 #include <QDir>
 
@@ -155,7 +155,7 @@ void HookFiles::addFile(const QString& path, Switch guarded) {
 
 /// Adds where the links of `path` lead, unless `guarded` covers that.
 void HookFiles::addTarget(const QString& path, Switch guarded) {
-    const QStringList target = comparableSegments(store::resolveLocalPath(path).value_or(path));
+    const QStringList target = comparableSegments(platform::resolvePath(path).value_or(path));
     if (!guarded.covers(target)) {
         guarded.segments = target;
         guarded.isAnchored = true;

@@ -3,8 +3,8 @@
 #include "core/base/text.h"
 #include "core/engine/own_commands.h"
 #include "core/json/json.h"
+#include "core/platform/followed_path.h"
 #include "core/platform/paths.h"
-#include "core/store/config/local_environment.h"
 #include "core/store/policies/policy_watch.h"
 
 #include <QDir>
@@ -25,7 +25,7 @@ QString comparable(const QString& path) {
 
 /// Adds the path as it is written, and the file that its links lead to.
 void addWithTarget(QSet<QString>& paths, const QString& path) {
-    paths << comparable(QDir::cleanPath(path)) << comparable(store::resolveLocalPath(path).value_or(path));
+    paths << comparable(QDir::cleanPath(path)) << comparable(platform::resolvePath(path).value_or(path));
 }
 
 /// Text that only its effects say anything about, or that is content.
@@ -158,7 +158,7 @@ bool OwnFiles::isReachedFrom(const QString& folder, const QString& relativePath)
 /// Some servers leave `..` to the system, and others take it out first.
 bool OwnFiles::isReachedBy(const QString& absolutePath) const {
     const auto resolvesToOwnFile = [this](const QString& path) {
-        const auto resolved = store::resolveLocalPath(path);
+        const auto resolved = platform::resolvePath(path);
         return resolved && holds(*resolved);
     };
     const QString clean = QDir::cleanPath(absolutePath);

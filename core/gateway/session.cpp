@@ -363,8 +363,7 @@ void Session::takeServerNotification(mcp::ServerMessage notification) {
 
 void Session::handleServerEnd(const QString& cause, ServerConnection::Delivery delivery) {
     const bool isReplaced = m_state.server.isBeingReplaced();
-    const bool restarts = m_onServerEnd == OnServerEnd::Restart || isReplaced;
-    const bool keepsPaused = m_toolList.outlastsServer(restarts);
+    const bool keepsPaused = m_toolList.outlastsServer(m_onServerEnd == OnServerEnd::Restart || isReplaced);
     m_state.open.forgetAllCancelled();
     m_review.failTasks();
     auto requests = m_state.open.takeWhere([&](const OpenRequest& each) {
@@ -388,7 +387,7 @@ void Session::handleServerEnd(const QString& cause, ServerConnection::Delivery d
         return;
     }
     emit serverEnded(cause);
-    if (!restarts) {
+    if (m_onServerEnd == OnServerEnd::EndSession) {
         finish(cause);
     } else {
         QTimer::singleShot(0, this, [this] {

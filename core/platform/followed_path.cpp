@@ -86,4 +86,9 @@ std::optional<FollowedPath> followPath(const QString& absolutePath) {
     return walk.follow(absolutePath) ? std::optional(std::move(walk).result()) : std::nullopt;
 }
 
+std::optional<QString> resolvePath(const QString& absolutePath) {
+    const std::optional<FollowedPath> followed = followPath(absolutePath);
+    return followed ? std::optional(followed->path) : std::nullopt;
+}
+
 } // namespace toolsluice::platform

@@ -24,5 +24,7 @@ struct FollowedPath {
 /// that the system would. A name that is missing is also tried in its other Unicode form, as some servers do.
 /// Its end need not exist. Nothing for a loop, or a folder that cannot be searched.
 std::optional<FollowedPath> followPath(const QString& absolutePath);
+/// The end of that.
+std::optional<QString> resolvePath(const QString& absolutePath);
 
 } // namespace toolsluice::platform

@@ -39,8 +39,8 @@ struct Mount {
     bool showsRealFiles() const {
         return (kind == Kind::ReadOnly || kind == Kind::Writable) && source.isEmpty();
     }
-
-    bool operator==(const Mount&) const = default;
+    /// It shows a folder that we keep for the server.
+    bool isOwnFolder() const { return kind == Kind::Writable && !source.isEmpty(); }
 };
 
 /// A network with nothing in it but sockets that the gateway serves.
@@ -48,8 +48,6 @@ struct OwnNetwork {
     QList<quint16> ports;
     /// IPv4 addresses at which those ports answer, besides loopback.
     QStringList addresses;
-
-    bool operator==(const OwnNetwork&) const = default;
 };
 
 struct SandboxLayout {
@@ -57,8 +55,6 @@ struct SandboxLayout {
     std::vector<Mount> mounts;
     /// Without one, the network is the host's.
     std::optional<OwnNetwork> network;
-
-    bool operator==(const SandboxLayout&) const = default;
 };
 
 /// What every sandbox has in place of the host's processes, devices and temporary files.

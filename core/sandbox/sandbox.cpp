@@ -56,8 +56,9 @@ Result<platform::Launch> Sandbox::prepare() {
                 .arg(maxMounts));
     }
     for (const platform::Mount& mount : m_plan.view.mounts) {
-        const bool isOurs = mount.kind == platform::Mount::Kind::Writable && !mount.showsRealFiles();
-        if (const Result<> made = isOurs ? platform::makePrivateFolder(mount.source) : Result<>(); !made) {
+        if (const Result<> made =
+                mount.isOwnFolder() ? platform::makePrivateFolder(mount.source) : Result<>();
+            !made) {
             return failure(made.error());
         }
     }

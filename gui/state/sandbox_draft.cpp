@@ -32,8 +32,8 @@ const mcp::CommandSource* SandboxDraft::command() const {
 
 bool SandboxDraft::canTry() const {
     // Of a server that was only seen running, the secrets are not kept.
-    return m_draft.workspace().config().findServer(m_draft.serverName()) != nullptr &&
-           question().startableSource();
+    return m_draft.workspace().config().findServer(m_draft.serverName()) != nullptr && command() != nullptr &&
+           startableSource(*command(), m_draft.projects().environment().project);
 }
 
 bool SandboxDraft::canTurnOnUntried() const {
@@ -143,7 +143,7 @@ void SandboxDraft::startTrial() {
         return;
     }
     const SandboxQuestion asked = question();
-    mcp::CommandSource source = asked.startableSource().value();
+    mcp::CommandSource source = startableSource(*command(), asked.start.project).value();
     source.confinement =
         std::make_shared<const sandbox::Confinement>(asked.confinement(m_draft.workspace().home(), rules()));
     m_trial = {rules()};

@@ -62,8 +62,8 @@ QStringList warningsFor(const sandbox::Plan& plan, const mcp::CommandSource& sou
                         sandbox::ToolNeeds needs) {
     QStringList unseen;
     for (const QString& path : sandbox::pathsNamedBy(mcp::launchOf(source), plan.confinement.home)) {
-        const auto place = platform::followPath(path);
-        if (place && effects::isWithin(path, plan.confinement.home) && !plan.view.shows(place->path)) {
+        const auto place = platform::resolvePath(path);
+        if (place && effects::isWithin(path, plan.confinement.home) && !plan.view.shows(*place)) {
             unseen << withTilde(path);
         }
     }
@@ -91,22 +91,19 @@ sandbox::Confinement SandboxQuestion::confinement(const store::Home& home,
     return engine::confinementOf(all, home, config, start);
 }
 
-std::optional<mcp::CommandSource> SandboxQuestion::startableSource() const {
+std::optional<mcp::CommandSource> startableSource(const mcp::CommandSource& source, const QString& project) {
     static const QRegularExpression ofClient(R"(\$\{(?:workspace\w*|input:[^}]*)\})");
-    if (!source) {
-        return std::nullopt;
-    }
-    mcp::ServerSource filled = *source;
+    mcp::ServerSource filled = source;
     bool isComplete = true;
     const auto fill = [&](const QString& /*name*/, QString& text) {
-        text = start.project.isEmpty() ? text : text.replace("${workspaceFolder}", start.project);
+        text = project.isEmpty() ? text : text.replace("${workspaceFolder}", project);
         isComplete = isComplete && !text.contains(ofClient);
     };
     mcp::editTextsOf(filled, fill);
     auto& command = std::get<mcp::CommandSource>(filled);
     fill({}, command.program);
     fill({}, command.folder);
-    command.folder = command.folder.isEmpty() ? start.project : command.folder;
+    command.folder = command.folder.isEmpty() ? project : command.folder;
     return isComplete ? std::optional(command) : std::nullopt;
 }
 
@@ -119,7 +116,8 @@ SandboxOutlook SandboxOutlook::of(const store::Home& home, const SandboxQuestion
                                        : sandbox::suggestedRules(mcp::launchOf(source), question.layers,
                                                                  question.needs, QDir::homePath());
     const sandbox::Confinement confinement = question.confinement(home, outlook.rules);
-    const std::optional<mcp::CommandSource> startable = question.startableSource();
+    const std::optional<mcp::CommandSource> startable =
+        question.source ? startableSource(source, question.start.project) : std::nullopt;
     const auto plan =
         startable ? sandbox::planFor(confinement, mcp::launchOf(*startable)) : failure(QString());
     outlook.obstacle = audit::sandboxObstacleOf(source);

@@ -21,9 +21,10 @@ struct SandboxQuestion {
     sandbox::ToolNeeds needs;
 
     sandbox::Confinement confinement(const store::Home& home, const policy::SandboxRules& lists) const;
-    /// `source` as a client in the project would start it. Nothing while it holds a variable of the client's.
-    std::optional<mcp::CommandSource> startableSource() const;
 };
+
+/// `source` as a client in `project` would start it. Nothing while it holds a variable of the client's.
+std::optional<mcp::CommandSource> startableSource(const mcp::CommandSource& source, const QString& project);
 
 /// What a sandbox would be on this machine. Its texts quote paths as they are.
 struct SandboxOutlook {

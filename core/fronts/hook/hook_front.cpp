@@ -7,6 +7,7 @@
 #include "core/gateway/announce.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/replies.h"
+#include "core/platform/followed_path.h"
 #include "core/store/config/built_in_servers.h"
 #include "core/store/config/local_environment.h"
 #include "core/store/log/log_upkeep.h"
@@ -43,7 +44,7 @@ engine::Access accessOf(const store::Server& server, const Caller& caller, const
     effects::Environment environment =
         store::environmentOf(server, QDir::cleanPath(QDir(project).absoluteFilePath(event.folder)));
     environment.project =
-        effects::projectIn(store::resolveLocalPath(project).value_or(project), QDir::home().canonicalPath());
+        effects::projectIn(platform::resolvePath(project).value_or(project), QDir::home().canonicalPath());
     environment.bareToolName = bareName;
     return {.server = server.name,
             .grant = caller.client->name,

@@ -58,8 +58,9 @@ Result<platform::Launch> StdioUpstream::prepare() {
         return failure(m_source.confinement.error());
     }
     if (*m_source.confinement == nullptr) {
-        launch.environment.insert(
-            std::exchange(launch.environment, QProcessEnvironment::systemEnvironment()));
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert(launch.environment);
+        launch.environment = environment;
         return launch;
     }
     return sandbox::planFor(**m_source.confinement, launch).and_then([this](sandbox::Plan plan) {

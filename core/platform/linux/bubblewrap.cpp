@@ -85,8 +85,7 @@ Result<QStringList> bubblewrapOptions(const SandboxLayout& layout, const Launch&
     QStringList sealed;
     for (const Mount& mount : layout.mounts) {
         const Mount* around = mountAround(layout.mounts, mount);
-        const bool isInOurs =
-            around != nullptr && around->kind == Mount::Kind::Writable && !around->showsRealFiles();
+        const bool isInOurs = around != nullptr && around->isOwnFolder();
         const Result<> made =
             isInOurs ? makeMountPoint(around->source, mount.path.sliced(around->path.size() + 1), mount)
                      : Result<>();
@@ -115,8 +114,7 @@ QString adviceOnNamespaces() {
     }
     if (kernelSettingIs("kernel.apparmor_restrict_unprivileged_userns", "1")) {
         return QString("AppArmor allows them only to programs with a profile. Toolsluice's .deb installs "
-                       "one; the "
-                       "manual's page on the sandbox shows how to add one for %1.")
+                       "one; the manual's page on the sandbox shows how to add one for %1.")
             .arg(pathOf(OwnProgram::Sandbox));
     }
     return "In a container or in another sandbox, allow them in its settings. Otherwise check "

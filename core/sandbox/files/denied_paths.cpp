@@ -5,23 +5,15 @@
 
 namespace toolsluice::sandbox {
 
-namespace {
-
-std::optional<QString> endOfLinks(const QString& path) {
-    const auto followed = platform::followPath(path);
-    return followed ? std::optional(followed->path) : std::nullopt;
-}
-
-} // namespace
-
 DeniedPaths::DeniedPaths(const Confinement& confinement, policy::GuardrailKind kind, PathFinder& finder)
-    : m_environment{.home = confinement.home, .project = confinement.project, .resolvePath = endOfLinks} {
+    : m_environment{
+          .home = confinement.home, .project = confinement.project, .resolvePath = platform::resolvePath} {
     for (const policy::Layer& layer : confinement.layers.all()) {
         addList(kind, layer.policy.policy().guardrails[kind].entries(policy::Answer::Deny), finder);
     }
     for (const Entry& entry : m_entries) {
         for (const QString& match : entry.takesBack ? QStringList() : entry.matches) {
-            if (const QString target = endOfLinks(match).value_or(match);
+            if (const QString target = platform::resolvePath(match).value_or(match);
                 target != match && denies(match) && !denies(target)) {
                 m_targets << target;
             }

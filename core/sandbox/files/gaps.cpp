@@ -19,16 +19,13 @@ QString wordsForGap(Gap::Kind kind) {
         return "Left out, since it is denied, or belongs to Toolsluice or to the system: %1.";
     case Gap::Kind::SingleFile:
         return "Writable only in place: %1. A database, or a program that saves by replacing the file, needs "
-               "its "
-               "folder listed.";
+               "its folder listed.";
     case Gap::Kind::NotHidden:
         return "Not hidden from the server, since they match at any depth: %1. Calls that name them are "
-               "still "
-               "denied. To hide one, deny it by its whole path, as in ${project}/.env.";
+               "still denied. To hide one, deny it by its whole path, as in ${project}/.env.";
     case Gap::Kind::NotReadOnly:
         return "Not read-only for the server, since they match at any depth: %1. Calls that name them are "
-               "still "
-               "denied. To lock one, deny it by its whole path, as in ${project}/.git/hooks.";
+               "still denied. To lock one, deny it by its whole path, as in ${project}/.git/hooks.";
     case Gap::Kind::CanBeCreated:
         return "The server could create these where they do not exist yet: %1.";
     case Gap::Kind::HoldsRuntime:

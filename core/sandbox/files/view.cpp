@@ -327,8 +327,7 @@ private:
                 }
                 continue;
             }
-            const QString anchor =
-                platform::followPath(entry.anchor).value_or(platform::FollowedPath{entry.anchor}).path;
+            const QString anchor = platform::resolvePath(entry.anchor).value_or(entry.anchor);
             const Access access = accessAt(anchor);
             if (entry.isUnbounded) {
                 if (access >= stopped || isAnyListed(anchor, stopped)) {

@@ -1,7 +1,6 @@
 #include "core/sandbox/packages/package.h"
 
 #include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/platform/program_search.h"
 #include "core/sandbox/files/path_names.h"
 
@@ -61,9 +60,7 @@ RunnerLine readRunnerLine(const QStringList& words, const QString& optionsWithVa
 
 QString textOfSettings(const QString& path) {
     constexpr qint64 maxSize = qint64(1) << 20;
-    return readFile(path, maxSize)
-        .and_then([](const QByteArray& bytes) { return decodeTextFile(bytes); })
-        .value_or(QString());
+    return readTextFile(path, maxSize).value_or(QString());
 }
 
 QStringList hostsNamedIn(const QString& text) {
@@ -233,12 +230,14 @@ platform::Launch withoutNeedlessRunner(const platform::Launch& server, const QSt
 }
 
 QStringList projectPackagesOf(const platform::Launch& server) {
+    if (fileNameOf(server.program) != u"npx") {
+        return {};
+    }
     const RunnerLine line = readNpxLine(server.arguments);
     QStringList folders;
     for (const QString& spec : line.valuesOf({"-p", "--package"}) + line.rest.mid(0, 1)) {
         const QString manifest = spec + "/package.json";
-        if (const QString path = findInProject(manifest, server);
-            !path.isEmpty() && fileNameOf(server.program) == u"npx") {
+        if (const QString path = findInProject(manifest, server); !path.isEmpty()) {
             folders << path.chopped(manifest.size() + 1);
         }
     }

@@ -26,11 +26,6 @@ QStringList listLocalFolder(const QString& path, qsizetype maxCount) {
 
 } // namespace
 
-std::optional<QString> resolveLocalPath(const QString& absolutePath) {
-    const std::optional<platform::FollowedPath> followed = platform::followPath(absolutePath);
-    return followed ? std::optional(followed->path) : std::nullopt;
-}
-
 effects::Environment environmentOf(const mcp::ServerSource& source, const QString& inheritedFolder) {
     const auto* command = std::get_if<mcp::CommandSource>(&source);
     if (command == nullptr) {
@@ -50,7 +45,7 @@ effects::Environment environmentOf(const mcp::ServerSource& source, const QStrin
     bases.removeDuplicates();
     return {.home = QDir::homePath(),
             .bases = bases,
-            .resolvePath = resolveLocalPath,
+            .resolvePath = platform::resolvePath,
             .listFolder = listLocalFolder};
 }
 

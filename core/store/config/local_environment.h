@@ -5,9 +5,6 @@
 
 namespace toolsluice::store {
 
-/// The end of platform::followPath().
-std::optional<QString> resolveLocalPath(const QString& absolutePath);
-
 /// Where this server's calls are made, with no project. A command that has no folder of its own works in
 /// `inheritedFolder`, which is empty if that is not known.
 effects::Environment environmentOf(const mcp::ServerSource& source, const QString& inheritedFolder = {});

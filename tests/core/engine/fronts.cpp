@@ -5,7 +5,7 @@
 #include "core/gateway/test_call.h"
 #include "core/json/json.h"
 #include "core/mcp/client/client_connection.h"
-#include "core/store/config/local_environment.h"
+#include "core/platform/followed_path.h"
 
 #include <future>
 
@@ -44,7 +44,7 @@ private:
 
         engine::Engine engine(storage, {.server = "scripted",
                                         .grant = testedGrant,
-                                        .environment = {.resolvePath = store::resolveLocalPath}});
+                                        .environment = {.resolvePath = platform::resolvePath}});
         engine::Judgement judgement = engine.judge(call);
         if (judgement.hold) {
             const QMap<link::Answer, link::HoldEnd> ends{

@@ -4,6 +4,7 @@
 #include "core/policy/eval/evaluate.h"
 #include "core/policy/format/reader.h"
 #include "tests/support/harness.h"
+#include "tests/support/registry.h"
 #include "tests/support/requoted.h"
 
 // Policies and calls in these tests are written with ' for ", which keeps them short.
@@ -20,6 +21,14 @@ inline policy::Policy policyFrom(const QByteArray& text) {
         qFatal("The test's policy is invalid: %s", qPrintable(read.error().message));
     }
     return read->policy;
+}
+
+/// A document with these members is refused with one error, which contains `advice`.
+inline void verifyOneError(const QByteArray& members, const QString& advice) {
+    const policy::ReadResult read = policy::readPolicy(documentWith(members));
+    QVERIFY(!read);
+    VERIFY_CONTAINS(read.error().message, advice);
+    QVERIFY2(!read.error().message.contains('\n'), qPrintable(read.error().message));
 }
 
 /// A policy whose one tool, "t", has these members.

@@ -37,10 +37,7 @@ private slots:
 
     void aMistakeGetsOneErrorThatSaysWhatToWrite() {
         QFETCH(const QString, advice);
-        const policy::ReadResult read = policy::readPolicy(documentWith(QTest::currentDataTag()));
-        QVERIFY(!read);
-        VERIFY_CONTAINS(read.error().message, advice);
-        QVERIFY2(!read.error().message.contains('\n'), qPrintable(read.error().message));
+        verifyOneError(QTest::currentDataTag(), advice);
     }
 
     void itIsWrittenBackAsAnExtension() {

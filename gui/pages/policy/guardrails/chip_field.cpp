@@ -133,6 +133,10 @@ void ChipField::showProblem(const QString& problem) {
     m_problem->setVisible(!problem.isEmpty());
 }
 
+bool isProjectFolder(const QString& entry) {
+    return entry == u"${project}" || entry == u"${project}/";
+}
+
 QPushButton* makeOffer(const QString& text, const QString& entry) {
     QPushButton* button = makeButton("+ " + withoutMnemonics(text), "offer:" + entry, ButtonStyle::Link);
     button->setProperty("offer", true);

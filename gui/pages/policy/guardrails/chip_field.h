@@ -28,7 +28,6 @@ public:
     /// Hides the field itself, where all that can be added is on offer.
     void hideField();
     bool isTyping() const;
-    void setTyping(bool isTyping);
     /// Passes `entry` to `take`. Returns false if it is refused.
     bool add(const QString& entry);
     /// The same for what is typed and not yet entered, if anything.
@@ -43,6 +42,7 @@ protected:
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
+    void setTyping(bool isTyping);
     void showProblem(const QString& problem);
 
     std::function<Result<>(const QString&)> m_take;
@@ -55,6 +55,8 @@ private:
     QLabel* m_problem;
 };
 
+/// Whether a path entry is the one that chips call "The project folder".
+bool isProjectFolder(const QString& entry);
 /// A link that adds an entry with no typing. It reads "+ TEXT".
 QPushButton* makeOffer(const QString& text, const QString& entry);
 /// "Choose a folder…". `chosen` gets the entry for it, without a final slash.

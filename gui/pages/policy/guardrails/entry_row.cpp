@@ -48,8 +48,7 @@ Chip* makeEntryChip(policy::GuardrailKind kind, const QString& entry, bool isOwn
                          [dialogParent, named = *set] { showNamedSet(dialogParent, named); });
         return chip;
     }
-    if (policy::judges(kind, effects::EffectKind::Write) &&
-        (entry == projectEntry || entry == u"${project}")) {
+    if (policy::judges(kind, effects::EffectKind::Write) && isProjectFolder(entry)) {
         return new Chip(EntryRow::tr("The project folder"), Chip::Kind::Words, isOwn);
     }
     return new Chip(kind == policy::GuardrailKind::Sql ? entry.toUpper() : entry, Chip::Kind::Code, isOwn);

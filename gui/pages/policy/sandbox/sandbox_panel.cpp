@@ -42,8 +42,7 @@ void SandboxPanel::refresh() {
     const QString folder = m_sandbox.privateFolder();
     m_ownFiles->setText(visibleText(
         tr("A home and a cache of its own, which start empty. It finds nothing that it has kept in your "
-           "home, "
-           "such as a sign-in, and what it writes to an unlisted place there goes to %1.")
+           "home, such as a sign-in, and what it writes to an unlisted place there goes to %1.")
             .arg(withTilde(m_draft.isForEveryServer() ? folder + "SERVER/home" : folder + "/home"))));
     m_fetchAgain->setVisible(outlook.hasPackages);
     m_gaps->setText(outlook.gaps.isEmpty() ? tr("None of the policy's entries.")
@@ -62,8 +61,7 @@ void SandboxPanel::confirmFetchingAgain() {
     };
     ask(this, tr("Fetch the package again?"),
         tr("A sandboxed server keeps the version that was fetched first. Its next start then gets the newest "
-           "that "
-           "its command allows. What it has stored inside its package moves to packages.old in %1.")
+           "that its command allows. What it has stored inside its package moves to packages.old in %1.")
             .arg(withTilde(m_sandbox.privateFolder())),
         {{tr("Fetch it again"), "confirmFetch", ButtonStyle::Primary, [this, finish] {
               m_sandbox.dropPackages({this, finish});

@@ -11,14 +11,6 @@
 
 namespace toolsluice::gui {
 
-namespace {
-
-bool isProjectFolder(const QString& entry) {
-    return entry == u"${project}" || entry == u"${project}/";
-}
-
-} // namespace
-
 SandboxRow::SandboxRow(SandboxDraft& sandbox, List list, const QString& key, const QString& title)
     : m_sandbox(sandbox), m_list(list) {
     setObjectName("sandbox:" + key);

@@ -169,8 +169,7 @@ QString SandboxView::describeState() const {
     }
     return describeOtherLayers().isEmpty()
                ? tr("The policy limits what the server is asked to do, but its code runs with all of your "
-                    "rights. "
-                    "Check the lists below and turn this on. The server is tried first.")
+                    "rights. Check the lists below and turn this on. The server is tried first.")
                : tr("Another policy confines this server. Turn this on to narrow that further.");
 }
 
