@@ -4,7 +4,7 @@ add_precompiled_header(gui_pch USES Qt6::Widgets HEADERS ${gui_headers})
 
 # A folder may use only the folders that it names, and what they use. No folder under pages/ uses another;
 # the shell joins them. Only state/ reads or writes the store.
-add_folder(widgets PCH gui_pch USES core_policy Qt6::Widgets Qt6::Svg)
+add_folder(widgets PCH gui_pch USES core_policy Qt6::Widgets)
 add_folder(state PCH gui_pch USES core_audit core_fronts Qt6::Widgets)
 add_folder(rules PCH gui_pch USES gui_widgets)
 add_folder(review PCH gui_pch USES gui_widgets gui_state)
@@ -14,8 +14,10 @@ add_folder(pages/policy PCH gui_pch USES gui_rules gui_review)
 add_folder(pages/activity PCH gui_pch USES gui_approvals)
 add_folder(pages/clients PCH gui_pch USES gui_servers)
 add_folder(pages/overview PCH gui_pch USES gui_approvals)
-add_folder(shell PCH gui_pch USES gui_pages_overview gui_pages_policy gui_pages_activity gui_pages_clients Qt6::DBus)
-target_link_libraries(gui_shell PRIVATE PkgConfig::XCB)
+add_folder(shell PCH gui_pch USES gui_pages_overview gui_pages_policy gui_pages_activity gui_pages_clients)
+if(LINUX)
+    target_link_libraries(gui_shell PUBLIC Qt6::DBus PRIVATE PkgConfig::XCB)
+endif()
 
 add_resource_folder(gui_widgets icons)
 add_resource_folder(gui_widgets style)

@@ -2,20 +2,22 @@ find_package(Qt6 REQUIRED COMPONENTS Test)
 
 set(TOOLSLUICE_TEST_FILTER "" CACHE STRING "Build only the test files whose path matches this pattern")
 
-add_executable(bench-peer bench/peer_main.cpp)
-set_target_properties(bench-peer PROPERTIES AUTOMOC OFF)
-target_link_libraries(bench-peer PRIVATE common_options SQLite::SQLite3)
+if(LINUX)
+    add_executable(bench-peer bench/peer_main.cpp)
+    set_target_properties(bench-peer PROPERTIES AUTOMOC OFF)
+    target_link_libraries(bench-peer PRIVATE common_options SQLite::SQLite3)
 
-add_executable(bench-guardrails bench/guardrails_main.cpp)
-set_target_properties(bench-guardrails PROPERTIES AUTOMOC OFF)
-target_link_libraries(bench-guardrails PRIVATE core_store)
-target_precompile_headers(bench-guardrails REUSE_FROM core_pch)
+    add_executable(bench-guardrails bench/guardrails_main.cpp)
+    set_target_properties(bench-guardrails PROPERTIES AUTOMOC OFF)
+    target_link_libraries(bench-guardrails PRIVATE core_store)
+    target_precompile_headers(bench-guardrails REUSE_FROM core_pch)
 
-add_executable(bench-results bench/results_main.cpp)
-set_target_properties(bench-results PROPERTIES AUTOMOC OFF)
-target_link_libraries(bench-results PRIVATE core_mcp)
-target_compile_definitions(bench-results PRIVATE TOOLSLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_precompile_headers(bench-results REUSE_FROM core_pch)
+    add_executable(bench-results bench/results_main.cpp)
+    set_target_properties(bench-results PROPERTIES AUTOMOC OFF)
+    target_link_libraries(bench-results PRIVATE core_mcp)
+    target_compile_definitions(bench-results PRIVATE TOOLSLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    target_precompile_headers(bench-results REUSE_FROM core_pch)
+endif()
 
 # The tests' own code compiles several times faster this way, and its speed matters to none of them.
 add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
@@ -25,7 +27,7 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 add_precompiled_header(core_tests_pch USES Qt6::Network Qt6::Test HEADERS ${common_headers} <QSignalSpy> <QTest>)
 
 add_folder(support PCH core_tests_pch USES core_json Qt6::Network Qt6::Test)
-target_link_libraries(tests_support PUBLIC core_policy)
+target_link_libraries(tests_support PUBLIC core_policy core_platform)
 target_compile_definitions(tests_support PRIVATE
     TOOLSLUICE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
@@ -50,9 +52,34 @@ function(add_test_executable executable)
     add_dependencies(${executable} toolsluice)
 endfunction()
 
+set(test_folders core/base core/json core/tool core/platform core/detect core/risk core/effects core/policy
+    core/http core/web core/mcp core/store core/clients core/link core/engine core/gateway core/fronts)
+if(LINUX)
+    list(APPEND test_folders core/sandbox app)
+endif()
 add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES core_audit core_fronts
-    FOLDERS core/base core/json core/tool core/platform core/detect core/risk core/effects core/policy
-        core/http core/web core/sandbox core/mcp core/store core/clients core/link core/engine core/gateway core/fronts app)
+    FOLDERS ${test_folders})
+if(NOT TARGET Qt6::HttpServer)
+    get_directory_property(http_tests TESTS)
+    list(FILTER http_tests INCLUDE REGEX "core/(http/|fronts/http_|mcp/redirect_listener)")
+    set_tests_properties(${http_tests} PROPERTIES DISABLED ON)
+endif()
+if(WIN32)
+    # These install the programs for the user, so they are only for a scratch Wine prefix.
+    file(GLOB windows_tests CONFIGURE_DEPENDS interop/windows/*.test.js)
+    if(CMAKE_CROSSCOMPILING_EMULATOR)
+        foreach(script IN LISTS windows_tests)
+            get_filename_component(name ${script} NAME_WE)
+            add_test(NAME windows/${name} COMMAND ${CMAKE_CROSSCOMPILING_EMULATOR} node.exe ${script})
+            set_tests_properties(windows/${name} PROPERTIES TIMEOUT 600 RESOURCE_LOCK installed_programs ENVIRONMENT
+                TOOLSLUICE_SETUP=${PROJECT_BINARY_DIR}/toolsluice-${PROJECT_VERSION}-setup.exe)
+        endforeach()
+    endif()
+endif()
+# The rest drives Linux's own programs and desktop.
+if(NOT LINUX)
+    return()
+endif()
 
 # PostgreSQL's own parser, against which the SQL reader is checked.
 find_library(PG_QUERY_LIBRARY pg_query REQUIRED)

@@ -5,6 +5,7 @@
 #include "core/base/version.h"
 #include "core/platform/diagnostics.h"
 #include "core/platform/paths.h"
+#include "core/platform/standard_streams.h"
 #include "core/store/config/remembered_variables.h"
 
 #include <QCommandLineParser>
@@ -176,10 +177,7 @@ int main(int argc, char** argv) {
     using namespace toolsluice;
     platform::exitOnUncaughtException();
     // Qt takes the options that it knows out of argv, even those meant for a server's command.
-    QStringList arguments;
-    for (int i = 1; i < argc; ++i) {
-        arguments << toQString(argv[i]);
-    }
+    const QStringList arguments = platform::beginCommand(argc, argv);
     int programOnly = 1;
     const QCoreApplication application(programOnly, argv);
     const Result<cli::ExitCode> outcome = cli::route(arguments).and_then(

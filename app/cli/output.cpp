@@ -3,8 +3,6 @@
 #include "core/base/text.h"
 #include "core/platform/standard_streams.h"
 
-#include <cstdio>
-
 namespace toolsluice::cli {
 
 namespace {
@@ -46,8 +44,7 @@ void printDiagnostic(const QString& message) {
     if (dropsUnreadDiagnostics) {
         platform::offerToStderr(line + '\n');
     } else {
-        std::fwrite(line.data(), 1, static_cast<std::size_t>(line.size()), stderr);
-        std::fputc('\n', stderr);
+        platform::writeLineToStderr(line);
     }
 }
 

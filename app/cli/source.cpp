@@ -2,6 +2,7 @@
 
 #include "core/engine/confinement.h"
 #include "core/mcp/remote/url_source.h"
+#include "core/store/config/local_environment.h"
 #include "core/store/config/servers.h"
 #include "core/store/secrets/credentials.h"
 
@@ -165,7 +166,7 @@ Result<mcp::ServerSource> sourceOf(const Invocation& invocation) {
 }
 
 QString projectHere() {
-    return effects::projectIn(QDir::currentPath(), QDir::home().canonicalPath());
+    return store::localProjectIn(QDir::currentPath());
 }
 
 Result<mcp::DiscoveredServer> discoverHere(const mcp::ServerSource& source, const store::Home& home,

@@ -5,11 +5,11 @@
 #include "core/store/config/remembered_variables.h"
 #include "gui/shell/desktop.h"
 #include "gui/state/workspace.h"
+#include "gui/widgets/icons.h"
 #include "gui/widgets/theme.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
-#include <QIcon>
 
 int main(int argc, char** argv) {
     using namespace toolsluice;
@@ -41,7 +41,7 @@ int main(int argc, char** argv) {
 
     store::recallNetworkVariables(workspace.home());
     gui::followSystemTheme();
-    QApplication::setWindowIcon(QIcon(":/icons/toolsluice.svg"));
+    QApplication::setWindowIcon(gui::iconNamed("toolsluice"));
     gui::Desktop desktop(workspace);
     if (!launch) {
         workspace.raiseAlert(launch.error());

@@ -1,68 +1,42 @@
-#include "core/base/text.h"
+#include "app/keychain/vault.h"
 #include "core/platform/diagnostics.h"
-#include "core/store/secrets/keychain.h"
+#include "core/platform/standard_streams.h"
 
 #include <QCoreApplication>
-#include <QEventLoop>
-
-#include <qt6keychain/keychain.h>
 
 #include <iostream>
 #include <iterator>
 
 namespace {
 
-using toolsluice::store::KeychainExit;
+using namespace toolsluice;
 
-constexpr const char* service = "Toolsluice";
-
-KeychainExit perform(QKeychain::Job& job, const QString& id) {
-    QEventLoop loop;
-    QObject::connect(&job, &QKeychain::Job::finished, &loop, &QEventLoop::quit);
-    job.setAutoDelete(false);
-    job.setKey(id);
-    job.start();
-    loop.exec();
-    if (job.error() == QKeychain::NoError) {
-        return KeychainExit::Done;
-    }
-    std::cerr << job.errorString().simplified().toStdString() << '\n';
-    switch (job.error()) {
-    case QKeychain::EntryNotFound:
-        return KeychainExit::NotFound;
-    case QKeychain::AccessDenied:
-    case QKeychain::AccessDeniedByUser:
-        return KeychainExit::Locked;
-    default:
-        return KeychainExit::Absent;
-    }
-}
-
-KeychainExit perform(const QString& action, const QString& id) {
+vault::Outcome perform(const QString& action, const QString& id) {
     if (action == "read") {
-        QKeychain::ReadPasswordJob job(service);
-        const KeychainExit exit = perform(job, id);
-        std::cout << job.textData().toStdString();
-        return exit;
+        return vault::read(id);
     }
     if (action == "write") {
-        QKeychain::WritePasswordJob job(service);
-        job.setTextData(toolsluice::toQString(std::string(std::istreambuf_iterator<char>(std::cin), {})));
-        return perform(job, id);
+        return vault::write(id, QByteArray::fromStdString({std::istreambuf_iterator<char>(std::cin), {}}));
     }
     if (action == "remove") {
-        QKeychain::DeletePasswordJob job(service);
-        return perform(job, id);
+        return vault::remove(id);
     }
-    std::cerr << "This program is Toolsluice's way to the system keychain. Run 'toolsluice' instead.\n";
-    return KeychainExit::Failure;
+    return {store::KeychainExit::Failure,
+            "This program is Toolsluice's way to the system keychain. Run 'toolsluice' instead."};
 }
 
 } // namespace
 
 int main(int argc, char** argv) {
-    toolsluice::platform::exitOnUncaughtException();
+    platform::exitOnUncaughtException();
+    const QStringList arguments = platform::beginCommand(argc, argv);
     const QCoreApplication application(argc, argv);
-    const QStringList arguments = QCoreApplication::arguments();
-    return static_cast<int>(perform(arguments.size() == 3 ? arguments[1] : QString(), arguments.value(2)));
+    const vault::Outcome outcome =
+        perform(arguments.size() == 2 ? arguments[0] : QString(), arguments.value(1));
+    if (outcome.exit == store::KeychainExit::Done) {
+        std::cout << outcome.text.toStdString();
+    } else {
+        platform::writeLineToStderr(outcome.text);
+    }
+    return static_cast<int>(outcome.exit);
 }

@@ -1,6 +1,7 @@
 #include "core/audit/sandbox_state.h"
 
 #include "core/platform/sandbox.h"
+#include "core/platform/this_system.h"
 #include "core/sandbox/command.h"
 #include "core/sandbox/confinement.h"
 
@@ -35,7 +36,8 @@ QString labelOf(SandboxState state) {
 QString meaningOf(SandboxState state) {
     constexpr std::array meanings{
         "The server itself sees only the listed folders, and reaches only the hosts that it may.",
-        "A container engine starts it, outside any sandbox of ours.",
+        platform::thisSystem == System::Linux ? "A container engine starts it, outside any sandbox of ours."
+                                              : "The sandbox exists only on Linux.",
         "The server itself runs with all of your rights, for at least one client.",
         "A client that is not protected starts the server without its sandbox.",
         "Its policy asks for a sandbox that cannot be had, so it does not start."};

@@ -1,6 +1,7 @@
 #include "core/audit/trial.h"
 
 #include "core/json/json.h"
+#include "core/policy/guardrails/path_entry.h"
 
 namespace toolsluice::audit {
 
@@ -131,8 +132,8 @@ QStringList Trial::listedFolders() const {
     }
     QStringList folders;
     for (const QString& entry : std::as_const(entries)) {
-        const QString folder = entry.section('*', 0, 0);
-        if (folder.startsWith('/') || effects::startsWithPlaceholder(folder)) {
+        const QString folder = policy::portableEntryOf(entry).section('*', 0, 0);
+        if (effects::isAnchored(folder)) {
             folders << effects::lexicalPath(
                 effects::expandPlaceholder(folder, m_context.environment).value_or(folder));
         }

@@ -1,12 +1,31 @@
 #include "core/base/files.h"
 
+#include "core/base/file_access.h"
 #include "core/base/text.h"
 
 #include <QFileInfo>
 #include <QLocale>
 #include <QSaveFile>
+#include <QThread>
 
 namespace toolsluice {
+
+namespace {
+
+bool saveOnce(QSaveFile& file, QByteArrayView content, NewFileAccess access) {
+    const bool isNew = !QFileInfo::exists(file.fileName());
+    // Unbuffered, because Qt 6.4 loses the cause of a flush that fails part of the way.
+    bool isWritten = file.open(QIODevice::WriteOnly | QIODevice::Unbuffered) &&
+                     (isNew ? access == NewFileAccess::Usual || restrictToOwner(file) : keepAccess(file));
+    while (isWritten && !content.isEmpty()) {
+        const qint64 count = file.write(content.data(), content.size());
+        isWritten = count > 0;
+        content = content.sliced(isWritten ? count : 0);
+    }
+    return isWritten && file.commit();
+}
+
+} // namespace
 
 Result<QByteArray> readFile(const QString& path, qint64 maxBytes) {
     const auto cannotRead = [&](const QString& cause) {
@@ -46,22 +65,18 @@ Result<QString> readTextFile(const QString& path, qint64 maxBytes) {
 }
 
 Result<> writeFileAtomically(const QString& path, QByteArrayView content, NewFileAccess access) {
-    const bool isNew = !QFileInfo::exists(path);
-    QSaveFile file(path);
-    // Unbuffered, because Qt 6.4 loses the cause of a flush that fails part of the way.
-    bool isWritten = file.open(QIODevice::WriteOnly | QIODevice::Unbuffered);
-    if (isWritten && isNew && access == NewFileAccess::OwnerOnly) {
-        isWritten = file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    // Windows replaces no file while a gateway or a virus scanner is reading it.
+    constexpr int maxAttempts = 20;
+    for (int attempt = 1;; ++attempt) {
+        QSaveFile file(path);
+        if (saveOnce(file, content, access)) {
+            return {};
+        }
+        if (file.error() != QFile::RenameError || attempt == maxAttempts) {
+            return failure(QString("Cannot write %1: %2.").arg(path, file.errorString()));
+        }
+        QThread::msleep(25);
     }
-    while (isWritten && !content.isEmpty()) {
-        const qint64 count = file.write(content.data(), content.size());
-        isWritten = count > 0;
-        content = content.sliced(isWritten ? count : 0);
-    }
-    if (!isWritten || !file.commit()) {
-        return failure(QString("Cannot write %1: %2.").arg(path, file.errorString()));
-    }
-    return {};
 }
 
 } // namespace toolsluice

@@ -98,7 +98,7 @@ void readWrapping(const mcp::CommandSource& command, Entry& entry) {
 }
 
 bool startsGateway(const mcp::CommandSource& command) {
-    const QString name = command.program.section('/', -1).section('\\', -1);
+    const QString name = command.program.section('/', -1).section('\\', -1).toLower();
     return (name == u"toolsluice" || name == u"toolsluice.exe") && command.arguments.value(0) == "run";
 }
 

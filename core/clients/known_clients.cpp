@@ -127,6 +127,7 @@ HookForm readHookForm(const Json& row) {
             .startsInProject = isSetIn(row, "starts_in_project"),
             .switchesInHome = textsIn(partOf(row, "switches_in_home")),
             .switchesInProject = textsIn(partOf(row, "switches_in_project")),
+            .deniesByStatus = isSetIn(row, "denies_by_status"),
             .members = SharedJson(partOf(row, "members")),
             .offSwitches = listIn(row, "off", readHookSwitch),
             .offCommands = textsIn(partOf(row, "off_commands")),
@@ -161,20 +162,48 @@ Client readClient(const Json& row) {
             .hook = row.contains("hook") ? std::optional(readHookForm(row.at("hook"))) : std::nullopt};
 }
 
+void moveFolders(Json& value, const Json& moves) {
+    if (value.is_structured()) {
+        std::for_each(value.begin(), value.end(), [&](Json& inner) { moveFolders(inner, moves); });
+    }
+    for (const auto& move : moves.items()) {
+        if (value.is_string() && value.get_ref<const std::string&>().starts_with(move.key())) {
+            value = move.value().get<std::string>() + value.get<std::string>().substr(move.key().size());
+        }
+    }
+}
+
+/// A row is written for Linux, and says what differs on the other two.
+Client readClientOn(Json row, System system) {
+    const Json changes =
+        system == System::Linux ? Json() : partOf(row, system == System::Windows ? "windows" : "macos");
+    if (changes.is_object()) {
+        moveFolders(row, partOf(changes, "moves"));
+        row.merge_patch(changes);
+    }
+    Client client = readClient(row);
+    if (client.hook) {
+        client.hook->isForPowerShell = system == System::Windows;
+    }
+    return client;
+}
+
 bool readsFilesOf(const Client& reader, const Client& owner) {
     return std::ranges::count(reader.locations, owner.id, &Location::owner) > 0;
 }
 
 } // namespace
 
+std::vector<Client> readClients(System system) {
+    std::vector<Client> clients;
+    for (Json& row : tableAt(":/clients/clients.json")) {
+        clients.push_back(readClientOn(std::move(row), system));
+    }
+    return clients;
+}
+
 const std::vector<Client>& knownClients() {
-    static const std::vector<Client> table = [] {
-        std::vector<Client> clients;
-        for (const Json& row : tableAt(":/clients/clients.json")) {
-            clients.push_back(readClient(row));
-        }
-        return clients;
-    }();
+    static const std::vector<Client> table = readClients(platform::thisSystem);
     return table;
 }
 

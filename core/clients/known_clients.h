@@ -2,6 +2,7 @@
 
 #include "core/clients/text/outline.h"
 #include "core/json/json_fwd.h"
+#include "core/platform/this_system.h"
 
 #include <QRegularExpression>
 #include <QSet>
@@ -144,6 +145,11 @@ struct McpNaming {
 };
 
 /// How a client runs a program before each tool call.
+/// Whether a path of a hook's form starts at the root or a variable, and not at the client's `home`.
+inline bool isOutsideHome(const QString& path) {
+    return path.startsWith('/') || path.startsWith('$');
+}
+
 struct HookForm {
     HookDialect dialect = HookDialect::Claude;
     /// The file that holds the hook, below the client's `home`.
@@ -155,6 +161,10 @@ struct HookForm {
     /// What else can switch the hook off: files and folders below `home`, and below any project.
     QStringList switchesInHome;
     QStringList switchesInProject;
+    /// Its line is for PowerShell, and not for a POSIX shell.
+    bool isForPowerShell = false;
+    /// What the shell prints first would spoil a denial on stdout, so the exit status denies.
+    bool deniesByStatus = false;
     /// The members of the hook's entry beside its command: the time-out, and what makes it fail closed.
     SharedJson members;
     std::vector<HookSwitch> offSwitches;
@@ -203,6 +213,8 @@ struct Client {
 };
 
 const std::vector<Client>& knownClients();
+/// The table as it is on that system.
+std::vector<Client> readClients(System system);
 
 /// Stands for a file that the user chose and no known client keeps. It reads every known table.
 const Client& otherClient();

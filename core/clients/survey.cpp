@@ -44,10 +44,16 @@ QString obstacleInVariables(const mcp::ServerSource& source, const Setting& sett
     for (auto variable = command->environment.begin(); variable != command->environment.end(); ++variable) {
         gateways.insert(variable.key(), *variable);
     }
-    const bool movesHome = QFileInfo(platform::homeFolderOf(gateways)) !=
-                           QFileInfo(platform::homeFolderOf(setting.places.environment));
+    const bool movesHome = std::ranges::any_of(platform::folderVariables(), [&](const QString& name) {
+        return QFileInfo(gateways.value(name)) != QFileInfo(setting.places.environment.value(name));
+    });
     if (!movesHome && command->environment.value("TOOLSLUICE_HOME").isEmpty()) {
         return {};
+    }
+    if (platform::thisSystem == System::Windows) {
+        return "It changes USERPROFILE, APPDATA, LOCALAPPDATA or TOOLSLUICE_HOME, so the gateway would not "
+               "find its "
+               "policies. Take that out, or set it in a script that starts the server.";
     }
     return "It sets HOME or TOOLSLUICE_HOME, so the gateway would not find its policies. Set that with the "
            "\"env\" program, as part of its command.";

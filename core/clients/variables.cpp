@@ -43,7 +43,7 @@ public:
     }
 
     void expandTilde(QString& path) const {
-        if (path == u"~" || path.startsWith(u"~/")) {
+        if (path == u"~" || QDir::fromNativeSeparators(path).startsWith(u"~/")) {
             path.replace(0, 1, platform::homeFolderOf(m_environment));
         }
     }

@@ -1,6 +1,7 @@
 #include "core/effects/built_in_tools.h"
 
 #include "core/base/files.h"
+#include "core/effects/commands/command_line.h"
 #include "core/json/json.h"
 
 #include <map>
@@ -59,6 +60,8 @@ BuiltInTool readBuiltInTool(const QString& name, const Json& entry) {
     BuiltInTool tool{.name = name,
                      .badge = risk::parseCategory(entry.at("badge").get<QString>()).value(),
                      .exposes = boolMember(entry, "exposes").value_or(false),
+                     .windowsShell =
+                         dialectOfShell(stringMember(entry, "windows_shell").value_or("cmd")).value(),
                      .entry = SharedJson(entry)};
     addRolesOfArgument(entry.at("arguments"), {}, tool);
     return tool;

@@ -16,6 +16,8 @@ struct BuiltInTool {
     ToolRoles filters;
     /// It brings in what others wrote, also when a call names no host.
     bool exposes = false;
+    /// What reads its commands on Windows.
+    ShellDialect windowsShell = ShellDialect::Cmd;
     /// Its entry in the data.
     SharedJson entry;
 };

@@ -5,8 +5,8 @@
 #include "core/effects/arguments/repository_owners.h"
 #include "core/effects/arguments/repository_use.h"
 #include "core/effects/built_in_tools.h"
-#include "core/effects/file_locator.h"
 #include "core/effects/patch.h"
+#include "core/effects/paths/file_locator.h"
 #include "core/effects/values.h"
 #include "core/json/json.h"
 #include "core/tool/bare_name.h"
@@ -30,7 +30,7 @@ struct Holder {
 
 /// Some tools take a map from path to content, or from address to name.
 bool isNamingKey(const Member& outer, const QString& key) {
-    return outer.isFile() ? key.contains('/') || key.contains('.')
+    return outer.isFile() ? key.contains('/') || key.contains('\\') || key.contains('.')
                           : outer.role == Role::Recipient && key.contains('@');
 }
 
@@ -44,14 +44,14 @@ bool mustBeText(const Member& member, const Json& value) {
 
 class CallReader {
 public:
-    CallReader(const QString& tool, const ToolRoles& roles, const QStringList& redacted,
+    CallReader(const QString& tool, const ToolRoles& roles, const QStringList& redacted, Syntax syntax,
                ToolRoles filters = {})
-        : m_tool(tool), m_roles(roles), m_filters(std::move(filters)),
+        : m_syntax(syntax), m_tool(tool), m_roles(roles), m_filters(std::move(filters)),
           m_redacted(redacted.begin(), redacted.end()) {}
 
     Effects read(const Json& arguments, const Environment& environment) {
         const std::vector<Member> none;
-        Holder noHolder{CommandSiblings(none), RepositoryOwners(none)};
+        Holder noHolder{CommandSiblings(none, m_syntax), RepositoryOwners(none)};
         readMember({.value = &arguments}, arguments, noHolder);
         addArrivals();
         std::ranges::move(m_repository.doubts(m_tool), std::back_inserter(m_effects));
@@ -122,7 +122,7 @@ private:
         for (const auto& [key, value] : object.get_ref<const Json::object_t&>()) {
             members.push_back(memberOf(outer, toQString(key), value));
         }
-        Holder holder{CommandSiblings(members), RepositoryOwners(members)};
+        Holder holder{CommandSiblings(members, m_syntax), RepositoryOwners(members)};
         for (const Member& member : members) {
             m_keys << member.key;
             m_steps << member.key;
@@ -175,8 +175,9 @@ private:
         const bool mayWrite = isUrl && text.contains(u"file:", Qt::CaseInsensitive) && !m_tool.isRead();
         const std::size_t first = m_effects.size();
         const bool isFilter = member.role == Role::Read && findAssignment(m_filters, m_keys) != nullptr;
-        add(isFilter ? readFileFilter(text)
-                     : readText(member.role, text, mayWrite ? EffectKind::Write : EffectKind::Read));
+        add(isFilter
+                ? readFileFilter(text)
+                : readText(member.role, text, mayWrite ? EffectKind::Write : EffectKind::Read, m_syntax));
         for (std::size_t index = first; index < m_effects.size(); ++index) {
             noteEffect(member, text, index);
         }
@@ -211,11 +212,13 @@ private:
 
     void readRepositoryName(const Member& member, const QString& text, const RepositoryOwners& owners) {
         const bool isAssigned = member.assignment != nullptr;
-        const bool isFolder = text.startsWith('/') || text.startsWith('~') || text.startsWith(u"./") ||
-                              text.startsWith(u"../") || isFileUrl(text);
+        const QString path = withSlashes(text);
+        const bool isFolder = isAbsolute(path) || path.startsWith('~') || path.startsWith(u"./") ||
+                              path.startsWith(u"../") || isFileUrl(text);
         if (owners.isEmpty() && !isAssigned && (isFolder || !text.contains('/'))) {
-            add(isFolder ? readText(m_tool.isRead() ? Role::Read : Role::Write, text, EffectKind::Read)
-                         : Effects());
+            add(isFolder
+                    ? readText(m_tool.isRead() ? Role::Read : Role::Write, text, EffectKind::Read, m_syntax)
+                    : Effects());
             return;
         }
         Effects named = owners.isEmpty() ? readRepository({}, text) : owners.read(member, text);
@@ -235,10 +238,10 @@ private:
             return;
         }
         const Effect destination = m_effects[*found];
-        const QString folder = lexicalPath(destination.text).left(maxFolderLength);
+        const QString folder = lexicalPath(withSlashes(destination.text)).left(maxFolderLength);
         for (const std::size_t index : std::vector(m_plainFiles)) {
             if (!isDestination(index) && m_effects[index].file.reach != Reach::Itself) {
-                const QString name = lexicalPath(m_effects[index].text).section('/', -1);
+                const QString name = lexicalPath(withSlashes(m_effects[index].text)).section('/', -1);
                 m_plainFiles.push_back(m_effects.size());
                 m_effects.push_back({.kind = EffectKind::Write,
                                      .text = folder + '/' + name,
@@ -276,6 +279,10 @@ private:
         }
     }
 
+    QString withSlashes(const QString& path) const {
+        return m_syntax.isWindows() ? withWindowsRoot(path) : path;
+    }
+
     QString pointer() const { return pointerToArgument(m_steps); }
 
     QStringList basesFor(const Environment& environment) {
@@ -296,6 +303,7 @@ private:
         return bases;
     }
 
+    Syntax m_syntax;
     ToolName m_tool;
     const ToolRoles& m_roles;
     ToolRoles m_filters;
@@ -329,10 +337,12 @@ Effects readEffects(const QString& tool, const Json* arguments, const ToolRoles&
     if (known == nullptr) {
         const QString unprefixed = environment.builtInTools != nullptr ? bareToolName(tool) : tool;
         const QString& name = environment.bareToolName.isEmpty() ? unprefixed : environment.bareToolName;
-        return CallReader(name, roles, redacted).read(*arguments, environment);
+        return CallReader(name, roles, redacted, environment.syntax).read(*arguments, environment);
     }
     const ToolRoles joined = joinedRoles(known->roles, roles);
-    return CallReader(tool, joined, redacted, known->filters).read(*arguments, environment);
+    Syntax syntax = environment.syntax;
+    syntax.shell = syntax.isWindows() ? known->windowsShell : syntax.shell;
+    return CallReader(tool, joined, redacted, syntax, known->filters).read(*arguments, environment);
 }
 
 Effects readResourceEffects(const Json& parameters, const Environment& environment) {

@@ -33,8 +33,8 @@ struct FileDetail {
     bool isGlob = false;
     /// The file is on a remote server or in a repository, so nothing is known of the folders above it.
     bool isElsewhere = false;
-    /// Every path that the text may stand for: from each base, as named and with links followed. Each is
-    /// clean, in NFC, and starts with "/", or with "~" or nothing where the home or the base is not known.
+    /// Every path that the text may stand for: from each base, as named and with links followed. Each is a
+    /// normal path, and starts with a root, or with "~" or nothing where the home or the base is not known.
     QStringList paths;
 };
 

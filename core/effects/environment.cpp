@@ -1,6 +1,6 @@
 #include "core/effects/environment.h"
 
-#include <QStringTokenizer>
+#include <QRegularExpression>
 
 namespace toolsluice::effects {
 
@@ -10,22 +10,32 @@ constexpr QStringView projectPlaceholder = u"${project}";
 
 } // namespace
 
-QString projectIn(const QString& folder, const QString& home) {
-    const QString path = lexicalPath(folder);
-    return !path.startsWith('/') || path == u"/" || path == lexicalPath(home) ? QString() : path;
+QString projectIn(const QString& folder, const Environment& environment) {
+    static const QRegularExpression programs(
+        R"(\A.:/(?:windows|program files[^/]*|.*/appdata/local/(?:programs|anthropicclaude))(?:/|\z))");
+    const System system = environment.syntax.system;
+    const QString path = system == System::Linux ? lexicalPath(folder) : normalPath(folder, system);
+    const QString compared = comparablePath(path, system);
+    const bool isNone = !isAbsolute(path, system) || isRoot(path) ||
+                        compared == comparablePath(lexicalPath(environment.home), system) ||
+                        (system == System::Windows && compared.contains(programs));
+    return isNone ? QString() : path;
 }
 
 Environment startedIn(Environment environment, const QString& folder) {
     if (!folder.isEmpty()) {
-        environment.project = projectIn(folder, environment.home);
-        environment.bases.prepend(folder);
+        const QString base =
+            environment.syntax.isWindows() ? windowsFolderOf(folder, environment.home) : folder;
+        environment.project = projectIn(base, environment);
+        environment.bases.prepend(base);
         environment.bases.removeDuplicates();
     }
     return environment;
 }
 
 bool startsWithPlaceholder(QStringView text) {
-    const QStringView first = text.left(text.indexOf('/'));
+    const QStringView step = text.left(text.indexOf('/'));
+    const QStringView first = step.left(step.indexOf('\\'));
     return first == u"~" || first == projectPlaceholder;
 }
 
@@ -42,34 +52,19 @@ std::optional<QString> expandPlaceholder(const QString& text, const Environment&
     return environment.project + text.sliced(projectPlaceholder.size());
 }
 
-QString lexicalPath(QStringView path) {
-    const bool isAbsolute = path.startsWith('/');
-    QString clean;
-    clean.reserve(path.size() + 1);
-    qsizetype depth = 0;
-    for (const QStringView step : path.tokenize(u'/', Qt::SkipEmptyParts)) {
-        const bool goesUp = step == u"..";
-        if (goesUp && depth > 0) {
-            clean.truncate(clean.lastIndexOf('/'));
-            --depth;
-        } else if (goesUp ? !isAbsolute : step != u".") {
-            clean.append('/').append(step);
-            depth += goesUp ? 0 : 1;
-        }
-    }
-    if (clean.isEmpty()) {
-        return isAbsolute ? QStringLiteral("/") : QStringLiteral(".");
-    }
-    return isAbsolute ? clean : clean.sliced(1);
+bool isAnchored(QStringView text) {
+    return startsWithPlaceholder(text) || isAbsolute(text);
 }
 
-QString normalPath(QStringView path) {
-    return lexicalPath(path).normalized(QString::NormalizationForm_C);
-}
-
-bool isWithin(QStringView path, QStringView folder) {
-    return path.startsWith(folder) &&
-           (path.size() == folder.size() || folder.endsWith('/') || path[folder.size()] == '/');
+QString withPortableStart(const QString& text) {
+    static const QRegularExpression home(R"(\A(?:%USERPROFILE%|\$env:USERPROFILE)(?=[/\\]|\z))",
+                                         QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression start(R"(\A(?:(?:~|\$\{project\}|[A-Za-z]:)\\|\\\\[^\\/]++\\\w))");
+    if (!text.contains('\\') && !text.startsWith('%') && !text.startsWith(u"$e", Qt::CaseInsensitive)) {
+        return text;
+    }
+    const QString portable = QString(text).replace(home, "~");
+    return portable.contains(start) ? withWindowsRoot(portable) : portable;
 }
 
 } // namespace toolsluice::effects

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/effects/paths/normal_path.h"
+#include "core/effects/syntax.h"
+
 #include <QStringList>
 
 #include <functional>
@@ -16,8 +19,9 @@ using FolderLister = std::function<QStringList(const QString& absolutePath, qsiz
 
 class BuiltInTools;
 
-/// Where a call is made. Paths mean nothing without it.
+/// Where a call is made. Paths mean nothing without it. Its own paths are normal ones; see normalPath().
 struct Environment {
+    Syntax syntax;
     /// What `~` stands for. Empty if it is not known.
     QString home;
     /// What `${project}` stands for. Empty if it is not known; see projectIn().
@@ -37,24 +41,21 @@ struct Environment {
     std::function<bool(const QString& recipient)> isTrustedRecipient;
 };
 
-/// The project of a client that started in `folder`. Clients with no project start in "/" or the home folder,
-/// so for those it is empty.
-QString projectIn(const QString& folder, const QString& home);
+/// The project of a client that started in `folder`. Clients with no project start in a root, the home folder
+/// or, on Windows, a folder of programs, so for those it is empty.
+QString projectIn(const QString& folder, const Environment& environment);
 
 /// The same environment for a client that started in `folder`, which becomes a base too.
 Environment startedIn(Environment environment, const QString& folder);
 
-/// Whether `text` is "~" or "${project}", or starts with one of them and a slash.
+/// Whether `text` is "~" or "${project}", or starts with one of them and either slash.
 bool startsWithPlaceholder(QStringView text);
 /// Puts the folder in the place of such a start. Returns nothing for a project that is not known; an unknown
 /// home stays "~".
 std::optional<QString> expandPlaceholder(const QString& text, const Environment& environment);
-
-/// Resolves `.`, `..` and doubled and final slashes without reading the disk.
-QString lexicalPath(QStringView path);
-/// The lexical path in NFC, so that both Unicode forms of a name compare equal.
-QString normalPath(QStringView path);
-/// Whether `path` is `folder` or below it. Both must be lexical paths.
-bool isWithin(QStringView path, QStringView folder);
+/// Whether an entry or a normal path says where it starts: at a root or a placeholder.
+bool isAnchored(QStringView text);
+/// Writes a folder of a policy with forward slashes, and "~" for %USERPROFILE%, if it starts as on Windows.
+QString withPortableStart(const QString& text);
 
 } // namespace toolsluice::effects

@@ -2,9 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/effects/commands/command_line.h"
-#include "core/effects/file_locator.h"
 #include "core/effects/hosts.h"
 #include "core/effects/patch.h"
+#include "core/effects/paths/file_locator.h"
 
 #include <QRegularExpression>
 #include <QUrl>
@@ -257,6 +257,24 @@ Effects readRecipients(const QString& text) {
     return recipients;
 }
 
+/// On Windows a URL may also be a path with a drive, and a `file:` URL's host may be a drive or a server.
+Effects withWindowsFiles(Effects effects, std::optional<Role> role, const QString& text,
+                         EffectKind fileKind) {
+    static const QRegularExpression withHost(R"(\Afile:[/\\]{2}(?!localhost/)(?=[^/\\]))",
+                                             QRegularExpression::CaseInsensitiveOption);
+    if (role == Role::Url && isAbsolute(withWindowsRoot(text), System::Windows)) {
+        // A browser takes a leading // for a host.
+        appendEffects(effects, filesNamed({text}, fileKind));
+        std::erase_if(effects, [&](const Effect& each) { return !each.isFile() && text[1] == ':'; });
+    }
+    const auto file = std::ranges::find_if(effects, &Effect::isFile);
+    if (const auto start = withHost.match(text); start.hasMatch() && file != effects.end()) {
+        const QString rest = readAsUrlPath(text.sliced(start.capturedLength()));
+        file->text = isAbsolute(rest) ? rest : "//" + rest;
+    }
+    return effects;
+}
+
 Effect repositoryNamed(QString name) {
     static const QRegularExpression plain(R"(\A(?:(?!\.\.?(?:/|\z))[\w.-]++(?:/|\z))++\z)");
     const bool isPlain = name.contains(plain);
@@ -288,7 +306,10 @@ QString shortBranchName(const QString& name) {
     return name;
 }
 
-Effects readText(std::optional<Role> role, const QString& text, EffectKind fileKind) {
+Effects readText(std::optional<Role> role, const QString& text, EffectKind fileKind, Syntax syntax) {
+    if (syntax.isWindows() && role != Role::Command) {
+        return withWindowsFiles(readText(role, text, fileKind), role, stripped(text), fileKind);
+    }
     if (!role) {
         return readIfUrl(text, fileKind);
     }
@@ -302,7 +323,7 @@ Effects readText(std::optional<Role> role, const QString& text, EffectKind fileK
     case Role::Cwd:
         return text.isEmpty() ? Effects() : readPath(text, EffectKind::Read);
     case Role::Command:
-        return normalised(readCommandLine(text));
+        return normalised(readCommandLine(text, syntax));
     case Role::Sql:
         return readStatements(text);
     case Role::Url:

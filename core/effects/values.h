@@ -2,6 +2,7 @@
 
 #include "core/effects/effect.h"
 #include "core/effects/roles.h"
+#include "core/effects/syntax.h"
 
 // The effects of one text, once its role is known. Files are not located yet.
 namespace toolsluice::effects {
@@ -10,7 +11,7 @@ namespace toolsluice::effects {
 std::optional<EffectKind> kindOfEffects(Role role);
 
 /// `fileKind` is for a `file:` URL where the role does not say. With no role, only a whole URL has an effect.
-Effects readText(std::optional<Role> role, const QString& text, EffectKind fileKind);
+Effects readText(std::optional<Role> role, const QString& text, EffectKind fileKind, Syntax syntax = {});
 
 /// The files that a search's filter names: each of a list or of `{a,b}`, but none that `!` leaves out.
 Effects readFileFilter(const QString& filter);

@@ -90,7 +90,7 @@ sandbox::Confinement confinementOf(const policy::Layers& layers, const store::Ho
                                    const store::Config& config, const Start& start) {
     const clients::EntryVariables variables = clients::entryVariablesOf(config, start.server, start.project);
     sandbox::Confinement confinement{.layers = layers,
-                                     .home = QDir::homePath(),
+                                     .home = platform::homeFolder(),
                                      .project = start.project,
                                      .privateFolder = home.sandboxFolder(start.server),
                                      .ownFolders = {home.configFolder(), home.dataFolder()},

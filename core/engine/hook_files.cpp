@@ -2,6 +2,7 @@
 
 #include "core/clients/path_patterns.h"
 #include "core/effects/commands/command.h"
+#include "core/effects/paths/normal_path.h"
 #include "core/effects/roles.h"
 #include "core/platform/followed_path.h"
 #include "core/platform/paths.h"
@@ -20,7 +21,8 @@ using effects::EffectKind;
 using effects::Reach;
 
 QStringList comparableSegments(const QString& path) {
-    return platform::comparablePath(effects::normalPath(path)).split('/', Qt::SkipEmptyParts);
+    return effects::comparablePath(effects::normalPath(path, platform::thisSystem), platform::thisSystem)
+        .split('/', Qt::SkipEmptyParts);
 }
 
 bool hasItemOf(const effects::Invocation& call, effects::ValueKind kind) {
@@ -33,7 +35,8 @@ bool makesLinks(const Command* command) {
         return false;
     }
     const effects::Invocation& call = command->call;
-    return effects::isAmong(call.program, {u"ln", u"link"}) ||
+    return effects::isAmong(call.program, {u"ln", u"link", u"mklink"}) ||
+           (call.program == u"new-item" && call.has(u"-value")) ||
            (call.program == u"cp" &&
             std::ranges::any_of(std::array<QStringView, 4>{u"-l", u"-s", u"--link", u"--symbolic-link"},
                                 [&](QStringView flag) { return call.has(flag); }));
@@ -133,8 +136,12 @@ void HookFiles::addClient(const clients::Client& client, const QString& folder, 
     const clients::HookForm& form = client.hook.value();
     for (const QString& name : QStringList{form.file} + form.switchesInHome) {
         const qsizetype ownFolders =
-            name.startsWith('/') || name.startsWith(u"../") ? 0 : name.count('/') + 1;
-        addFile(QDir::cleanPath(QDir(folder).filePath(name)), {.ownFolders = ownFolders, .client = &client});
+            clients::isOutsideHome(name) || name.startsWith(u"../") ? 0 : name.count('/') + 1;
+        const QString start = name.section('/', 0, 0);
+        const QString path = start.startsWith('$') ? qEnvironmentVariable(qPrintable(start.sliced(1))) +
+                                                         name.sliced(start.size())
+                                                   : QDir(folder).filePath(name);
+        addFile(QDir::cleanPath(path), {.ownFolders = ownFolders, .client = &client});
     }
     for (const QString& name : form.switchesInProject) {
         const Switch guarded{
@@ -170,7 +177,7 @@ const HookFiles::Switch* HookFiles::findChangedBy(const Effect& effect, const Co
     const bool takesAway = effect.kind == EffectKind::Write && effect.file.reach == Reach::Below;
     for (const QString& text : effect.file.paths) {
         const QStringList path =
-            comparableSegments(text.startsWith('~') ? QDir::homePath() + text.sliced(1) : text);
+            comparableSegments(text.startsWith('~') ? platform::homeFolder() + text.sliced(1) : text);
         const auto found = std::ranges::find_if(m_switches, [&](const Switch& each) {
             if (each.covers(path)) {
                 return !(each.isProgram && isRun);

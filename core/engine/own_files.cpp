@@ -1,13 +1,13 @@
 #include "core/engine/own_files.h"
 
 #include "core/base/text.h"
+#include "core/effects/paths/windows_spellings.h"
 #include "core/engine/own_commands.h"
 #include "core/json/json.h"
-#include "core/platform/followed_path.h"
-#include "core/platform/paths.h"
+#include "core/store/config/local_environment.h"
 #include "core/store/policies/policy_watch.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QUrl>
 
 #include <algorithm>
@@ -19,13 +19,14 @@ namespace {
 /// Linux takes no longer path, but a server may tidy one before it uses it.
 constexpr qsizetype longestPath = 4096;
 
-QString comparable(const QString& path) {
-    return platform::comparablePath(path.normalized(QString::NormalizationForm_C));
-}
-
-/// Adds the path as it is written, and the file that its links lead to.
-void addWithTarget(QSet<QString>& paths, const QString& path) {
-    paths << comparable(QDir::cleanPath(path)) << comparable(platform::resolvePath(path).value_or(path));
+QStringList ownFilesOf(const store::Home& home, const store::Config& config,
+                       const QStringList& otherPolicies) {
+    QStringList files = store::policiesInUse(config).keys() + config.settings.protectedFiles;
+    for (const QString& path : otherPolicies) {
+        files << store::absolutePath(path);
+    }
+    // The config may itself be a link into a folder of dotfiles.
+    return files << home.configPath();
 }
 
 /// Text that only its effects say anything about, or that is content.
@@ -39,13 +40,16 @@ bool isNoPath(const effects::RoleAssignment* known) {
 QString parsePath(const QString& text) {
     if (text.startsWith(u"file:", Qt::CaseInsensitive)) {
         QUrl url(text);
+        // In "file://C:/x", a drive stands where the host belongs.
+        if (text.mid(5, 2) == u"//" && text.mid(8, 1) == u":") {
+            return QUrl::fromPercentEncoding(text.sliced(7).toUtf8());
+        }
         url.setHost({});
-        return url.toLocalFile();
+        return url.path();
     }
-    for (const QLatin1String home :
-         {QLatin1String("~/"), QLatin1String("$HOME/"), QLatin1String("${HOME}/")}) {
+    for (const QLatin1String home : {QLatin1String("$HOME/"), QLatin1String("${HOME}/")}) {
         if (text.startsWith(home)) {
-            return QDir::homePath() + '/' + text.sliced(home.size());
+            return "~/" + text.sliced(home.size());
         }
     }
     return text;
@@ -55,17 +59,30 @@ QString parsePath(const QString& text) {
 
 OwnFiles::OwnFiles(const store::Home& home, const store::Config& config, const QStringList& otherPolicies,
                    QStringList startingFolders)
-    : m_startingFolders(std::move(startingFolders)) {
-    for (const QString& path : store::policiesInUse(config).keys() + config.settings.protectedFiles) {
+    : OwnFiles(ownFilesOf(home, config, otherPolicies), {home.configFolder(), home.dataFolder()},
+               store::localEnvironment(std::move(startingFolders))) {}
+
+OwnFiles::OwnFiles(const QStringList& files, const QStringList& folders, effects::Environment place)
+    : m_place(std::move(place)) {
+    for (const QString& path : files) {
         addWithTarget(m_files, path);
     }
-    for (const QString& path : otherPolicies) {
-        addWithTarget(m_files, store::absolutePath(path));
+    for (const QString& path : folders) {
+        addWithTarget(m_folders, path);
     }
-    // The config may itself be a link into a folder of dotfiles.
-    addWithTarget(m_files, home.configPath());
-    addWithTarget(m_folders, home.configFolder());
-    addWithTarget(m_folders, home.dataFolder());
+}
+
+QString OwnFiles::comparable(const QString& path) const {
+    return effects::comparablePath(effects::normalPath(path, m_place.syntax.system), m_place.syntax.system);
+}
+
+QString OwnFiles::withHome(const QString& path) const {
+    return path == u"~" || path.startsWith(u"~/") ? m_place.home + path.sliced(1) : path;
+}
+
+/// Adds the path as it is written, and the file that its links lead to.
+void OwnFiles::addWithTarget(QSet<QString>& paths, const QString& path) const {
+    paths << comparable(path) << comparable(m_place.resolvePath(path).value_or(path));
 }
 
 std::optional<QString> OwnFiles::findIn(const Json& arguments, const effects::ToolRoles& knownRoles) const {
@@ -87,7 +104,7 @@ std::optional<QString> OwnFiles::findBelow(const Json& arguments, const QStringL
     for (const auto& member : arguments.items()) {
         // Some tools take a map from path to content.
         const bool isOwnKey = arguments.is_object() &&
-                              member.key().find_first_of("/.") != std::string::npos && isOwn(member.key());
+                              member.key().find_first_of("/.\\~") != std::string::npos && isOwn(member.key());
         const bool needsKey = arguments.is_object() && !knownRoles.empty();
         const QStringList inner = needsKey ? keys + QStringList{toQString(member.key())} : keys;
         if (const auto below =
@@ -111,7 +128,7 @@ const effects::Effect* OwnFiles::findAmong(const effects::Effects& effects) cons
 
 bool OwnFiles::isTouchedBy(const effects::Effect& effect, const QString& path) const {
     // A server at a URL may run on this machine all the same.
-    const QString compared = comparable(path.startsWith('~') ? QDir::homePath() + path.sliced(1) : path);
+    const QString compared = comparable(withHome(path));
     const bool isWrite = effect.kind == effects::EffectKind::Write;
     // `wc -l *` must go on working in a folder that holds a policy.
     if (effect.file.isGlob && !isWrite) {
@@ -121,7 +138,7 @@ bool OwnFiles::isTouchedBy(const effects::Effect& effect, const QString& path) c
         return true;
     }
     const auto isBelow = [&](const QString& own) { return effects::isWithin(own, compared); };
-    if (!isWrite || effect.file.reach == effects::Reach::Itself || !compared.startsWith('/')) {
+    if (!isWrite || effect.file.reach == effects::Reach::Itself || !effects::isAbsolute(compared)) {
         return false;
     }
     // Nor may a client's config in a project put an end to `find . -name '*.pyc' -delete` there.
@@ -131,13 +148,34 @@ bool OwnFiles::isTouchedBy(const effects::Effect& effect, const QString& path) c
 
 bool OwnFiles::isNamedBy(const QString& text) const {
     const QString path = parsePath(text);
-    if (path.size() > longestPath && QDir::cleanPath(path).size() > longestPath) {
+    if (m_place.syntax.isWindows()) {
+        return isNamedOnWindowsBy(path);
+    }
+    if (path.size() > longestPath && effects::lexicalPath(path).size() > longestPath) {
         return false;
     }
-    if (path.startsWith('/') || (path.indexOf(':') == 1 && QDir::isAbsolutePath(path))) {
-        return isReachedBy(path);
+    return (m_place.syntax.system == System::MacOs &&
+            effects::isInMacAliasFolder(effects::lexicalPath(path))) ||
+           isReachedAs(path);
+}
+
+bool OwnFiles::isNamedOnWindowsBy(const QString& text) const {
+    // No name holds a line break, but `..` can take such a name out again.
+    if ((text.size() > longestPath || text.contains('\n')) && !text.contains(u"..")) {
+        return false;
     }
-    return !path.isEmpty() && std::ranges::any_of(m_startingFolders, [&](const QString& folder) {
+    const effects::Readings readings = effects::readWindowsPath(text, m_place);
+    return readings.mayBeAnyFile || std::ranges::any_of(readings.paths, [this](const QString& path) {
+               return path.size() <= longestPath && isReachedAs(path);
+           });
+}
+
+bool OwnFiles::isReachedAs(const QString& path) const {
+    if (const QString absolute = path == u"~" ? path : withHome(path);
+        effects::isAbsolute(absolute, m_place.syntax.system)) {
+        return isReachedBy(absolute);
+    }
+    return !path.isEmpty() && std::ranges::any_of(m_place.bases, [&](const QString& folder) {
         return isReachedFrom(folder, path);
     });
 }
@@ -145,9 +183,9 @@ bool OwnFiles::isNamedBy(const QString& text) const {
 /// Any word is a relative path, so it counts only if it starts with something that is there. That keeps
 /// ordinary text cheap, and harmless even to a server that works inside the home.
 bool OwnFiles::isReachedFrom(const QString& folder, const QString& relativePath) const {
-    const QString clean = QDir::cleanPath(relativePath);
+    const QString clean = effects::lexicalPath(relativePath);
     const auto firstSegmentExists = [&](const QString& path) {
-        return QFileInfo::exists(folder + '/' + path.left(path.indexOf('/')));
+        return path.startsWith(u"../") || QFileInfo::exists(folder + '/' + path.left(path.indexOf('/')));
     };
     if (firstSegmentExists(relativePath) || (clean != relativePath && firstSegmentExists(clean))) {
         return isReachedBy(folder + '/' + relativePath);
@@ -158,10 +196,10 @@ bool OwnFiles::isReachedFrom(const QString& folder, const QString& relativePath)
 /// Some servers leave `..` to the system, and others take it out first.
 bool OwnFiles::isReachedBy(const QString& absolutePath) const {
     const auto resolvesToOwnFile = [this](const QString& path) {
-        const auto resolved = platform::resolvePath(path);
+        const auto resolved = m_place.resolvePath(path);
         return resolved && holds(*resolved);
     };
-    const QString clean = QDir::cleanPath(absolutePath);
+    const QString clean = effects::lexicalPath(absolutePath);
     return holds(clean) || resolvesToOwnFile(absolutePath) ||
            (clean != absolutePath && resolvesToOwnFile(clean));
 }

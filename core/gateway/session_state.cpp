@@ -16,7 +16,7 @@ effects::Environment environmentFor(const SessionOptions& options) {
     const QString folder = QDir::currentPath();
     effects::Environment environment = store::environmentOf(options.source, folder);
     if (options.front == link::Front::Stdio) {
-        environment.project = effects::projectIn(folder, QDir::home().canonicalPath());
+        environment.project = store::localProjectIn(folder);
     }
     return environment;
 }

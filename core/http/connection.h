@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/http/qt_http_server.h"
 #include "core/http/request_guard.h"
 
-#include <QHttpServerResponder>
 #include <QTcpSocket>
 #include <QTimer>
 

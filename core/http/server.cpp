@@ -1,8 +1,8 @@
 #include "core/http/server.h"
 
+#include "core/http/availability.h"
 #include "core/http/connection.h"
 
-#include <QHttpServer>
 #include <QNetworkProxy>
 
 #include <algorithm>
@@ -13,6 +13,17 @@ namespace {
 constexpr int listenBacklog = 1024;
 /// This many connections over the limit are kept long enough to get their 503.
 constexpr int refusedConnectionLimit = 64;
+
+#ifdef TOOLSLUICE_NO_HTTP_SERVER
+
+constexpr bool hasParser = false;
+
+template <typename Serve>
+void parseRequests(QHttpServer& /*parser*/, QTcpServer& /*listener*/, Serve /*serve*/) {}
+
+#else
+
+constexpr bool hasParser = true;
 
 Method methodOf(const QHttpServerRequest& request) {
     using Parsed = QHttpServerRequest::Method;
@@ -43,16 +54,32 @@ Headers headersOf(const ParsedRequest& request) {
     }
 }
 
+template <typename Serve>
+void parseRequests(QHttpServer& parser, QTcpServer& listener, Serve serve) {
+    // Qt overwrites its request with the connection's next one, so the handler gets a copy.
+    setCatchAll(parser, [serve](const QHttpServerRequest& request, QHttpServerResponder& responder) {
+        serve({methodOf(request), request.url(), headersOf(request), request.body()}, responder);
+    });
+    parser.bind(&listener);
+}
+
+#endif
+
 } // namespace
+
+std::optional<QString> whyNoServer() {
+    if (hasParser) {
+        return std::nullopt;
+    }
+    return "This build has no HTTP endpoint and no browser sign-in, since its Qt lacks the HttpServer "
+           "module. "
+           "Clients connect through 'toolsluice run', and a remote server can take a token in a header.";
+}
 
 Server::Server(const Limits& limits, Handler& handler)
     : m_limits(limits), m_handler(handler), m_parser(std::make_unique<QHttpServer>()) {
     setProxy(QNetworkProxy::NoProxy);
     setListenBacklogSize(listenBacklog);
-    // Qt overwrites its request with the connection's next one, so the handler gets a copy.
-    setCatchAll(*m_parser, [this](const QHttpServerRequest& request, QHttpServerResponder& responder) {
-        m_parsing->serve({methodOf(request), request.url(), headersOf(request), request.body()}, responder);
-    });
 }
 
 Server::~Server() {
@@ -66,9 +93,14 @@ Server::~Server() {
 }
 
 tl::expected<quint16, ListenError> Server::start(quint16 port) {
+    if (const std::optional<QString> cause = whyNoServer()) {
+        return tl::unexpected(ListenError{.message = *cause});
+    }
     if (listen(QHostAddress::LocalHost, port)) {
         // This makes the parser our parent, which the destructor undoes.
-        m_parser->bind(this);
+        parseRequests(*m_parser, *this, [this](const Request& request, QHttpServerResponder& responder) {
+            m_parsing->serve(request, responder);
+        });
         return serverPort();
     }
     if (serverError() == QAbstractSocket::AddressInUseError) {

@@ -1,5 +1,7 @@
 #include "core/link/app_link.h"
 
+#include "core/platform/file_system.h"
+
 #include <QFileInfo>
 #include <QFileSystemWatcher>
 #include <QLocalSocket>
@@ -37,6 +39,10 @@ AppLink::~AppLink() {
     blockSignals(true);
     flush();
     m_socket->disconnect(this);
+    // A write to a pipe on Windows ends only later.
+    if (m_socket->bytesToWrite() > 0) {
+        m_socket->waitForBytesWritten(static_cast<int>(gatheringTime.count()));
+    }
     m_socket->abort();
 }
 
@@ -118,11 +124,16 @@ void AppLink::readAnswers() {
 
 void AppLink::reachApp() {
     if (m_socket->state() == QLocalSocket::UnconnectedState && !m_socketPath.isEmpty()) {
-        m_socket->connectToServer(m_socketPath);
+        m_socket->connectToServer(platform::localServerName(m_socketPath));
     }
 }
 
 void AppLink::greet() {
+    if (!platform::isOurLocalServer(m_socket->socketDescriptor())) {
+        m_socketPath.clear();
+        m_socket->abort();
+        return;
+    }
     m_unsent.sessions = true;
     for (const auto& [server, status] : m_serverStatuses) {
         m_unsent.serverStatuses.insert(server);

@@ -1,6 +1,8 @@
 #include "core/link/app_link.h"
 #include "core/mcp/wire/line_framer.h"
+#include "core/platform/file_system.h"
 
+#include <QFile>
 #include <QLocalServer>
 #include <QLocalSocket>
 #include <QLockFile>
@@ -19,12 +21,12 @@ constexpr int launchPauseMs = 100;
 
 bool askToRaise(const QString& socketPath) {
     QLocalSocket socket;
-    socket.connectToServer(socketPath);
+    socket.connectToServer(platform::localServerName(socketPath));
     if (!socket.waitForConnected(launchPauseMs)) {
         return false;
     }
     socket.write(encodeNotice(RaiseWindow()));
-    return socket.flush();
+    return socket.flush() || socket.waitForBytesWritten(launchPauseMs);
 }
 
 Result<AppListener::Launch> lockOrRaise(QLockFile& lock, const QString& socketPath) {
@@ -69,7 +71,7 @@ Result<AppListener::Launch> AppListener::listen() {
         return launch;
     }
 
-    QLocalServer::removeServer(*path);
+    QFile::remove(*path);
     m_server = std::make_unique<QLocalServer>();
     m_server->setSocketOptions(QLocalServer::UserAccessOption);
     m_server->setListenBacklogSize(1024);
@@ -78,9 +80,11 @@ Result<AppListener::Launch> AppListener::listen() {
             accept(socket);
         }
     });
-    if (!m_server->listen(*path)) {
+    if (!m_server->listen(platform::localServerName(*path))) {
         return failure(QString("Cannot listen at %1: %2").arg(*path, m_server->errorString()));
     }
+    // Gateways watch the folder for a new app, and a pipe leaves nothing there by itself.
+    std::ignore = QFile(*path).open(QIODevice::NewOnly);
     return launch;
 }
 

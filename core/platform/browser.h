@@ -2,12 +2,16 @@
 
 #include "core/base/result.h"
 
-class QUrl;
+#include <QUrl>
 
 namespace toolsluice::platform {
 
-/// Opens a web page with the first program in $BROWSER that starts, else with the desktop's. No shell sees
-/// it.
+inline bool isWebPage(const QUrl& page) {
+    return page.scheme() == "https" || page.scheme() == "http";
+}
+
+/// Opens a web page with the desktop's browser. Except on Windows, the first program in $BROWSER that starts
+/// comes before that. No shell sees it.
 Result<> openInBrowser(const QUrl& page);
 
 } // namespace toolsluice::platform

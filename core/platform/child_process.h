@@ -9,7 +9,8 @@
 
 namespace toolsluice::platform {
 
-class Descriptor;
+struct Pipe;
+class ProcessTree;
 class StreamReader;
 class StreamWriter;
 
@@ -20,7 +21,7 @@ struct Launch {
     /// The child gets these variables and no others.
     QProcessEnvironment environment;
     QString folder;
-    /// Open descriptors that the child gets under the same numbers.
+    /// Open descriptors that the child gets under the same numbers. Not on Windows.
     QList<int> inherited;
 };
 
@@ -37,8 +38,8 @@ struct ChildExit {
     QByteArray lastErrorOutput;
 };
 
-/// A child in a process group of its own. The whole group ends when the child does, when this object is
-/// destroyed, and when our process ends, however that happens. On Linux a descendant that leaves the group
+/// A child in a process group or a job of its own. The whole group ends when the child does, when this object
+/// is destroyed, and when our process ends, however that happens. On Linux a descendant that leaves the group
 /// ends with the last session of the same program, unless it clears its environment. A child that exits with
 /// status 0 and leaves its streams to a descendant lasts as long as they do.
 /// Signals come from the event loop only, and a slot may destroy the object.
@@ -73,21 +74,14 @@ signals:
     void finished(const toolsluice::platform::ChildExit& exit);
 
 private:
-    Result<> launchWatched(const Launch& launch);
-    Result<> startWatchdog(const QString& markerVariable);
-    void adoptStreams(Descriptor input, Descriptor output, Descriptor errorOutput);
+    Result<> startTree(const Launch& launch);
+    void adoptStreams(Pipe& input, Pipe& output, Pipe& errorOutput);
     void handleClosedStream();
     void escalate();
-    void handleExit(int code, QProcess::ExitStatus status);
+    void handleExit(const ChildExit& exit);
     void finishLater(ChildExit exit);
-    void signalGroup(int signal) const;
-    void killEverything();
 
-    QProcess m_process;
-    QProcess m_watchdog;
-    /// The watchdog ends the group when this closes.
-    std::unique_ptr<Descriptor> m_watchdogPipe;
-    qint64 m_group = 0;
+    std::unique_ptr<ProcessTree> m_tree;
     std::unique_ptr<StreamWriter> m_input;
     std::unique_ptr<StreamReader> m_output;
     std::unique_ptr<StreamReader> m_errorOutput;

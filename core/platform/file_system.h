@@ -3,7 +3,7 @@
 #include "core/base/clock.h"
 #include "core/base/result.h"
 
-#include <QByteArray>
+#include <QStringList>
 
 #include <chrono>
 
@@ -33,8 +33,14 @@ struct FileStatus {
     bool operator==(const FileStatus&) const = default;
 };
 
-/// One system call, which follows links. `nativePath` comes from QFile::encodeName().
-FileStatus fileStatus(const QByteArray& nativePath);
+/// It follows links, and is cheap enough for every call.
+FileStatus fileStatus(const QString& path);
+
+/// A dangling link, and a file in a folder that cannot be searched, are not absent.
+bool isAbsent(const QString& path);
+
+/// At most `maxCount` of the names in a folder. None if it is no folder, or is on another computer's share.
+QStringList listFolder(const QString& path, qsizetype maxCount);
 
 /// Opens `file` and waits to be the one holder of its lock, which lasts until it closes.
 /// Not QLockFile: the system frees this lock when its holder is killed.
@@ -43,8 +49,12 @@ Result<> lockExclusively(QFile& file, std::chrono::seconds timeout = std::chrono
 /// Makes `path` and its missing parents, for their owner alone.
 Result<> makePrivateFolder(const QString& path);
 
-/// The QLocalServer name that belongs to `folder`, which must exist. If that path is too long for a socket,
-/// this makes a folder elsewhere, and fails if another user owns it.
+/// The path of the socket that belongs to `folder`, which must exist. If that is too long for a socket, this
+/// makes a folder elsewhere, and fails if another user owns it.
 Result<QString> localSocketFor(const QString& folder);
+/// What QLocalServer calls it. On Windows that is a pipe, and not the path.
+QString localServerName(const QString& socketPath);
+/// Whether a connected QLocalSocket leads to a server of our own user. Anyone can make a pipe of any name.
+bool isOurLocalServer(qintptr socket);
 
 } // namespace toolsluice::platform

@@ -1,17 +1,28 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/platform/this_system.h"
+
+#include <QStringList>
 
 #include <array>
 
 class QProcessEnvironment;
 
-// Where this system keeps things, and how it compares paths.
+// Where this system keeps things.
 namespace toolsluice::platform {
 
-constexpr QLatin1String homeVariable("HOME");
+constexpr QLatin1String homeVariable(thisSystem == System::Windows ? "USERPROFILE" : "HOME");
 constexpr QLatin1String searchPathVariable("PATH");
 
+/// The variables from which our own folders follow.
+inline QStringList folderVariables() {
+    return thisSystem == System::Windows ? QStringList{homeVariable, "APPDATA", "LOCALAPPDATA"}
+                                         : QStringList{homeVariable};
+}
+
+/// Ours. Not QDir::homePath(), which on Windows ignores the variable that servers and clients follow.
+QString homeFolder();
 /// The home folder of the user whose environment this is, or nothing.
 QString homeFolderOf(const QProcessEnvironment& environment);
 
@@ -32,8 +43,5 @@ inline constexpr std::array ownPrograms{OwnProgram::Commands, OwnProgram::Deskto
 
 /// Our programs are installed side by side.
 QString pathOf(OwnProgram program);
-
-/// The result is equal for two paths that this system's default file system treats as one.
-QString comparablePath(const QString& path);
 
 } // namespace toolsluice::platform

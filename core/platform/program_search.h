@@ -10,8 +10,9 @@ struct FoundProgram {
     /// The PATH to run it with: the given one, then the usual install folders that it lacks,
     /// since `npx` in turn looks for `node`.
     QString searchPath;
-    /// It is a script that names no interpreter, which shells and Node give to /bin/sh.
-    bool needsShell = false;
+    /// The words that start it, if the system cannot: a shell for a script that names no interpreter, or
+    /// Node and the script that one of npm's `.cmd` files would hand to it.
+    QStringList starter;
 
     /// The launch whose program the system can start as it is.
     Launch launch(const QStringList& arguments, QProcessEnvironment environment, const QString& folder) const;
@@ -19,7 +20,8 @@ struct FoundProgram {
 
 /// Looks on `environment`'s PATH, then where package and version managers install programs, which a desktop
 /// session's PATH often lacks. A `program` with a slash is relative to `folder`, or to ours if that is empty,
-/// and may start with ~. The error names the program and where it was looked for.
+/// and may start with ~. On Windows the endings in PATHEXT are tried. The error names the program and where
+/// it was looked for.
 Result<FoundProgram> findProgram(const QString& program, const QProcessEnvironment& environment,
                                  const QString& folder = {});
 

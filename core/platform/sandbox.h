@@ -9,6 +9,8 @@ class QSocketNotifier;
 
 namespace toolsluice::platform {
 
+class Descriptor;
+
 /// One part of what a sandbox shows of the file system.
 struct Mount {
     enum class Kind {
@@ -68,6 +70,8 @@ QStringList sessionPaths();
 /// Those of our variables that say nothing of the user but a name, a language and a time zone.
 QProcessEnvironment basicVariables();
 
+/// Why this system can have no sandbox at all.
+std::optional<QString> whyNoSandbox();
 /// Fails, and says what to install, unless the programs that make a sandbox are there.
 Result<> checkSandboxPrograms();
 

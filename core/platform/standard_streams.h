@@ -2,7 +2,6 @@
 
 #include "core/base/result.h"
 
-#include <QFuture>
 #include <QObject>
 
 #include <chrono>
@@ -11,16 +10,21 @@
 
 namespace toolsluice::platform {
 
-class Descriptor;
+class OutputWatch;
 class StreamReader;
 class StreamWriter;
 
 enum class StandardStream { Input, Output, Error };
 
+/// A command's main() calls this before it reads or prints. From then on the streams carry bytes unchanged.
+/// Returns the arguments, without the program.
+QStringList beginCommand(int argc, char** argv);
+
 bool isTerminal(StandardStream stream);
 
 /// Blocks until it is written. A reader that has seen enough, such as `head`, is no fault.
 Result<> writeLineToStdout(QByteArrayView line);
+void writeLineToStderr(QByteArrayView line);
 
 /// Sleeps. Returns false at once when nobody reads stdout any more, as after `| head`.
 bool pauseWhileOutputIsRead(std::chrono::milliseconds pause);
@@ -57,13 +61,9 @@ signals:
     void outputClosed();
 
 private:
-    void watchForReaderToLeave();
-
     std::unique_ptr<StreamReader> m_input;
     std::unique_ptr<StreamWriter> m_output;
-    /// Closing it ends the watch.
-    std::unique_ptr<Descriptor> m_watchPipe;
-    QFuture<void> m_watch;
+    std::unique_ptr<OutputWatch> m_watch;
 };
 
 } // namespace toolsluice::platform

@@ -2,14 +2,10 @@
 
 #include <QObject>
 
-#include <memory>
-
 namespace toolsluice::platform {
 
-class Descriptor;
-
-/// While it lives, SIGINT, SIGTERM and SIGHUP emit received() instead of ending the process.
-/// Make at most one.
+/// While it lives, SIGINT, SIGTERM and SIGHUP, or the events of a Windows console, emit received() instead of
+/// ending the process. Make at most one.
 class TerminationSignals : public QObject {
     Q_OBJECT
 
@@ -19,9 +15,6 @@ public:
 
 signals:
     void received();
-
-private:
-    std::unique_ptr<Descriptor> m_writeEnd;
 };
 
 } // namespace toolsluice::platform

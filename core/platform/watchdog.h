@@ -6,6 +6,9 @@
 // the process with status 2.
 namespace toolsluice::platform {
 
+constexpr const char* stoppedLine = "toolsluice: It was stopped before it had judged the call.\n";
+constexpr const char* crashedLine = "toolsluice: It crashed before it had judged the call.\n";
+
 /// From now on, a crash or a request to terminate ends the process in that way.
 void exitOnFatalSignals();
 

@@ -1,6 +1,7 @@
 #include "core/sandbox/command.h"
 
 #include "core/platform/program_search.h"
+#include "core/platform/sandbox.h"
 #include "core/sandbox/files/path_names.h"
 
 #include <QDir>
@@ -28,8 +29,8 @@ Command withoutEnvPrefix(Command command) {
 std::optional<QString> obstacleTo(const Command& command) {
     static const QStringList engines{"docker", "docker-compose", "podman", "nerdctl", "finch"};
     const QString program = fileNameOf(withoutEnvPrefix(command).program);
-    if (!engines.contains(program)) {
-        return std::nullopt;
+    if (platform::whyNoSandbox() || !engines.contains(program)) {
+        return platform::whyNoSandbox();
     }
     return QString(
                "A server that %1 starts cannot be confined: it runs outside any sandbox of ours, with what "

@@ -68,7 +68,7 @@ Result<platform::Launch> Sandbox::prepare() {
 std::vector<platform::FileStatus> Sandbox::statusOfWatched() const {
     std::vector<platform::FileStatus> statuses;
     for (const QString& path : m_plan.view.watched) {
-        statuses.push_back(platform::fileStatus(QFile::encodeName(path)));
+        statuses.push_back(platform::fileStatus(path));
     }
     return statuses;
 }
@@ -76,7 +76,7 @@ std::vector<platform::FileStatus> Sandbox::statusOfWatched() const {
 std::vector<platform::FileIdentity> Sandbox::identitiesOfRoots() const {
     std::vector<platform::FileIdentity> identities;
     for (const QString& path : m_plan.view.roots) {
-        identities.push_back(platform::fileStatus(QFile::encodeName(path)).identity);
+        identities.push_back(platform::fileStatus(path).identity);
     }
     return identities;
 }
@@ -86,7 +86,7 @@ bool Sandbox::noteCovers(const std::vector<platform::Mount>& mounts) {
     for (const platform::Mount& mount : mounts) {
         if (mount.isCover) {
             // A new file may get the number of one that was deleted, so its times count too.
-            covered[mount.path] = platform::fileStatus(QFile::encodeName(mount.path));
+            covered[mount.path] = platform::fileStatus(mount.path);
         }
     }
     return std::exchange(m_covered, covered) != covered;

@@ -4,6 +4,7 @@
 #include "core/mcp/remote/url_source.h"
 #include "core/mcp/upstream/command_line.h"
 #include "core/mcp/upstream/source.h"
+#include "core/platform/paths.h"
 #include "core/web/message.h"
 #include "gui/servers/source_text.h"
 #include "gui/widgets/banner.h"
@@ -42,7 +43,7 @@ QWidget* stackedFields(const QList<QLayout*>& rows) {
 Result<QString> readFolder(QString typed) {
     typed = withoutQuotes(typed.trimmed());
     if (typed == "~" || typed.startsWith("~/")) {
-        typed.replace(0, 1, QDir::homePath());
+        typed.replace(0, 1, platform::homeFolder());
     }
     if (typed.isEmpty()) {
         return typed;

@@ -1,6 +1,7 @@
 #include "gui/shell/gateway_card.h"
 
 #include "core/base/text.h"
+#include "core/http/availability.h"
 #include "gui/approvals/modes.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
@@ -65,6 +66,11 @@ GatewayCard::GatewayCard(Workspace& workspace, GatewayController& gateway, QWidg
     column->addSpacing(2);
     column->addWidget(makeBlockAllButton(workspace));
 
+    if (http::whyNoServer()) {
+        m_toggle->hide();
+        changePort->hide();
+    }
+
     connect(m_toggle, &QPushButton::clicked, this,
             [this] { isOn(m_gateway) ? m_gateway.stop() : m_gateway.start(); });
     connect(changePort, &QPushButton::clicked, this, &GatewayCard::portChangeRequested);
@@ -81,6 +87,12 @@ void GatewayCard::showEndpoint() {
         m_state->setText(state);
         m_detail->setText(detail);
     };
+    if (const std::optional<QString> cause = http::whyNoServer()) {
+        show("●", Tone::Good, tr("Gateway ready"),
+             tr("For stdio clients and hooks. This build has no HTTP endpoint."));
+        m_detail->setToolTip(*cause);
+        return;
+    }
     const QString address = QString("127.0.0.1:%1").arg(m_gateway.port());
     switch (m_gateway.state()) {
     case GatewayController::State::Running:

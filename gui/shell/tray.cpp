@@ -2,6 +2,7 @@
 
 #include "core/audit/temporary_states.h"
 #include "core/base/text.h"
+#include "core/http/availability.h"
 #include "core/platform/autostart.h"
 #include "core/policy/explain/decisions.h"
 #include "gui/approvals/flow_wording.h"
@@ -9,10 +10,8 @@
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/controls.h"
+#include "gui/widgets/icons.h"
 #include "gui/widgets/risk_badge.h"
-
-#include <QPainter>
-#include <QSvgRenderer>
 
 #include <algorithm>
 
@@ -25,20 +24,9 @@ constexpr qsizetype longestNoticeText = 240;
 constexpr qsizetype mostListedSessions = 6;
 constexpr std::size_t mostListedHolds = 5;
 
-/// Drawn here at each size that panels use, so that no icon plug-in is needed and none is blurred.
 QIcon trayIconFor(Tray::State state) {
     const QStringList names{"running", "stopped", "blocked", "failed", "waiting", "closed", "observing"};
-    QSvgRenderer drawing(QString(":/icons/tray-%1.svg").arg(names.at(int(state))));
-    QIcon icon;
-    for (const int side : {16, 22, 24, 32, 48, 64}) {
-        QPixmap picture(side, side);
-        picture.fill(Qt::transparent);
-        QPainter painter(&picture);
-        drawing.render(&painter);
-        painter.end();
-        icon.addPixmap(picture);
-    }
-    return icon;
+    return iconNamed("tray-" + names.at(int(state)));
 }
 
 QString trayMenuText(const QString& text) {
@@ -133,7 +121,8 @@ Tray::State Tray::state() const {
     if (m_unseenBlocks > 0) {
         return State::Blocked;
     }
-    return m_gateway.state() == GatewayController::State::Running ? State::Running : State::Stopped;
+    return m_gateway.state() == GatewayController::State::Running || http::whyNoServer() ? State::Running
+                                                                                         : State::Stopped;
 }
 
 void Tray::markBlocksSeen() {

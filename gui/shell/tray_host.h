@@ -1,6 +1,5 @@
 #pragma once
 
-#include <QDBusServiceWatcher>
 #include <QTimer>
 
 namespace toolsluice::gui {
@@ -8,8 +7,8 @@ namespace toolsluice::gui {
 /// Whether the app runs on a desktop that has a session bus.
 bool hasDesktopBus();
 
-/// Waits for a panel that starts after the app. Qt 6.4 asks for the panel's service once and keeps the
-/// answer, so no QSystemTrayIcon may be made before this says so.
+/// On Linux, waits for a panel that starts after the app. Qt 6.4 asks for the panel's service once and keeps
+/// the answer, so no QSystemTrayIcon may be made before this says so.
 class TrayHost : public QObject {
     Q_OBJECT
 
@@ -26,7 +25,6 @@ signals:
 private:
     void lookForAWhile();
 
-    QDBusServiceWatcher m_service;
     QTimer m_timer;
     int m_looksLeft = 0;
     bool m_isReady;

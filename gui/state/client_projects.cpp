@@ -62,7 +62,7 @@ effects::Environment ClientProjects::environment() const {
     const store::Server* server = m_workspace.config().findKnownServer(m_server);
     const QString folder = m_chosenProject.isEmpty() ? m_lastProject : m_chosenProject;
     effects::Environment environment = store::environmentOf(server ? *server : store::Server(), folder);
-    environment.project = folder.isEmpty() ? folder : effects::projectIn(folder, QDir::homePath());
+    environment.project = folder.isEmpty() ? folder : store::localProjectIn(folder);
     return environment;
 }
 

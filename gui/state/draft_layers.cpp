@@ -1,5 +1,6 @@
 #include "gui/state/draft_layers.h"
 
+#include "core/platform/paths.h"
 #include "core/store/policies/layer_files.h"
 
 #include <QDir>
@@ -7,7 +8,7 @@
 namespace toolsluice::gui {
 
 QString withTilde(const QString& path) {
-    const QString home = QDir::homePath();
+    const QString home = platform::homeFolder();
     return home.size() > 1 && effects::isWithin(path, home) ? '~' + path.sliced(home.size()) : path;
 }
 

@@ -1,5 +1,6 @@
 #include "gui/state/gateway_controller.h"
 
+#include "core/http/availability.h"
 #include "gui/state/workspace.h"
 
 namespace toolsluice::gui {
@@ -28,7 +29,7 @@ quint16 GatewayController::chosenPort() const {
 }
 
 void GatewayController::resume() {
-    if (m_workspace.config().settings.runsEndpoint) {
+    if (m_workspace.config().settings.runsEndpoint && !http::whyNoServer()) {
         listenOn(port());
     }
 }

@@ -3,6 +3,7 @@
 #include "core/audit/sandbox_state.h"
 #include "core/mcp/upstream/stored_secrets.h"
 #include "core/platform/followed_path.h"
+#include "core/platform/paths.h"
 #include "core/sandbox/files/exposed_files.h"
 #include "core/sandbox/files/gaps.h"
 #include "core/sandbox/packages/package_folders.h"
@@ -27,7 +28,7 @@ policy::SandboxRules rulesForEveryServer(const store::Home& home, const store::C
         if (const mcp::CommandSource* command = localCommandOf(server)) {
             const policy::Layers layers = store::readableLayersFor(home, config, server.name, {});
             const policy::SandboxRules own = layers.own().sandbox.value_or(
-                sandbox::suggestedRules(mcp::launchOf(*command), layers, {}, QDir::homePath()));
+                sandbox::suggestedRules(mcp::launchOf(*command), layers, {}, platform::homeFolder()));
             all = {all.read + own.read, all.write + own.write, all.hosts + own.hosts,
                    all.reachesAllHosts || own.reachesAllHosts};
         }
@@ -114,7 +115,7 @@ SandboxOutlook SandboxOutlook::of(const store::Home& home, const SandboxQuestion
     outlook.rules = question.rules     ? *question.rules
                     : isForEveryServer ? rulesForEveryServer(home, question.config)
                                        : sandbox::suggestedRules(mcp::launchOf(source), question.layers,
-                                                                 question.needs, QDir::homePath());
+                                                                 question.needs, platform::homeFolder());
     const sandbox::Confinement confinement = question.confinement(home, outlook.rules);
     const std::optional<mcp::CommandSource> startable =
         question.source ? startableSource(source, question.start.project) : std::nullopt;

@@ -208,8 +208,8 @@ void chooseScheme(std::optional<ColorScheme> scheme) {
 
 QFont monoFont() {
     QFont font = scaledBy(QApplication::font(), 0.96);
-    font.setFamilies(
-        {"JetBrains Mono", "DejaVu Sans Mono", QFontDatabase::systemFont(QFontDatabase::FixedFont).family()});
+    font.setFamilies({"JetBrains Mono", "DejaVu Sans Mono", "Cascadia Mono", "Consolas", "Menlo",
+                      QFontDatabase::systemFont(QFontDatabase::FixedFont).family()});
     // Ligatures would redraw `->` and `!=` in text that must be read exactly.
     font.setStyleHint(QFont::Monospace, QFont::PreferNoShaping);
     return font;

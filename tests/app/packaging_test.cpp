@@ -29,9 +29,9 @@ QStringList bashCompletions(const Scratch& scratch, const QString& line) {
     QProcess bash;
     bash.setProcessEnvironment(scratch.environment());
     bash.setProcessChannelMode(QProcess::MergedChannels);
-    bash.start("bash",
-               QStringList{"-c", script, "bash", sourcePath("packaging/toolsluice.bash"), toolsluicePath()} +
-                   line.split(' '));
+    bash.start("bash", QStringList{"-c", script, "bash", sourcePath("packaging/linux/toolsluice.bash"),
+                                   toolsluicePath()} +
+                           line.split(' '));
     bash.waitForFinished(timeoutMs);
     return sortedCaptures(QString::fromUtf8(bash.readAll()), "^(.+)$");
 }
@@ -44,7 +44,7 @@ class PackagingTest : public QObject {
 private slots:
     void theManPageListsEveryCommandAndNoOther() {
         const QString page =
-            QString::fromUtf8(contentOf(sourcePath("packaging/toolsluice.1"))).replace("\\-", "-");
+            QString::fromUtf8(contentOf(sourcePath("packaging/linux/toolsluice.1"))).replace("\\-", "-");
         const QString section = page.section(".SH COMMANDS", 1).section(".SH ", 0, 0);
         const QStringList commands = commandsInHelp(Scratch());
         QVERIFY(commands.contains("clients restore"));

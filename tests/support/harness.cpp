@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/json/json.h"
+#include "core/platform/paths.h"
 
 #include <QCoreApplication>
 #include <QDir>
@@ -38,11 +39,13 @@ bool eventually(const std::function<bool()>& condition) {
 }
 
 QString sourcePath(const QString& relativePath) {
-    return QDir(TOOLSLUICE_SOURCE_DIR).filePath(relativePath);
+    // Under Wine this adds the drive.
+    static const QDir root(QFileInfo(TOOLSLUICE_SOURCE_DIR).absoluteFilePath());
+    return root.filePath(relativePath);
 }
 
 QString toolsluicePath() {
-    return QCoreApplication::applicationDirPath() + "/toolsluice";
+    return platform::pathOf(platform::OwnProgram::Commands);
 }
 
 Json json(QByteArrayView text) {
@@ -57,13 +60,23 @@ QByteArray contentOf(const QString& path) {
     return *content;
 }
 
+QProcessEnvironment homeVariablesFor(const QString& folder) {
+    QProcessEnvironment variables;
+    variables.insert(platform::homeVariable, folder);
+    if (isWindows) {
+        variables.insert("APPDATA", folder + "/AppData/Roaming");
+        variables.insert("LOCALAPPDATA", folder + "/AppData/Local");
+    }
+    return variables;
+}
+
 QString Scratch::path(const QString& name) const {
     return QDir::cleanPath(QDir(m_folder.path()).filePath(name));
 }
 
 QProcessEnvironment Scratch::environment() const {
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
-    variables.insert("HOME", path());
+    variables.insert(homeVariablesFor(path()));
     variables.insert("TOOLSLUICE_HOME", home());
     variables.insert("TOOLSLUICE_SYSTEM_ROOT", path("root"));
     return variables;

@@ -2,6 +2,7 @@
 
 #include "core/base/clock.h"
 #include "core/json/json_fwd.h"
+#include "core/platform/this_system.h"
 
 #include <QProcessEnvironment>
 #include <QTemporaryDir>
@@ -12,6 +13,8 @@ namespace toolsluice::test {
 
 /// Long enough that only a hang reaches it, on however slow a machine.
 constexpr int timeoutMs = 120'000;
+
+constexpr bool isWindows = platform::thisSystem == System::Windows;
 
 /// Runs the event loop until `condition` holds. False if it never does.
 [[nodiscard]] bool eventually(const std::function<bool()>& condition);
@@ -26,6 +29,9 @@ QString toolsluicePath();
 Json json(QByteArrayView text);
 
 QByteArray contentOf(const QString& path);
+
+/// The variables that make `folder` the home folder.
+QProcessEnvironment homeVariablesFor(const QString& folder);
 
 class ManualClock {
 public:

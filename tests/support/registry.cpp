@@ -29,7 +29,6 @@ void isolateFromUser() {
     if (!home.isValid()) {
         qFatal("Cannot make a scratch home: %s", qPrintable(home.errorString()));
     }
-    qputenv("HOME", home.path().toUtf8());
     qputenv("TOOLSLUICE_HOME", home.filePath("toolsluice").toUtf8());
     qputenv("TOOLSLUICE_SECRETS", "file");
     qputenv("XDG_RUNTIME_DIR", home.path().toUtf8());
@@ -40,6 +39,9 @@ void isolateFromUser() {
     const QString clients = QString::fromUtf8(contentOf(sourcePath("resources/clients/clients.json")));
     for (const auto& variable : QRegularExpression(R"("\$(\w+))").globalMatch(clients)) {
         qunsetenv(qPrintable(variable.captured(1)));
+    }
+    for (const QString& variable : homeVariablesFor(home.path()).toStringList()) {
+        qputenv(qPrintable(variable.section('=', 0, 0)), variable.section('=', 1).toLocal8Bit());
     }
     // Qt Test would wait for a debugger to print every thread.
     qputenv("QTEST_DISABLE_STACK_DUMP", "1");

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/http/availability.h"
+#include "core/platform/this_system.h"
 
 #include <QTest>
 
@@ -24,6 +26,17 @@ int runNamedTest(const QStringList& arguments);
 #define REGISTER_TEST(Class)                                                                                 \
     [[maybe_unused]] const bool isRegistered##Class = toolsluice::test::registerTest(                        \
         __FILE__, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); });
+
+/// For a test of what only Linux and macOS have.
+#define SKIP_ON_WINDOWS(why)                                                                                 \
+    if (toolsluice::platform::thisSystem == toolsluice::System::Windows) {                                   \
+        QSKIP(why);                                                                                          \
+    }
+
+#define SKIP_WITHOUT_HTTP_SERVER()                                                                           \
+    if (toolsluice::http::whyNoServer()) {                                                                   \
+        QSKIP("This build has no HTTP server.");                                                             \
+    }
 
 /// QVERIFY for a Result, showing its error.
 #define VERIFY_OK(result)                                                                                    \

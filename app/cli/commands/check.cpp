@@ -2,10 +2,9 @@
 #include "app/cli/policy_input.h"
 #include "core/base/text.h"
 #include "core/json/json.h"
+#include "core/platform/paths.h"
 #include "core/policy/eval/call_line.h"
 #include "core/store/config/home.h"
-
-#include <QDir>
 
 namespace toolsluice::cli {
 
@@ -51,7 +50,7 @@ Result<ExitCode> checkCalls(const policy::Layers& layers, const QString& path) {
     if (QStringView(*text).trimmed().isEmpty()) {
         printDiagnostic(path + " is empty, so no call was checked.");
     }
-    policy::DryRun dryRun(layers, {.home = QDir::homePath()});
+    policy::DryRun dryRun(layers, {.home = platform::homeFolder()});
     ExitCode exitCode = ExitCode::Success;
     qsizetype lineNumber = 0;
     for (const QStringView line : QStringView(*text).split('\n')) {

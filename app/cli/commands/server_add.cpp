@@ -21,7 +21,7 @@ mcp::ServerSource pinnedToThisFolder(mcp::ServerSource source) {
     if (command == nullptr || !command->folder.isEmpty()) {
         return source;
     }
-    if (command->program.contains('/')) {
+    if (QDir::fromNativeSeparators(command->program).contains('/')) {
         command->program = store::absolutePath(command->program);
     }
     if (mcp::namesRelativePath({.arguments = command->arguments, .folder = QDir::currentPath()})) {

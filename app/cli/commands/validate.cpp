@@ -4,10 +4,9 @@
 #include "app/cli/source.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/platform/paths.h"
 #include "core/policy/lint/warnings.h"
 #include "core/sandbox/files/gaps.h"
-
-#include <QDir>
 
 namespace toolsluice::cli {
 
@@ -40,7 +39,7 @@ void printSandboxGaps(const QString& path, const QByteArray& bytes, const policy
         return;
     }
     const sandbox::Confinement confinement{
-        .layers = layers, .home = QDir::homePath(), .project = projectHere()};
+        .layers = layers, .home = platform::homeFolder(), .project = projectHere()};
     const auto places = policy::locatePointers(decodeTextFile(bytes).value_or(QString()), {"/sandbox"});
     std::vector<policy::Diagnostic> notes;
     for (const QString& paragraph : sandbox::describe(sandbox::gapsOf(confinement))) {

@@ -55,17 +55,39 @@ QString hookScript(const QString& command, const HookSite& site) {
         .arg(command, hookWord(hookRefusalText), hookWord(hookFailureText(site)));
 }
 
+/// PowerShell also takes typographic quotes for quotes.
+QString powerShellWord(QString word) {
+    static const QRegularExpression quote("(['‘’‚‛])");
+    const bool hasDollar = word.contains('$');
+    const QString quoted = '\'' + word.replace(quote, R"(\1\1)").replace('$', "$'+'") + '\'';
+    return hasDollar ? '(' + quoted + ')' : quoted;
+}
+
+/// PowerShell turns every failure into status 1, at which most clients run the call. Cursor pipes the input
+/// into the line, so that must start with the program. A trap holds for the whole line, wherever it stands.
+QString powerShellLine(QStringList words, const HookSite& site) {
+    std::ranges::transform(words, words.begin(), powerShellWord);
+    const auto exitSaying = [](const QString& text) {
+        return QString("[Console]::Error.WriteLine(%1); exit 2").arg(powerShellWord(text));
+    };
+    return QString("& %1; if ($?) { exit 0 }; if ($LASTEXITCODE -eq 2) { %2 }; throw; trap { %3 }")
+        .arg(words.join(' '), exitSaying(hookRefusalText), exitSaying(hookFailureText(site)));
+}
+
 } // namespace
 
 QString hookShellLine(const Setting& setting, const HookSite& site) {
     QStringList words = hookWords(setting, site);
+    if (site.form().isForPowerShell) {
+        return powerShellLine(words, site);
+    }
     std::ranges::transform(words, words.begin(), hookWord);
     // Cursor, which runs Claude Code's hooks too, appends the input to the line as a here-document.
     return '(' + hookScript(words.join(' '), site) + ')';
 }
 
 bool runsOurHook(const QString& text, const Client& client) {
-    const QRegularExpression byHand(R"((?<![\w.-])toolsluice\\?["']?\s+hook\s+)" + client.id +
+    const QRegularExpression byHand(R"((?<![\w.-])toolsluice(?:\.exe)?\\?["']?\s+hook\s+)" + client.id +
                                     R"((?![\w-]))");
     return text.contains(hookFailureStart) || text.contains(byHand);
 }

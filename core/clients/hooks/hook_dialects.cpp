@@ -35,7 +35,7 @@ constexpr HookShape geminiShape{
 
 constexpr HookShape copilotShape{
     .event = "preToolUse",
-    .settings = {.commandKey = "bash"},
+    .settings = {.commandKey = "bash", .powerShellKey = "powershell"},
     .input = {.session = "sessionId", .tool = "toolName", .arguments = "toolArgs", .takesText = true},
     .denial = permissionDenial,
     .showsStderr = false};

@@ -7,6 +7,7 @@ namespace toolsluice::clients {
 
 struct HookSettingsShape {
     const char* commandKey = "command";
+    const char* powerShellKey = "command";
     /// That of a group for every tool. Null if hooks are not in groups; the file then has a "version".
     const char* matcher = nullptr;
 

@@ -32,7 +32,7 @@ struct HookNodes {
 /// Some clients also take a program and its arguments in place of a shell line.
 QString commandLineOf(const Node& handler) {
     QStringList words;
-    for (const char* key : {"bash", "command", "exec", "args"}) {
+    for (const char* key : {"bash", "powershell", "command", "exec", "args"}) {
         if (const Node* value = handler.member(key)) {
             words << value->text;
             std::ranges::transform(value->children, std::back_inserter(words), &Node::text);
@@ -169,7 +169,9 @@ Result<Document> withoutProblem(Document document, const HookSite& site) {
 
 Json hookHandler(const Setting& setting, const HookSite& site) {
     Json handler = *site.form().members;
-    handler[settingsShapeOf(site).commandKey] = hookShellLine(setting, site);
+    const HookSettingsShape& shape = settingsShapeOf(site);
+    handler[site.form().isForPowerShell ? shape.powerShellKey : shape.commandKey] =
+        hookShellLine(setting, site);
     return handler;
 }
 

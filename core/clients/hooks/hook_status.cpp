@@ -20,8 +20,8 @@ std::optional<HookHindrance> hindranceInSwitches(const Setting& setting, const H
                                                  PathFinder& paths, Documents& documents) {
     for (const HookSwitch& off : site.form().offSwitches) {
         const QString value = off.value == u"{hash}" ? copilotHashOf(hookHandler(setting, site)) : off.value;
-        for (const QString& path : off.file.startsWith('/') ? paths.find({off.file}, *site.client, {})
-                                                            : paths.findBelow(site.folder, off.file)) {
+        for (const QString& path : isOutsideHome(off.file) ? paths.find({off.file}, *site.client, {})
+                                                           : paths.findBelow(site.folder, off.file)) {
             if (std::ranges::count(documents.valuesAt(path, off.key), value, &Node::text) > 0) {
                 return HookHindrance{
                     HookStatus::SwitchedOff,

@@ -3,7 +3,7 @@
 #include "core/json/json.h"
 
 #include <QCryptographicHash>
-#include <QFileInfo>
+#include <QDir>
 
 namespace toolsluice::clients {
 
@@ -24,9 +24,9 @@ CodexTrust codexTrustOf(const Document& config, const Setting& setting, const Ho
     handler.erase("onFailure");
     hashes << codexHashOf(handler);
     for (const QString& folder : {site.folder, QFileInfo(site.folder).canonicalFilePath()}) {
-        const QString key =
-            QString("%1/%2:pre_tool_use:%3:%4")
-                .arg(folder, site.form().file, QString::number(entry.group), QString::number(entry.index));
+        const QString key = QString("%1:pre_tool_use:%2:%3")
+                                .arg(QDir::toNativeSeparators(folder + '/' + site.form().file),
+                                     QString::number(entry.group), QString::number(entry.index));
         if (const Node* isOn = config.find({"hooks", "state", key, "enabled"});
             isOn != nullptr && isOn->text == u"false") {
             return CodexTrust::Disabled;
@@ -41,8 +41,10 @@ CodexTrust codexTrustOf(const Document& config, const Setting& setting, const Ho
 
 QString copilotHashOf(const Json& handler) {
     Json ordered;
-    for (const char* key : {"type", "bash", "timeoutSec"}) {
-        ordered[key] = handler.at(key);
+    for (const char* key : {"type", "bash", "powershell", "timeoutSec"}) {
+        if (handler.contains(key)) {
+            ordered[key] = handler.at(key);
+        }
     }
     return QCryptographicHash::hash(QByteArray("preToolUse").append('\0').append(compactJson(ordered)),
                                     QCryptographicHash::Sha256)

@@ -47,7 +47,7 @@ bool choosesNoPolicy(const QStringList& words) {
 bool steersGateway(const QString& variable) {
     static const QStringList starts{"TOOLSLUICE_", "XDG_", "LD_", "DYLD_", "QT_", "OPENSSL_", "GCONV_"};
     const auto startsIt = [&](const QString& start) { return variable.startsWith(start); };
-    return variable == platform::homeVariable ||
+    return platform::folderVariables().contains(variable) ||
            (std::ranges::any_of(starts, startsIt) && !variable.startsWith(u"TOOLSLUICE_HEADER_"));
 }
 
@@ -86,15 +86,16 @@ bool mayDivertGateway(const Document& document, const Entry& entry, const Config
     const bool isOfProject = !file.projectFolder.isEmpty();
     const bool isFoundByPath = !entry.wrapping || QDir::isRelativePath(entry.wrapping->program);
     const auto diverts = [&](const Node& variable) {
-        if (variable.key == platform::searchPathVariable) {
+        const QString name = platform::thisSystem == System::Windows ? variable.key.toUpper() : variable.key;
+        if (name == platform::searchPathVariable || name == u"PATHEXT") {
             return isOfProject && isFoundByPath;
         }
-        if (variable.key == u"TOOLSLUICE_HOME") {
+        if (name == u"TOOLSLUICE_HOME") {
             return !isThisHome(variable.text, setting);
         }
-        return isOfProject
-                   ? steersGateway(variable.key)
-                   : variable.key == platform::homeVariable && !optionIn(entry.gatewayArguments, "--home");
+        return isOfProject ? steersGateway(name)
+                           : platform::folderVariables().contains(name) &&
+                                 !optionIn(entry.gatewayArguments, "--home");
     };
     const Node* variables = document.find(entry.holder + KeyPath{entry.environmentKey});
     return (isOfProject && entry.usesEnvironmentFile) ||
@@ -102,10 +103,11 @@ bool mayDivertGateway(const Document& document, const Entry& entry, const Config
 }
 
 bool isThisProgram(const QString& program, const Setting& setting) {
-    const QString path = program.contains('/') ? program
-                                               : platform::findProgram(program, setting.places.environment)
-                                                     .value_or(platform::FoundProgram())
-                                                     .path;
+    const QString path = QDir::fromNativeSeparators(program).contains('/')
+                             ? program
+                             : platform::findProgram(program, setting.places.environment)
+                                   .value_or(platform::FoundProgram())
+                                   .path;
     return QDir::isAbsolutePath(path) && QFileInfo(path) == QFileInfo(setting.program);
 }
 

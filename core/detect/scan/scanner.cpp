@@ -1,5 +1,6 @@
 #include "core/detect/scan/scanner.h"
 
+#include "core/base/byte_search.h"
 #include "core/detect/scan/assignments.h"
 #include "core/detect/scan/escapes.h"
 #include "core/detect/scan/hidden_text.h"
@@ -191,10 +192,9 @@ void Scanner::findOutsideMarks(Range range) {
 void Scanner::findKnownSecrets(Range range) {
     const char* text = m_decoded.text().data();
     for (const std::string& secret : m_rules.knownSecrets) {
-        // Unlike string_view::find(), memmem() takes linear time on any text.
         for (std::size_t at = range.start;
-             const void* found = memmem(text + at, range.end - at, secret.data(), secret.size());) {
-            at = static_cast<std::size_t>(static_cast<const char*>(found) - text) + secret.size();
+             const char* found = findBytes({text + at, range.end - at}, secret);) {
+            at = static_cast<std::size_t>(found - text) + secret.size();
             addHit(m_hits, {at - secret.size(), at}, {Finder::KnownSecret});
         }
     }

@@ -21,13 +21,13 @@ QString wordText(const Json& value) {
 
 enum class WordQuoting { Quoted, AsIs };
 
-QString lineOfWords(const Json& words, WordQuoting quoting) {
+QString lineOfWords(const Json& words, WordQuoting quoting, ShellDialect shell) {
     if (!words.is_array()) {
         return wordText(words);
     }
     QStringList texts;
     for (const Json& word : words) {
-        texts << (quoting == WordQuoting::Quoted ? quotedWord(wordText(word)) : wordText(word));
+        texts << (quoting == WordQuoting::Quoted ? quotedWord(wordText(word), shell) : wordText(word));
     }
     return texts.join(' ');
 }
@@ -65,7 +65,7 @@ bool holdsWordsOfCommand(const Member& member, const Json& array) {
     return !isEachAssigned && (!isPlural || namesWordsOfCommand(member.words) || member.endsWith({u"words"}));
 }
 
-CommandSiblings::CommandSiblings(const std::vector<Member>& members) {
+CommandSiblings::CommandSiblings(const std::vector<Member>& members, Syntax syntax) : m_syntax(syntax) {
     const auto isCommand = [](const Member& each) {
         return each.role == Role::Command && !each.value->is_null() && !namesWordsOfCommand(each.words);
     };
@@ -83,14 +83,26 @@ CommandSiblings::CommandSiblings(const std::vector<Member>& members) {
             addVariables(value);
         } else if (member.endsWith({u"shell"}) && value != false && !wordText(value).isEmpty()) {
             m_joinsInShell = true;
-            if (value.is_string() && !isListed(u"@posix-shells", value.get<QString>())) {
-                m_unclear = "it is run by a program other than sh or bash";
+            if (value.is_string()) {
+                useShell(value.get<QString>());
             }
         }
+    }
+    if (m_syntax.shell != ShellDialect::Posix && !std::exchange(m_assignments, {}).isEmpty()) {
+        m_unclear = "the variables beside it may change what it runs";
     }
     if (m_argumentLists.size() > maxArgumentLists) {
         m_argumentLists.resize(maxArgumentLists);
         m_unclear = "it has several lists of arguments";
+    }
+}
+
+void CommandSiblings::useShell(const QString& shell) {
+    if (const std::optional<ShellDialect> dialect = dialectOfShell(shell)) {
+        m_syntax.shell = *dialect;
+    } else {
+        m_unclear = m_syntax.isWindows() ? "it is run by a program other than cmd, PowerShell or bash"
+                                         : "it is run by a program other than sh or bash";
     }
 }
 
@@ -117,13 +129,13 @@ QStringList CommandSiblings::linesOf(const Json& command) const {
     QStringList lines;
     for (const WordQuoting quoting :
          {WordQuoting::Quoted, m_joinsInShell ? WordQuoting::AsIs : WordQuoting::Quoted}) {
-        const QString start = lineOfWords(command, quoting);
+        const QString start = lineOfWords(command, quoting, m_syntax.shell);
         if (std::ranges::none_of(m_argumentLists,
                                  [](const Member* list) { return list->role == Role::Command; })) {
             lines << start;
         }
         for (const Member* list : m_argumentLists) {
-            lines << start.trimmed() + ' ' + lineOfWords(*list->value, quoting);
+            lines << start.trimmed() + ' ' + lineOfWords(*list->value, quoting, m_syntax.shell);
         }
     }
     lines.removeDuplicates();
@@ -131,7 +143,7 @@ QStringList CommandSiblings::linesOf(const Json& command) const {
 }
 
 Effects CommandSiblings::read(const Json& command) {
-    const QString alone = lineOfWords(command, WordQuoting::Quoted);
+    const QString alone = lineOfWords(command, WordQuoting::Quoted, m_syntax.shell);
     const bool hasSiblings = !m_argumentLists.empty() || !m_assignments.isEmpty();
     if (hasSiblings && ++m_commandCount > maxCommandsWithSiblings) {
         m_unclear = "over 32 commands share their arguments or variables";
@@ -140,7 +152,8 @@ Effects CommandSiblings::read(const Json& command) {
     }
     Effects effects;
     for (const QString& line : linesOf(command)) {
-        std::ranges::move(normalised(readCommandLine(m_assignments + line)), std::back_inserter(effects));
+        std::ranges::move(normalised(readCommandLine(m_assignments + line, m_syntax)),
+                          std::back_inserter(effects));
     }
     if (!m_unclear.isEmpty()) {
         addUnreadableCommand(effects, alone, m_unclear);

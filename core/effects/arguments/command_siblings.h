@@ -2,6 +2,7 @@
 
 #include "core/effects/arguments/member.h"
 #include "core/effects/effect.h"
+#include "core/effects/syntax.h"
 
 namespace toolsluice::effects {
 
@@ -15,7 +16,7 @@ bool holdsWordsOfCommand(const Member& member, const Json& array);
 class CommandSiblings {
 public:
     /// `members` must outlive it.
-    explicit CommandSiblings(const std::vector<Member>& members);
+    CommandSiblings(const std::vector<Member>& members, Syntax syntax);
 
     /// Whether `member` is read as a part of a command, and so is none of its own.
     bool continuesCommand(const Member& member) const;
@@ -24,9 +25,11 @@ public:
     Effects read(const Json& command);
 
 private:
+    void useShell(const QString& shell);
     void addVariables(const Json& variables);
     QStringList linesOf(const Json& command) const;
 
+    Syntax m_syntax;
     std::vector<const Member*> m_argumentLists;
     /// The variables as assignments before a command, which is how the shell reader learns of them.
     QString m_assignments;

@@ -1,6 +1,6 @@
 #include "core/effects/arguments/repository_use.h"
 
-#include "core/effects/file_locator.h"
+#include "core/effects/paths/file_locator.h"
 
 #include <algorithm>
 

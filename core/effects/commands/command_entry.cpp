@@ -3,8 +3,10 @@
 #include "core/effects/commands/command.h"
 #include "core/effects/commands/command_line.h"
 #include "core/effects/commands/open_end.h"
+#include "core/effects/commands/windows_line.h"
+#include "core/effects/paths/normal_path.h"
 
-#include <QDir>
+#include <QRegularExpression>
 
 #include <algorithm>
 #include <mutex>
@@ -46,16 +48,38 @@ Result<CommandPattern> parseCommandPattern(const QString& text) {
     return pattern;
 }
 
+/// The entry as cmd.exe or PowerShell would read it. `posix` gives its words if they are not plain ones.
+CommandPattern windowsPatternOf(const QString& text, CommandPattern posix) {
+    constexpr Syntax syntax{System::Windows, ShellDialect::PowerShell};
+    CommandPattern pattern = std::move(posix);
+    if (const WindowsLine line = splitWindowsLine(text, syntax.shell);
+        line.unclear.isEmpty() && !line.commands.empty()) {
+        pattern.words = line.commands[0];
+        pattern.admitsMore = pattern.words.back().text == u"*";
+        pattern.words.resize(pattern.words.size() - (pattern.admitsMore ? 1 : 0));
+    }
+    if (!pattern.words.empty()) {
+        pattern.call = readInvocationAsTyped(pattern.words, syntax);
+    }
+    return pattern;
+}
+
+bool isReadAsOnWindows(const Invocation& call) {
+    return call.syntax.shell != ShellDialect::Posix || call.isOfWindows();
+}
+
 Match matchIf(bool holds, Match otherwise = Match::No) {
     return holds ? Match::Yes : otherwise;
 }
 
-Match matchWord(const QString& wanted, const CommandWord& word) {
+Match matchWord(const QString& wanted, const CommandWord& word, bool isOnWindows) {
     if (word.maySplit) {
         return Match::Maybe;
     }
     if (matchesStars(wanted, word.text) ||
-        (word.text.contains('/') && matchesStars(QDir::cleanPath(wanted), QDir::cleanPath(word.text)))) {
+        (word.text.contains('/') && matchesStars(lexicalPath(wanted), lexicalPath(word.text))) ||
+        (isOnWindows && matchesStars(normalPath(wanted.toLower(), System::Windows),
+                                     normalPath(word.text.toLower(), System::Windows)))) {
         return Match::Yes;
     }
     if (!word.isComputed() && !word.isGlob()) {
@@ -76,12 +100,12 @@ Match matchOperand(const QString& wanted, const Invocation& call) {
     Match best = call.hasSplitWord ? Match::Maybe : Match::No;
     for (const Item& item : call.items) {
         if (item.isOperand() || (item.hasValue && item.spec == nullptr)) {
-            best = std::max(best, matchWord(wanted, item.value));
+            best = std::max(best, matchWord(wanted, item.value, call.syntax.isWindows()));
         }
     }
     for (const Item& item : call.implied) {
         if (item.kind == ValueKind::Branch || item.kind == ValueKind::Export) {
-            best = std::max(best, matchWord(wanted, item.value));
+            best = std::max(best, matchWord(wanted, item.value, call.syntax.isWindows()));
         }
     }
     return best;
@@ -112,7 +136,9 @@ Match matchFlag(const Item& wanted, const Invocation& call) {
         if (!wanted.hasValue) {
             return Match::Yes;
         }
-        best = std::max(best, item.hasValue ? matchWord(wanted.value.text, item.value) : asOperand);
+        best =
+            std::max(best, item.hasValue ? matchWord(wanted.value.text, item.value, call.syntax.isWindows())
+                                         : asOperand);
     }
     return best;
 }
@@ -157,9 +183,19 @@ Match patternRestricts(const CommandPattern& pattern, const Invocation& call) {
     return match;
 }
 
-bool patternAdmits(const CommandPattern& pattern, const CommandWords& words) {
-    const auto isSame = [](const CommandWord& wanted, const CommandWord& word) {
-        return !word.isComputed() && wanted.text == word.text && wanted.anchor == word.anchor &&
+/// Beside a path, another ending is another file.
+QString programOnWindows(const QString& word) {
+    const QString path = word.toLower().replace('\\', '/');
+    return path.contains('/') ? path : plainProgramName(path);
+}
+
+bool patternAdmits(const CommandPattern& pattern, const Command& command) {
+    const CommandWords& words = command.words;
+    const auto isSame = [&](const CommandWord& wanted, const CommandWord& word) {
+        const bool isSameText = &word == words.data() && command.call.syntax.isWindows()
+                                    ? programOnWindows(wanted.text) == programOnWindows(word.text)
+                                    : wanted.text == word.text;
+        return !word.isComputed() && isSameText && wanted.anchor == word.anchor &&
                wanted.isGlob() == word.isGlob();
     };
     const std::size_t count = pattern.words.size();
@@ -169,7 +205,9 @@ bool patternAdmits(const CommandPattern& pattern, const CommandWords& words) {
 
 /// It is called by the name that resources/commands knows, and not by a path.
 bool isCalledPlainly(const Command& command) {
-    return command.call.form != nullptr && command.words.front().text == command.call.program;
+    const Invocation& call = command.call;
+    return call.form != nullptr &&
+           (call.syntax.isWindows() ? !call.hasPath : command.words.front().text == call.program);
 }
 
 bool isReadOnlyCommand(const Command& command) {
@@ -185,20 +223,41 @@ const Command* admittedAs(const Command& command) {
     return command.launcher ? command.launcher.get() : &command;
 }
 
-Match isDangerousCommand(const Command& command) {
-    // Each is parsed when its program is first met, since that parses the program's flags too.
-    static const QStringList lines = commandDataLines("dangerous.txt");
-    static std::vector<std::pair<std::once_flag, CommandPattern>> patterns(lines.size());
-    Match match = command.isDangerous;
-    for (qsizetype index = 0; index < lines.size(); ++index) {
-        const QString& line = lines[index];
-        if (matchesStars(QStringView(line).left(line.indexOf(' ')), command.call.program)) {
-            auto& pattern = patterns[index];
-            std::call_once(pattern.first, [&] { pattern.second = parseCommandPattern(line).value(); });
-            match = std::max(match, patternRestricts(pattern.second, command.call));
+/// The lines of a file of dangerous commands. Each is parsed when its program is first met, since that parses
+/// the program's flags too.
+class DangerousCommands {
+public:
+    explicit DangerousCommands(const char* file)
+        : m_lines(commandDataLines(file)), m_patterns(m_lines.size()) {}
+
+    Match restrict(const Invocation& call) {
+        Match match = Match::No;
+        for (qsizetype index = 0; index < m_lines.size(); ++index) {
+            const QString& line = m_lines[index];
+            if (matchesStars(QStringView(line).left(line.indexOf(' ')), call.program)) {
+                auto& pattern = m_patterns[index];
+                std::call_once(pattern.first, [&] {
+                    pattern.second =
+                        call.isOfWindows() ? windowsPatternOf(line, {}) : parseCommandPattern(line).value();
+                });
+                match = std::max(match, patternRestricts(pattern.second, call));
+            }
         }
+        return match;
     }
-    return match;
+
+private:
+    QStringList m_lines;
+    std::vector<std::pair<std::once_flag, CommandPattern>> m_patterns;
+};
+
+Match isDangerousCommand(const Command& command) {
+    if (command.call.isOfWindows()) {
+        static DangerousCommands ofWindows("dangerous-windows.txt");
+        return std::max(command.isDangerous, ofWindows.restrict(command.call));
+    }
+    static DangerousCommands common("dangerous.txt");
+    return std::max(command.isDangerous, common.restrict(command.call));
 }
 
 QStringList flagNamesWhere(const Form& form, bool FlagSpec::*mark) {
@@ -241,29 +300,45 @@ void describeReadOnlyForms(const Form& form, const QString& name, QStringList& l
 struct CommandEntry::Parts {
     enum class Kind { Words, ReadOnly, Dangerous };
 
+    /// Made when a command of Windows first meets it.
+    const CommandPattern& windowsPattern() const {
+        std::call_once(once, [this] { ofWindows = windowsPatternOf(text, pattern); });
+        return ofWindows;
+    }
+
     Kind kind = Kind::Words;
+    QString text;
     CommandPattern pattern;
+    mutable std::once_flag once;
+    mutable CommandPattern ofWindows;
 };
 
 Result<CommandEntry> CommandEntry::parse(const QString& text) {
-    Parts parts;
+    const auto made = std::make_shared<Parts>();
+    Parts& parts = *made;
+    parts.text = text;
     if (text == u"@read-only" || text == u"@dangerous") {
         parts.kind = text == u"@read-only" ? Parts::Kind::ReadOnly : Parts::Kind::Dangerous;
     } else if (text.trimmed().startsWith('@')) {
         return failure(QString("There is no set %1 of commands. Write @read-only or @dangerous.").arg(text));
     } else if (Result<CommandPattern> pattern = parseCommandPattern(text)) {
         parts.pattern = std::move(*pattern);
+    } else if (text.endsWith('\\') && !parts.windowsPattern().words.empty()) {
+        parts.pattern = parts.windowsPattern();
     } else {
         return failure(pattern.error());
     }
     CommandEntry entry;
-    entry.m_parts = std::make_shared<const Parts>(std::move(parts));
+    entry.m_parts = made;
     return entry;
 }
 
 Match CommandEntry::restricts(const Command& command) const {
     if (m_parts->kind == Parts::Kind::Words) {
-        return patternRestricts(m_parts->pattern, command.call);
+        return std::max(patternRestricts(m_parts->pattern, command.call),
+                        isReadAsOnWindows(command.call)
+                            ? patternRestricts(m_parts->windowsPattern(), command.call)
+                            : Match::No);
     }
     return m_parts->kind == Parts::Kind::ReadOnly ? matchIf(command.call.isReadOnly)
                                                   : isDangerousCommand(command);
@@ -275,7 +350,8 @@ bool CommandEntry::admits(const Command& command) const {
         return false;
     }
     if (m_parts->kind == Parts::Kind::Words) {
-        return patternAdmits(m_parts->pattern, judged->words);
+        return patternAdmits(isReadAsOnWindows(judged->call) ? m_parts->windowsPattern() : m_parts->pattern,
+                             *judged);
     }
     return m_parts->kind == Parts::Kind::ReadOnly ? isReadOnlyCommand(*judged)
                                                   : isDangerousCommand(*judged) == Match::Yes;
@@ -311,7 +387,7 @@ std::optional<QString> entryAdmitting(const Command& command) {
     const QString text = texts.join(' ') + (admitsMore ? " *" : "");
     const Result<CommandPattern> pattern = parseCommandPattern(text);
     const bool isRight = pattern && !text.startsWith('@') && pattern->admitsMore == admitsMore &&
-                         patternAdmits(*pattern, judged->words);
+                         patternAdmits(*pattern, *judged);
     return isRight ? std::optional(text) : std::nullopt;
 }
 
@@ -332,6 +408,9 @@ QStringList describeReadOnlyCommands() {
     for (const QStringView name : knownPrograms()) {
         describeReadOnlyForms(*findProgram(name), name.toString(), lines);
     }
+    for (const QStringView name : knownWindowsPrograms()) {
+        describeReadOnlyForms(*findWindowsProgram(name), "On Windows, " + name.toString(), lines);
+    }
     return lines << "--help or --version alone, of a known program";
 }
 
@@ -340,7 +419,9 @@ QStringList describeDangerousCommands() {
            << "git checkout or git restore of the whole working tree, as with \".\""
            << "dd, cp, tee, shred or a redirect that writes to a device"
            << "anything piped into a shell"
-           << "a download that a shell or an interpreter runs";
+           << "a download that a shell or an interpreter runs"
+           << commandDataLines("dangerous-windows.txt")
+                  .replaceInStrings(QRegularExpression("^"), "On Windows, ");
 }
 
 } // namespace toolsluice::effects

@@ -1,6 +1,7 @@
 #include "core/effects/commands/command_line.h"
 
 #include "core/effects/commands/line_state.h"
+#include "core/effects/commands/windows_line.h"
 
 #include <algorithm>
 #include <functional>
@@ -9,11 +10,11 @@ namespace toolsluice::effects {
 
 namespace {
 
-Effects effectsFoundBy(const std::function<void(LineState&)>& walk, QStringView text) {
-    LineState line;
+Effects effectsFoundBy(const std::function<void(LineState&)>& walk, QStringView text, Syntax syntax = {}) {
+    LineState line{.variables = Variables(), .list = EffectList(syntax)};
     walk(line);
     if (line.variables.hasMisled() || (line.list.isFull() && line.variables.mark() > 0)) {
-        line = {.variables = Variables(false)};
+        line = {.variables = Variables(false), .list = EffectList(syntax)};
         walk(line);
     }
     if (line.list.isFull()) {
@@ -25,8 +26,9 @@ Effects effectsFoundBy(const std::function<void(LineState&)>& walk, QStringView 
 
 } // namespace
 
-Effects readCommandLine(QStringView line) {
-    return effectsFoundBy([&](LineState& state) { walkText(state, line, {}); }, line);
+Effects readCommandLine(QStringView line, Syntax syntax) {
+    return effectsFoundBy([&](LineState& state) { walkText(state, line, {.shell = syntax.shell}); }, line,
+                          syntax);
 }
 
 Effects readCommandWords(const QStringList& words) {
@@ -45,7 +47,25 @@ Effects readCommandWords(const QStringList& words) {
     return effectsFoundBy([&](LineState& state) { runCommand(state, literals, text, {}); }, text);
 }
 
-QString quotedWord(const QString& word) {
+std::optional<ShellDialect> dialectOfShell(const QString& shell) {
+    const QString name = shell.toLower().replace('\\', '/');
+    if (isListed(u"@posix-shells", shell) || isListed(u"@git-bash", name)) {
+        return ShellDialect::Posix;
+    }
+    if (isListed(u"@cmd", name)) {
+        return ShellDialect::Cmd;
+    }
+    return isListed(u"@powershell", name) ? std::optional(ShellDialect::PowerShell) : std::nullopt;
+}
+
+QString quotedWord(const QString& word, ShellDialect shell) {
+    if (shell != ShellDialect::Posix) {
+        const WindowsLine alone = splitWindowsLine(QString("x " + word), shell);
+        const bool isPlain =
+            alone.unclear.isEmpty() && !word.isEmpty() &&
+            std::ranges::none_of(word, [](QChar c) { return c.isSpace() || c == '"' || c == '\''; });
+        return isPlain ? word : '"' + QString(word).replace('"', "^\"") + '"';
+    }
     const auto isPlain = [](QChar c) {
         return c.unicode() < 128 && (c.isLetterOrNumber() || QStringView(u"_-./:,+@%=").contains(c));
     };

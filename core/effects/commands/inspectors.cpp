@@ -292,15 +292,29 @@ void noteWhatItInterprets(Invocation& call) {
 
 void inspect(Invocation& call) {
     using Inspector = void (*)(Invocation&);
-    static const QHash<QStringView, Inspector> inspectors{
-        {u"awk", inspectAwk},    {u"chmod", inspectChmod}, {u"compressor", inspectCompressor},
-        {u"copy", inspectCopy},  {u"dd", inspectDd},       {u"download", inspectDownload},
-        {u"env", inspectEnv},    {u"fd", inspectFd},       {u"find", inspectFind},
-        {u"gh", inspectGh},      {u"git", inspectGit},     {u"jq", inspectJq},
-        {u"sed", inspectSed},    {u"shell", inspectShell}, {u"remote-copy", inspectRemoteCopy},
-        {u"tar", inspectTar},    {u"test", inspectTest},   {u"xargs", inspectXargs},
-        {u"dig", inspectDig},    {u"ssh", inspectSsh},     {u"printf", inspectPrintf},
-        {u"unzip", inspectUnzip}};
+    static const QHash<QStringView, Inspector> inspectors{{u"awk", inspectAwk},
+                                                          {u"chmod", inspectChmod},
+                                                          {u"compressor", inspectCompressor},
+                                                          {u"copy", inspectCopy},
+                                                          {u"dd", inspectDd},
+                                                          {u"download", inspectDownload},
+                                                          {u"env", inspectEnv},
+                                                          {u"fd", inspectFd},
+                                                          {u"find", inspectFind},
+                                                          {u"gh", inspectGh},
+                                                          {u"git", inspectGit},
+                                                          {u"jq", inspectJq},
+                                                          {u"sed", inspectSed},
+                                                          {u"shell", inspectShell},
+                                                          {u"remote-copy", inspectRemoteCopy},
+                                                          {u"tar", inspectTar},
+                                                          {u"test", inspectTest},
+                                                          {u"xargs", inspectXargs},
+                                                          {u"dig", inspectDig},
+                                                          {u"ssh", inspectSsh},
+                                                          {u"printf", inspectPrintf},
+                                                          {u"unzip", inspectUnzip},
+                                                          {u"windows-shell", inspectWindowsShell}};
     const Form* form = call.form;
     while (form->inspector.isEmpty() && form->parent != nullptr) {
         form = form->parent;
@@ -312,6 +326,9 @@ void inspect(Invocation& call) {
                    qPrintable(form->inspector.toString()));
         }
         inspector(call);
+    }
+    if (call.isOfWindows()) {
+        inspectWindowsPaths(call);
     }
     if (call.is(Trait::Shell) || call.is(Trait::Interpreter)) {
         noteWhatItInterprets(call);

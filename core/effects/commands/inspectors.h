@@ -18,4 +18,8 @@ bool reachesOutsideFilter(QStringView filter);
 void inspectGit(Invocation& call);
 void inspectGh(Invocation& call);
 
+void inspectWindowsShell(Invocation& call);
+/// For every command of windows.txt.
+void inspectWindowsPaths(Invocation& call);
+
 } // namespace toolsluice::effects

@@ -34,11 +34,15 @@ public:
         }
         while (m_next < m_words.size() && hasRoom()) {
             const CommandWord& word = take();
-            if (!m_takesFlags || !word.knownStart().startsWith(u'-') || word.text == u"-") {
+            if (m_takesFlags && m_call.isOfWindows() && word.text.startsWith('/')) {
+                addSwitches(word);
+            } else if (!m_takesFlags || !word.knownStart().startsWith(u'-') || word.text == u"-") {
                 addOperand(word);
             } else if (word.text == u"--" && !m_call.is(Trait::OneDash)) {
                 m_takesFlags = false;
                 m_followsDashes = true;
+            } else if (m_call.isOfWindows()) {
+                addWindowsFlag(word, findParameter(word.text.section(':', 0, 0).toLower()));
             } else if (m_call.form == nullptr || m_call.is(Trait::OneDash) || word.text.startsWith(u"--")) {
                 addLongFlag(word);
             } else {
@@ -73,7 +77,8 @@ private:
     bool addSubcommand(const CommandWord& word) {
         m_call.hasComputedSubcommand = m_call.hasComputedSubcommand || word.isComputed() || word.isGlob();
         m_call.hasUnsureSubcommand = m_call.hasUnknownFlag || m_followsDashes;
-        if (const std::shared_ptr<Form> form = m_call.form->subcommands.value(word.text)) {
+        if (const std::shared_ptr<Form> form =
+                m_call.form->subcommands.value(m_call.isOfWindows() ? word.text.toLower() : word.text)) {
             m_call.form = form.get();
             m_call.subcommands.push_back({.text = form->name.toString()});
             m_takesFlags = !form->is(Trait::NoFlags);
@@ -218,6 +223,42 @@ private:
         noteAttachedCommand(item);
     }
 
+    /// PowerShell takes any start of a parameter's name.
+    const FlagSpec* findParameter(const QString& spelling) const {
+        const FlagSpec* spec = m_call.form->findFlag(spelling);
+        return spec != nullptr ? spec : m_call.form->findAbbreviated(spelling);
+    }
+
+    /// `-Name value`, `-Name:value` or `/name:value`.
+    void addWindowsFlag(const CommandWord& word, const FlagSpec* spec) {
+        const qsizetype colon = word.text.indexOf(':');
+        Item& item = addFlag(word.text.left(colon).toLower(), spec);
+        if (colon < 0 || (colon + 1 == word.text.size() && word.text.startsWith('-'))) {
+            takeValue(item);
+        } else {
+            item.hasValue = true;
+            item.value = word.after(colon + 1);
+        }
+    }
+
+    /// `/s/q` is two switches. To PowerShell, any such word is a path.
+    void addSwitches(const CommandWord& word) {
+        const QString names = word.text.section(':', 0, 0).toLower();
+        std::vector<const FlagSpec*> specs;
+        for (const QString& name : names.split('/', Qt::SkipEmptyParts)) {
+            specs.push_back(m_call.form->findFlag(QString('/' + name)));
+        }
+        if (specs.empty() || std::ranges::count(specs, nullptr) > 0) {
+            if (!m_call.is(Trait::AnyFlag)) {
+                m_call.unclear = "a word that starts with a slash may be a switch or a path";
+            }
+            addOperand(word);
+            return;
+        }
+        std::for_each(specs.begin(), specs.end() - 1, [&](const FlagSpec* spec) { addFlag({}, spec); });
+        addWindowsFlag(word, specs.back());
+    }
+
     void noteAttachedCommand(const Item& item) {
         if (item.kind == ValueKind::Command) {
             m_call.commands.push_back({item.value});
@@ -356,7 +397,23 @@ void noteHiddenCommands(Invocation& call) {
     }
 }
 
+/// Each shell prefers its own commands. Git Bash also runs those of Windows, and any shell can start theirs.
+const Form* findProgramIn(const QString& name, Syntax syntax) {
+    const Form* common = findProgram(name);
+    const bool prefersWindows =
+        syntax.shell != ShellDialect::Posix ||
+        (common == nullptr && (syntax.isWindows() || isListed(u"@windows-shells", name)));
+    const Form* own = prefersWindows ? findWindowsProgram(name) : nullptr;
+    return own != nullptr ? own : common;
+}
+
 } // namespace
+
+QString plainProgramName(const QString& name) {
+    const QString lower = name.toLower();
+    const bool hasEnding = lower.endsWith(u".exe") || lower.endsWith(u".cmd") || lower.endsWith(u".com");
+    return hasEnding ? lower.chopped(4) : lower;
+}
 
 const Item* Invocation::find(QStringView flag) const {
     const auto found =
@@ -383,16 +440,24 @@ Item& Invocation::imply(ValueKind kind, CommandWord value) {
     return implied.emplace_back(Item{.hasValue = true, .value = std::move(value), .kind = kind});
 }
 
-Invocation readInvocation(std::span<const CommandWord> words) {
+Invocation readInvocation(std::span<const CommandWord> words, Syntax syntax) {
     const QString& written = words.front().text;
-    Invocation call{.program = written.mid(written.lastIndexOf('/') + 1).toLower()};
-    const Form* program = findProgram(call.program);
+    qsizetype start = written.lastIndexOf('/') + 1;
+    if (syntax.isWindows() || syntax.shell != ShellDialect::Posix) {
+        start =
+            std::max({start, written.lastIndexOf('\\') + 1, written.indexOf(':') == 1 ? qsizetype(2) : 0});
+    }
+    Invocation call{.program = plainProgramName(written.mid(start)), .syntax = syntax, .hasPath = start > 0};
+    const Form* program = findProgramIn(call.program, syntax);
     call.form = program;
+    if (call.isOfWindows() && !program->shortName.isEmpty()) {
+        call.program = program->shortName.toString();
+    }
     const bool isKnown = WordSorter(call, words).run();
     if (program == nullptr) {
         return call;
     }
-    if (isKnown && onlyAsksForHelp(call, *program, words)) {
+    if (isKnown && !program->isOfWindows && onlyAsksForHelp(call, *program, words)) {
         call.isReadOnly = true;
         call.commands.clear();
         std::ranges::for_each(call.items, [](Item& item) { item.kind = ValueKind::Text; });
@@ -408,12 +473,12 @@ Invocation readInvocation(std::span<const CommandWord> words) {
     return call;
 }
 
-Invocation readInvocationAsTyped(std::span<const CommandWord> words) {
+Invocation readInvocationAsTyped(std::span<const CommandWord> words, Syntax syntax) {
     CommandWords plain;
     for (const CommandWord& word : words) {
         plain.push_back({.text = word.text});
     }
-    return readInvocation(plain);
+    return readInvocation(plain, syntax);
 }
 
 } // namespace toolsluice::effects

@@ -2,6 +2,7 @@
 
 #include "core/effects/commands/command_word.h"
 #include "core/effects/commands/programs.h"
+#include "core/effects/syntax.h"
 
 #include <span>
 
@@ -28,8 +29,12 @@ struct Item {
 
 /// A program's words, sorted by what resources/commands knows of it.
 struct Invocation {
-    /// The base name, in lower case, as some disks ignore case.
+    /// The base name, in lower case, as some disks ignore case, and without .exe or the like. For an alias of
+    /// cmd.exe or PowerShell, the command that it stands for.
     QString program;
+    Syntax syntax;
+    /// The program is given by a path.
+    bool hasPath = false;
     /// The innermost subcommand that is known, or the program. Null if that is not known.
     const Form* form = nullptr;
     /// Each by its first spelling. The last may be one that is not known.
@@ -63,6 +68,7 @@ struct Invocation {
     QString unclear;
 
     bool is(Trait trait) const { return form != nullptr && form->is(trait); }
+    bool isOfWindows() const { return form != nullptr && form->isOfWindows; }
     /// The last use of the flag with this first spelling.
     const Item* find(QStringView flag) const;
     bool has(QStringView flag) const { return find(flag) != nullptr; }
@@ -72,8 +78,11 @@ struct Invocation {
 };
 
 /// `words` is not empty, and starts with the program.
-Invocation readInvocation(std::span<const CommandWord> words);
+Invocation readInvocation(std::span<const CommandWord> words, Syntax syntax = {});
 /// The same, with each expansion and glob taken as plain text.
-Invocation readInvocationAsTyped(std::span<const CommandWord> words);
+Invocation readInvocationAsTyped(std::span<const CommandWord> words, Syntax syntax = {});
+
+/// In lower case, and without an ending that Windows would add by itself.
+QString plainProgramName(const QString& name);
 
 } // namespace toolsluice::effects

@@ -9,6 +9,7 @@ namespace toolsluice::effects {
 
 /// What a command inherits from those around it.
 struct Surroundings {
+    ShellDialect shell = ShellDialect::Posix;
     ShellBases bases{ShellBase()};
     std::shared_ptr<const Command> launcher;
     /// The here-document that is its input.

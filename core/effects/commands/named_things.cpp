@@ -2,6 +2,7 @@
 
 #include "core/effects/hosts.h"
 #include "core/effects/patch.h"
+#include "core/effects/paths/windows_spellings.h"
 
 #include <QDir>
 
@@ -15,9 +16,25 @@ constexpr qsizetype maxShellBases = 8;
 constexpr qsizetype maxShellBaseLength = 1024;
 constexpr qsizetype maxPossibleLength = 4096;
 
-/// The path that the word stands for from `base`, as plain text or as a glob.
-ShellBase pathFrom(const ShellBase& base, const CommandWord& word) {
+bool startsWithDrive(QStringView text, Syntax syntax) {
+    return syntax.isWindows() && !windowsRootOf(text.left(2)).isEmpty() && text[1] == ':';
+}
+
+/// The word as plain text or as a glob, with forward slashes.
+QString slashedPathOf(const CommandWord& word, Syntax syntax) {
     QString path = word.isGlob() ? word.pattern : word.text;
+    if (syntax.isWindows()) {
+        path.replace(word.isGlob() ? R"(\\)" : R"(\)", "/");
+        const std::optional<QString> onDrive =
+            syntax.shell == ShellDialect::Posix ? fromPosixDrive(path) : std::nullopt;
+        return onDrive ? *onDrive + (isRoot(*onDrive) ? "/" : "") : path;
+    }
+    return path;
+}
+
+/// The path that the word stands for from `base`, as plain text or as a glob.
+ShellBase pathFrom(const ShellBase& base, const CommandWord& word, Syntax syntax) {
+    QString path = slashedPathOf(word, syntax);
     const bool isAnchored = word.anchor != CommandWord::Anchor::None && word.anchorAt == 0;
     const bool isKnown = !word.isComputed() && (isAnchored || word.anchor == CommandWord::Anchor::None);
     if (isAnchored && word.anchor == CommandWord::Anchor::Home) {
@@ -26,7 +43,7 @@ ShellBase pathFrom(const ShellBase& base, const CommandWord& word) {
     if (isAnchored) {
         path = '.' + path.mid(4);
     }
-    if (path.startsWith('/')) {
+    if (path.startsWith('/') || startsWithDrive(path, syntax)) {
         return {path, isKnown};
     }
     if (base.path.isEmpty() || word.computedAt == 0) {
@@ -56,10 +73,11 @@ ShellBases unitedBases(ShellBases some, const ShellBases& others) {
     return some.size() > maxShellBases ? ShellBases{{.isKnown = false}} : some;
 }
 
-ShellBases movedBases(const ShellBases& bases, const CommandWord& folder, const ShellBases& current) {
+ShellBases movedBases(const ShellBases& bases, const CommandWord& folder, const ShellBases& current,
+                      Syntax syntax) {
     ShellBases moved;
     for (const ShellBase& base : folder.anchor == CommandWord::Anchor::Current ? current : bases) {
-        const ShellBase next = pathFrom(base, folder);
+        const ShellBase next = pathFrom(base, folder, syntax);
         const bool isKept =
             !folder.isComputed() && !folder.isGlob() && next.path.size() <= maxShellBaseLength;
         moved = unitedBases(std::move(moved), {isKept ? next : ShellBase{.isKnown = false}});
@@ -94,7 +112,7 @@ void NamedThings::addFile(const Item& item, const CommandWord& path, EffectKind 
     const ShellBases& bases = path.anchor == CommandWord::Anchor::Current ? m_current : m_bases;
     ShellBases seen;
     for (const ShellBase& base : bases) {
-        const ShellBase found = pathFrom(base, path);
+        const ShellBase found = pathFrom(base, path, m_list.syntax);
         if (seen.contains(found)) {
             continue;
         }
@@ -132,7 +150,8 @@ void NamedThings::addPossible(const CommandWord& word) {
         addFile(possible, value.after(value.text.startsWith('@') ? 1 : 0), EffectKind::Read);
     }
     // A mount, as in `docker run -v SOURCE:TARGET`.
-    if (const qsizetype colon = value.text.indexOf(u":/"); colon > 0 && !value.text.contains(u"://")) {
+    if (const qsizetype colon = value.text.indexOf(u":/", startsWithDrive(value.text, m_list.syntax) ? 2 : 0);
+        colon > 0 && !value.text.contains(u"://")) {
         addFile(possible, value.before(colon), EffectKind::Read);
     }
 }
@@ -150,12 +169,17 @@ void NamedThings::addPatch(const CommandWord& patch) {
 
 void NamedThings::addRevision(const Item& item) {
     const CommandWord& word = item.value;
+    if (startsWithDrive(word.text, m_list.syntax)) {
+        addFile(item, word, EffectKind::Read);
+        return;
+    }
     const qsizetype colon = word.text.lastIndexOf(':');
     if (colon >= 0 && !word.text.startsWith(u":/")) {
         addFile(item, word.after(colon + 1), EffectKind::Read);
     }
+    const QString path = slashedPathOf({.text = word.text}, {m_list.syntax.system, ShellDialect::Cmd});
     const bool isPath = item.followsDashes || word.anchor != CommandWord::Anchor::None ||
-                        word.text.startsWith('/') || word.text.contains(u"../");
+                        path.startsWith('/') || path.contains(u"../");
     if (isPath || colon < 0) {
         addFile({.isPossible = !isPath}, word, EffectKind::Read);
     }
@@ -219,6 +243,9 @@ void NamedThings::addRemote(const Item& item) {
     const qsizetype colon = word.text.indexOf(':', std::max<qsizetype>(word.text.indexOf(u"]:"), 0));
     if (word.text.contains(u"://")) {
         addUrl(item);
+    } else if (startsWithDrive(word.text, m_list.syntax) ||
+               (m_list.syntax.isWindows() && colon < 0 && word.text.contains('\\'))) {
+        addFile(item, word, EffectKind::Read);
     } else if (colon > 0 && !QStringView(word.text).first(colon).contains(u'/')) {
         addHost(word.before(colon));
     } else if (word.isComputed()) {
@@ -255,7 +282,8 @@ void NamedThings::addCopies(const Invocation& call, const Item& destination) {
         if (m_list.isFull() || !source.isOperand() || &source == &destination || isNoFile(folder)) {
             continue;
         }
-        const QString& text = source.value.text;
+        const QString text =
+            m_list.syntax.isWindows() ? QString(source.value.text).replace('\\', '/') : source.value.text;
         const qsizetype end = text.size() - (text.endsWith('/') ? 1 : 0);
         const CommandWord name =
             source.value.before(end).after(QStringView(text).first(end).lastIndexOf(u'/') + 1);
@@ -300,7 +328,7 @@ void NamedThings::add(const Item& item) {
         return m_list.add({.text = value.text, .unclear = "it lists other files"});
     case ValueKind::Folder:
         addFile(item, value, EffectKind::Read);
-        m_bases = value.text.isEmpty() ? m_bases : movedBases(m_bases, value, m_current);
+        m_bases = value.text.isEmpty() ? m_bases : movedBases(m_bases, value, m_current, m_list.syntax);
         return;
     case ValueKind::Patch:
         return addPatch(value);

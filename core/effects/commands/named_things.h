@@ -16,7 +16,8 @@ struct ShellBase {
 using ShellBases = QList<ShellBase>;
 
 /// Where `cd folder` leads from each of `bases`. `current` is what `$PWD` may be.
-ShellBases movedBases(const ShellBases& bases, const CommandWord& folder, const ShellBases& current);
+ShellBases movedBases(const ShellBases& bases, const CommandWord& folder, const ShellBases& current,
+                      Syntax syntax);
 /// Too many become one that is not known.
 ShellBases unitedBases(ShellBases some, const ShellBases& others);
 
@@ -25,11 +26,15 @@ class EffectList {
 public:
     static constexpr std::size_t maxEffects = 4096;
 
+    explicit EffectList(Syntax lineSyntax) : syntax(lineSyntax) {}
+
     void add(Effect effect);
     /// Counts characters that were made or read again.
     void spend(qsizetype characters) { m_budget -= characters; }
     bool isFull() const { return effects.size() >= maxEffects || m_budget < 0; }
 
+    /// Of the outermost line.
+    Syntax syntax;
     Effects effects;
 
 private:

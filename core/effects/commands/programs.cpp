@@ -102,16 +102,22 @@ void addSetting(Form& form, QStringView key, QStringView value) {
 
 class ProgramTable {
 public:
-    ProgramTable() {
-        for (const char* file : {"shell.txt", "files.txt", "text.txt", "system.txt", "network.txt", "git.txt",
-                                 "services.txt", "packages.txt"}) {
+    ProgramTable(std::initializer_list<const char*> files, bool isOfWindows) : m_isOfWindows(isOfWindows) {
+        for (const char* file : files) {
             m_texts << commandData(file);
             index(m_texts.last());
         }
     }
 
     static ProgramTable& instance() {
-        static ProgramTable table;
+        static ProgramTable table({"shell.txt", "files.txt", "text.txt", "system.txt", "network.txt",
+                                   "git.txt", "services.txt", "packages.txt"},
+                                  false);
+        return table;
+    }
+
+    static ProgramTable& ofWindows() {
+        static ProgramTable table({"windows.txt"}, true);
         return table;
     }
 
@@ -124,6 +130,7 @@ public:
         std::call_once(program.once, [&] {
             program.form = std::make_unique<Form>();
             program.form->name = found->first;
+            program.form->isOfWindows = m_isOfWindows;
             for (const Entry& entry : program.entries) {
                 apply(*program.form, entry.subcommands, entry.body);
             }
@@ -195,7 +202,8 @@ private:
             const QStringView name = spellings.left(spellings.indexOf(u','));
             std::shared_ptr<Form> child = form.subcommands.value(name);
             if (!child) {
-                child = std::make_shared<Form>(Form{.name = name, .parent = &form});
+                child =
+                    std::make_shared<Form>(Form{.name = name, .parent = &form, .isOfWindows = m_isOfWindows});
             }
             for (const QStringView spelling : spellings.tokenize(u',')) {
                 form.subcommands.insert(spelling, child);
@@ -209,7 +217,7 @@ private:
             const bool isUnsafe = dropMark(token, '!');
             if (token.startsWith(u'@')) {
                 addTokens(form, list(token));
-            } else if (token.startsWith(u'-') || token.startsWith(u'+')) {
+            } else if (token.startsWith(u'-') || token.startsWith(u'+') || token.startsWith(u'/')) {
                 addFlagSpec(form, token, isUnsafe);
             } else if (dropMark(token, '<')) {
                 const bool repeats = token.endsWith(u"...>");
@@ -223,6 +231,7 @@ private:
         }
     }
 
+    bool m_isOfWindows;
     QStringList m_texts;
     std::unordered_map<QStringView, Program, Hash> m_programs;
     std::unordered_map<QStringView, QList<QStringView>, Hash> m_lists;
@@ -265,6 +274,14 @@ const Form* findProgram(QStringView name) {
 
 QList<QStringView> knownPrograms() {
     return ProgramTable::instance().names();
+}
+
+const Form* findWindowsProgram(QStringView name) {
+    return ProgramTable::ofWindows().find(name);
+}
+
+QList<QStringView> knownWindowsPrograms() {
+    return ProgramTable::ofWindows().names();
 }
 
 bool isListed(QStringView list, QStringView text) {

@@ -88,7 +88,9 @@ struct Form {
     const Form* parent = nullptr;
     QFlags<Trait> traits;
     QStringView inspector;
-    /// The program's own subcommand that does the same.
+    /// It is from windows.txt, so its flags start with - or / and have any letter case.
+    bool isOfWindows = false;
+    /// The program's own subcommand that does the same, or the command that a program is an alias of.
     QStringView shortName;
     /// By each spelling.
     QHash<QStringView, FlagSpec> flags;
@@ -111,8 +113,11 @@ struct Form {
 
 /// Null if it is not known. A program's entries are parsed when it is first asked for.
 const Form* findProgram(QStringView name);
+/// The same among the commands of cmd.exe, PowerShell and Windows.
+const Form* findWindowsProgram(QStringView name);
 /// In the order of the alphabet.
 QList<QStringView> knownPrograms();
+QList<QStringView> knownWindowsPrograms();
 
 /// Whether `text` matches a pattern of a named list, such as "@secret-variables".
 bool isListed(QStringView list, QStringView text);

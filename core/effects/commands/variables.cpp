@@ -1,6 +1,6 @@
 #include "core/effects/commands/variables.h"
 
-#include "core/effects/disk_marks.h"
+#include "core/effects/paths/disk_marks.h"
 
 #include <algorithm>
 

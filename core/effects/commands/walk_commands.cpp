@@ -43,7 +43,7 @@ void implyPatchOnInput(Invocation& call, const Surroundings& around) {
 /// Returns the bases of the commands that it starts.
 ShellBases addNamedThings(LineState& line, Command& command, const Surroundings& around) {
     NamedThings things(line.list, around.bases);
-    if (!command.words.empty() && command.words[0].text.contains('/')) {
+    if (!command.words.empty() && command.call.hasPath) {
         things.add(
             {.hasValue = true, .value = command.words[0], .kind = ValueKind::Read, .isPossible = true});
     }
@@ -103,7 +103,9 @@ Aftermath runScript(LineState& line, Command& command, const CommandWord& script
         command.isDangerous = Match::Yes;
     }
     const std::size_t first = line.commands.size();
-    Aftermath after = walkText(line, script.text, around);
+    Surroundings inside = around;
+    inside.shell = dialectOfShell(command.call.program).value_or(ShellDialect::Posix);
+    Aftermath after = walkText(line, script.text, inside);
     command.isWrapper = command.isWrapper && first != line.commands.size();
     return after;
 }
@@ -187,7 +189,8 @@ Aftermath afterBuiltin(LineState& line, const Command& command, const Surroundin
     }
     const bool isPlain =
         knowsFolders && !call.hasUnknownFlag && !folder.text.isEmpty() && !folder.text.startsWith('+');
-    return {isPlain ? movedBases(bases, folder, bases) : ShellBases{{.isKnown = false}}, bases};
+    return {isPlain ? movedBases(bases, folder, bases, line.list.syntax) : ShellBases{{.isKnown = false}},
+            bases};
 }
 
 } // namespace
@@ -244,7 +247,7 @@ Aftermath runCommand(LineState& line, CommandWords words, const QString& text, S
             addUnreadable(line, text, "its program is computed");
             return stayingIn(around.bases);
         }
-        command->call = readInvocation(command->words);
+        command->call = readInvocation(command->words, {line.list.syntax.system, around.shell});
         implyPatchOnInput(command->call, around);
     }
     command->launcher = around.launcher;

@@ -1,4 +1,5 @@
 #include "core/effects/commands/line_state.h"
+#include "core/effects/commands/windows_line.h"
 
 #include <QScopeGuard>
 
@@ -343,10 +344,34 @@ Aftermath walkNode(LineState& line, const Node& node, const Surroundings& outer)
     return {after.onSuccess, unitedBases(after.onFailure, outer.bases)};
 }
 
+Aftermath walkWindowsText(LineState& line, QStringView text, const Surroundings& around) {
+    WindowsLine read = splitWindowsLine(text, around.shell);
+    // Elsewhere PowerShell's names for its commands, such as `cat`, are other programs.
+    if (!line.list.syntax.isWindows()) {
+        read.unclear = "it is run by a program other than sh or bash";
+    }
+    if (!read.unclear.isEmpty()) {
+        addUnreadable(line, text.trimmed(), read.unclear);
+    }
+    for (CommandWords& words : read.commands) {
+        if (!line.list.isFull()) {
+            const QString shown = read.commands.size() == 1 ? text.trimmed().toString() : joinedWords(words);
+            runCommand(line, std::move(words), shown, around);
+        }
+    }
+    for (const CommandWord& file : read.written) {
+        NamedThings(line.list, around.bases).add({.hasValue = true, .value = file, .kind = ValueKind::Write});
+    }
+    return stayingIn(around.bases);
+}
+
 } // namespace
 
 Aftermath walkText(LineState& line, QStringView text, const Surroundings& around) {
     line.list.spend(text.size());
+    if (around.shell != ShellDialect::Posix) {
+        return walkWindowsText(line, text, around);
+    }
     const detect::shell::Script script = detect::shell::parse(text);
     Surroundings inside = around;
     inside.source = text;

@@ -43,8 +43,7 @@ engine::Access accessOf(const store::Server& server, const Caller& caller, const
     const QString project = projectFolderOf(caller, event);
     effects::Environment environment =
         store::environmentOf(server, QDir::cleanPath(QDir(project).absoluteFilePath(event.folder)));
-    environment.project =
-        effects::projectIn(platform::resolvePath(project).value_or(project), QDir::home().canonicalPath());
+    environment.project = store::localProjectIn(platform::resolvePath(project).value_or(project));
     environment.bareToolName = bareName;
     return {.server = server.name,
             .grant = caller.client->name,
@@ -161,6 +160,9 @@ Result<Answer> answerEvent(engine::Storage& storage, const Caller& caller, const
     const engine::Judgement judgement = call.judge(start + longestHold);
     pruneIfDue(storage, judgement.logRowId, lastRun);
     storage.database().keepShortJournal();
+    if (!judgement.isAllowed() && client.hook->deniesByStatus) {
+        return failure(mcp::denialText(judgement.decision.message));
+    }
     return Answer{judgement.isAllowed() ? answerToPass(dialect)
                                         : answerToDeny(dialect, mcp::denialText(judgement.decision.message)),
                   call.alerts()};

@@ -4,6 +4,8 @@
 #include "core/json/json.h"
 #include "core/mcp/wire/protocol.h"
 
+#include <QRegularExpression>
+
 namespace toolsluice::hook {
 
 namespace {
@@ -36,7 +38,9 @@ QString firstWorkspaceOf(const Json& input) {
     const Json* roots = findMember(input, "workspace_roots");
     const bool hasOne =
         roots != nullptr && roots->is_array() && !roots->empty() && roots->front().is_string();
-    return hasOne ? roots->front().get<QString>() : QString();
+    // On Windows it is the path of a URL, as in "/c:/work".
+    static const QRegularExpression beforeDrive("^/(?=[A-Za-z]:/)");
+    return hasOne ? roots->front().get<QString>().remove(beforeDrive) : QString();
 }
 
 std::optional<clients::NamedServer> namedServerIn(const Json& input) {
@@ -91,6 +95,8 @@ Result<std::optional<Event>> eventIn(Json input, HookDialect dialect) {
 } // namespace
 
 Result<std::optional<Event>> parseEvent(HookDialect dialect, QByteArrayView input) {
+    // PowerShell puts a byte order mark before what it pipes.
+    input = input.sliced(input.startsWith("\xEF\xBB\xBF") ? 3 : 0);
     if (input.trimmed().isEmpty()) {
         return failure("It is empty.");
     }

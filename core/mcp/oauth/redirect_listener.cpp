@@ -1,5 +1,6 @@
 #include "core/mcp/oauth/redirect_listener.h"
 
+#include "core/http/availability.h"
 #include "core/platform/background.h"
 
 #include <QUrlQuery>
@@ -46,6 +47,9 @@ RedirectListener::RedirectListener()
     : m_server({.headBytes = maxCallbackBytes, .bodyBytes = maxCallbackBytes}, *this) {}
 
 Result<> RedirectListener::listen(quint16 port) {
+    if (const std::optional<QString> cause = http::whyNoServer()) {
+        return failure(*cause);
+    }
     if (!m_server.start(port)) {
         return failure(
             QString("Cannot wait for the browser at %1: %2.").arg(uriAt(port), m_server.errorString()));

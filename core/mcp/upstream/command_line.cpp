@@ -1,6 +1,7 @@
 #include "core/mcp/upstream/command_line.h"
 
-#include <QDir>
+#include "core/platform/paths.h"
+
 #include <QRegularExpression>
 
 namespace toolsluice::mcp {
@@ -19,7 +20,8 @@ bool isVariableName(const QString& text) {
 QString withoutDecoration(QString line) {
     static const QRegularExpression invisible(R"(\A[\s\x{FEFF}\x{200B}]+)");
     static const QRegularExpression fence(R"((?s)\A```[^\n`]*\n(.*)```\z|\A`+([^`]*)`+\z)");
-    static const QRegularExpression prompt(R"(\A((?:#.*\n\s*)*)[$%>❯][ \t\x{A0}]+)");
+    static const QRegularExpression prompt(
+        R"(\A((?:#.*\n\s*)*)(?:[$%>❯]|(?:PS )?[A-Z]:\\[^>\n]*>)[ \t\x{A0}]+)");
     line = line.remove(invisible).trimmed();
     if (const QRegularExpressionMatch match = fence.match(line); match.hasMatch()) {
         line = (match.captured(1) + match.captured(2)).trimmed();
@@ -29,7 +31,8 @@ QString withoutDecoration(QString line) {
 
 class CommandSplitter {
 public:
-    explicit CommandSplitter(QString line) : m_line(std::move(line)) {}
+    CommandSplitter(QString line, System system)
+        : m_line(std::move(line)), m_isWindows(system == System::Windows) {}
 
     Result<CommandSource> split() {
         while (m_at < m_line.size()) {
@@ -68,7 +71,10 @@ private:
             return failure(
                 "There is more than one line. Give one command, or end each line but the last with \\.");
         }
-        if (c == '\\') {
+        if (m_isWindows && !m_isInWord && QStringView(u"\\^`").contains(c) && skipLineEnd()) {
+            return {};
+        }
+        if (!m_isWindows && c == '\\') {
             readEscape();
             return {};
         }
@@ -97,18 +103,24 @@ private:
             m_variable = std::exchange(m_word, {});
             return {};
         }
-        const bool endsHome = upcoming() == '/' || upcoming().isSpace() || upcoming().isNull();
+        const bool endsHome = upcoming() == '/' || (m_isWindows && upcoming() == '\\') ||
+                              upcoming().isSpace() || upcoming().isNull();
         if (c == '~' && endsHome && (isAtValue || (!m_variable.isEmpty() && m_word.isEmpty()))) {
-            m_word += QDir::homePath();
+            m_word += platform::homeFolder();
             return {};
         }
         return readExpandable(c);
     }
 
-    void readEscape() {
+    bool skipLineEnd() {
         static const QRegularExpression lineEnd(R"(\G[ \t\r]*(?:\n|\z))");
-        if (const QRegularExpressionMatch match = lineEnd.match(m_line, m_at); match.hasMatch()) {
-            m_at = match.capturedEnd();
+        const QRegularExpressionMatch match = lineEnd.match(m_line, m_at);
+        m_at = match.hasMatch() ? match.capturedEnd() : m_at;
+        return match.hasMatch();
+    }
+
+    void readEscape() {
+        if (skipLineEnd()) {
             return;
         }
         // A one-line field turns a continued line's break into a space.
@@ -129,7 +141,7 @@ private:
             if (closers.contains(c)) {
                 return {};
             }
-            if (!isDouble) {
+            if (!isDouble || (m_isWindows && c == '\\')) {
                 m_word += c;
             } else if (c == '\\' && upcoming() == '\n') {
                 ++m_at;
@@ -145,18 +157,24 @@ private:
     Result<> readExpandable(QChar c) {
         static const QRegularExpression expansion(
             R"(\G(?:\$[A-Za-z_]\w*|\$\{[^}]*\}?|\$\([^)]*\)?|`[^`]*`?))");
-        const QString text = c == '$' || c == '`' ? expansion.match(m_line, m_at - 1).captured() : QString();
+        // Two hexadecimal digits are more likely a URL's escape.
+        static const QRegularExpression ofWindows(R"(\G(?:%(?![0-9A-Fa-f]{2})[A-Za-z_][\w()]*%|\$env:\w+))");
+        QString text = m_isWindows ? ofWindows.match(m_line, m_at - 1).captured() : QString();
+        if (text.isEmpty() && (c == '$' || c == '`')) {
+            text = expansion.match(m_line, m_at - 1).captured();
+        }
         if (text.isEmpty()) {
             m_word += c;
             return {};
         }
-        if (text != u"$HOME" && text != u"${HOME}") {
+        if (text != u"$HOME" && text != u"${HOME}" && text.toUpper() != u"%USERPROFILE%" &&
+            text.toUpper() != u"$ENV:USERPROFILE") {
             return failure(
                 QString("No shell will fill in %1. Write its value instead, or put it in single quotes "
                         "to pass it as it is.")
                     .arg(text));
         }
-        m_word += QDir::homePath();
+        m_word += platform::homeFolder();
         m_at += text.size() - 1;
         return {};
     }
@@ -172,6 +190,7 @@ private:
     }
 
     QString m_line;
+    bool m_isWindows;
     qsizetype m_at = 0;
     QString m_word;
     /// The name before the `=` of the word being read, if it is an assignment.
@@ -182,18 +201,25 @@ private:
     QMap<QString, QString> m_environment;
 };
 
-QString singleQuoted(QString word) {
-    return '\'' + word.replace('\'', "'\\''") + '\'';
+QString singleQuoted(QString word, System system) {
+    return '\'' + word.replace('\'', system == System::Windows ? R"('"'"')" : R"('\'')") + '\'';
 }
 
-QString quotedIfNeeded(const QString& word) {
+QString quotedIfNeeded(const QString& word, System system) {
     static const QRegularExpression plain(R"(\A[\p{L}\p{N}_@+=:,./…-]+\z)");
-    return plain.match(word).hasMatch() ? word : singleQuoted(word);
+    static const QRegularExpression special(R"([%$`"]|\\\z)");
+    if (system != System::Windows) {
+        return word.contains(plain) ? word : singleQuoted(word, system);
+    }
+    if (word != u"\\" && QString(word).remove('\\').contains(plain)) {
+        return word;
+    }
+    return word.contains(special) ? singleQuoted(word, system) : '"' + word + '"';
 }
 
 } // namespace
 
-Result<CommandSource> splitCommandLine(const QString& line) {
+Result<CommandSource> splitCommandLine(const QString& line, System system) {
     const QString command = withoutDecoration(line);
     if (command.contains(QChar::Null)) {
         return failure("The command holds a NUL character.");
@@ -203,14 +229,14 @@ Result<CommandSource> splitCommandLine(const QString& line) {
         return failure(
             "This is JSON. Enter its \"command\" followed by its \"args\", such as: npx -y some-mcp-server");
     }
-    return CommandSplitter(command).split();
+    return CommandSplitter(command, system).split();
 }
 
-QString joinCommandLine(const QStringList& words) {
+QString joinCommandLine(const QStringList& words, System system) {
     QStringList quoted;
     for (const QString& word : words) {
         const bool looksLikeAssignment = quoted.isEmpty() && word.contains('=');
-        quoted << (looksLikeAssignment ? singleQuoted(word) : quotedIfNeeded(word));
+        quoted << (looksLikeAssignment ? singleQuoted(word, system) : quotedIfNeeded(word, system));
     }
     return quoted.join(' ');
 }
@@ -218,7 +244,7 @@ QString joinCommandLine(const QStringList& words) {
 QString joinCommandLine(const CommandSource& source) {
     QString line;
     for (auto variable = source.environment.cbegin(); variable != source.environment.cend(); ++variable) {
-        line += variable.key() + '=' + quotedIfNeeded(variable.value()) + ' ';
+        line += variable.key() + '=' + quotedIfNeeded(variable.value(), platform::thisSystem) + ' ';
     }
     return line + joinCommandLine(QStringList{source.program} + source.arguments);
 }

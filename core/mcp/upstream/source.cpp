@@ -40,7 +40,8 @@ bool namesRelativePath(const CommandSource& command) {
         return !path.isEmpty() && QDir::isRelativePath(path) &&
                (path.startsWith('.') || (!command.folder.isEmpty() && QDir(command.folder).exists(path)));
     };
-    return (command.program.contains('/') && QDir::isRelativePath(command.program)) ||
+    return (QDir::fromNativeSeparators(command.program).contains('/') &&
+            QDir::isRelativePath(command.program)) ||
            std::ranges::any_of(command.arguments, isRelativePath);
 }
 

@@ -2,9 +2,9 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/platform/posix/login_file.h"
 
 #include <QCoreApplication>
-#include <QDir>
 #include <QRegularExpression>
 #include <QStandardPaths>
 
@@ -49,18 +49,8 @@ bool startsAtLogin() {
 }
 
 Result<> setStartsAtLogin(bool isWanted, const QStringList& arguments) {
-    QFile entry(autostartPath());
-    if (!isWanted) {
-        if (entry.exists() && !entry.remove()) {
-            return failure(QString("Cannot remove %1: %2.").arg(entry.fileName(), entry.errorString()));
-        }
-        return {};
-    }
-    const QString folder = QFileInfo(entry).path();
-    if (!QDir().mkpath(folder)) {
-        return failure(QString("Cannot make the folder %1.").arg(folder));
-    }
-    return writeFileAtomically(entry.fileName(), autostartEntry(arguments), NewFileAccess::Usual);
+    return isWanted ? writeLoginFile(autostartPath(), autostartEntry(arguments))
+                    : removeLoginFile(autostartPath());
 }
 
 } // namespace toolsluice::platform

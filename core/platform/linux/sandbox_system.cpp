@@ -9,6 +9,10 @@
 
 namespace toolsluice::platform {
 
+std::optional<QString> whyNoSandbox() {
+    return std::nullopt;
+}
+
 std::vector<Mount> privateMounts() {
     return {{Mount::Kind::Devices, "/dev"},
             {Mount::Kind::Processes, "/proc"},

@@ -12,11 +12,7 @@ constexpr const char* busVariable = "DBUS_SESSION_BUS_ADDRESS";
 } // namespace
 
 bool keychainNeedsSessionBus() {
-#if defined(Q_OS_MACOS) || defined(Q_OS_WIN)
-    return false;
-#else
     return true;
-#endif
 }
 
 QString sessionBusAddress() {

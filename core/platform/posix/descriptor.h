@@ -32,7 +32,16 @@ struct Pipe {
     Descriptor writeEnd;
 };
 
+// Linux and macOS each have their own of these.
+
 /// Both ends block, and close on exec.
 Result<Pipe> makePipe();
+
+/// Whether a write of PIPE_BUF bytes would neither block nor raise SIGPIPE.
+bool waitForRoom(int descriptor, int timeoutMs);
+
+/// Whether nobody has the other end open. A negative timeout is none. The wait also ends once `stop` can be
+/// read.
+bool waitForReaderToLeave(int descriptor, int timeoutMs, int stop = -1);
 
 } // namespace toolsluice::platform

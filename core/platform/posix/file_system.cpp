@@ -1,5 +1,7 @@
 #include "core/platform/file_system.h"
 
+#include "core/base/text.h"
+
 #include <QCryptographicHash>
 #include <QDeadlineTimer>
 #include <QFile>
@@ -11,6 +13,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
 
 namespace toolsluice::platform {
 
@@ -35,9 +38,9 @@ Result<> checkOnlyOurs(const QString& folder) {
 
 } // namespace
 
-FileStatus fileStatus(const QByteArray& nativePath) {
+FileStatus fileStatus(const QString& path) {
     struct stat status {};
-    if (::stat(nativePath.constData(), &status) != 0) {
+    if (::stat(QFile::encodeName(path).constData(), &status) != 0) {
         return {.kind = errno == ENOENT ? FileStatus::Kind::Missing : FileStatus::Kind::Unreachable};
     }
     if (S_ISFIFO(status.st_mode)) {
@@ -55,6 +58,23 @@ FileStatus fileStatus(const QByteArray& nativePath) {
             .size = status.st_size,
             .modified = instantOf(modified),
             .changed = instantOf(changed)};
+}
+
+bool isAbsent(const QString& path) {
+    struct stat status {};
+    return ::lstat(QFile::encodeName(path).constData(), &status) != 0 &&
+           (errno == ENOENT || errno == ENOTDIR);
+}
+
+QStringList listFolder(const QString& path, qsizetype maxCount) {
+    namespace fs = std::filesystem;
+    QStringList names;
+    std::error_code error;
+    for (fs::directory_iterator entry(path.toStdString(), error);
+         !error && entry != fs::directory_iterator() && names.size() < maxCount; entry.increment(error)) {
+        names << toQString(entry->path().filename().string());
+    }
+    return names;
 }
 
 Result<> lockExclusively(QFile& file, std::chrono::seconds timeout) {
@@ -104,6 +124,15 @@ Result<QString> localSocketFor(const QString& folder) {
     return makePrivateFolder(shorter).and_then([&] { return checkOnlyOurs(shorter); }).map([&] {
         return QString(shorter + "/app.sock");
     });
+}
+
+QString localServerName(const QString& socketPath) {
+    return socketPath;
+}
+
+// Only our user can make a socket in that folder.
+bool isOurLocalServer(qintptr /*socket*/) {
+    return true;
 }
 
 } // namespace toolsluice::platform

@@ -1,6 +1,5 @@
 #include "core/platform/posix/stream_writer.h"
 
-#include <poll.h>
 #include <sys/uio.h>
 
 #include <algorithm>
@@ -40,8 +39,7 @@ void StreamWriter::writeLine(const QByteArray& line) {
 }
 
 bool StreamWriter::hasReader() const {
-    pollfd state{.fd = m_descriptor.number()};
-    return m_descriptor.isOpen() && ::poll(&state, 1, 0) == 0;
+    return m_descriptor.isOpen() && !waitForReaderToLeave(m_descriptor.number(), 0);
 }
 
 void StreamWriter::closeWhenDrained() {

@@ -41,9 +41,8 @@ TerminationSignals::TerminationSignals(QObject* parent) : QObject(parent) {
         // The signals then end the process as usual, and our children with it.
         return;
     }
-    m_writeEnd = std::make_unique<Descriptor>(std::move(pipe->writeEnd));
-    m_writeEnd->setBlocking(false);
-    signalPipe = m_writeEnd->number();
+    pipe->writeEnd.setBlocking(false);
+    signalPipe = pipe->writeEnd.release();
     auto* reader = new StreamReader(std::move(pipe->readEnd));
     reader->setParent(this);
     connect(reader, &StreamReader::received, this, &TerminationSignals::received);
@@ -52,7 +51,7 @@ TerminationSignals::TerminationSignals(QObject* parent) : QObject(parent) {
 
 TerminationSignals::~TerminationSignals() {
     handleTerminationWith(SIG_DFL);
-    signalPipe = -1;
+    const Descriptor closed(signalPipe.exchange(-1));
 }
 
 } // namespace toolsluice::platform

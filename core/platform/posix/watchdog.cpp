@@ -15,8 +15,7 @@ std::atomic<const char*> timeoutLine = "";
 
 void exitOnSignal(int number) {
     const bool isRequest = number == SIGTERM || number == SIGINT || number == SIGHUP;
-    const char* other = isRequest ? "toolsluice: It was stopped before it had judged the call.\n"
-                                  : "toolsluice: It crashed before it had judged the call.\n";
+    const char* other = isRequest ? stoppedLine : crashedLine;
     const char* line = number == SIGALRM ? timeoutLine.load() : other;
     [[maybe_unused]] const ssize_t written = ::write(STDERR_FILENO, line, std::strlen(line));
     ::_exit(2);

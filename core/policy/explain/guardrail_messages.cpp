@@ -76,7 +76,9 @@ QString guardrailMessage(const Guardrail& guardrail, const Objection& objection,
     if (objection.answer == Answer::Ask) {
         return "Held for a person's approval: " + reason.trimmed();
     }
-    const bool isRelative = effect.isFile() && !effect.text.startsWith('/') && !effect.text.startsWith('~');
+    const bool isRelative = effect.isFile() &&
+                            !effects::isAbsolute(effects::withPortableStart(effect.text)) &&
+                            !effect.text.startsWith('~');
     const bool hasSeveralBases = isRelative && !objection.address.list && environment.bases.size() > 1;
     return "Blocked by policy: " + reason +
            (hasSeveralBases ? "A relative path may start in several folders here, so give an absolute one."

@@ -14,14 +14,14 @@ namespace {
 Result<> checkPathSyntax(const QString& text) {
     const QString first = text.section('/', 0, 0);
     // Nearly every entry is like this, and a hook reads a hundred of them for each call.
-    if (!text.contains('$') && !text.contains('{') && first != u"." && first != u".." &&
-        (first == u"~" || !first.startsWith('~'))) {
+    if (!text.contains('$') && !text.contains('{') && !text.startsWith('%') && first != u"." &&
+        first != u".." && (first == u"~" || !first.startsWith('~'))) {
         return {};
     }
     static const QRegularExpression home(R"(\A(?:\$HOME|\$\{(?:HOME|home|userHome)\})(?=/|\z))");
     static const QRegularExpression project(
         R"(\A(?:\.|\$PWD|\$\{?(?:project|PROJECT|workspaceFolder)\}?)(?=/|\z))");
-    static const QRegularExpression variable(R"((?<!\\)\$\{|\A\$[A-Za-z]|\A~[A-Za-z][\w-]*+/)");
+    static const QRegularExpression variable(R"((?<!\\)\$\{|\A\$[A-Za-z]|\A%\w++%|\A~[A-Za-z][\w-]*+/)");
     static const QRegularExpression braces(R"((?<!\\)\{[^{},]*+,[^{}]*+\})");
     const QString quoted = '"' + shortened(text, 80) + '"';
     const auto meant = [&](const QString& other) {
@@ -31,6 +31,10 @@ Result<> checkPathSyntax(const QString& text) {
     const QString rest = effects::startsWithPlaceholder(text) ? '/' + text.section('/', 1) : text;
     if (rest.contains(home) || rest.contains(project)) {
         return meant(QString(rest).replace(project, "${project}").replace(home, "~"));
+    }
+    if (const QString name = first.toUpper(); name == u"%APPDATA%" || name == u"%LOCALAPPDATA%") {
+        return meant((name == u"%APPDATA%" ? "~/AppData/Roaming" : "~/AppData/Local") +
+                     text.sliced(first.size()));
     }
     if (rest.section('/', 0, 0) == u"..") {
         return meant("${project}/" + text);
@@ -45,6 +49,11 @@ Result<> checkPathSyntax(const QString& text) {
                        " would match nothing, since braces are plain text. Write an entry for each.");
     }
     return {};
+}
+
+qsizetype plainCountOf(const QStringList& steps) {
+    return std::ranges::find_if(steps, [](const QString& step) { return detect::hasWildcard(step); }) -
+           steps.cbegin();
 }
 
 std::string regexOfSteps(const QStringList& steps) {
@@ -108,9 +117,13 @@ const std::vector<ComparedPath>& Anchors::formsOf(const QString& anchor, bool re
     if (!named) {
         return forms;
     }
-    const QString clean = effects::normalPath(*named);
+    // A drive means nothing on another system.
+    if (system() != System::Windows && !effects::windowsRootOf(anchor).isEmpty()) {
+        return forms;
+    }
+    const QString clean = effects::normalPath(*named, system());
     forms.emplace_back(clean);
-    if (!m_environment.resolvePath || !clean.startsWith('/')) {
+    if (!m_environment.resolvePath || !effects::isAbsolute(clean, system())) {
         return forms;
     }
     // A link inside a project may have come with it, and must not widen what is allowed.
@@ -119,12 +132,23 @@ const std::vector<ComparedPath>& Anchors::formsOf(const QString& anchor, bool re
     const QString followed = keepsLinks ? m_environment.project : clean;
     if (const std::optional<QString> target = m_environment.resolvePath(followed);
         target && target != followed) {
-        forms.emplace_back(effects::normalPath(*target + (keepsLinks ? named->sliced(followed.size()) : "")));
+        forms.emplace_back(
+            effects::normalPath(*target + (keepsLinks ? named->sliced(followed.size()) : ""), system()));
     }
     return forms;
 }
 
-Result<PathEntry> PathEntry::parse(const QString& text, Use use) {
+QString portableEntryOf(const QString& text) {
+    // A backslash that makes nothing plain is a slash, and then so are the others.
+    static const QRegularExpression separator(R"(\A(?:[^\\]|\\[^\w])*+\\|\A%\w++%\\)",
+                                              QRegularExpression::UseUnicodePropertiesOption);
+    const QString portable = effects::withPortableStart(text);
+    return portable.contains('\\') && portable.contains(separator) ? effects::withWindowsRoot(portable)
+                                                                   : portable;
+}
+
+Result<PathEntry> PathEntry::parse(const QString& written, Use use) {
+    const QString text = portableEntryOf(written);
     if (const Result<> valid = checkPathSyntax(text); !valid) {
         return failure(valid.error());
     }
@@ -136,13 +160,13 @@ Result<PathEntry> PathEntry::parse(const QString& text, Use use) {
     while (steps.size() > 1 && steps.last() == u"**") {
         steps.removeLast();
     }
-    const bool isAnchored = text.startsWith('/') || effects::startsWithPlaceholder(text);
-    const auto isPattern = [](const QString& step) { return detect::hasWildcard(step); };
-    const qsizetype plainCount = std::ranges::find_if(std::as_const(steps), isPattern) - steps.cbegin();
+    const bool isAnchored = effects::isAnchored(text);
     if (isAnchored) {
-        entry.m_anchor =
-            (text.startsWith('/') ? "/" : "") + detect::unescapedGlob(steps.first(plainCount).join('/'));
-        steps.remove(0, plainCount);
+        const QString root = effects::windowsRootOf(text).isEmpty() ? QString() : steps.takeFirst();
+        const QStringList plain = steps.first(plainCountOf(steps));
+        const bool needsSlash = text.startsWith('/') || (!root.isEmpty() && !plain.isEmpty());
+        entry.m_anchor = root + (needsSlash ? "/" : "") + detect::unescapedGlob(plain.join('/'));
+        steps.remove(0, plain.size());
     }
     if (steps.contains(u"..")) {
         return failure(QString(R"("%1" would match nothing, because of its "..".)").arg(shortened(text, 80)));
@@ -151,19 +175,25 @@ Result<PathEntry> PathEntry::parse(const QString& text, Use use) {
         return entry;
     }
     entry.m_steps = steps;
-    if (use.ignoresCase) {
-        steps = steps.join('/').toCaseFolded().split('/');
-    }
-    const std::string start = isAnchored ? "" : ".*";
-    const qsizetype aboveCount = isAnchored ? (steps + QStringList{"**"}).indexOf(u"**") : plainCount;
-    const std::string above = regexOfFirstSteps(steps.first(std::min(aboveCount, steps.size() - 1)));
-    entry.m_covered = globOfSteps(start + regexOfSteps(steps) + "(?:/.*)?", steps);
-    entry.m_above = above.empty() ? std::nullopt : globOfSteps(start + above, steps);
-    if (!entry.m_covered || (!above.empty() && !entry.m_above)) {
+    const std::optional<Patterns> folded = compile(steps.join('/').toCaseFolded().split('/'), isAnchored);
+    const std::optional<Patterns> exact = use.ignoresCase ? Patterns() : compile(steps, isAnchored);
+    if (!exact || (!folded && use.ignoresCase)) {
         return failure(
             QString(R"("%1" has a bad range in brackets, or too many wildcards.)").arg(shortened(text, 80)));
     }
+    entry.m_exact = *exact;
+    entry.m_folded = folded.value_or(*exact);
     return entry;
+}
+
+std::optional<PathEntry::Patterns> PathEntry::compile(const QStringList& steps, bool isAnchored) {
+    const std::string start = isAnchored ? "" : ".*";
+    const qsizetype aboveCount =
+        isAnchored ? (steps + QStringList{"**"}).indexOf(u"**") : plainCountOf(steps);
+    const std::string above = regexOfFirstSteps(steps.first(std::min(aboveCount, steps.size() - 1)));
+    const Patterns patterns{globOfSteps(start + regexOfSteps(steps) + "(?:/.*)?", steps),
+                            above.empty() ? std::nullopt : globOfSteps(start + above, steps)};
+    return patterns.covered && (above.empty() || patterns.above) ? std::optional(patterns) : std::nullopt;
 }
 
 QString PathEntry::anchorEntry() const {
@@ -172,31 +202,44 @@ QString PathEntry::anchorEntry() const {
 }
 
 bool PathEntry::matches(const ComparedPath& path, const effects::FileDetail& file, Anchors& anchors) const {
-    const auto form = m_use.ignoresCase ? &ComparedPath::folded : &ComparedPath::exact;
-    const std::string& text = path.*form;
+    const bool isOnWindows = anchors.system() == System::Windows;
+    const bool ignoresCase = m_use.ignoresCase || isOnWindows;
+    const auto form = ignoresCase ? &ComparedPath::folded : &ComparedPath::exact;
+    const Patterns& patterns = ignoresCase ? m_folded : m_exact;
+    std::string_view text = path.*form;
     const bool reachesBelow = m_use.restricts && file.reach != effects::Reach::Itself;
     if (m_anchor.isEmpty()) {
-        return text.starts_with('/') ? matchesSteps(text, reachesBelow)
-                                     : matchesSteps('/' + text, reachesBelow);
+        return text.starts_with('/') ? patterns.match(text, reachesBelow)
+                                     : patterns.match('/' + path.*form, reachesBelow);
     }
     if (file.isElsewhere) {
         return false;
+    }
+    // "/" is the root of every drive. Only a stricter answer holds for every share too.
+    if (isOnWindows && m_anchor.startsWith('/') &&
+        (text.starts_with('\\') ? m_use.restricts || m_anchor == u"/" : text.find(':') == 1)) {
+        text = text.find('/') == std::string_view::npos ? "/" : text.substr(text.find('/'));
     }
     return std::ranges::any_of(anchors.formsOf(m_anchor, m_use.restricts), [&](const ComparedPath& anchor) {
         if (reachesBelow && stepsAfter(text, anchor.*form)) {
             return true;
         }
         const std::optional<std::string_view> steps = stepsAfter(anchor.*form, text);
-        return steps && matchesSteps(*steps, reachesBelow);
+        return steps && patterns.match(*steps, reachesBelow);
     });
 }
 
-bool PathEntry::matchesSteps(std::string_view steps, bool reachesBelow) const {
-    return !m_covered || m_covered->matches(steps) || (reachesBelow && m_above && m_above->matches(steps));
+bool PathEntry::Patterns::match(std::string_view steps, bool reachesBelow) const {
+    return !covered || covered->matches(steps) || (reachesBelow && above && above->matches(steps));
 }
 
 QString entryForPath(const QString& path, const QString& home) {
     const bool isInHome = home.size() > 1 && effects::isWithin(path, home);
+    if (!isInHome && effects::windowsRootOf(path).size() > 2) {
+        // After a share, a backslash would be a slash.
+        static const QRegularExpression special(R"(([*?\[{]))");
+        return QString(path).replace(special, R"([\1])");
+    }
     QString entry =
         isInHome ? '~' + detect::escapedGlob(path.sliced(home.size())) : detect::escapedGlob(path);
     if (entry.endsWith(' ')) {

@@ -23,6 +23,8 @@ public:
     /// `environment` must outlive it.
     explicit Anchors(const effects::Environment& environment) : m_environment(environment) {}
 
+    System system() const { return m_environment.syntax.system; }
+
     /// The folder as it is named, and with its links followed. None if it is in a project that is not known.
     const std::vector<ComparedPath>& formsOf(const QString& anchor, bool restricts);
 
@@ -40,7 +42,7 @@ public:
         bool ignoresCase = false;
     };
 
-    static Result<PathEntry> parse(const QString& text, Use use);
+    static Result<PathEntry> parse(const QString& written, Use use);
 
     bool matches(const ComparedPath& path, const effects::FileDetail& file, Anchors& anchors) const;
 
@@ -52,16 +54,27 @@ public:
     const QStringList& steps() const { return m_steps; }
 
 private:
-    bool matchesSteps(std::string_view steps, bool reachesBelow) const;
+    struct Patterns {
+        /// Matches the rest of a path that the entry covers. Nothing if the anchor is the whole entry.
+        std::optional<detect::Glob> covered;
+        /// Matches the rest of a folder on the way to such a path.
+        std::optional<detect::Glob> above;
+
+        bool match(std::string_view steps, bool reachesBelow) const;
+    };
+
+    static std::optional<Patterns> compile(const QStringList& steps, bool isAnchored);
 
     Use m_use;
     QString m_anchor;
     QStringList m_steps;
-    /// Matches the rest of a path that the entry covers. Nothing if the anchor is the whole entry.
-    std::optional<detect::Glob> m_covered;
-    /// Matches the rest of a folder on the way to such a path.
-    std::optional<detect::Glob> m_above;
+    Patterns m_exact;
+    /// In folded letter case.
+    Patterns m_folded;
 };
+
+/// The entry with forward slashes, if it was written with the backslashes of Windows.
+QString portableEntryOf(const QString& text);
 
 /// The entry for exactly this file or folder, with "~" for the home folder and its wildcards escaped.
 QString entryForPath(const QString& path, const QString& home);

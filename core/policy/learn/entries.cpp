@@ -20,11 +20,7 @@ QString lastStepOf(const QString& path) {
 }
 
 QString parentOfPath(const QString& path) {
-    return path.left(std::max<qsizetype>(path.lastIndexOf('/'), 1));
-}
-
-bool isAnchoredPath(const QString& path) {
-    return path.startsWith('/') || effects::startsWithPlaceholder(path);
+    return effects::isRoot(path) ? path : path.left(std::max<qsizetype>(path.lastIndexOf('/'), 1));
 }
 
 /// Whether a file of that name is a secret wherever it is.
@@ -57,7 +53,7 @@ std::vector<Restriction> fileRestrictions(const Effect& effect, const effects::E
     const QString use = kind == GuardrailKind::Writes ? "Changing " : "Reading or changing ";
     const Restriction named{kind, entryForPath(name, {}), use + "anything named " + name};
     std::vector<Restriction> found;
-    if (effect.file.isElsewhere || !isAnchoredPath(path)) {
+    if (effect.file.isElsewhere || !effects::isAnchored(path)) {
         const QString tail = entryForPath(path.section('/', 0, -1, QString::SectionSkipEmpty), {});
         if (tail != named.entry) {
             found.push_back({kind, tail, use + "any path that ends in " + tail});
@@ -172,7 +168,7 @@ bool isPlainFile(const QString& path, const effects::Environment& environment) {
 }
 
 bool holdsHome(const QString& path, const effects::Environment& environment) {
-    return path == u"/" || path == u"~" ||
+    return effects::isRoot(path) || path == u"~" ||
            (!environment.home.isEmpty() && effects::isWithin(environment.home, path));
 }
 
@@ -180,8 +176,9 @@ QString placeOf(const QString& path, const effects::Environment& environment) {
     const QString folder = parentOfPath(path);
     const QString above = parentOfPath(folder);
     const bool isOfSettings = holdsHome(above, environment) && lastStepOf(folder).startsWith('.');
-    const bool isWide = holdsHome(folder, environment) || above == u"/" || above == u"/home" ||
-                        above == u"/Users" || isOfSettings || effects::isWithin(environment.project, folder);
+    const bool isWide = holdsHome(folder, environment) || effects::isRoot(above) || above == u"/home" ||
+                        above.sliced(effects::windowsRootOf(above).size()) == u"/Users" || isOfSettings ||
+                        effects::isWithin(environment.project, folder);
     const bool hasExtension = lastStepOf(path).lastIndexOf('.') > 0;
     return !isWide && hasExtension && isPlainFile(path, environment) ? folder : path;
 }

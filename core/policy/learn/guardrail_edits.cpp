@@ -39,7 +39,7 @@ public:
             return refusal("which is not on this computer, so an exception would hold for that name in every "
                            "folder and repository.");
         }
-        if (!path().startsWith('/') && !effects::startsWithPlaceholder(path())) {
+        if (!effects::isAnchored(path())) {
             return refusal("and it is not known from which folder the server reads that path.");
         }
         return list ? exceptPath(*list) : admitPath();

@@ -108,7 +108,7 @@ private:
     }
 
     void admitPath(const QString& path, const effects::Environment& environment) {
-        if (!path.startsWith('/') && !effects::startsWithPlaceholder(path)) {
+        if (!effects::isAnchored(path)) {
             m_problem = "it is not known from which folder the server reads “" + shortened(path, 80) + "”";
             return;
         }

@@ -42,7 +42,8 @@ std::optional<Meaning> meaningOfArgument(const QString& name, const Json& value)
         return Meaning::Host;
     }
     const bool isWord = RE2::FullMatch(text.toStdString(), word);
-    if (RE2::PartialMatch(key, folder) || (text.startsWith('/') && !text.contains(' '))) {
+    if (RE2::PartialMatch(key, folder) ||
+        (effects::isAbsolute(effects::withPortableStart(text)) && !text.contains(' '))) {
         return Meaning::Folder;
     }
     return isWord ? std::optional(Meaning::Name) : std::nullopt;
@@ -191,8 +192,8 @@ Json valuesToCover(Operator op, Json values, const effects::Environment& environ
         return values;
     }
     for (Json& value : values) {
-        const QString path = value.is_string() ? value.get<QString>() : QString();
-        if (path.startsWith('/') && !path.endsWith('/')) {
+        const QString path = value.is_string() ? effects::withPortableStart(value.get<QString>()) : QString();
+        if (effects::isAbsolute(path) && !path.endsWith('/')) {
             value = placeOf(effects::lexicalPath(path), environment);
         }
     }

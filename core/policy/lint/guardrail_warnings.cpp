@@ -25,7 +25,7 @@ bool holdsPaths(GuardrailKind kind) {
 }
 
 bool isAnchoredEntry(const QString& entry) {
-    return entry.startsWith('/') || effects::startsWithPlaceholder(entry);
+    return effects::isAnchored(portableEntryOf(entry));
 }
 
 /// Something that only a list as wide as `entry` would match. Nothing for an entry with no such sample.
@@ -39,7 +39,11 @@ std::optional<effects::Effect> sampleOfEntry(GuardrailKind kind, QString entry,
     }
     entry.replace("**", "zq/zq").replace('*', "zq");
     if (holdsPaths(kind)) {
-        entry = detect::unescapedGlob(entry);
+        entry = detect::unescapedGlob(portableEntryOf(entry));
+        // The sample is tried on a made-up system that has no drives.
+        if (!effects::windowsRootOf(entry).isEmpty()) {
+            return std::nullopt;
+        }
         entry = isAnchoredEntry(entry) ? effects::expandPlaceholder(entry, place).value_or(entry)
                                        : "/zq/" + entry;
     }
@@ -78,8 +82,8 @@ std::optional<QString> whyTakesNothingBack(GuardrailKind kind, Answer list, cons
     }
     // An entry that matches at any depth, or has a wildcard, may meet any other somewhere.
     const auto isApart = [&](const QString& each) {
-        return isAnchoredEntry(each) && each[0] == taken[0] && !detect::hasWildcard(each) &&
-               !coversEntry(EntryList(kind, list, {taken}), kind, each);
+        return isAnchoredEntry(each) && !each.contains(':') && !each.contains('\\') && each[0] == taken[0] &&
+               !detect::hasWildcard(each) && !coversEntry(EntryList(kind, list, {taken}), kind, each);
     };
     if (isAnchoredEntry(taken) && !detect::hasWildcard(taken) && std::ranges::all_of(earlier, isApart)) {
         return "No earlier entry of this list covers this path, so it takes nothing back.";
@@ -117,7 +121,9 @@ std::optional<QString> whyMissesItsAim(GuardrailKind kind, const QString& entry)
         /// With the spelling's captures.
         const char* advice;
     };
-    static const std::array<Habit, 9> habits{{
+    static const std::array<Habit, 10> habits{{
+        {GuardrailKind::Files, QRegularExpression(R"(\A(\w[\w.-]*)\\(\.[\w.]{3,}|\*.*)\z)"),
+         R"(This backslash only makes the next character plain. Did you mean "\1/\2"?)"},
         {GuardrailKind::Files, QRegularExpression(R"(\A(secret-files|startup-files)\z)"),
          R"(Did you mean "@\1"?)"},
         {GuardrailKind::Files, QRegularExpression(R"(\A(?:\^.*|.*\\\..*|.*\$)\z)"),

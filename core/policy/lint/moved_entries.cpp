@@ -78,7 +78,7 @@ MaybeEntry stoppingPathEntry(const ShapeParts& shape, bool isElsewhere) {
 
 MaybeEntry admittingPathEntry(const ShapeParts& shape, bool isElsewhere) {
     const QString text = globOfPathShape(shape.middle);
-    if (isElsewhere || !(text.startsWith('/') || effects::startsWithPlaceholder(text))) {
+    if (isElsewhere || !(effects::isAnchored(text))) {
         return std::nullopt;
     }
     // An entry also admits all below it.

@@ -1,4 +1,6 @@
 #include "core/base/text.h"
+#include "core/effects/commands/invocation.h"
+#include "core/effects/commands/windows_line.h"
 #include "core/policy/operators/operator.h"
 
 #include <re2/re2.h>
@@ -33,10 +35,34 @@ Outcome testCommandIn(const QString& command, const QStringList& prefixes) {
         std::ranges::any_of(prefixes, [&](const QString& prefix) { return words.startsWith(prefix); }));
 }
 
+/// The program's name has any letter case there, and quotes around a word change nothing.
+Outcome testWindowsCommandIn(const QString& command, const QStringList& prefixes,
+                             effects::ShellDialect shell) {
+    const auto wordsOf = [](const effects::WindowsLine& line) {
+        QString words;
+        for (const effects::CommandWord& word :
+             line.commands.empty() ? effects::CommandWords() : line.commands[0]) {
+            words += (words.isEmpty() ? effects::plainProgramName(word.text) : word.text) + '\n';
+        }
+        return words;
+    };
+    const effects::WindowsLine line = effects::splitWindowsLine(command, shell);
+    if (!line.unclear.isEmpty()) {
+        return unclear("must be a string that holds one command of plain words");
+    }
+    const QString words = wordsOf(line);
+    return clearly(std::ranges::any_of(prefixes, [&](const QString& prefix) {
+        const effects::WindowsLine item =
+            effects::splitWindowsLine(prefix, effects::ShellDialect::PowerShell);
+        return item.unclear.isEmpty() && words.startsWith(wordsOf(item));
+    }));
+}
+
 std::optional<QString> whyNoSuchCommand(const Json& commands) {
     for (const QString& command : commands.get<QStringList>()) {
         const QString quoted = '"' + shortened(command, 80) + '"';
-        if (testCommandIn(command, {}).truth == Truth::Unclear) {
+        if (testCommandIn(command, {}).truth == Truth::Unclear &&
+            testWindowsCommandIn(command, {}, effects::ShellDialect::PowerShell).truth == Truth::Unclear) {
             return quoted + " matches nothing, since only one plain command is ever compared.";
         }
         if (command.trimmed().endsWith('*')) {
@@ -57,8 +83,11 @@ std::optional<Shapes> shapesOfCommands(const Json& commands) {
 
 Result<ValueTest> compileCommandIn(const Condition& condition) {
     return normalisedItems(*condition.value, normaliseCommand).map([](const QStringList& items) -> ValueTest {
-        return [items](const Json& value, const effects::Environment&) {
-            return testCommandIn(value.get<QString>(), items);
+        return [items](const Json& value, const effects::Environment& environment) {
+            const effects::ShellDialect shell = environment.syntax.shell;
+            return shell == effects::ShellDialect::Posix
+                       ? testCommandIn(value.get<QString>(), items)
+                       : testWindowsCommandIn(value.get<QString>(), items, shell);
         };
     });
 }

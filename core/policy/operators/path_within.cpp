@@ -1,4 +1,5 @@
 #include "core/base/text.h"
+#include "core/effects/paths/windows_spellings.h"
 #include "core/policy/operators/operator.h"
 
 #include <QRegularExpression>
@@ -10,62 +11,106 @@ namespace toolsluice::policy {
 namespace {
 
 bool isUsablePath(const QString& path) {
-    return path.startsWith('/') && !path.contains(QChar::Null);
+    return effects::isAbsolute(path) && !path.contains(QChar::Null);
 }
 
 /// A folder above a listed one is unclear, because a call on it may reach the listed one too.
-Truth isInsideAny(const QString& path, const QStringList& folders) {
-    if (std::ranges::any_of(folders,
-                            [&](const QString& folder) { return effects::isWithin(path, folder); })) {
+Truth isInside(QString path, QString folder, System system) {
+    if (system == System::Windows) {
+        // "/" is the root of every drive.
+        const bool isOnAnyDrive = folder.startsWith('/') && effects::windowsRootOf(path).size() == 2;
+        path = (isOnAnyDrive ? effects::lexicalPath(QString('/' + path.sliced(2))) : path).toCaseFolded();
+        folder = folder.toCaseFolded();
+    }
+    if (effects::isWithin(path, folder)) {
         return Truth::True;
     }
-    const bool isAbove =
-        std::ranges::any_of(folders, [&](const QString& folder) { return effects::isWithin(folder, path); });
-    return isAbove ? Truth::Unclear : Truth::False;
+    // A Mac's disk may or may not tell letter case apart, so neither a requirement nor a denial may rely on
+    // it.
+    path = effects::comparablePath(path, system);
+    folder = effects::comparablePath(folder, system);
+    return effects::isWithin(path, folder) || effects::isWithin(folder, path) ? Truth::Unclear : Truth::False;
+}
+
+Truth isInsideAny(const QString& path, const QStringList& folders, System system) {
+    Truth truth = Truth::False;
+    for (const QString& folder : folders) {
+        const Truth each = isInside(effects::normalPath(path, system), folder, system);
+        truth = truth == Truth::True || each == Truth::False ? truth : each;
+    }
+    return truth;
 }
 
 /// Whether following symbolic links gives the same result as the text of the path.
-bool linksAgree(const QString& path, const QStringList& folders, Truth lexically,
-                const effects::PathResolver& resolve) {
+bool linksAgree(QStringList readings, const QStringList& folders, Truth lexically,
+                const effects::Environment& environment) {
+    const System system = environment.syntax.system;
     QStringList realFolders;
     for (const QString& folder : folders) {
-        realFolders << effects::normalPath(resolve(folder).value_or(folder));
+        const auto real =
+            effects::isAbsolute(folder, system) ? environment.resolvePath(folder) : std::nullopt;
+        realFolders << effects::normalPath(real.value_or(folder), system);
     }
     // Some servers drop `..` before they follow links; the system does it the other way round.
-    QStringList readings{path, effects::lexicalPath(path)};
+    readings << effects::lexicalPath(readings.first());
     readings.removeDuplicates();
     return std::ranges::all_of(readings, [&](const QString& reading) {
-        const std::optional<QString> real = resolve(reading);
-        return real && isInsideAny(effects::normalPath(*real), realFolders) == lexically;
+        const std::optional<QString> real = environment.resolvePath(reading);
+        return real && isInsideAny(*real, realFolders, system) == lexically;
     });
 }
 
-Result<QString> checkFolder(const QString& folder) {
+Result<QString> checkFolder(const QString& written) {
+    const QString folder = effects::withPortableStart(written);
     if (!isUsablePath(folder) && !effects::startsWithPlaceholder(folder)) {
         return failure(
-            QString(R"("%1" is not an absolute folder: it must start with "/", "~" or "${project}".)")
-                .arg(shortened(folder, 80)));
+            QString(
+                R"("%1" is not an absolute folder: it must start with "/", a drive, "~" or "${project}".)")
+                .arg(shortened(written, 80)));
     }
     return folder;
 }
 
-Outcome testPathWithin(const QString& path, const QStringList& listed,
-                       const effects::Environment& environment) {
-    if (!isUsablePath(path)) {
-        return unclear("must be a string that holds an absolute path");
-    }
+/// Those that are known here, as normal paths.
+QStringList foldersOf(const QStringList& listed, const effects::Environment& environment) {
+    const System system = environment.syntax.system;
     QStringList folders;
     for (const QString& each : listed) {
-        if (const auto folder = effects::expandPlaceholder(each, environment);
-            folder && folder->startsWith('/')) {
-            folders << effects::normalPath(*folder);
+        const QString folder = effects::expandPlaceholder(each, environment).value_or(QString());
+        if (system == System::Windows && effects::isAbsolute(folder, system)) {
+            folders << effects::readWindowsNames(effects::withWindowsRoot(folder), environment.resolvePath)
+                           .paths.first();
+        } else if (folder.startsWith('/')) {
+            folders << effects::normalPath(folder, system);
         }
     }
-    const Truth lexically = isInsideAny(effects::normalPath(path), folders);
-    if (lexically == Truth::Unclear) {
-        return unclear("must not be a folder above a listed one");
+    return folders;
+}
+
+Outcome testPathWithin(const QString& path, const QStringList& listed,
+                       const effects::Environment& environment) {
+    const System system = environment.syntax.system;
+    const effects::Readings readings =
+        system == System::Windows ? effects::readWindowsPath(path, environment) : effects::Readings{{path}};
+    const auto isUsable = [&](const QString& each) {
+        return isUsablePath(each) && effects::isAbsolute(each, system);
+    };
+    if (!std::ranges::all_of(readings.paths, isUsable) || path.contains(QChar::Null)) {
+        return unclear("must be a string that holds an absolute path");
     }
-    if (environment.resolvePath && !linksAgree(path, folders, lexically, environment.resolvePath)) {
+    const QStringList folders = foldersOf(listed, environment);
+    const Truth lexically = isInsideAny(readings.paths.first(), folders, system);
+    const auto agrees = [&](const QString& each) { return isInsideAny(each, folders, system) == lexically; };
+    if (!readings.unclear.isEmpty() || !std::ranges::all_of(readings.paths.mid(1), agrees) ||
+        (system == System::MacOs && effects::isInMacAliasFolder(effects::normalPath(path)))) {
+        return unclear("must be a path that can be read in only one way");
+    }
+    if (lexically == Truth::Unclear) {
+        return unclear(system == System::MacOs
+                           ? "must not be a folder above a listed one, or one in another letter case"
+                           : "must not be a folder above a listed one");
+    }
+    if (environment.resolvePath && !linksAgree(readings.paths, folders, lexically, environment)) {
         return unclear("must not lead elsewhere through a symbolic link");
     }
     return {lexically, {}};
@@ -105,10 +150,9 @@ std::optional<Shapes> shapesOfFolders(const Json& folders) {
     return shapes;
 }
 
-std::optional<QString> folderFor(const QString& path) {
-    return isUsablePath(path)
-               ? std::optional('/' + effects::lexicalPath(path).split('/', Qt::SkipEmptyParts).join('/'))
-               : std::nullopt;
+std::optional<QString> folderFor(const QString& written) {
+    const QString path = effects::withPortableStart(written);
+    return isUsablePath(path) ? std::optional(effects::lexicalPath(path)) : std::nullopt;
 }
 
 /// A folder that lies inside another of the list is left out.

@@ -101,7 +101,7 @@ Result<> noteHookRun(const Home& home, const QString& client, Instant now) {
 }
 
 std::optional<Instant> lastHookRun(const Home& home, const QString& client) {
-    const platform::FileStatus status = platform::fileStatus(QFile::encodeName(hookStampPath(home, client)));
+    const platform::FileStatus status = platform::fileStatus(hookStampPath(home, client));
     return status.kind == platform::FileStatus::Kind::Present ? std::optional(status.modified) : std::nullopt;
 }
 

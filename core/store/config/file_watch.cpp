@@ -21,7 +21,7 @@ FileWatch::FileWatch(QString path, qint64 maxBytes) : m_path(std::move(path)), m
 bool FileWatch::refresh() {
     const Instant now = systemTime();
     // A pipe can be read only once. Its status has no times, so it never counts as changed.
-    const platform::FileStatus stamp = platform::fileStatus(QFile::encodeName(m_path));
+    const platform::FileStatus stamp = platform::fileStatus(m_path);
     if (m_isStampReliable && stamp == m_stamp) {
         return false;
     }

@@ -8,8 +8,8 @@
 namespace toolsluice::store {
 
 QString absolutePath(const QString& path, const QString& folder) {
-    const bool startsAtHome = path == "~" || path.startsWith("~/");
-    return QDir::cleanPath(startsAtHome ? QDir::homePath() + path.mid(1)
+    const bool startsAtHome = path == "~" || QDir::fromNativeSeparators(path).startsWith("~/");
+    return QDir::cleanPath(startsAtHome ? platform::homeFolder() + path.mid(1)
                                         : QDir(folder).absoluteFilePath(path));
 }
 

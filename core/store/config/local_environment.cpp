@@ -1,35 +1,52 @@
 #include "core/store/config/local_environment.h"
 
-#include "core/base/text.h"
 #include "core/effects/built_in_tools.h"
+#include "core/platform/file_system.h"
 #include "core/platform/followed_path.h"
+#include "core/platform/paths.h"
+#include "core/platform/this_system.h"
 
 #include <QDir>
-
-#include <filesystem>
 
 namespace toolsluice::store {
 
 namespace {
 
-namespace fs = std::filesystem;
+constexpr System localSystem = platform::thisSystem;
 
-QStringList listLocalFolder(const QString& path, qsizetype maxCount) {
-    QStringList names;
-    std::error_code error;
-    for (fs::directory_iterator entry(path.toStdString(), error);
-         !error && entry != fs::directory_iterator() && names.size() < maxCount; entry.increment(error)) {
-        names << toQString(entry->path().filename().string());
-    }
-    return names;
+/// Only Windows writes a path in another form.
+QString localPathOf(const QString& path) {
+    return localSystem == System::Windows && !path.isEmpty() ? effects::normalPath(path, localSystem) : path;
+}
+
+std::optional<QString> resolveLocalPath(const QString& path) {
+    const std::optional<QString> target = platform::resolvePath(path);
+    return target ? std::optional(localPathOf(*target)) : std::nullopt;
 }
 
 } // namespace
 
+effects::Environment localEnvironment(QStringList bases) {
+    std::ranges::transform(bases, bases.begin(), localPathOf);
+    bases.removeDuplicates();
+    return {.syntax = effects::usualSyntaxOf(localSystem),
+            .home = localPathOf(platform::homeFolder()),
+            .bases = bases,
+            .resolvePath = resolveLocalPath,
+            .listFolder = platform::listFolder};
+}
+
+QString localProjectIn(const QString& folder) {
+    effects::Environment environment = localEnvironment({});
+    environment.home = localPathOf(QDir(platform::homeFolder()).canonicalPath());
+    return effects::projectIn(folder, environment);
+}
+
 effects::Environment environmentOf(const mcp::ServerSource& source, const QString& inheritedFolder) {
     const auto* command = std::get_if<mcp::CommandSource>(&source);
     if (command == nullptr) {
-        return {.home = QDir::homePath(), .isRemote = true};
+        // Most servers at a URL run on Linux, whatever this computer does.
+        return {.home = localPathOf(platform::homeFolder()), .isRemote = true};
     }
     const QString working = command->folder.isEmpty() ? inheritedFolder : absolutePath(command->folder);
     QStringList bases = working.isEmpty() ? QStringList() : QStringList{working};
@@ -37,16 +54,12 @@ effects::Environment environmentOf(const mcp::ServerSource& source, const QStrin
         // The folder of --root=DIR counts too.
         const QString word = argument.startsWith('-') ? argument.section('=', 1) : argument;
         const bool isKnown =
-            !word.isEmpty() && (!working.isEmpty() || word.startsWith('/') || word.startsWith('~'));
+            !word.isEmpty() && (!working.isEmpty() || QDir::isAbsolutePath(word) || word.startsWith('~'));
         if (const QString path = absolutePath(word, working); isKnown && QFileInfo(path).isDir()) {
             bases << path;
         }
     }
-    bases.removeDuplicates();
-    return {.home = QDir::homePath(),
-            .bases = bases,
-            .resolvePath = platform::resolvePath,
-            .listFolder = listLocalFolder};
+    return localEnvironment(bases);
 }
 
 effects::Environment environmentOf(const Server& server, const QString& inheritedFolder) {

@@ -1,7 +1,9 @@
 #include "core/store/db/connection.h"
 
+#include "core/base/file_access.h"
 #include "core/base/text.h"
 #include "core/platform/diagnostics.h"
+#include "core/platform/this_system.h"
 
 #include <QDeadlineTimer>
 #include <QFile>
@@ -96,7 +98,7 @@ Result<> Connection::open(std::chrono::milliseconds timeout) {
             !file.open(QIODevice::NewOnly, QFile::ReadOwner | QFile::WriteOwner) && !file.exists()) {
             return failure(QString("Cannot make the database %1: %2.").arg(m_path, file.errorString()));
         }
-        m_identity = platform::fileStatus(QFile::encodeName(m_path)).identity;
+        m_identity = platform::fileStatus(m_path).identity;
         sqlite3* database = nullptr;
         const int code = sqlite3_open_v2(m_path.toUtf8().constData(), &database,
                                          SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
@@ -110,6 +112,12 @@ Result<> Connection::open(std::chrono::milliseconds timeout) {
     for (const char* setting :
          {"synchronous = NORMAL", "temp_store = MEMORY", "journal_size_limit = 8388608"}) {
         ready = ready.and_then([&] { return run(QString("PRAGMA ") + setting, {}, {}); });
+    }
+    // Elsewhere SQLite gives its other two files the access of the first.
+    if (platform::thisSystem == System::Windows) {
+        for (const char* ending : {"", "-wal", "-shm"}) {
+            restrictToOwner(m_path + ending);
+        }
     }
     return ready;
 }
@@ -128,7 +136,7 @@ Result<> Connection::switchToWal(std::chrono::milliseconds timeout) {
 }
 
 bool Connection::isUsable() const {
-    return !m_isBroken && m_identity == platform::fileStatus(QFile::encodeName(m_path)).identity;
+    return !m_isBroken && m_identity == platform::fileStatus(m_path).identity;
 }
 
 Result<> Connection::run(const QString& sql, const QVariantList& values,
@@ -148,7 +156,7 @@ Result<> Connection::run(const QString& sql, const QVariantList& values,
 void Connection::keepShortJournal() {
     // The next process to open the file reads all of the journal.
     constexpr qint64 maxKeptBytes = qint64{512} * 1024;
-    const bool isShort = platform::fileStatus(QFile::encodeName(m_path + "-wal")).size < maxKeptBytes;
+    const bool isShort = platform::fileStatus(m_path + "-wal").size < maxKeptBytes;
     sqlite3_db_config(m_database.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, isShort ? 1 : 0, nullptr);
 }
 

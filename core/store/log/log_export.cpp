@@ -1,5 +1,6 @@
 #include "core/store/log/log_export.h"
 
+#include "core/base/file_access.h"
 #include "core/base/text.h"
 #include "core/json/json.h"
 
@@ -72,7 +73,7 @@ Result<qint64> exportLog(Database& database, LogFilter filter, ExportFormat form
     if (!file.open(QIODevice::WriteOnly)) {
         return cannotWrite();
     }
-    file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
+    restrictToOwner(file);
     if (format == ExportFormat::Csv) {
         // Without a byte order mark, Excel does not read the file as UTF-8.
         file.write("\xEF\xBB\xBF" + csvHeading() + "\r\n");

@@ -1,13 +1,12 @@
 #include "core/store/policies/layer_files.h"
 
 #include "core/base/text.h"
+#include "core/platform/file_system.h"
 #include "core/platform/paths.h"
 #include "core/store/config/grants.h"
 #include "core/store/policies/policy_files.h"
 
 #include <QDir>
-
-#include <filesystem>
 
 namespace toolsluice::store {
 
@@ -18,13 +17,6 @@ constexpr qsizetype maxExtendedFiles = 32;
 QString realPathOf(const QString& path) {
     const QString real = QFileInfo(path).canonicalFilePath();
     return real.isEmpty() ? path : real;
-}
-
-/// A dangling link, and a file in a folder that cannot be searched, are there but cannot be read.
-bool isAbsent(const QString& path) {
-    std::error_code error;
-    return std::filesystem::symlink_status(QFile::encodeName(path).toStdString(), error).type() ==
-           std::filesystem::file_type::not_found;
 }
 
 /// Follows `extends` from one policy.
@@ -89,7 +81,7 @@ private:
 
 Result<> addLayerIfThere(policy::LayerKind kind, const QString& path, const PolicyReader& read,
                          std::vector<policy::Layer>& layers) {
-    if (isAbsent(path)) {
+    if (platform::isAbsent(path)) {
         return {};
     }
     const QString prefix = kind == policy::LayerKind::Managed ? "managed:" : "machine:";
@@ -168,7 +160,7 @@ QStringList layerPathsAround(const Home& home, const QStringList& paths, const P
         return read(path).value_or(policy::CompiledPolicy());
     };
     for (const QString& path : outer + paths) {
-        if (const auto policy = isAbsent(path) ? policy::CompiledPolicy() : read(path)) {
+        if (const auto policy = platform::isAbsent(path) ? policy::CompiledPolicy() : read(path)) {
             std::ignore = sharedLayersOf(path, policy->policy(), noting);
         }
     }

@@ -1,5 +1,6 @@
 #include "gui/pages/activity/log_menu.h"
 
+#include "core/platform/paths.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/prompts.h"
 
@@ -76,7 +77,7 @@ void LogMenu::chooseFile(store::ExportFormat format) {
     const bool isCsv = format == store::ExportFormat::Csv;
     choosePath(parentWidget(),
                {PathKind::FileToSave, tr("Export calls"),
-                QDir::home().filePath(isCsv ? "calls.csv" : "calls.jsonl"),
+                QDir(platform::homeFolder()).filePath(isCsv ? "calls.csv" : "calls.jsonl"),
                 isCsv ? tr("CSV (*.csv)") : tr("JSON Lines (*.jsonl)")},
                [this, format](const QString& path) { exportTo(path, format); });
 }

@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/platform/paths.h"
 #include "core/policy/format/portable.h"
 #include "core/policy/format/writer.h"
 #include "gui/pages/policy/draft_warnings.h"
@@ -132,7 +133,8 @@ QAction* PolicyExchange::makeAction(const QString& text, const QString& objectNa
 }
 
 void PolicyExchange::chooseFileToOpen() {
-    choosePath(m_page, {PathKind::FileToOpen, tr("Open a policy"), QDir::homePath(), policyFileFilter()},
+    choosePath(m_page,
+               {PathKind::FileToOpen, tr("Open a policy"), platform::homeFolder(), policyFileFilter()},
                [this](const QString& path) { open(path); });
 }
 
@@ -223,7 +225,7 @@ void PolicyExchange::exportPortable() {
 
 void PolicyExchange::save(const policy::Policy& policy) {
     const PathRequest request{PathKind::FileToSave, tr("Export the policy"),
-                              QDir::home().filePath("policy.json"), policyFileFilter()};
+                              QDir(platform::homeFolder()).filePath("policy.json"), policyFileFilter()};
     choosePath(m_page, request, [this, policy](const QString& path) {
         const Result<> written = writeFileAtomically(path, policy::writePolicy(policy), NewFileAccess::Usual);
         if (!written) {

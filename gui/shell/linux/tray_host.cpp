@@ -3,6 +3,7 @@
 #include <QDBusConnection>
 #include <QDBusMessage>
 #include <QDBusReply>
+#include <QDBusServiceWatcher>
 #include <QGuiApplication>
 #include <QSystemTrayIcon>
 
@@ -60,9 +61,9 @@ TrayHost::TrayHost() : m_isReady(!hasDesktopBus() || hasStatusNotifierHost() || 
     if (m_isReady) {
         return;
     }
-    m_service.setConnection(QDBusConnection::sessionBus());
-    m_service.addWatchedService(watcherService);
-    connect(&m_service, &QDBusServiceWatcher::serviceRegistered, this, &TrayHost::lookForAWhile);
+    auto* service = new QDBusServiceWatcher(watcherService, QDBusConnection::sessionBus(),
+                                            QDBusServiceWatcher::WatchForRegistration, this);
+    connect(service, &QDBusServiceWatcher::serviceRegistered, this, &TrayHost::lookForAWhile);
     connect(&m_timer, &QTimer::timeout, this, [this] {
         if (hasTray() || --m_looksLeft <= 0) {
             m_timer.stop();

@@ -26,6 +26,8 @@ const QMap<QString, QString>& productSources() {
     return sources;
 }
 
+constexpr const char* systemFolder = "/(posix|non_linux|linux|macos|windows)/";
+
 /// The first group of each match.
 QStringList capturesIn(const QString& text, const QString& pattern) {
     QStringList captures;
@@ -84,7 +86,9 @@ private slots:
     void noClassIsSplitOverTwoFiles() {
         QMap<QString, QString> filesByClass;
         for (const auto& [path, text] : productSources().asKeyValueRange()) {
-            const QString scope = capturesIn(text, "^namespace (toolsluice[a-z:]*) \\{").value(0);
+            // Each system may have its own version of a class.
+            const QString scope = capturesIn(path, systemFolder).value(0) +
+                                  capturesIn(text, "^namespace (toolsluice[a-z:]*) \\{").value(0);
             for (const QString& name : capturesIn(text, "^(?:\\w[^(=\\n]* )?([A-Z]\\w+)::~?\\w+\\(")) {
                 const QString first = filesByClass.value(scope + "::" + name, path);
                 QVERIFY2(first == path, qPrintable(name + " is in " + first + " and " + path));
@@ -109,7 +113,7 @@ private slots:
         QFETCH(QString, pattern);
         QStringList files = sourcesMatching(pattern);
         const auto inside = files.removeIf([](const QString& path) {
-            return path.startsWith("core/platform/") || path.startsWith("gui/shell/linux/") ||
+            return path.startsWith("core/platform/") || path.contains(QRegularExpression(systemFolder)) ||
                    path.startsWith("app/sandbox/");
         });
         QVERIFY2(inside > 0, "The pattern finds nothing, even in the layer.");

@@ -2,9 +2,11 @@
 #include "core/engine/own_files.h"
 #include "core/json/json.h"
 #include "core/mcp/wire/json_text.h"
+#include "core/platform/paths.h"
 #include "core/store/config/local_environment.h"
 #include "tests/core/fronts/http_rig.h"
 #include "tests/core/gateway/session_rig.h"
+#include "tests/core/policy/other_systems.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"
 
@@ -29,7 +31,7 @@ class OwnFilesTest : public QObject {
         config.servers.push_back({.name = "s", .policyPath = policy});
         config.grants.push_back({.server = "s", .label = "g", .policyPath = scratch.path("linked.json")});
         config.settings.protectedFiles = {scratch.path("project/.mcp.json"),
-                                          QDir::homePath() + "/client.json"};
+                                          platform::homeFolder() + "/client.json"};
         const mcp::CommandSource source{.arguments = {"project"}, .folder = scratch.path()};
         return {store::Home::at(scratch.home()),
                 config,
@@ -38,6 +40,57 @@ class OwnFilesTest : public QObject {
     }
 
 private slots:
+    void knowsTheSpellingsOfWindows() {
+        effects::Environment computer = windowsComputer();
+        computer.bases << "C:/Users/ann/app";
+        const engine::OwnFiles guard({"C:/Users/ann/app/p.json", "//nas/team/base.json"},
+                                     {"C:/Users/ann/AppData/Roaming/Toolsluice"}, computer);
+        const auto isOurs = [&](const QString& text) { return guard.findIn({{"any", text}}).has_value(); };
+        for (const char* text : {R"(c:\users\ANN\app\P.JSON)",
+                                 R"(\\?\C:\Users\ann\app\p.json)",
+                                 "p.json.",
+                                 "p.json . ",
+                                 "p.json::$DATA",
+                                 R"(.\x\..\p.json)",
+                                 R"(~\app\p.json)",
+                                 R"(%USERPROFILE%\app\p.json)",
+                                 R"(%APPDATA%\toolsluice\config.json)",
+                                 R"($env:APPDATA\Toolsluice)",
+                                 R"(\Users\ann\app\p.json)",
+                                 "/c/Users/ann/app/p.json",
+                                 "C:p.json",
+                                 "file:///C:/Users/ann/app/p.json",
+                                 "file://C:/Users/ann/app/p.json",
+                                 R"(\\localhost\c$\Users\ann\app\p.json)",
+                                 R"(C:\Users\ann\AppData\Roaming\TOOLSL~1\a)",
+                                 R"(..\AppData\Roaming\Toolsluice.\a)",
+                                 R"(\\?\Volume{1}\Users\ann\app\p.json)",
+                                 R"(\\127.0.0.1\Users\ann\app\p.json)",
+                                 R"(\\NAS\team\base.json)"}) {
+            QVERIFY2(isOurs(text), text);
+        }
+        for (const char* text : {"p.json2", R"(D:\Users\ann\app\p.json)", R"(\\.\pipe\docker_engine)",
+                                 "%TEMP%", "", R"(\\nas\team\a)", "// A comment", "//. A comment", "//? Why",
+                                 "// 1", "//localhost:3000/a", R"(\\d+\\s)", "a: b"}) {
+            QVERIFY2(!isOurs(text), text);
+        }
+        const auto touches = [&](const char* line) {
+            return guard.findAmong(effects::readValue(effects::Role::Command, line, computer)) != nullptr;
+        };
+        QVERIFY(touches("del P.json"));
+        QVERIFY(touches(R"(rd /s ..\AppData)"));
+        QVERIFY(touches("Toolsluice.EXE clients restore"));
+        QVERIFY(!touches("toolsluice.exe log"));
+    }
+
+    void ignoresLetterCaseOnMacOs() {
+        const engine::OwnFiles guard({"/Users/ann/p.json"}, {}, macComputer());
+        for (const char* text : {"/users/ann/P.json", "/System/Volumes/Data/Users/ann/p.json", "/.vol/1/2"}) {
+            QVERIFY2(guard.findIn({{"any", text}}), text);
+        }
+        QVERIFY(!guard.findIn({{"any", "/Users/ann/q.json"}}));
+    }
+
     void tellsOurFilesFromOthers_data() {
         QTest::addColumn<QString>("text");
         QTest::addColumn<bool>("isOurs");

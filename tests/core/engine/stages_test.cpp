@@ -87,6 +87,9 @@ private slots:
     void judgesAlikeOnEveryFront() {
         QFETCH(QString, frontName);
         QFETCH(QByteArray, caseText);
+        if (frontName.endsWith(u"http")) {
+            SKIP_WITHOUT_HTTP_SERVER();
+        }
         const ScriptedHome home;
         const Json stageCase = json(caseText.replace("POLICY", home.policyPath().toUtf8()));
         Json policy = json(R"({"version":"1+ext","default":"allow"})");

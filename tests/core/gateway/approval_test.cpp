@@ -166,6 +166,7 @@ private slots:
     }
 
     void sendsAnHttpClientItsHeadersAtOnce() {
+        SKIP_WITHOUT_HTTP_SERVER();
         HttpRig rig;
         rig.scratch.write("policy.json", askingPolicy());
         link::AppListener app(rig.home);

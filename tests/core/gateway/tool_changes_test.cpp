@@ -5,12 +5,9 @@
 #include "core/store/tools/tool_snapshots.h"
 #include "tests/core/gateway/session_rig.h"
 #include "tests/support/registry.h"
+#include "tests/support/terminal.h"
 
 #include <QFile>
-
-#include <fcntl.h>
-
-#include <cstdlib>
 
 namespace toolsluice::test {
 
@@ -58,22 +55,8 @@ struct ChangingRig : SessionRig {
         VERIFY_OK(store::updateServer(home(), "scripted", change));
     }
 
-    /// Runs `server accept` on a pseudo-terminal, at which `answer` is typed.
     CommandOutput acceptAtTerminal(const QByteArray& answer) const {
-        QFile terminal;
-        const int master = ::posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK);
-        if (master < 0 || ::grantpt(master) != 0 || ::unlockpt(master) != 0 ||
-            !terminal.open(master, QIODevice::ReadWrite | QIODevice::Unbuffered, QFile::AutoCloseHandle)) {
-            qFatal("There is no pseudo-terminal.");
-        }
-        QProcess process;
-        process.setProcessEnvironment(scratch().environment());
-        process.setStandardInputFile(::ptsname(master));
-        process.setStandardOutputFile(::ptsname(master));
-        process.start(toolsluicePath(), {"server", "accept", "scripted"});
-        terminal.write(answer);
-        const bool hasEnded = eventually([&] { return process.state() == QProcess::NotRunning; });
-        return {.exitCode = hasEnded ? process.exitCode() : -1, .out = terminal.read(4096)};
+        return runAtTerminal(scratch(), {"server", "accept", "scripted"}, answer);
     }
 
     int lastId = 0;
@@ -282,6 +265,7 @@ private slots:
     }
 
     void acceptsAtATerminalAndTellsTheClient() {
+        SKIP_ON_WINDOWS("It needs a pseudo-terminal.");
         ChangingRig rig;
         rig.seeThenChangeTo(deletesNotes + R"(\u001b[8m)");
         rig.shakeHands();

@@ -1,7 +1,7 @@
 #include "core/mcp/upstream/command_line.h"
+#include "core/platform/paths.h"
 #include "tests/support/registry.h"
 
-#include <QDir>
 #include <QProcess>
 
 namespace toolsluice::test {
@@ -14,7 +14,7 @@ private slots:
         QTest::addColumn<QString>("line");
         QTest::addColumn<QStringList>("words");
         const QStringList usual{"npx", "-y", "my server"};
-        const QString home = QDir::homePath();
+        const QString home = platform::homeFolder();
         QTest::newRow("quotes") << "npx  '-y' \"my \"server" << usual;
         QTest::newRow("escape") << "npx -y my\\ server" << usual;
         QTest::newRow("prompt") << "# Start it\n$ npx -y 'my server' # now\n" << usual;
@@ -34,17 +34,39 @@ private slots:
     void splits() {
         QFETCH(QString, line);
         QFETCH(QStringList, words);
-        const auto source = mcp::splitCommandLine(line);
+        const auto source = mcp::splitCommandLine(line, System::Linux);
         VERIFY_OK(source);
         QCOMPARE(QStringList{source->program} + source->arguments, words);
     }
 
+    void keepsTheBackslashesOfWindows() {
+        const auto wordsOf = [](const QString& line) {
+            const auto source = mcp::splitCommandLine(line, System::Windows);
+            return source ? QStringList{source->program} + source->arguments
+                          : QStringList{source.error().message};
+        };
+        const QStringList words{R"(C:\Program Files\node.exe)",
+                                "\\\\nas\\a\\",
+                                "D:\\",
+                                "O'Brien",
+                                "a%20b",
+                                "%A% $B \"c\"",
+                                "a b\\"};
+        QCOMPARE(wordsOf("PS C:\\Users\\ann> \"C:\\Program Files\\node.exe\" \\\\nas\\a\\ D:\\"),
+                 words.first(3));
+        QCOMPARE(wordsOf(mcp::joinCommandLine(words, System::Windows)), words);
+        QCOMPARE(wordsOf("npx ^\r\n -y `\n a \\\n b"), QStringList({"npx", "-y", "a", "b"}));
+        QCOMPARE(wordsOf(R"(a %UserProfile%\b ~\c)"),
+                 QStringList({"a", platform::homeFolder() + "\\b", platform::homeFolder() + "\\c"}));
+        VERIFY_CONTAINS(wordsOf("a %TOKEN%").first(), "No shell will fill in %TOKEN%");
+    }
+
     void takesLeadingAssignmentsAsTheEnvironment() {
-        const auto source = mcp::splitCommandLine("A='x y' B= C=d=e F=~/g node H=i");
+        const auto source = mcp::splitCommandLine("A='x y' B= C=d=e F=~/g node H=i", System::Linux);
         VERIFY_OK(source);
-        QCOMPARE(
-            source->environment,
-            (QMap<QString, QString>{{"A", "x y"}, {"B", ""}, {"C", "d=e"}, {"F", QDir::homePath() + "/g"}}));
+        QCOMPARE(source->environment,
+                 (QMap<QString, QString>{
+                     {"A", "x y"}, {"B", ""}, {"C", "d=e"}, {"F", platform::homeFolder() + "/g"}}));
         QCOMPARE(source->arguments, QStringList{"H=i"});
     }
 
@@ -78,7 +100,7 @@ private slots:
         for (const char* line : {"npx -y @modelcontextprotocol/server-filesystem@2026.8.31 /home/me/keys",
                                  "docker run -i --rm -e GITHUB_TOKEN ghcr.io/github/github-mcp-server",
                                  "uvx mcp-server-keycloak serve --no-auth --port 8080"}) {
-            QCOMPARE(mcp::displayText(mcp::splitCommandLine(line).value()), line);
+            QCOMPARE(mcp::displayText(mcp::splitCommandLine(line, System::Linux).value()), line);
         }
     }
 
@@ -88,7 +110,7 @@ private slots:
               "a -H 'X: hunter2'", "a postgres://me:hunter2@db/x", "a 'https://x.test/?k=hunter2'",
               "sh -c 'a --password hunter2'", "a 'Bearer hunter2'", "a ghp_hunter2abcdefghijklmnopqrstuvwxyz",
               "a '{\"apiKey\":\"hunter2\"}'"}) {
-            const QString text = mcp::displayText(mcp::splitCommandLine(line).value());
+            const QString text = mcp::displayText(mcp::splitCommandLine(line, System::Linux).value());
             QVERIFY2(!text.contains("hunter2"), qPrintable(text));
         }
         const mcp::UrlSource remote{.url = QUrl("https://me:pw@x.test/s/0123456789abcdef01234567/mcp?key=1"),

@@ -1,3 +1,4 @@
+#include "core/platform/paths.h"
 #include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 #include "core/store/config/servers.h"
@@ -32,7 +33,7 @@ private slots:
         const Home plain = Home::locate();
         qputenv("XDG_CONFIG_HOME", chosen + "/elsewhere");
         QVERIFY(Home::locate() == plain);
-        QVERIFY(plain.configPath().startsWith(QDir::homePath()));
+        QVERIFY(plain.configPath().startsWith(platform::homeFolder()));
         QVERIFY(plain.clientArguments().isEmpty());
     }
 

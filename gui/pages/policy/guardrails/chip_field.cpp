@@ -1,6 +1,7 @@
 #include "gui/pages/policy/guardrails/chip_field.h"
 
 #include "core/base/text.h"
+#include "core/platform/paths.h"
 #include "core/policy/guardrails/path_entry.h"
 #include "gui/pages/policy/guardrails/card_parts.h"
 #include "gui/rules/words.h"
@@ -148,9 +149,9 @@ QPushButton* makeFolderChooser(const std::function<void(const QString&)>& chosen
     QPushButton* button = makeButton(ChipField::tr("Choose a folder…"), "chooseFolder", ButtonStyle::Link);
     QObject::connect(button, &QPushButton::clicked, button, [button, chosen] {
         choosePath(button->parentWidget(),
-                   {PathKind::Folder, ChipField::tr("Choose a folder"), QDir::homePath()},
+                   {PathKind::Folder, ChipField::tr("Choose a folder"), platform::homeFolder()},
                    [chosen](const QString& folder) {
-                       chosen(policy::entryForPath(QDir::cleanPath(folder), QDir::homePath()));
+                       chosen(policy::entryForPath(QDir::cleanPath(folder), platform::homeFolder()));
                    });
     });
     return button;

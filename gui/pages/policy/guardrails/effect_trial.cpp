@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/effects/call_reader.h"
+#include "core/platform/paths.h"
 #include "core/policy/guardrails/named_sets.h"
 #include "gui/pages/policy/guardrails/guardrail_words.h"
 #include "gui/rules/layer_words.h"
@@ -202,7 +203,7 @@ EffectTrial::EffectTrial(PolicyDraft& draft)
     connect(&draft.layers(), &DraftLayers::changed, this, &EffectTrial::judge);
     connect(&draft.projects(), &ClientProjects::changed, this, &EffectTrial::judge);
     connect(m_chooseProject, &QPushButton::clicked, this, [this] {
-        choosePath(this, {PathKind::Folder, tr("Choose a project"), QDir::homePath()},
+        choosePath(this, {PathKind::Folder, tr("Choose a project"), platform::homeFolder()},
                    [this](const QString& folder) { m_draft.projects().chooseProject(folder); });
     });
     showOutcome({});

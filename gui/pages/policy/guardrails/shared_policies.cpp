@@ -1,5 +1,6 @@
 #include "gui/pages/policy/guardrails/shared_policies.h"
 
+#include "core/platform/paths.h"
 #include "gui/pages/policy/guardrails/guardrail_edits.h"
 #include "gui/rules/words.h"
 #include "gui/state/policy_draft.h"
@@ -22,7 +23,7 @@ SharedPolicies::SharedPolicies(GuardrailEdits& edits)
 
     connect(choose, &QPushButton::clicked, this, [this] {
         choosePath(this,
-                   {PathKind::FileToOpen, tr("Add a shared policy"), QDir::homePath(),
+                   {PathKind::FileToOpen, tr("Add a shared policy"), platform::homeFolder(),
                     tr("Policies (*.json);;All files (*)")},
                    [this](const QString& file) { add(file); });
     });
