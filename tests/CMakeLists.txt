@@ -61,7 +61,7 @@ add_test_executable(core-tests MAIN core_tests_main.cpp PCH core_tests_pch USES 
     FOLDERS ${test_folders})
 if(NOT TARGET Qt6::HttpServer)
     get_directory_property(http_tests TESTS)
-    list(FILTER http_tests INCLUDE REGEX "core/(http/|fronts/http_|mcp/redirect_listener)")
+    list(FILTER http_tests INCLUDE REGEX "core/(fronts/http_|mcp/redirect_listener)")
     set_tests_properties(${http_tests} PROPERTIES DISABLED ON)
 endif()
 if(WIN32)

@@ -4,6 +4,7 @@
 #include "core/json/json.h"
 
 #include <QDateTime>
+#include <QFileInfo>
 
 namespace toolsluice::cli {
 

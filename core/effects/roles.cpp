@@ -5,6 +5,7 @@
 #include <QHash>
 
 #include <algorithm>
+#include <mutex>
 
 namespace toolsluice::effects {
 
@@ -14,7 +15,9 @@ constexpr qsizetype maxNameLength = 256;
 
 risk::Category badgeByName(const QString& name) {
     constexpr qsizetype maxRemembered = 4096;
-    thread_local QHash<QString, risk::Category> badges;
+    static std::mutex mutex;
+    static QHash<QString, risk::Category> badges;
+    const std::scoped_lock lock(mutex);
     if (const auto known = badges.constFind(name); known != badges.cend()) {
         return *known;
     }

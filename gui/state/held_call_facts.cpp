@@ -17,7 +17,8 @@ namespace {
 /// The gateway knows where a relative path leads, and so names it in full.
 bool isDecidingEffect(const effects::Effect& effect, const effects::EffectSummary& deciding,
                       const QString& argument) {
-    const QString tail = '/' + QDir::cleanPath(effect.text).remove(0, effect.text.startsWith(u"~/") ? 2 : 0);
+    const QString path = QDir::cleanPath(effect.text);
+    const QString tail = '/' + path.sliced(path.startsWith(u"~/") ? 2 : 0);
     return effect.kind == deciding.kind &&
            (effect.text == deciding.text ||
             (effect.isFile() && effect.argument == argument && deciding.text.endsWith(tail)));

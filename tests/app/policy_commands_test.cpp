@@ -35,8 +35,9 @@ private slots:
             QTest::newRow(qPrintable(name))
                 << contentOf(folder.filePath(name)) << contentOf(folder.filePath(calls));
         }
-        const QString manual =
-            contentOf(sourcePath("docs/policy-language.md")) + contentOf(sourcePath("docs/guardrails.md"));
+        const QString manual = contentOf(sourcePath("docs/policy-language.md")) +
+                               contentOf(sourcePath("docs/guardrails.md")) +
+                               contentOf(sourcePath("docs/windows-and-macos.md"));
         const QRegularExpression example("```json\n([^`]+)```\\s*```jsonl\n([^`]+)```");
         int count = 0;
         for (const QRegularExpressionMatch& match : example.globalMatch(manual)) {

@@ -78,7 +78,9 @@ QProcessEnvironment Scratch::environment() const {
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
     variables.insert(homeVariablesFor(path()));
     variables.insert("TOOLSLUICE_HOME", home());
-    variables.insert("TOOLSLUICE_SYSTEM_ROOT", path("root"));
+    for (const char* name : {"TOOLSLUICE_SYSTEM_ROOT", "ProgramFiles", "ProgramData"}) {
+        variables.insert(name, path("root"));
+    }
     return variables;
 }
 

@@ -10,7 +10,8 @@ ip link set lo up
 
 scratch=$(mktemp -d)
 export HOME=$scratch WINEPREFIX=$scratch/wine WINEPATH=$1 WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
-export LC_ALL=C.UTF-8
+# Without a console, Qt Test would print only to a debugger. Wine passes on no plain QT_ variable.
+export LC_ALL=C.UTF-8 WINEQT_FORCE_STDERR_LOGGING=1
 unset TOOLSLUICE_HOME "${!XDG_@}"
 
 mkfifo "$scratch/display"

@@ -2,9 +2,9 @@
 #include "app/cli/policy_input.h"
 #include "core/base/text.h"
 #include "core/json/json.h"
-#include "core/platform/paths.h"
 #include "core/policy/eval/call_line.h"
 #include "core/store/config/home.h"
+#include "core/store/config/local_environment.h"
 
 namespace toolsluice::cli {
 
@@ -50,7 +50,8 @@ Result<ExitCode> checkCalls(const policy::Layers& layers, const QString& path) {
     if (QStringView(*text).trimmed().isEmpty()) {
         printDiagnostic(path + " is empty, so no call was checked.");
     }
-    policy::DryRun dryRun(layers, {.home = platform::homeFolder()});
+    const effects::Environment here = store::localEnvironment({});
+    policy::DryRun dryRun(layers, {.syntax = here.syntax, .home = here.home});
     ExitCode exitCode = ExitCode::Success;
     qsizetype lineNumber = 0;
     for (const QStringView line : QStringView(*text).split('\n')) {
@@ -64,7 +65,7 @@ Result<ExitCode> checkCalls(const policy::Layers& layers, const QString& path) {
             noteMissingTool(line, place);
             continue;
         }
-        if (!call->cwd.isEmpty()) {
+        if (!call->cwd.isEmpty() && !effects::isAbsolute(effects::withPortableStart(call->cwd))) {
             call->cwd = store::absolutePath(call->cwd);
         }
         const policy::Decision decision = dryRun.judge(*call);

@@ -8,6 +8,15 @@
 
 namespace toolsluice::win32 {
 
+namespace {
+
+/// MinGW frees a thread's `thread_local` objects before it destroys them. Qt's compiler for regular
+/// expressions has one, whose end would damage the heap and hang the program at its exit. So we have none
+/// either.
+[[maybe_unused]] const bool isRegexCompilerOff = qputenv("QT_ENABLE_REGEXP_JIT", "0");
+
+} // namespace
+
 Handle& Handle::operator=(Handle&& other) noexcept {
     const Handle replaced(std::exchange(m_handle, std::exchange(other.m_handle, nullptr)));
     return *this;

@@ -67,11 +67,12 @@ QString powerShellWord(QString word) {
 /// into the line, so that must start with the program. A trap holds for the whole line, wherever it stands.
 QString powerShellLine(QStringList words, const HookSite& site) {
     std::ranges::transform(words, words.begin(), powerShellWord);
-    const auto exitSaying = [](const QString& text) {
-        return QString("[Console]::Error.WriteLine(%1); exit 2").arg(powerShellWord(text));
-    };
-    return QString("& %1; if ($?) { exit 0 }; if ($LASTEXITCODE -eq 2) { %2 }; throw; trap { %3 }")
-        .arg(words.join(' '), exitSaying(hookRefusalText), exitSaying(hookFailureText(site)));
+    // A locked-down PowerShell may not call [Console].
+    return QString("& %1; if ($?) { exit 0 }; throw; trap { $hookSays = if ($LASTEXITCODE -eq 2) { %2 } else "
+                   "{ %3 }; "
+                   "try { [Console]::Error.WriteLine($hookSays) } catch { Write-Error $hookSays -EA Continue "
+                   "}; exit 2 }")
+        .arg(words.join(' '), powerShellWord(hookRefusalText), powerShellWord(hookFailureText(site)));
 }
 
 } // namespace

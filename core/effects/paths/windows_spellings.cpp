@@ -118,7 +118,7 @@ Readings readWindowsNames(const QString& path, const PathResolver& resolve) {
     static const QRegularExpression device =
         inAnyCase(R"(\A(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9])\z)");
     static const QRegularExpression shortName(
-        R"(/(?=[^./]{3,8}+(?:[./]|\z))[^./~]{1,6}~\d{1,6}(?:\.[^./]{1,3})?(?:/|\z))");
+        R"(/(?=[^./]{3,8}+(?:[./]|\z))[^./~]{1,6}~[0-9A-Za-z]{1,6}(?:\.[^./]{1,3})?(?:/|\z))");
     // Windows takes `..` out before it reads the disk.
     const QString clean = normalPath(path);
     const QString root = windowsRootOf(clean).toString();

@@ -18,7 +18,10 @@ QString causeOf(const platform::ChildExit& exit, const QString& stopCause) {
     case platform::ChildExit::Kind::NeverStarted:
         return exit.detail;
     case platform::ChildExit::Kind::Exited:
-        return QString("The server exited with status %1.").arg(exit.code);
+        // Windows' own codes, as for a missing library, are looked up in hexadecimal.
+        return QString("The server exited with status %1.")
+            .arg(exit.code < 0 ? "0x" + QString::number(quint32(exit.code), 16).toUpper()
+                               : QString::number(exit.code));
     case platform::ChildExit::Kind::Signalled:
         return QString("The server was ended by signal %1 (%2).")
             .arg(QString::number(exit.code), exit.detail);

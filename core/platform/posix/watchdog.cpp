@@ -28,8 +28,8 @@ void exitOn(int number) {
     ::sigaction(number, &action, nullptr);
     // A client may start us with the signal blocked.
     sigset_t only;
-    ::sigemptyset(&only);
-    ::sigaddset(&only, number);
+    sigemptyset(&only);
+    sigaddset(&only, number);
     ::pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
 }
 

@@ -13,13 +13,14 @@ namespace {
 /// With links and junctions followed, and long names in their own letter case.
 std::optional<QString> finalPathOf(const QString& path) {
     const win32::Handle file = win32::openShared(path, 0);
-    std::wstring name(GetFinalPathNameByHandleW(file.get(), nullptr, 0, 0), L'\0');
-    const DWORD length =
-        GetFinalPathNameByHandleW(file.get(), name.data(), static_cast<DWORD>(name.size()), 0);
-    if (length == 0 || length >= name.size()) {
+    constexpr DWORD maxLength = 32'768;
+    std::wstring name(maxLength, L'\0');
+    if (GetFinalPathNameByHandleW(file.get(), name.data(), maxLength, 0) == 0) {
         return std::nullopt;
     }
-    const QString found = QString::fromWCharArray(name.data(), length).replace('\\', '/');
+    // Some file systems keep a short name there.
+    GetLongPathNameW(name.c_str(), name.data(), maxLength);
+    const QString found = QString::fromWCharArray(name.c_str()).replace('\\', '/');
     return found.startsWith(u"//?/UNC/") ? '/' + found.sliced(7) : found.sliced(4);
 }
 

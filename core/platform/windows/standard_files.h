@@ -9,7 +9,8 @@ std::unique_ptr<StreamReader> openStandardInput();
 std::unique_ptr<StreamWriter> openStandardOutput();
 
 /// Windows has no event for a reader that leaves, so only the next write tells.
-struct OutputWatch {
+class OutputWatch {
+public:
     explicit OutputWatch(const std::function<void()>& /*onClosed*/) {}
 };
 

@@ -103,7 +103,19 @@ Result<std::optional<CallLine>> readCallLine(QStringView text) {
 }
 
 effects::Environment environmentOf(const CallLine& call, const effects::Environment& around) {
-    return call.environment ? *call.environment : effects::startedIn(around, call.cwd);
+    if (call.environment) {
+        return *call.environment;
+    }
+    const QString folder = effects::withPortableStart(call.cwd);
+    if (around.syntax.isWindows() || effects::windowsRootOf(folder).isEmpty()) {
+        return effects::startedIn(around, call.cwd.isEmpty() ? folder : effects::lexicalPath(folder));
+    }
+    // So that a team can check its policy for Windows anywhere.
+    const bool isInHome = folder.section('/', 1, 1).compare(u"Users", Qt::CaseInsensitive) == 0;
+    return effects::startedIn(
+        {.syntax = effects::usualSyntaxOf(System::Windows),
+         .home = isInHome ? effects::normalPath(folder.section('/', 0, 2), System::Windows) : QString()},
+        folder);
 }
 
 effects::Effects effectsOf(const CallLine& call, const effects::ToolRoles& roles) {

@@ -5,6 +5,7 @@
 #include "core/platform/followed_path.h"
 #include "core/platform/paths.h"
 #include "core/platform/this_system.h"
+#include "core/web/message.h"
 
 #include <QDir>
 
@@ -45,8 +46,11 @@ QString localProjectIn(const QString& folder) {
 effects::Environment environmentOf(const mcp::ServerSource& source, const QString& inheritedFolder) {
     const auto* command = std::get_if<mcp::CommandSource>(&source);
     if (command == nullptr) {
-        // Most servers at a URL run on Linux, whatever this computer does.
-        return {.home = localPathOf(platform::homeFolder()), .isRemote = true};
+        // One on another computer most likely runs on Linux.
+        const bool isHere = web::isLoopback(std::get<mcp::UrlSource>(source).url);
+        return {.syntax = effects::usualSyntaxOf(isHere ? localSystem : System::Linux),
+                .home = localPathOf(platform::homeFolder()),
+                .isRemote = true};
     }
     const QString working = command->folder.isEmpty() ? inheritedFolder : absolutePath(command->folder);
     QStringList bases = working.isEmpty() ? QStringList() : QStringList{working};

@@ -125,6 +125,12 @@ private slots:
         QCOMPARE(files.join(", "), QString());
     }
 
+    void noThreadLocalHasADestructor() {
+        // See core/base/windows/win32.cpp.
+        QVERIFY(!sourcesMatching("^ *thread_local ").isEmpty());
+        QCOMPARE(sourcesMatching("^ *(static )?thread_local [^*\\n]*$").join(", "), QString());
+    }
+
     void keepsQtVersionDifferencesInOneFile() {
         const QStringList files = sourcesMatching("\\bQT_VERSION(_CHECK|_MINOR)?\\b");
         QVERIFY2(files.size() <= 1, qPrintable(files.join(", ")));

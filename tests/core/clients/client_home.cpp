@@ -5,8 +5,21 @@
 
 #include <QDir>
 #include <QHash>
+#include <QRegularExpression>
 
 namespace toolsluice::test {
+
+namespace {
+
+/// The tests name files as they are on Linux.
+QString placeHere(QString name) {
+    static const QRegularExpression ofApps("^\\.config/(?=Claude|Code|Cursor)");
+    return isWindows
+               ? name.replace(ofApps, "AppData/Roaming/").replace("root/etc/claude-code", "root/ClaudeCode")
+               : name;
+}
+
+} // namespace
 
 QString ClientHome::install(const QString& clientId) const {
     static const QHash<QString, QString> paths{
@@ -26,8 +39,8 @@ QString ClientHome::install(const QString& clientId) const {
         {"grok", ".grok/config.toml"},
         {"vibe", ".vibe/config.toml"}};
     if (const QString path = paths.value(clientId); !path.isEmpty()) {
-        return scratch.write(
-            path, contentOf(sourcePath("tests/fixtures/clients/" + clientId + '.' + path.section('.', -1))));
+        return scratch.write(placeHere(path), contentOf(sourcePath("tests/fixtures/clients/" + clientId +
+                                                                   '.' + path.section('.', -1))));
     }
     return installUsualEntries(*clients::findClient(clientId).value());
 }
@@ -41,8 +54,10 @@ QString ClientHome::installUsualEntries(const clients::Client& client) const {
     };
     QString path = std::ranges::find_if(client.locations, isUsersOwn)->path.last();
     path.replace("{home}", client.home.value(client.home.size() - 1))
-        .replace("{editors}", "~/.config/Code/User");
-    path.remove('*').replace("{config}", "~/.config").replace("{xdg}", "~/.config");
+        .replace("{editors}", "{config}/Code/User");
+    path.remove('*')
+        .replace("{config}", isWindows ? "~/AppData/Roaming" : "~/.config")
+        .replace("{xdg}", "~/.config");
     Json local{{"command", "notes-server"}, {"args", {"--quiet"}}, {"env", {{"MODE", "a"}}}};
     Json remote{{client.remote.urlKey.toStdString(), "https://notes.invalid/mcp"},
                 {"headers", {{"X-Key", "made-up"}}}};
@@ -68,7 +83,7 @@ std::vector<clients::FoundFile> ClientHome::survey() const {
 }
 
 QString ClientHome::write(const QString& name, const QByteArray& text) const {
-    return scratch.write(name,
+    return scratch.write(placeHere(name),
                          requoted(text).replace("HOME_FOLDER", QDir::cleanPath(scratch.path()).toUtf8()));
 }
 

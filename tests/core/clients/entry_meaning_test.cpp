@@ -1,5 +1,6 @@
 #include "core/json/json.h"
 #include "core/mcp/upstream/stored_secrets.h"
+#include "core/platform/paths.h"
 #include "tests/core/clients/client_home.h"
 #include "tests/support/registry.h"
 #include "tests/support/requoted.h"
@@ -104,12 +105,13 @@ private slots:
     void leavesAnEntryThatWouldMoveTheGatewaysStore() {
         const ClientHome home;
         home.write(".cursor/mcp.json",
-                   "{'mcpServers': {'a': {'command': 'a', 'env': {'HOME': '/srv/other'}}, "
-                   "'b': {'command': 'b', 'env': {'HOME': 'HOME_FOLDER'}}}}");
+                   QByteArray("{'mcpServers': {'a': {'command': 'a', 'env': {'HOME': '/srv/other'}}, "
+                              "'b': {'command': 'b', 'env': {'HOME': 'HOME_FOLDER'}}}}")
+                       .replace("'HOME'", isWindows ? "'UserProfile'" : "'HOME'"));
         clients::Setting setting = home.setting();
         setting.home = store::Home::locate(QString());
         const std::vector<clients::FoundServer> found = clients::survey(setting, {}).at(0).servers;
-        VERIFY_CONTAINS(found.at(0).entry.obstacle, "It sets HOME");
+        VERIFY_CONTAINS(found.at(0).entry.obstacle, "would not find its policies");
         QCOMPARE(found.at(1).status, clients::Status::Unprotected);
         // With --home, the variable does no harm.
         QCOMPARE(home.statuses(), QStringList({"a unprotected", "b unprotected"}));
@@ -287,7 +289,7 @@ private slots:
         const auto commandIn = [&](int file) {
             return std::get<mcp::CommandSource>(home.survey().at(file).servers.at(0).resolved.value().source);
         };
-        const QString folder = home.environment.value("HOME");
+        const QString folder = platform::homeFolderOf(home.environment);
         QVERIFY(commandIn(0) == (mcp::CommandSource{folder + "/bin/a", {"~/b"}, {}, folder}));
         QCOMPARE(commandIn(1).arguments, QStringList{folder + "/b"});
     }

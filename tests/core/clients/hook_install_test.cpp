@@ -308,6 +308,7 @@ private slots:
     }
 
     void writesThroughALink() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         const HookHome home("claude-code");
         const QString target = home.write("dotfiles/claude.json", "{'a': 1}");
         QVERIFY(QDir().mkpath(home.scratch.path(".claude")) && QFile::link(target, home.path()));
@@ -319,6 +320,7 @@ private slots:
     }
 
     void keepsAFileOfItsOwnThatBecameALink() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         const HookHome home("claude-code");
         QCOMPARE(home.change(Action::Protect), "");
         const QString target = home.scratch.path("claude.json");

@@ -13,9 +13,10 @@ class HookStatusTest : public QObject {
     Q_OBJECT
 
     static void trust(const HookHome& home, const QByteArray& place, const QByteArray& more = {}) {
-        home.write(".codex/config.toml", "[hooks.state.'HOME_FOLDER/.codex/hooks.json:pre_tool_use:" + place +
-                                             "']\ntrusted_hash = '" +
-                                             clients::codexHashOf(home.handler()).toUtf8() + "'\n" + more);
+        home.write(".codex/config.toml",
+                   "[hooks.state.'" + QDir::toNativeSeparators(home.path()).replace('\\', "\\\\").toUtf8() +
+                       ":pre_tool_use:" + place + "']\ntrusted_hash = '" +
+                       clients::codexHashOf(home.handler()).toUtf8() + "'\n" + more);
     }
 
 private slots:
@@ -140,5 +141,7 @@ private slots:
 };
 
 REGISTER_TEST(HookStatusTest)
+
+#include <QDir>
 
 #include "hook_status_test.moc"

@@ -142,6 +142,7 @@ private slots:
     }
 
     void keepsSymlinkModeAndEncoding() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         const ClientHome home;
         const QString link = home.install("zed");
         const QString text =

@@ -115,6 +115,7 @@ private slots:
     }
 
     void isSharedOnlyWithinALabel() {
+        SKIP_ON_WINDOWS("Under Wine no Windows program has started the test.");
         AgentsRig rig;
         rig.read(m_agent);
         QVERIFY(rig.send({"codex", m_agent.process}).isAllowed());

@@ -78,6 +78,7 @@ private slots:
     }
 
     void tellsChangesFromOtherWork() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         QFETCH(QString, line);
         QFETCH(bool, isThreat);
         const Scratch scratch;
@@ -90,6 +91,7 @@ private slots:
     }
 
     void guardsEverySwitchOfEveryClient() {
+        SKIP_ON_WINDOWS("It names the files of Linux.");
         const Scratch scratch;
         for (const QString& id : clients::idsOfClientsWithHook()) {
             const clients::HookForm& form = clients::findClientWithHook(id).value()->hook.value();

@@ -111,6 +111,7 @@ private slots:
     }
 
     void tellsOurFilesFromOthers() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         QFETCH(QString, text);
         QFETCH(bool, isOurs);
         const Scratch scratch;
@@ -136,6 +137,7 @@ private slots:
     }
 
     void seesTheEffectsOfCommandsAndMoves() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         QFETCH(QString, command);
         QFETCH(bool, isOurs);
         const Scratch scratch;

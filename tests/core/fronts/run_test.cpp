@@ -89,6 +89,7 @@ private slots:
     }
 
     void endsOnASignalWithACallOpen() {
+        SKIP_ON_WINDOWS("It sends a signal.");
         const ScriptedHome home;
         QProcess process;
         process.setProcessEnvironment(home.scratch().environment());

@@ -1,5 +1,6 @@
 #include "core/gateway/filters/held_calls.h"
 #include "core/gateway/test_call.h"
+#include "core/platform/file_system.h"
 #include "core/store/config/modes.h"
 #include "core/store/log/log_query.h"
 #include "core/store/state/approvals.h"
@@ -157,7 +158,7 @@ private slots:
         const qint64 row = rig.hold(callLine(1, "t")).logRowId;
         const QSignalSpy raises(rig.app.get(), &link::AppListener::raiseRequested);
         QLocalSocket other;
-        other.connectToServer(*rig.home().socketPath());
+        other.connectToServer(platform::localServerName(*rig.home().socketPath()));
         other.write(link::encodeNotice(link::HoldAnswer{row, Answer::AllowOnce}) +
                     link::encodeNotice(link::HoldEnded{row}) + link::encodeNotice(link::RaiseWindow()));
         QVERIFY(eventually([&] { return !raises.isEmpty(); }));

@@ -100,6 +100,7 @@ private slots:
     }
 
     void followsSymlinksOutOfAnAllowedFolder() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         QFETCH(QString, path);
         QFETCH(QString, expected);
         SessionRig rig;

@@ -30,6 +30,7 @@ private slots:
     void cleanup() { qunsetenv("TOOLSLUICE_MANAGED_POLICY"); }
 
     void aNewOrChangedLayerAppliesFromTheNextCall() {
+        SKIP_ON_WINDOWS("It names paths that have no drive.");
         SessionRig rig;
         QCOMPARE(ruleFor(rig, "/x/a"), "");
         const QString machine = rig.scratch().write("toolsluice/machine.json", denying("a"));
@@ -94,6 +95,7 @@ private slots:
     }
 
     void aPassFollowsItsEntry() {
+        SKIP_ON_WINDOWS("It names paths that have no drive.");
         const auto asking = [](const QByteArray& entries) {
             return allowingPolicy(requoted("'guardrails':{'files':{'ask':[" + entries + "]}}"));
         };

@@ -60,6 +60,7 @@ private slots:
     }
 
     void coversOnlyWhatItShows() {
+        SKIP_ON_WINDOWS("It names paths that have no drive.");
         QFETCH(const QByteArray, tool);
         QFETCH(const QByteArray, first);
         QFETCH(const QString, shown);

@@ -13,6 +13,7 @@ class AppLinkTest : public QObject {
 
 private slots:
     void aSecondLaunchRaisesTheFirst() {
+        SKIP_ON_WINDOWS("A write to a pipe ends only once the first app runs its event loop.");
         const Scratch scratch;
         const auto home = store::Home::at(scratch.path(QString(150, 'x')));
         AppListener first(home);

@@ -66,6 +66,7 @@ private slots:
     }
 
     void failsOpenAndLaterRequestsWhenTheServerEnds() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         mcp::ClientConnection connection(mcp::makeUpstream(shellServer("read -r _; exit 4")), timeout);
         QCOMPARE(awaitReply(connection, "a"), "The server exited with status 4.");
         QCOMPARE(awaitReply(connection, "b"), "The server exited with status 4.");

@@ -84,6 +84,7 @@ private slots:
     }
 
     void joinsSoThatItAndAShellReadTheSame() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         const QStringList words{"",     "a b",    "it's", "“x”", "~", "$HOME", "#",      "\\",
                                 "a\nb", "a\r\nb", "–",    "é",   "*", "`",     "a\u200B"};
         const mcp::CommandSource source{

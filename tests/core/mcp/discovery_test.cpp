@@ -97,6 +97,7 @@ private slots:
     }
 
     void reportsTheCauseAndTheServersStderr() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         QCOMPARE(discovered(shellServer("echo 'API_KEY is not set' >&2; exit 1")),
                  "The server exited with status 1.\nThe server printed:\nAPI_KEY is not set");
         VERIFY_CONTAINS(discovered(shellServer("cat >/dev/null"), {.timeout = std::chrono::milliseconds(10)}),

@@ -115,6 +115,7 @@ private slots:
     }
 
     void saysWhyAServerDidNotStartButNotBeforeReturning() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         const QList<std::pair<mcp::ServerSource, QString>> cases{
             {mcp::CommandSource{.program = "no-such-server"}, "'no-such-server' was not found"},
             {mcp::CommandSource{.program = "sh", .folder = "/no/such"}, "folder /no/such does not exist"},
@@ -135,7 +136,7 @@ private slots:
         talking.ask("batch");
         QVERIFY(!talking.upstream && talking.messages.isEmpty());
 
-        WatchedUpstream ending(shellServer("exit 0"));
+        WatchedUpstream ending(mcp::CommandSource{"node", {"-e", ""}});
         connect(ending.upstream.get(), &mcp::Upstream::ended, [&] { ending.upstream.reset(); });
         QCOMPARE(ending.cause(), "The server exited with status 0.");
     }

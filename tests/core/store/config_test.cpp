@@ -38,6 +38,7 @@ private slots:
     }
 
     void givesALongHomeOneShortSocket() {
+        SKIP_ON_WINDOWS("It reads POSIX modes.");
         const Scratch scratch;
         const QString folder = scratch.path(QString(150, 'x'));
         const auto socket = Home::at(folder).socketPath();
@@ -53,6 +54,7 @@ private slots:
     }
 
     void keepsEveryFileFromOtherUsers() {
+        SKIP_ON_WINDOWS("It reads POSIX modes.");
         StoreFixture store;
         VERIFY_OK(addServer(store.home, filesServer()));
         store.record({}, payCall());
@@ -226,6 +228,7 @@ private slots:
     }
 
     void recordsARunWithoutItsSecrets() {
+        SKIP_ON_WINDOWS("It names paths that have no drive.");
         const StoreFixture store;
         const mcp::CommandSource source{"x", {"--api-key", "hunter22", "--dir", "/a"}, {{"K", "hunter22"}}};
         VERIFY_OK(recordUnregisteredRun(store.home, "files", source, "/p.json"));

@@ -67,6 +67,7 @@ private slots:
     }
 
     void followsAFileThatWasReplaced() {
+        SKIP_ON_WINDOWS("An open file cannot be deleted there.");
         StoreFixture store;
         store.record({}, payCall());
         QVERIFY(QDir(store.scratch.home()).removeRecursively());

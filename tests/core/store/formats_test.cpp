@@ -93,6 +93,7 @@ class FormatsTest : public QObject {
 
 private slots:
     void init() {
+        SKIP_ON_WINDOWS("It needs the program sqlite3.");
         m_store = std::make_unique<StoreFixture>();
         m_store->time.advance(10s);
         VERIFY_OK(m_store->home.create());

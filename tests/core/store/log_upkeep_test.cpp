@@ -102,7 +102,8 @@ private slots:
             1099);
         QVERIFY(contentOf(path).startsWith("\xEF\xBB\xBFid,time,"));
         QCOMPARE(contentOf(path).count("\r\n"), 1100);
-        QVERIFY(!QFile::permissions(path).testFlag(QFile::ReadOther));
+        // Qt reads no access lists.
+        QVERIFY(isWindows || !QFile::permissions(path).testFlag(QFile::ReadOther));
         VERIFY_CONTAINS(
             errorOf(store::exportLog(fixture.database, {}, store::ExportFormat::Csv, path + "/x")),
             "Cannot write");

@@ -55,6 +55,7 @@ private slots:
     }
 
     void keepsASecretOutOfTheConfigAndGivesItToTheServer() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         const Rig rig;
         VERIFY_OK(store::addServer(rig.home, {"notes", serverNeeding("one")}));
         QVERIFY(!contentOf(rig.home.configPath()).contains("made-up-one"));
@@ -68,6 +69,7 @@ private slots:
     }
 
     void deletesASecretWithItsLastUser() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         const Rig rig;
         VERIFY_OK(store::addServer(rig.home, {"notes", serverNeeding("one")}));
         VERIFY_OK(store::addServer(rig.home, {"copy", rig.sourceOf("notes")}));
@@ -88,6 +90,7 @@ private slots:
     }
 
     void leavesAValueThatTheUserWroteInTheConfig() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         const Rig rig;
         VERIFY_OK(store::editConfig(rig.home, [](store::Config& config) {
             config.servers.push_back({"notes", serverNeeding("one")});

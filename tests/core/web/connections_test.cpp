@@ -22,6 +22,7 @@ class WebConnectionsTest : public QObject {
 
 private slots:
     void choosesAProxyAsCurlDoes() {
+        SKIP_ON_WINDOWS("Variables have no letter case there.");
         const QString url = "https:/"
                             "/mcp.corp.test/";
         QCOMPARE(proxyFor(url, {"https_proxy=a:1", "HTTPS_PROXY=b:2", "all_proxy=c:3"}), "a:1");

@@ -151,7 +151,9 @@ QPushButton* makeFolderChooser(const std::function<void(const QString&)>& chosen
         choosePath(button->parentWidget(),
                    {PathKind::Folder, ChipField::tr("Choose a folder"), platform::homeFolder()},
                    [chosen](const QString& folder) {
-                       chosen(policy::entryForPath(QDir::cleanPath(folder), platform::homeFolder()));
+                       chosen(policy::entryForPath(
+                           effects::normalPath(folder, platform::thisSystem),
+                           effects::normalPath(platform::homeFolder(), platform::thisSystem)));
                    });
     });
     return button;
