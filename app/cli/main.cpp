@@ -140,7 +140,7 @@ Result<ExitCode> route(QStringList words) {
         words = words.mid(1) << "--help";
     }
     const std::vector<Command> commands = registeredCommands();
-    const auto isHelp = [](const QString& word) { return word == "--help" || word == "-h"; };
+    const auto isHelp = [](const QString& word) { return word == "--help" || word == "-h" || word == "/?"; };
     if (isHelp(words.first())) {
         printGeneralHelp(commands);
         return ExitCode::Success;

@@ -1,7 +1,6 @@
 #include "core/audit/sandbox_state.h"
 
 #include "core/platform/sandbox.h"
-#include "core/platform/this_system.h"
 #include "core/sandbox/command.h"
 #include "core/sandbox/confinement.h"
 
@@ -14,6 +13,9 @@ std::optional<SandboxState> sandboxStateOf(const mcp::ServerSource& source, cons
     }
     if (sandbox::hasSandbox(layers)) {
         return sandboxObstacleOf(*command) ? SandboxState::CannotStart : SandboxState::On;
+    }
+    if (platform::whyNoSandbox()) {
+        return std::nullopt;
     }
     return sandbox::obstacleTo(mcp::launchOf(*command)) ? SandboxState::NotPossible : SandboxState::Off;
 }
@@ -36,8 +38,7 @@ QString labelOf(SandboxState state) {
 QString meaningOf(SandboxState state) {
     constexpr std::array meanings{
         "The server itself sees only the listed folders, and reaches only the hosts that it may.",
-        platform::thisSystem == System::Linux ? "A container engine starts it, outside any sandbox of ours."
-                                              : "The sandbox exists only on Linux.",
+        "A container engine starts it, outside any sandbox of ours.",
         "The server itself runs with all of your rights, for at least one client.",
         "A client that is not protected starts the server without its sandbox.",
         "Its policy asks for a sandbox that cannot be had, so it does not start."};

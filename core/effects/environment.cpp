@@ -60,6 +60,10 @@ QString withPortableStart(const QString& text) {
     static const QRegularExpression home(R"(\A(?:%USERPROFILE%|\$env:USERPROFILE)(?=[/\\]|\z))",
                                          QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression start(R"(\A(?:(?:~|\$\{project\}|[A-Za-z]:)\\|\\\\[^\\/]++\\\w))");
+    // Explorer's "Copy as path" adds quotes.
+    if (text.size() > 2 && text.startsWith('"') && text.endsWith('"')) {
+        return withPortableStart(text.sliced(1).chopped(1).remove('"'));
+    }
     if (!text.contains('\\') && !text.startsWith('%') && !text.startsWith(u"$e", Qt::CaseInsensitive)) {
         return text;
     }

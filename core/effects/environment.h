@@ -56,6 +56,7 @@ std::optional<QString> expandPlaceholder(const QString& text, const Environment&
 /// Whether an entry or a normal path says where it starts: at a root or a placeholder.
 bool isAnchored(QStringView text);
 /// Writes a folder of a policy with forward slashes, and "~" for %USERPROFILE%, if it starts as on Windows.
+/// Quotes around it are dropped.
 QString withPortableStart(const QString& text);
 
 } // namespace toolsluice::effects

@@ -41,7 +41,7 @@ QString parsePath(const QString& text) {
     if (text.startsWith(u"file:", Qt::CaseInsensitive)) {
         QUrl url(text);
         // In "file://C:/x", a drive stands where the host belongs.
-        if (text.mid(5, 2) == u"//" && text.mid(8, 1) == u":") {
+        if (text.mid(5, 2) == u"//" && (text.mid(8, 1) == u":" || text.mid(8, 1) == u"|")) {
             return QUrl::fromPercentEncoding(text.sliced(7).toUtf8());
         }
         url.setHost({});
@@ -165,9 +165,18 @@ bool OwnFiles::isNamedOnWindowsBy(const QString& text) const {
         return false;
     }
     const effects::Readings readings = effects::readWindowsPath(text, m_place);
-    return readings.mayBeAnyFile || std::ranges::any_of(readings.paths, [this](const QString& path) {
-               return path.size() <= longestPath && isReachedAs(path);
-           });
+    return std::ranges::any_of(readings.paths, [&](const QString& path) {
+        return path.size() <= longestPath &&
+               (isReachedAs(path) || (readings.mayBeAnyFile && mayHoldOwnName(path)));
+    });
+}
+
+/// For a path whose start could be anywhere. A short name may be any.
+bool OwnFiles::mayHoldOwnName(const QString& path) const {
+    const QStringList names = comparable(path).split('/');
+    const auto isAmongNames = [&](const QString& own) { return names.contains(own.section('/', -1)); };
+    return path.contains('~') || std::ranges::any_of(m_files, isAmongNames) ||
+           std::ranges::any_of(m_folders, isAmongNames);
 }
 
 bool OwnFiles::isReachedAs(const QString& path) const {

@@ -35,6 +35,7 @@ private:
     void addWithTarget(QSet<QString>& paths, const QString& path) const;
     bool isNamedBy(const QString& text) const;
     bool isNamedOnWindowsBy(const QString& text) const;
+    bool mayHoldOwnName(const QString& path) const;
     bool isReachedAs(const QString& path) const;
     bool isReachedFrom(const QString& folder, const QString& relativePath) const;
     bool isReachedBy(const QString& absolutePath) const;

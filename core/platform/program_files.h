@@ -22,6 +22,6 @@ Result<QString> programFileAt(const QString& path, const QProcessEnvironment& en
 using ProgramLookup = std::function<std::optional<QString>(const QString& name)>;
 
 /// See FoundProgram::starter.
-QStringList starterOf(const QString& file, const ProgramLookup& find);
+QStringList starterOf(const QString& file, const QProcessEnvironment& environment, const ProgramLookup& find);
 
 } // namespace toolsluice::platform

@@ -25,7 +25,8 @@ std::optional<QString> firstProgramIn(const QStringList& folders, const QString&
 FoundProgram programAt(const QString& path, QStringList folders, const QProcessEnvironment& environment) {
     folders.removeDuplicates();
     const auto find = [&](const QString& name) { return firstProgramIn(folders, name, {}, environment); };
-    return {path, QDir::toNativeSeparators(folders.join(QDir::listSeparator())), starterOf(path, find)};
+    return {path, QDir::toNativeSeparators(folders.join(QDir::listSeparator())),
+            starterOf(path, environment, find)};
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "gui/servers/connect_dialog.h"
 
 #include "core/clients/snippet.h"
+#include "core/http/availability.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
 #include "gui/widgets/banner.h"
@@ -41,6 +42,9 @@ ConnectDialog::ConnectDialog(Workspace& workspace, GatewayController& gateway, Q
                                     tr("each has its own limits, and its name in the log"), m_client));
     body()->addSpacing(2);
     body()->addWidget(m_transport);
+    if (http::whyNoServer()) {
+        m_transport->hide();
+    }
     body()->addWidget(m_explanation);
     body()->addWidget(m_config, 1);
     body()->addWidget(m_status);

@@ -1,6 +1,7 @@
 #include "gui/shell/menus.h"
 
 #include "core/base/version.h"
+#include "core/http/availability.h"
 #include "gui/approvals/modes.h"
 #include "gui/shell/manual_window.h"
 #include "gui/shell/paste_guard.h"
@@ -102,7 +103,8 @@ void Menus::addGatewayMenu(Workspace& workspace) {
     connect(&workspace.link(), &link::AppListener::heldCallsChanged, waiting,
             [waiting, &workspace] { waiting->setEnabled(!workspace.link().heldCalls().empty()); });
     gateway->addAction(tr("Send a &test call…"), Qt::CTRL | Qt::Key_T, this, &Menus::testCallRequested);
-    gateway->addAction(tr("Change &port…"), this, &Menus::portChangeRequested);
+    gateway->addAction(tr("Change &port…"), this, &Menus::portChangeRequested)
+        ->setVisible(!http::whyNoServer());
 }
 
 void Menus::addHelpMenu() {

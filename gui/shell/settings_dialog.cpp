@@ -1,5 +1,6 @@
 #include "gui/shell/settings_dialog.h"
 
+#include "core/http/availability.h"
 #include "core/platform/autostart.h"
 #include "gui/state/gateway_controller.h"
 #include "gui/state/workspace.h"
@@ -30,7 +31,9 @@ SettingsDialog::SettingsDialog(Workspace& workspace, GatewayController& gateway,
 
     addHeading(tr("Gateway"));
     m_port = addNumber(tr("Port on 127.0.0.1"), "port", now.port, {1024, 65535}, {});
-    addHint(tr("Clients that connect by URL need the new port in their config."));
+    m_port->setEnabled(!http::whyNoServer());
+    addHint(m_port->isEnabled() ? tr("Clients that connect by URL need the new port in their config.")
+                                : tr("This build has no HTTP endpoint."));
     m_startsAtLogin = addSwitch(tr("Start in the tray at login"), "startsAtLogin", platform::startsAtLogin());
     m_showsNotices = addSwitch(tr("Show desktop notices"), "showsNotices", now.showsNotices);
 

@@ -247,6 +247,9 @@ QString Tray::waitingStatus() const {
 }
 
 QString Tray::endpointStatus() const {
+    if (http::whyNoServer()) {
+        return tr("This build has no HTTP endpoint");
+    }
     switch (m_gateway.state()) {
     case GatewayController::State::Running:
         return tr("Gateway running on 127.0.0.1:%1").arg(m_gateway.port());
@@ -360,6 +363,9 @@ void Tray::addLoginItem() {
 void Tray::addEndpointItems() {
     const GatewayController::State endpoint = m_gateway.state();
     addTrayLabel(m_menu, endpointStatus(), "trayStatus");
+    if (http::whyNoServer()) {
+        return;
+    }
     if (endpoint == GatewayController::State::Running || endpoint == GatewayController::State::Starting) {
         connect(addTrayItem(m_menu, tr("Stop gateway"), "trayStop"), &QAction::triggered, &m_gateway,
                 &GatewayController::stop);
@@ -410,7 +416,9 @@ void Tray::addClientConfigItems() {
                     [this, name, transport] { emit clientConfigRequested(name, transport); });
         };
         offer(tr("Command (stdio)"), "copyStdio:", Transport::Stdio);
-        offer(tr("URL and token"), "copyHttp:", Transport::Http);
+        if (!http::whyNoServer()) {
+            offer(tr("URL and token"), "copyHttp:", Transport::Http);
+        }
     }
 }
 

@@ -157,7 +157,11 @@ QFont interfaceFont() {
 void installStyle() {
     qApp->setStyleSheet({});
     QApplication::setStyle(new BaseStyle);
-    QApplication::setFont(interfaceFont());
+    // Windows and macOS give these a font of their own.
+    for (const char* widgets :
+         {static_cast<const char*>(nullptr), "QAbstractItemView", "QHeaderView", "QMenu", "QMenuBar"}) {
+        QApplication::setFont(interfaceFont(), widgets);
+    }
 }
 
 QFont scaledBy(QFont font, qreal factor) {

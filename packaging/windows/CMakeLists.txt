@@ -14,6 +14,7 @@ file(GENERATE OUTPUT copy_libraries.cmake INPUT ${CMAKE_CURRENT_BINARY_DIR}/copy
 install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/copy_libraries.cmake)
 
 set(folder ${PROJECT_BINARY_DIR}/Toolsluice)
+cmake_path(NATIVE_PATH folder folder)
 add_custom_target(installer
     COMMAND ${CMAKE_COMMAND} -E rm -rf ${folder}
     COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${folder} --strip

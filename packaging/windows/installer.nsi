@@ -12,6 +12,7 @@ Name "Toolsluice"
 OutFile "${OUTPUT}"
 RequestExecutionLevel user
 ManifestDPIAware true
+BrandingText "Toolsluice ${VERSION}"
 SetCompressor /SOLID lzma
 ; Protected clients name this folder, so an upgrade keeps it.
 InstallDir "$LOCALAPPDATA\Programs\Toolsluice"
@@ -19,9 +20,11 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
 
 !define MUI_ICON "toolsluice.ico"
 !define MUI_UNICON "toolsluice.ico"
+!define MUI_WELCOMEPAGE_TEXT "Toolsluice lets you say what AI agents may do with their tools, and enforces it.$\n$\n\
+    It will be installed for you alone, in $INSTDIR. That folder is added to your PATH."
 !define MUI_FINISHPAGE_RUN "$INSTDIR\toolsluice-desktop.exe"
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "Your MCP clients will first be restored, so that their servers start without \
-    Toolsluice. Your policies and the log are kept."
+    Toolsluice. Restart them afterwards. Your policies and the log are kept."
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
@@ -88,7 +91,7 @@ Section
         !insertmacro RemovePrograms
     ${EndIf}
     SetOutPath "$INSTDIR"
-    File /r "${FOLDER}/*"
+    File /r "${FOLDER}\*"
     WriteUninstaller "$INSTDIR\uninstall.exe"
     CreateShortcut "$SMPROGRAMS\Toolsluice.lnk" "$INSTDIR\toolsluice-desktop.exe"
     !insertmacro ChangePath +
@@ -123,6 +126,11 @@ remove:
     RMDir "$INSTDIR\platforms"
     RMDir "$INSTDIR\tls"
     RMDir "$INSTDIR"
+    ; Running gateways still hold these. Only an administrator may have files deleted at the next start.
+    ${If} ${FileExists} "$INSTDIR\replaced"
+        WriteRegStr HKCU "Software\Microsoft\Windows\CurrentVersion\RunOnce" "Toolsluice" \
+            '"$SYSDIR\cmd.exe" /d /c rd /s /q "$INSTDIR\replaced" & rd "$INSTDIR"'
+    ${EndIf}
     Delete "$SMPROGRAMS\Toolsluice.lnk"
     !insertmacro ChangePath -
     DeleteRegValue HKCU "Software\Microsoft\Windows\CurrentVersion\Run" "Toolsluice"

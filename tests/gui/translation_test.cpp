@@ -36,7 +36,7 @@ private slots:
     void findsNoUntranslatedTextInTheWindow() {
         const QRegularExpression notForPeople(
             "^\"(Toolsluice|Fusion|Inter|DejaVu Sans "
-            "Mono|Get|Notify|Id|Text|Fill|Border)\"$|^\"Q\\w+(::\\w+)? \\{");
+            "Mono|Cascadia Mono|Consolas|Menlo|Get|Notify|Id|Text|Fill|Border)\"$|^\"Q\\w+(::\\w+)? \\{");
         QStringList found;
         int fileCount = 0;
         for (QDirIterator files(sourcePath("gui"), {"*.cpp"}, QDir::Files, QDirIterator::Subdirectories);

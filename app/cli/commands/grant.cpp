@@ -1,6 +1,7 @@
 #include "app/cli/output.h"
 #include "app/cli/source.h"
 #include "core/base/text.h"
+#include "core/http/availability.h"
 #include "core/store/config/built_in_servers.h"
 #include "core/store/config/grants.h"
 #include "core/store/policies/policy_files.h"
@@ -22,6 +23,9 @@ Result<ExitCode> runGrantAdd(const Invocation& invocation) {
     return store::addGrant(home, server, label, policyPath)
         .and_then([&](const QString& token) -> Result<ExitCode> {
             printText(token);
+            if (const std::optional<QString> cause = http::whyNoServer()) {
+                printDiagnostic(*cause);
+            }
             // The token is lost, and a grant that has one cannot be added again.
             return checkOutput()
                        ? ExitCode::Success

@@ -2,6 +2,7 @@
 #include "app/cli/output.h"
 #include "app/cli/source.h"
 #include "core/fronts/http/http_front.h"
+#include "core/http/availability.h"
 #include "core/platform/termination_signals.h"
 #include "core/store/config/grants.h"
 
@@ -44,7 +45,7 @@ Result<ExitCode> serve(const Invocation& invocation) {
     gateway::HttpFront front(home, *options);
     const auto port = front.listen();
     if (!port) {
-        return failure(port.error().message + " Choose another with --port N.");
+        return failure(port.error().message + (http::whyNoServer() ? "" : " Choose another with --port N."));
     }
     printText("Listening on " + gateway::endpointUrl(*port, {}).toString() + "<server>");
     if (const Result<> printed = checkOutput(); !printed) {

@@ -1,6 +1,7 @@
 #include "core/base/windows/win32.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 #include <sddl.h>
 
@@ -13,7 +14,12 @@ namespace {
 /// MinGW frees a thread's `thread_local` objects before it destroys them. Qt's compiler for regular
 /// expressions has one, whose end would damage the heap and hang the program at its exit. So we have none
 /// either.
-[[maybe_unused]] const bool isRegexCompilerOff = qputenv("QT_ENABLE_REGEXP_JIT", "0");
+[[maybe_unused]] const bool isRegexCompilerOff = [] {
+    qputenv("QT_ENABLE_REGEXP_JIT", "0");
+    // Qt reads the variable once, and no server should inherit it.
+    QRegularExpression("a").optimize();
+    return qunsetenv("QT_ENABLE_REGEXP_JIT");
+}();
 
 } // namespace
 

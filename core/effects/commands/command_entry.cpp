@@ -206,8 +206,12 @@ bool patternAdmits(const CommandPattern& pattern, const Command& command) {
 /// It is called by the name that resources/commands knows, and not by a path.
 bool isCalledPlainly(const Command& command) {
     const Invocation& call = command.call;
-    return call.form != nullptr &&
-           (call.syntax.isWindows() ? !call.hasPath : command.words.front().text == call.program);
+    if (call.form == nullptr) {
+        return false;
+    }
+    const QString& word = command.words.front().text;
+    const QString name = call.syntax.isWindows() ? plainProgramName(word) : word;
+    return name == call.program || (call.isOfWindows() && name == call.form->name);
 }
 
 bool isReadOnlyCommand(const Command& command) {

@@ -1,6 +1,7 @@
 #include "core/effects/commands/invocation.h"
 
 #include "core/effects/commands/inspectors.h"
+#include "core/effects/commands/windows_line.h"
 
 #include <algorithm>
 #include <array>
@@ -223,21 +224,25 @@ private:
         noteAttachedCommand(item);
     }
 
-    /// PowerShell takes any start of a parameter's name.
+    /// PowerShell takes any start of a parameter's name, and many programs a dash for their slash.
     const FlagSpec* findParameter(const QString& spelling) const {
         const FlagSpec* spec = m_call.form->findFlag(spelling);
-        return spec != nullptr ? spec : m_call.form->findAbbreviated(spelling);
+        spec = spec != nullptr ? spec : m_call.form->findAbbreviated(spelling);
+        return spec != nullptr ? spec : m_call.form->findFlag(QString('/' + spelling.sliced(1)));
     }
 
     /// `-Name value`, `-Name:value` or `/name:value`.
     void addWindowsFlag(const CommandWord& word, const FlagSpec* spec) {
         const qsizetype colon = word.text.indexOf(':');
+        // If the shell is bash after all, `rm -xyz` is another program's flags.
+        m_call.hasComputedFlag = m_call.hasComputedFlag || (spec == nullptr && !m_call.is(Trait::AnyFlag) &&
+                                                            findProgram(m_call.form->name) != nullptr);
         Item& item = addFlag(word.text.left(colon).toLower(), spec);
         if (colon < 0 || (colon + 1 == word.text.size() && word.text.startsWith('-'))) {
             takeValue(item);
         } else {
             item.hasValue = true;
-            item.value = word.after(colon + 1);
+            item.value = windowsWordOf(word.text.sliced(colon + 1));
         }
     }
 
@@ -398,13 +403,25 @@ void noteHiddenCommands(Invocation& call) {
 }
 
 /// Each shell prefers its own commands. Git Bash also runs those of Windows, and any shell can start theirs.
-const Form* findProgramIn(const QString& name, Syntax syntax) {
+const Form* findProgramIn(const QString& name, const QString& file, Syntax syntax) {
     const Form* common = findProgram(name);
     const bool prefersWindows =
         syntax.shell != ShellDialect::Posix ||
-        (common == nullptr && (syntax.isWindows() || isListed(u"@windows-shells", name)));
+        (common == nullptr && (syntax.isWindows() || isListed(u"@windows-shells", file)));
     const Form* own = prefersWindows ? findWindowsProgram(name) : nullptr;
+    // `cat.exe` is no alias but a file, most likely Git's.
+    if (own != nullptr && file != name && !isListed(u"@windows-programs", name)) {
+        return file.endsWith(u".exe") ? common : nullptr;
+    }
     return own != nullptr ? own : common;
+}
+
+/// A denial holds for a script of that name too.
+QString programNameOf(QString file) {
+    while (file.size() > 2 && file.endsWith('.')) {
+        file.chop(1);
+    }
+    return file.endsWith(u".bat") || file.endsWith(u".ps1") ? file.chopped(4) : plainProgramName(file);
 }
 
 } // namespace
@@ -447,8 +464,9 @@ Invocation readInvocation(std::span<const CommandWord> words, Syntax syntax) {
         start =
             std::max({start, written.lastIndexOf('\\') + 1, written.indexOf(':') == 1 ? qsizetype(2) : 0});
     }
-    Invocation call{.program = plainProgramName(written.mid(start)), .syntax = syntax, .hasPath = start > 0};
-    const Form* program = findProgramIn(call.program, syntax);
+    const QString file = written.mid(start).toLower();
+    Invocation call{.program = programNameOf(file), .syntax = syntax, .hasPath = start > 0};
+    const Form* program = findProgramIn(call.program, file, syntax);
     call.form = program;
     if (call.isOfWindows() && !program->shortName.isEmpty()) {
         call.program = program->shortName.toString();
@@ -457,7 +475,8 @@ Invocation readInvocation(std::span<const CommandWord> words, Syntax syntax) {
     if (program == nullptr) {
         return call;
     }
-    if (isKnown && !program->isOfWindows && onlyAsksForHelp(call, *program, words)) {
+    if (isKnown && (!program->isOfWindows || call.is(Trait::Shell)) &&
+        onlyAsksForHelp(call, *program, words)) {
         call.isReadOnly = true;
         call.commands.clear();
         std::ranges::for_each(call.items, [](Item& item) { item.kind = ValueKind::Text; });

@@ -109,6 +109,11 @@ void NamedThings::addFile(const Item& item, const CommandWord& path, EffectKind 
         addHost(rest.before(QStringView(rest.text).left(rest.text.indexOf('/')).size()));
         return;
     }
+    // Windows signs in to a share's computer, and tells it the path.
+    if (const QString host = m_list.syntax.isWindows() ? hostOfShare(path.text) : QString();
+        !host.isEmpty()) {
+        m_list.add({.kind = EffectKind::Host, .text = host, .isPossible = item.isPossible});
+    }
     const ShellBases& bases = path.anchor == CommandWord::Anchor::Current ? m_current : m_bases;
     ShellBases seen;
     for (const ShellBase& base : bases) {

@@ -1,7 +1,7 @@
 #include "core/effects/commands/windows_line.h"
 
 #include "core/base/text.h"
-#include "core/effects/commands/programs.h"
+#include "core/effects/commands/invocation.h"
 
 #include <QRegularExpression>
 
@@ -20,24 +20,6 @@ bool isPlainOnWindows(QChar character, bool isQuoted) {
     // Even quotes do not protect & | < > ^ and %, which a batch file such as npm.cmd reads again.
     return character.isLetterOrNumber() || character.isMark() || isAnyOf(character, uR"(_-./\:=+*?~@)") ||
            (isQuoted && isAnyOf(character, u" ,;'#()[]{}"));
-}
-
-CommandWord windowsWordOf(const QString& text) {
-    CommandWord word{.text = text};
-    if (text == u"~" || text.startsWith(u"~/") || text.startsWith(u"~\\")) {
-        word = {.text = "$HOME" + text.sliced(1), .anchor = CommandWord::Anchor::Home};
-    }
-    const qsizetype wildcard =
-        std::ranges::find_if(std::as_const(word.text), [](QChar each) { return isAnyOf(each, u"*?["); }) -
-        word.text.cbegin();
-    // To cmd.exe, ~ is a folder's name, so a path that climbs out of it has two meanings.
-    const bool leavesHome = word.anchor == CommandWord::Anchor::Home && text.contains(u"..");
-    if (wildcard < word.text.size() || leavesHome) {
-        word.computedAt = std::min(wildcard, word.text.size() - 1);
-        word.mayRepeat = true;
-        word.isNeverFlag = true;
-    }
-    return word;
 }
 
 class WindowsSplitter {
@@ -144,9 +126,25 @@ private:
         m_wasQuoted = false;
     }
 
+    /// As in `if exist out rd /s out`.
+    void guessInnerCommands() {
+        constexpr std::size_t maxWordsBefore = 8;
+        if (m_words.empty() || !isListed(u"@cmd-prefixes", m_words[0].text.toLower())) {
+            return;
+        }
+        doubt('"' + m_words[0].text + '"');
+        for (std::size_t at = 1; at < std::min(m_words.size(), maxWordsBefore); ++at) {
+            const QString name = plainProgramName(m_words[at].text);
+            if (findWindowsProgram(name) != nullptr || findProgram(name) != nullptr) {
+                m_line.commands.emplace_back(m_words.begin() + static_cast<qsizetype>(at), m_words.end());
+            }
+        }
+    }
+
     void endCommand() {
         endWord();
         m_isWritten = false;
+        guessInnerCommands();
         if (!m_words.empty()) {
             m_line.commands.push_back(std::exchange(m_words, {}));
         }
@@ -164,6 +162,24 @@ private:
 };
 
 } // namespace
+
+CommandWord windowsWordOf(const QString& text) {
+    CommandWord word{.text = text};
+    if (text == u"~" || text.startsWith(u"~/") || text.startsWith(u"~\\")) {
+        word = {.text = "$HOME" + text.sliced(1), .anchor = CommandWord::Anchor::Home};
+    }
+    const qsizetype wildcard =
+        std::ranges::find_if(std::as_const(word.text), [](QChar each) { return isAnyOf(each, u"*?["); }) -
+        word.text.cbegin();
+    // To cmd.exe, ~ is a folder's name, so a path that climbs out of it has two meanings.
+    const bool leavesHome = word.anchor == CommandWord::Anchor::Home && text.contains(u"..");
+    if (wildcard < word.text.size() || leavesHome) {
+        word.computedAt = std::min(wildcard, word.text.size() - 1);
+        word.mayRepeat = true;
+        word.isNeverFlag = true;
+    }
+    return word;
+}
 
 WindowsLine splitWindowsLine(QStringView text, ShellDialect shell) {
     if (text.size() > detect::shell::maxLength) {

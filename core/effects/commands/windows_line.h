@@ -14,8 +14,10 @@ struct WindowsLine {
     QString unclear;
 };
 
-/// Takes time linear in `text`. A word with a wildcard is computed, since each program expands it in its own
-/// way.
+/// A word with a wildcard is computed, since each program expands it in its own way.
+CommandWord windowsWordOf(const QString& text);
+
+/// Takes time linear in `text`.
 WindowsLine splitWindowsLine(QStringView text, ShellDialect shell);
 
 } // namespace toolsluice::effects

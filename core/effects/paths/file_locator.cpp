@@ -64,6 +64,9 @@ void FileLocator::locate(Effect& effect) {
     if (file.isElsewhere) {
         const QString text = file.isGlob ? detect::unescapedGlob(effect.text) : effect.text;
         file.paths = QStringList{normalPath(text), normalPath(readAsUrlPath(text))};
+        if (m_system == System::Windows) {
+            file.paths << readWindowsNames(withWindowsRoot(text), {}).paths;
+        }
         file.paths.removeDuplicates();
         return;
     }

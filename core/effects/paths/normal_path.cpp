@@ -3,6 +3,8 @@
 #include <QStringList>
 #include <QStringTokenizer>
 
+#include <algorithm>
+
 namespace toolsluice::effects {
 
 QStringView windowsRootOf(QStringView path) {
@@ -78,8 +80,13 @@ QString normalPath(const QString& path, System system) {
     return normal;
 }
 
+QString foldedPath(const QString& path) {
+    const bool isAscii = std::ranges::all_of(path, [](QChar each) { return each.unicode() < 128; });
+    return (isAscii ? path : path.toCaseFolded().toUpper()).toCaseFolded();
+}
+
 QString comparablePath(const QString& path, System system) {
-    return system == System::Linux ? path : path.toCaseFolded();
+    return system == System::Linux ? path : foldedPath(path);
 }
 
 bool isInMacAliasFolder(const QString& path) {

@@ -26,6 +26,8 @@ QString lexicalPath(QStringView path);
 QString normalPath(QStringView path);
 /// The same for a path in that system's own style.
 QString normalPath(const QString& path, System system);
+/// Without letter case, as fully as a Mac's disk takes it out: "ß" is "ss".
+QString foldedPath(const QString& path);
 /// It is equal for two normal paths that the system's usual disk takes for one.
 QString comparablePath(const QString& path, System system);
 

@@ -24,7 +24,7 @@ void readVariables(const QString& path, Readings& readings) {
         const char* below = name == u"APPDATA"        ? "/AppData/Roaming"
                             : name == u"LOCALAPPDATA" ? "/AppData/Local"
                                                       : "";
-        readings.paths << '~' + QString(below) + rest;
+        readings.paths.prepend('~' + QString(below) + rest);
     }
     if (rest.contains(any) || name.endsWith(u"APPDATA")) {
         readings.unclear = "it holds a variable";
@@ -32,13 +32,20 @@ void readVariables(const QString& path, Readings& readings) {
 }
 
 void readShare(const QString& path, Readings& readings) {
-    static const QRegularExpression wholeDrive = inAnyCase(R"(\A\\\\[^\\]*+\\([a-z])\$[. ]*+(?=/|\z))");
+    static const QRegularExpression wholeDrive = inAnyCase(R"(\A\\\\[^\\]*+\\([a-z]|admin)\$[. ]*+(?=/|\z))");
+    static const QRegularExpression wsl = inAnyCase(R"(\A\\\\wsl(?:\$|\.localhost)\\[^/]*+)");
     static const QRegularExpression loopback = inAnyCase(
         R"(\A\\\\(?:(?:[^\\]*\.)?localhost|127\.[\d.]*+|\d++|0[x\d][\w.]*+|[\w-]*+\.ipv6-literal\.net|\[?[\da-f]*+:[\da-f]*+:[\da-f:.]*+\]?)\.?(?:@[^\\]*+)?\\[^/])");
     readings.paths << path;
     // The computer may be this one.
     if (const QRegularExpressionMatch drive = wholeDrive.match(path); drive.hasMatch()) {
-        readings.paths << drive.captured(1).toUpper() + ':' + path.sliced(drive.capturedLength());
+        const QString top = drive.capturedLength(1) == 1 ? drive.captured(1).toUpper() + ':' : "C:/Windows";
+        readings.paths << top + path.sliced(drive.capturedLength());
+    } else if (const QRegularExpressionMatch system = wsl.match(path); system.hasMatch()) {
+        const QString inside = lexicalPath(path.sliced(system.capturedLength()));
+        if (const auto onDrive = inside.startsWith(u"/mnt/") ? fromPosixDrive(inside) : std::nullopt) {
+            readings.paths << *onDrive;
+        }
     } else if (path.contains(loopback)) {
         readings.unclear = "it is a share of this computer, which may be any folder";
         readings.mayBeAnyFile = true;
@@ -74,6 +81,12 @@ QString withoutFinalDots(QString name) {
 
 } // namespace
 
+QString hostOfShare(const QString& text) {
+    static const QRegularExpression share =
+        inAnyCase(R"(\A[/\\]{2}(?:[?.][/\\]UNC[/\\])?+(?!wsl(?:\$|\.localhost)[/\\])(\w[\w.-]*+)[@/\\])");
+    return share.match(text).captured(1);
+}
+
 std::optional<QString> fromPosixDrive(const QString& path) {
     static const QRegularExpression drive(R"(\A(?:/mnt|(?:/proc)?/cygdrive)?/([A-Za-z])(?=/|\z))");
     const QRegularExpressionMatch match = drive.match(path);
@@ -85,16 +98,17 @@ std::optional<QString> fromPosixDrive(const QString& path) {
 Readings readWindowsStart(const QString& text, const QStringList& folders) {
     static const QRegularExpression device(R"(\A(?://[?.]|/\?\?)/++)");
     static const QRegularExpression share = inAnyCase(R"(\AUNC/)");
-    static const QRegularExpression noDisk = inAnyCase(R"(\A(?:pipe/(?!.*\.\.)|(?:com|lpt)\d++\z))");
     static const QRegularExpression driveFolder(R"(\A[A-Za-z]:(?!/))");
-    QString path = QString(text).replace('\\', '/');
+    // An old form of file URL has a bar for the colon.
+    static const QRegularExpression barDrive(R"(\A/{0,2}([A-Za-z])\|)");
+    QString path = QString(text).replace('\\', '/').replace(barDrive, R"(\1:)");
     Readings readings;
     if (const QRegularExpressionMatch prefix = device.match(path); prefix.hasMatch()) {
         path.remove(0, prefix.capturedLength());
         const bool isPlain = path.contains(share) || (!windowsRootOf(path).isEmpty() && path.size() > 2);
         // Here `..` can climb out of a drive, and into another.
         if (!isPlain || path.split('/').contains(u"..")) {
-            readings = {.unclear = "it is a path to a device", .mayBeAnyFile = !path.contains(noDisk)};
+            readings = {.unclear = "it is a path to a device", .mayBeAnyFile = true};
         }
         path = isPlain ? path.replace(share, "//") : "//./" + path;
     }

@@ -25,6 +25,9 @@ Readings readWindowsNames(const QString& path, const PathResolver& resolve);
 /// Both steps.
 Readings readWindowsPath(const QString& text, const Environment& environment);
 
+/// The computer that a share is on. Empty for any other path, and for WSL's files.
+QString hostOfShare(const QString& text);
+
 /// "C:/x" for "/c/x", as Git Bash, Cygwin and WSL write it.
 std::optional<QString> fromPosixDrive(const QString& path);
 

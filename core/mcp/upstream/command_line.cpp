@@ -2,6 +2,7 @@
 
 #include "core/platform/paths.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
 namespace toolsluice::mcp {
@@ -106,7 +107,7 @@ private:
         const bool endsHome = upcoming() == '/' || (m_isWindows && upcoming() == '\\') ||
                               upcoming().isSpace() || upcoming().isNull();
         if (c == '~' && endsHome && (isAtValue || (!m_variable.isEmpty() && m_word.isEmpty()))) {
-            m_word += platform::homeFolder();
+            m_word += QDir::toNativeSeparators(platform::homeFolder());
             return {};
         }
         return readExpandable(c);
@@ -174,7 +175,7 @@ private:
                         "to pass it as it is.")
                     .arg(text));
         }
-        m_word += platform::homeFolder();
+        m_word += QDir::toNativeSeparators(platform::homeFolder());
         m_at += text.size() - 1;
         return {};
     }

@@ -96,7 +96,8 @@ Result<QString> programFileAt(const QString& path, const QProcessEnvironment& /*
     return path;
 }
 
-QStringList starterOf(const QString& file, const ProgramLookup& /*find*/) {
+QStringList starterOf(const QString& file, const QProcessEnvironment& /*environment*/,
+                      const ProgramLookup& /*find*/) {
     QFile script(file);
     const QByteArray start = script.open(QIODevice::ReadOnly) ? script.read(256) : QByteArray();
     // Shells and Node give such a script to /bin/sh too.

@@ -18,10 +18,15 @@ std::optional<QString> finalPathOf(const QString& path) {
     if (GetFinalPathNameByHandleW(file.get(), name.data(), maxLength, 0) == 0) {
         return std::nullopt;
     }
-    // Some file systems keep a short name there.
-    GetLongPathNameW(name.c_str(), name.data(), maxLength);
     const QString found = QString::fromWCharArray(name.c_str()).replace('\\', '/');
-    return found.startsWith(u"//?/UNC/") ? '/' + found.sliced(7) : found.sliced(4);
+    if (found.startsWith(u"//?/UNC/")) {
+        return '/' + found.sliced(7);
+    }
+    // Some file systems keep a short name there.
+    const std::wstring plain = QDir::toNativeSeparators(found.sliced(4)).toStdWString();
+    const bool isFilledIn =
+        found.contains('~') && GetLongPathNameW(plain.c_str(), name.data(), maxLength) != 0;
+    return isFilledIn ? QString::fromWCharArray(name.c_str()) : found.sliced(4);
 }
 
 } // namespace

@@ -61,7 +61,8 @@ Result<QString> programFileAt(const QString& path, const QProcessEnvironment& en
                            .arg(path));
 }
 
-QStringList starterOf(const QString& file, const ProgramLookup& find) {
+QStringList starterOf(const QString& file, const QProcessEnvironment& environment,
+                      const ProgramLookup& find) {
     constexpr qint64 maxShimBytes = 8192;
     const QByteArray text =
         isBatchFile(file) ? readFile(file, maxShimBytes).value_or(QByteArray()) : QByteArray();
@@ -72,7 +73,11 @@ QStringList starterOf(const QString& file, const ProgramLookup& find) {
     }
     const std::optional<QString> node =
         folder.exists("node.exe") ? folder.filePath("node.exe") : find("node.exe");
-    return node ? QStringList{*node, QDir::toNativeSeparators(QDir::cleanPath(folder.filePath(*script)))}
+    // As npx.cmd does, prefer an npm that the user has upgraded.
+    const QDir upgraded(environment.value("APPDATA") + "/npm");
+    const bool isUpgraded = script->startsWith(u"node_modules/npm/") && upgraded.exists(*script);
+    return node ? QStringList{*node, QDir::toNativeSeparators(
+                                         QDir::cleanPath((isUpgraded ? upgraded : folder).filePath(*script)))}
                 : QStringList();
 }
 

@@ -2,7 +2,6 @@
 
 #include "core/platform/standard_streams.h"
 
-#include <QDeadlineTimer>
 #include <QThread>
 
 #include <fcntl.h>
@@ -73,9 +72,7 @@ void offerToStderr(QByteArrayView bytes) {
     // The reader has stalled if the last text is still waiting.
     if (writer->bytesToWrite() == 0) {
         writer->write(bytes.toByteArray());
-        for (const QDeadlineTimer deadline(100); writer->bytesToWrite() > 0 && !deadline.hasExpired();) {
-            QThread::msleep(1);
-        }
+        writer->waitUntilWritten(std::chrono::milliseconds(100));
     }
 }
 

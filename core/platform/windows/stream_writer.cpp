@@ -48,6 +48,7 @@ void StreamWriter::writeQueue(Shared& shared) {
         shared.error = error;
         shared.queue.pop_front();
         shared.queuedBytes -= bytes.size();
+        shared.changed.notify_all();
         if (shared.writer != nullptr && (error != 0 || shared.queue.empty())) {
             QMetaObject::invokeMethod(shared.writer,
                                       error != 0 ? &StreamWriter::broken : &StreamWriter::drained,
@@ -83,6 +84,11 @@ void StreamWriter::writeLine(const QByteArray& line) {
 qint64 StreamWriter::bytesToWrite() const {
     const std::scoped_lock lock(m_shared->mutex);
     return m_shared->queuedBytes;
+}
+
+void StreamWriter::waitUntilWritten(std::chrono::milliseconds timeout) const {
+    std::unique_lock lock(m_shared->mutex);
+    m_shared->changed.wait_for(lock, timeout, [this] { return m_shared->queue.empty(); });
 }
 
 bool StreamWriter::hasReader() const {

@@ -4,6 +4,8 @@
 
 #include <QObject>
 
+#include <chrono>
+
 namespace toolsluice::platform {
 
 /// Queues bytes for a thread of its own, which writes them. Signals come from the event loop only.
@@ -17,6 +19,9 @@ public:
     void write(const QByteArray& bytes);
     void writeLine(const QByteArray& line);
     qint64 bytesToWrite() const;
+
+    /// Blocks until nothing is queued, or the time is up.
+    void waitUntilWritten(std::chrono::milliseconds timeout) const;
 
     /// Whether anyone has the other end open.
     bool hasReader() const;

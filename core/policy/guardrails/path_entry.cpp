@@ -13,6 +13,12 @@ namespace {
 /// Finds what people write by habit, and .gitignore would take for a name that no file has.
 Result<> checkPathSyntax(const QString& text) {
     const QString first = text.section('/', 0, 0);
+    if (first.startsWith(uR"(\\)") && (first.endsWith('\\') || first.contains('*') || first.contains('?'))) {
+        return failure(
+            QString(
+                R"("%1" would match nothing. Start it with a drive, or with a whole share such as "\\nas\team".)")
+                .arg(shortened(text, 80)));
+    }
     // Nearly every entry is like this, and a hook reads a hundred of them for each call.
     if (!text.contains('$') && !text.contains('{') && !text.startsWith('%') && first != u"." &&
         first != u".." && (first == u"~" || !first.startsWith('~'))) {
@@ -105,7 +111,7 @@ std::optional<std::string_view> stepsAfter(std::string_view folder, std::string_
 } // namespace
 
 ComparedPath::ComparedPath(const QString& path)
-    : exact(path.toStdString()), folded(path.toCaseFolded().toStdString()) {}
+    : exact(path.toStdString()), folded(effects::foldedPath(path).toStdString()) {}
 
 const std::vector<ComparedPath>& Anchors::formsOf(const QString& anchor, bool restricts) {
     auto& known = m_forms.at(restricts ? 1 : 0);
@@ -143,8 +149,10 @@ QString portableEntryOf(const QString& text) {
     static const QRegularExpression separator(R"(\A(?:[^\\]|\\[^\w])*+\\|\A%\w++%\\)",
                                               QRegularExpression::UseUnicodePropertiesOption);
     const QString portable = effects::withPortableStart(text);
-    return portable.contains('\\') && portable.contains(separator) ? effects::withWindowsRoot(portable)
-                                                                   : portable;
+    const bool isOfWindows =
+        text.contains('\\') && (portable.count('\\') < text.count('\\') || portable.contains(separator));
+    // Nobody writes a range of characters in such a path, but folders do have brackets in their names.
+    return isOfWindows ? effects::withWindowsRoot(portable).replace('[', R"(\[)") : portable;
 }
 
 Result<PathEntry> PathEntry::parse(const QString& written, Use use) {
@@ -175,7 +183,8 @@ Result<PathEntry> PathEntry::parse(const QString& written, Use use) {
         return entry;
     }
     entry.m_steps = steps;
-    const std::optional<Patterns> folded = compile(steps.join('/').toCaseFolded().split('/'), isAnchored);
+    const std::optional<Patterns> folded =
+        compile(effects::foldedPath(steps.join('/')).split('/'), isAnchored);
     const std::optional<Patterns> exact = use.ignoresCase ? Patterns() : compile(steps, isAnchored);
     if (!exact || (!folded && use.ignoresCase)) {
         return failure(
@@ -236,9 +245,8 @@ bool PathEntry::Patterns::match(std::string_view steps, bool reachesBelow) const
 QString entryForPath(const QString& path, const QString& home) {
     const bool isInHome = home.size() > 1 && effects::isWithin(path, home);
     if (!isInHome && effects::windowsRootOf(path).size() > 2) {
-        // After a share, a backslash would be a slash.
-        static const QRegularExpression special(R"(([*?\[{]))");
-        return QString(path).replace(special, R"([\1])");
+        // After a share, a backslash would be a slash, and brackets are plain.
+        return path;
     }
     QString entry =
         isInHome ? '~' + detect::escapedGlob(path.sliced(home.size())) : detect::escapedGlob(path);

@@ -51,11 +51,20 @@ Outcome testWindowsCommandIn(const QString& command, const QStringList& prefixes
         return unclear("must be a string that holds one command of plain words");
     }
     const QString words = wordsOf(line);
-    return clearly(std::ranges::any_of(prefixes, [&](const QString& prefix) {
+    // Windows' own commands ignore letter case, and the shell may be bash, which drops a backslash.
+    const auto loosely = [](const QString& text) { return text.toLower().remove('\\'); };
+    Outcome outcome = clearly(false);
+    for (const QString& prefix : prefixes) {
         const effects::WindowsLine item =
             effects::splitWindowsLine(prefix, effects::ShellDialect::PowerShell);
-        return item.unclear.isEmpty() && words.startsWith(wordsOf(item));
-    }));
+        if (item.unclear.isEmpty() && words.startsWith(wordsOf(item))) {
+            return clearly(true);
+        }
+        if (loosely(words).startsWith(loosely(wordsOf(item)))) {
+            outcome = unclear("must be spelt as the listed command is");
+        }
+    }
+    return outcome;
 }
 
 std::optional<QString> whyNoSuchCommand(const Json& commands) {

@@ -17,7 +17,11 @@ bool isUsablePath(const QString& path) {
 /// A folder above a listed one is unclear, because a call on it may reach the listed one too.
 Truth isInside(QString path, QString folder, System system) {
     if (system == System::Windows) {
-        // "/" is the root of every drive.
+        // "/" is the root of every drive, and may be meant for a share too.
+        if (const qsizetype root = effects::windowsRootOf(path).size(); root > 2 && folder.startsWith('/')) {
+            return isInside("C:" + path.sliced(root), folder, system) == Truth::False ? Truth::False
+                                                                                      : Truth::Unclear;
+        }
         const bool isOnAnyDrive = folder.startsWith('/') && effects::windowsRootOf(path).size() == 2;
         path = (isOnAnyDrive ? effects::lexicalPath(QString('/' + path.sliced(2))) : path).toCaseFolded();
         folder = folder.toCaseFolded();

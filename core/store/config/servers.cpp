@@ -3,7 +3,9 @@
 #include "core/base/random.h"
 #include "core/base/text.h"
 #include "core/detect/masking.h"
+#include "core/effects/commands/invocation.h"
 #include "core/json/json.h"
+#include "core/platform/this_system.h"
 #include "core/store/config/built_in_servers.h"
 #include "core/store/config/config_format.h"
 #include "core/store/config/remembered_variables.h"
@@ -41,7 +43,7 @@ QString scriptName(const QString& path) {
     static const QRegularExpression ending("(@[^@]*|==.*|\\.([cm]?js|ts|py))$");
     static const QStringList generic{"index", "main", "__main__", "server", "cli", "dist",
                                      "build", "src",  "lib",      "bin",    ".",   ".."};
-    QStringList parts = path.split('/', Qt::SkipEmptyParts);
+    QStringList parts = QDir::fromNativeSeparators(path).split('/', Qt::SkipEmptyParts);
     if (parts.isEmpty()) {
         return {};
     }
@@ -58,6 +60,12 @@ QString descriptiveName(const mcp::ServerSource& source) {
     static const QRegularExpression filler("^(-.*|run|dlx|exec|tool)$");
     QString program = programName(source);
     const auto* command = std::get_if<mcp::CommandSource>(&source);
+    if (command != nullptr && platform::thisSystem == System::Windows) {
+        program = effects::plainProgramName(program);
+        if (program == u"cmd" && command->arguments.size() > 1) {
+            return descriptiveName(mcp::CommandSource{command->arguments[1], command->arguments.mid(2)});
+        }
+    }
     if (command != nullptr && program.contains(launcher)) {
         for (const QString& argument : command->arguments) {
             if (!argument.contains(filler)) {

@@ -266,6 +266,7 @@ private slots:
     }
 
     void skipsAFileTrackedByGitUnlessChosen() {
+        SKIP_ON_WINDOWS("It needs git.");
         const ClientHome home;
         const QByteArray original = contentOf(sourcePath("tests/fixtures/clients/claude-desktop.json"));
         const QString path = home.scratch.write("shop/.mcp.json", original);

@@ -59,6 +59,7 @@ private slots:
                                  R"(\Users\ann\app\p.json)",
                                  "/c/Users/ann/app/p.json",
                                  "C:p.json",
+                                 "file:///C|/Users/ann/app/p.json",
                                  "file:///C:/Users/ann/app/p.json",
                                  "file://C:/Users/ann/app/p.json",
                                  R"(\\localhost\c$\Users\ann\app\p.json)",
@@ -71,7 +72,8 @@ private slots:
         }
         for (const char* text : {"p.json2", R"(D:\Users\ann\app\p.json)", R"(\\.\pipe\docker_engine)",
                                  "%TEMP%", "", R"(\\nas\team\a)", "// A comment", "//. A comment", "//? Why",
-                                 "// 1", "//localhost:3000/a", R"(\\d+\\s)", "a: b"}) {
+                                 "// 1", "//localhost:3000/a", "//localhost/api/a", R"(\\.\\d+)", R"(\\1\\2)",
+                                 R"(\\wsl.localhost\Ubuntu\p.json)", R"(\\d+\\s)", "a: b"}) {
             QVERIFY2(!isOurs(text), text);
         }
         const auto touches = [&](const char* line) {
@@ -210,6 +212,7 @@ private slots:
     }
 
     void seesThroughPadding() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         const Scratch scratch;
         const engine::OwnFiles guard = guardOf(scratch);
         for (const QString padding : {"./", "/", "x/../"}) {
@@ -222,6 +225,7 @@ private slots:
     }
 
     void pointsAtTheArgumentAtAnyDepth() {
+        SKIP_ON_WINDOWS("It needs symbolic links.");
         const Scratch scratch;
         const engine::OwnFiles guard = guardOf(scratch);
         QCOMPARE(guard.findIn(json(requoted("{'a':[1,null,{'b':['x','alias']}]}"))), "/a/2/b/1");

@@ -41,6 +41,7 @@ private slots:
     }
 
     void explainsWhyNoCallWasMade() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         const ScriptedHome home;
         VERIFY_CONTAINS(sendTestCall(home, {.server = "other", .tool = "t"}).error().message, "other");
         VERIFY_CONTAINS(
@@ -54,6 +55,7 @@ private slots:
     }
 
     void letsTheServerEndByItself() {
+        SKIP_ON_WINDOWS("It needs a POSIX shell.");
         const ScriptedHome home;
         const QString farewell = home.scratch().path("farewell");
         VERIFY_OK(store::updateServer(home.home(), "scripted", [&](store::Server& server) {

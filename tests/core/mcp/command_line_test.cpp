@@ -2,6 +2,7 @@
 #include "core/platform/paths.h"
 #include "tests/support/registry.h"
 
+#include <QDir>
 #include <QProcess>
 
 namespace toolsluice::test {
@@ -14,7 +15,7 @@ private slots:
         QTest::addColumn<QString>("line");
         QTest::addColumn<QStringList>("words");
         const QStringList usual{"npx", "-y", "my server"};
-        const QString home = platform::homeFolder();
+        const QString home = QDir::toNativeSeparators(platform::homeFolder());
         QTest::newRow("quotes") << "npx  '-y' \"my \"server" << usual;
         QTest::newRow("escape") << "npx -y my\\ server" << usual;
         QTest::newRow("prompt") << "# Start it\n$ npx -y 'my server' # now\n" << usual;
@@ -57,7 +58,8 @@ private slots:
         QCOMPARE(wordsOf(mcp::joinCommandLine(words, System::Windows)), words);
         QCOMPARE(wordsOf("npx ^\r\n -y `\n a \\\n b"), QStringList({"npx", "-y", "a", "b"}));
         QCOMPARE(wordsOf(R"(a %UserProfile%\b ~\c)"),
-                 QStringList({"a", platform::homeFolder() + "\\b", platform::homeFolder() + "\\c"}));
+                 QStringList({"a", QDir::toNativeSeparators(platform::homeFolder()) + "\\b",
+                              QDir::toNativeSeparators(platform::homeFolder()) + "\\c"}));
         VERIFY_CONTAINS(wordsOf("a %TOKEN%").first(), "No shell will fill in %TOKEN%");
     }
 
@@ -65,8 +67,10 @@ private slots:
         const auto source = mcp::splitCommandLine("A='x y' B= C=d=e F=~/g node H=i", System::Linux);
         VERIFY_OK(source);
         QCOMPARE(source->environment,
-                 (QMap<QString, QString>{
-                     {"A", "x y"}, {"B", ""}, {"C", "d=e"}, {"F", platform::homeFolder() + "/g"}}));
+                 (QMap<QString, QString>{{"A", "x y"},
+                                         {"B", ""},
+                                         {"C", "d=e"},
+                                         {"F", QDir::toNativeSeparators(platform::homeFolder()) + "/g"}}));
         QCOMPARE(source->arguments, QStringList{"H=i"});
     }
 

@@ -1,3 +1,4 @@
+#include "core/json/json.h"
 #include "core/mcp/upstream/upstream.h"
 #include "core/mcp/wire/json_text.h"
 #include "core/mcp/wire/replies.h"
@@ -5,6 +6,7 @@
 #include "tests/core/mcp/watched_upstream.h"
 #include "tests/support/registry.h"
 
+#include <QDir>
 #include <QFileInfo>
 #include <QSignalSpy>
 
@@ -36,7 +38,8 @@ private slots:
         source.folder = scratch.path();
         const QByteArray reply = WatchedUpstream(source).ask("surroundings").bytes;
         QCOMPARE(mcp::stringAt(reply, {"result", "added"}), "é");
-        QCOMPARE(mcp::stringAt(reply, {"result", "folder"}), QFileInfo(scratch.path()).canonicalFilePath());
+        QCOMPARE(QDir::fromNativeSeparators(json(reply).at("result").at("folder").get<QString>()),
+                 QFileInfo(scratch.path()).canonicalFilePath());
     }
 
     void setsLogLinesAside() {
@@ -87,6 +90,7 @@ private slots:
     }
 
     void holdsTheServerBackWhilePaused() {
+        SKIP_ON_WINDOWS("Node's writes block there. See platform/windows/child_process.");
         WatchedUpstream paused;
         paused.upstream->setReadingPaused(true);
         paused.send("largeThenTell", sizeParams(1 << 20));
@@ -109,6 +113,7 @@ private slots:
     }
 
     void endsAServerThatClosesItsOutput() {
+        SKIP_ON_WINDOWS("Node cannot close its stdout there.");
         WatchedUpstream server;
         server.send("closeOutput");
         VERIFY_CONTAINS(server.cause(), "closed its input or output");

@@ -150,6 +150,9 @@ private slots:
             return checked ? QString() : checked.error().message;
         };
         VERIFY_CONTAINS(errorOf(R"(%APPDATA%\Slack)"), R"(Did you mean "~/AppData/Roaming/Slack"?)");
+        for (const char* entry : {"\\\\nas\\", R"(\\nas\*\a)", R"(\\?\C:\a)"}) {
+            VERIFY_CONTAINS(errorOf(entry), "a whole share");
+        }
         VERIFY_CONTAINS(errorOf(R"(%TEMP%\a)"), "stand for a folder");
         VERIFY_CONTAINS(errorOf(R"(.\src)"), R"(Did you mean "${project}/src"?)");
     }

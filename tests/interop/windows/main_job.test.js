@@ -69,6 +69,13 @@ test("a server starts through the real npx.cmd", async (t) => {
   assert.ok((await toolNames(client)).includes("read_text_file"));
 });
 
+test("a server is named after its script", (t) => {
+  const user = new User(t);
+  const script = user.write("weather/build/index.js", "");
+  user.run(["run", "--policy", user.write("p.json", policy({})), "--", "cmd", "/c", "node.exe", script]);
+  assert.match(readFileSync(user.path("AppData/Roaming/Toolsluice/config.json"), "utf8"), /"weather-/);
+});
+
 test("a policy that asks for the sandbox starts no server", (t) => {
   const user = new User(t);
   const rules = user.write("p.json", policy({ sandbox: { write: ["${project}"] } }));
@@ -115,7 +122,8 @@ test("there is one app, and it is asked about a held call", async (t) => {
 
   const answer = client.callTool({ name: "list_directory", arguments: { path: user.project } });
   await until(() => user.log().some((row) => row.tool));
-  assert.equal(user.log().find((row) => row.tool).outcome, "waiting");
+  const { decision, outcome } = user.log().find((row) => row.tool);
+  assert.deepEqual([decision, outcome], ["ask", "pending"]);
   app.kill();
   assert.ok((await answer).isError);
 });

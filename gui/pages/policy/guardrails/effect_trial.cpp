@@ -137,6 +137,15 @@ struct EffectTrial::Outcome {
             if (effect.isPossible && own.verdict == policy::Verdict::Allow) {
                 continue;
             }
+            // A line that cannot be read stands for every kind of effect, and is shown once.
+            const auto isItsLine = [&](const effects::Effect& line) {
+                return line.kind == effects::EffectKind::Command && !line.command &&
+                       line.unclear == effect.unclear;
+            };
+            if (effect.isUnclear() && effect.kind != effects::EffectKind::Command &&
+                own.verdict == policy::Verdict::Allow && std::ranges::any_of(all, isItsLine)) {
+                continue;
+            }
             const QString reason = reasonFor(layers, own, effect.unclear);
             outcome.effects.push_back({effect.kind, textOf(effect), answerOf(own), reason});
             if (own.rule == whole.rule && own.effect == whole.effect) {

@@ -1,6 +1,7 @@
 #include "gui/pages/policy/sandbox/sandbox_view.h"
 
 #include "core/base/text.h"
+#include "core/platform/sandbox.h"
 #include "core/policy/explain/describe.h"
 #include "gui/pages/policy/guardrails/card_parts.h"
 #include "gui/pages/policy/guardrails/coverage.h"
@@ -152,6 +153,11 @@ void SandboxView::reconsider() {
 }
 
 QString SandboxView::describeState() const {
+    if (platform::whyNoSandbox()) {
+        return tr("The sandbox exists only on Linux. Here the policy limits what a server is asked to do, "
+                  "but its code "
+                  "runs with all of your rights.");
+    }
     if (m_draft.isForEveryServer()) {
         return tr(
             "Confines every server that runs as a command. Each then gets only what both this and its own "
@@ -200,23 +206,24 @@ void SandboxView::refresh() {
     if (!isVisible()) {
         return;
     }
-    const bool isLocal = m_draft.isForEveryServer() || m_sandbox->command() != nullptr;
+    const bool isPossible = !platform::whyNoSandbox();
+    const bool isLocal = isPossible && (m_draft.isForEveryServer() || m_sandbox->command() != nullptr);
     const policy::SandboxRules& rules = m_sandbox->rules();
     for (QWidget* part : std::as_const(m_localParts)) {
         part->setVisible(isLocal);
     }
     m_switch->setVisible(isLocal || m_sandbox->isOn());
     m_switch->setCurrentIndex(m_sandbox->isOn() || m_sandbox->isTurningOn() ? 1 : 0);
-    m_try->setVisible(m_sandbox->isOn() && m_sandbox->canTry());
+    m_try->setVisible(isPossible && m_sandbox->isOn() && m_sandbox->canTry());
     m_try->setEnabled(!m_sandbox->isTrying());
     m_state->setText(describeState());
-    showCardNote(m_otherLayers, Tone::Accent, isLocal ? describeOtherLayers() : QString());
+    showCardNote(m_otherLayers, Tone::Accent, isLocal || !isPossible ? describeOtherLayers() : QString());
     std::ranges::for_each(m_rows, &SandboxRow::refresh);
     m_foldersNote->setText((m_sandbox->isSuggested()
                                 ? tr("Filled in from the server's command line and the guardrails. ")
                                 : QString()) +
                            tr("What the guardrails deny by its path stays hidden or read-only in them."));
-    showCardWarnings(m_warnings, m_sandbox->outlook().warnings);
+    showCardWarnings(m_warnings, isPossible ? m_sandbox->outlook().warnings : QStringList());
     if (const QStringList& exposed = m_sandbox->outlook().exposed; exposed.isEmpty()) {
         m_exposed->hide();
     } else {
@@ -229,6 +236,9 @@ void SandboxView::refresh() {
     m_rows[2]->setHidden(rules.reachesAllHosts);
     m_hostsNote->setText(describeHosts());
     m_status->refresh();
+    if (!isPossible && !m_sandbox->isOn() && !m_draft.applied().sandbox) {
+        m_status->hide();
+    }
     m_panel->refresh();
 }
 

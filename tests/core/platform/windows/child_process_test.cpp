@@ -94,6 +94,9 @@ private slots:
 
     void aBatchFileGetsEachArgumentAsText() {
         QFETCH(QString, word);
+        if (word.contains('%') && qEnvironmentVariableIsSet("WINECONFIGDIR")) {
+            QSKIP("Wine's cmd.exe fills variables in twice.");
+        }
         WindowsChild node;
         node.scratch.write("a b/print.js", printsArguments);
         node.scratch.write("a b/print.cmd", "@node \"%~dp0print.js\" %*\r\n");
