@@ -1,3 +1,4 @@
+#include "core/effects/call_reader.h"
 #include "core/effects/commands/command_entry.h"
 #include "core/effects/commands/command_line.h"
 #include "core/effects/patch.h"
@@ -6,12 +7,13 @@
 
 namespace toolsluice::fuzz {
 
-void fuzzShell(const QByteArray& input) {
+namespace {
+
+void checkCommands(const QString& line, effects::Syntax syntax) {
     using namespace effects;
     static const CommandEntry readOnly = CommandEntry::parse("@read-only").value();
     static const CommandEntry dangerous = CommandEntry::parse("@dangerous").value();
-    const QString line = QString::fromUtf8(input);
-    for (const Effect& effect : readCommandLine(line)) {
+    for (const Effect& effect : readCommandLine(line, syntax)) {
         if (effect.kind != EffectKind::Command || effect.isUnclear()) {
             continue;
         }
@@ -27,6 +29,21 @@ void fuzzShell(const QByteArray& input) {
             expect(CommandEntry::parse(*entry).value().admits(command),
                    "a proposed entry admits its command");
         }
+    }
+}
+
+} // namespace
+
+void fuzzShell(const QByteArray& input) {
+    using namespace effects;
+    const QString line = QString::fromUtf8(input);
+    checkCommands(line, {});
+    checkCommands(line, {System::Windows, static_cast<ShellDialect>(input.size() % 3)});
+    const Environment windows{.syntax = usualSyntaxOf(System::Windows), .home = "C:/h", .bases = {"C:/h/p"}};
+    for (const Effect& file : readValue(Role::Write, line, windows)) {
+        expect(std::ranges::all_of(file.file.paths,
+                                   [](const QString& path) { return isAbsolute(path, System::Windows); }),
+               "every reading of a path on Windows has a root");
     }
     const QString hidden = "*** Update File: a\n " + QString(line).replace('\n', "\n+");
     expect(pathsInPatch(hidden) == QStringList{"a"}, "no content of a patch is taken for a header");

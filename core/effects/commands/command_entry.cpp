@@ -391,7 +391,7 @@ std::optional<QString> entryAdmitting(const Command& command) {
     const QString text = texts.join(' ') + (admitsMore ? " *" : "");
     const Result<CommandPattern> pattern = parseCommandPattern(text);
     const bool isRight = pattern && !text.startsWith('@') && pattern->admitsMore == admitsMore &&
-                         patternAdmits(*pattern, *judged);
+                         CommandEntry::parse(text).value().admits(command);
     return isRight ? std::optional(text) : std::nullopt;
 }
 

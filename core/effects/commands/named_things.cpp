@@ -246,16 +246,15 @@ void NamedThings::addHost(const CommandWord& host) {
 void NamedThings::addRemote(const Item& item) {
     const CommandWord& word = item.value;
     const qsizetype colon = word.text.indexOf(':', std::max<qsizetype>(word.text.indexOf(u"]:"), 0));
+    const bool isOfWindows = startsWithDrive(word.text, m_list.syntax) ||
+                             (m_list.syntax.isWindows() && colon < 0 && word.text.contains('\\'));
     if (word.text.contains(u"://")) {
         addUrl(item);
-    } else if (startsWithDrive(word.text, m_list.syntax) ||
-               (m_list.syntax.isWindows() && colon < 0 && word.text.contains('\\'))) {
-        addFile(item, word, EffectKind::Read);
-    } else if (colon > 0 && !QStringView(word.text).first(colon).contains(u'/')) {
+    } else if (!isOfWindows && colon > 0 && !QStringView(word.text).first(colon).contains(u'/')) {
         addHost(word.before(colon));
     } else if (word.isComputed()) {
         addHost(word);
-    } else if (word.text.contains('/') || word.text.startsWith('.') || !word.isLiteral()) {
+    } else if (isOfWindows || word.text.contains('/') || word.text.startsWith('.') || !word.isLiteral()) {
         addFile(item, word, EffectKind::Read);
     }
 }
