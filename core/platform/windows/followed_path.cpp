@@ -19,14 +19,7 @@ std::optional<QString> finalPathOf(const QString& path) {
         return std::nullopt;
     }
     const QString found = QString::fromWCharArray(name.c_str()).replace('\\', '/');
-    if (found.startsWith(u"//?/UNC/")) {
-        return '/' + found.sliced(7);
-    }
-    // Some file systems keep a short name there.
-    const std::wstring plain = QDir::toNativeSeparators(found.sliced(4)).toStdWString();
-    const bool isFilledIn =
-        found.contains('~') && GetLongPathNameW(plain.c_str(), name.data(), maxLength) != 0;
-    return isFilledIn ? QString::fromWCharArray(name.c_str()) : found.sliced(4);
+    return found.startsWith(u"//?/UNC/") ? '/' + found.sliced(7) : found.sliced(4);
 }
 
 } // namespace
@@ -43,7 +36,9 @@ std::optional<FollowedPath> followPath(const QString& absolutePath) {
     // Nothing is below what is missing, which keeps the time linear in a path's length.
     QString present;
     for (const QStringView step : QStringView(path).split('/', Qt::SkipEmptyParts)) {
-        const QString next = present + step.toString() + '/';
+        // A drive needs a slash after it, and a file must have none.
+        const QString next =
+            present.isEmpty() ? step.toString() + '/' : QDir::cleanPath(present + '/' + step.toString());
         if (GetFileAttributesW(win32::nativePath(next).c_str()) == INVALID_FILE_ATTRIBUTES) {
             if (GetLastError() == ERROR_ACCESS_DENIED) {
                 return std::nullopt;
