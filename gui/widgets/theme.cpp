@@ -144,6 +144,12 @@ void applyColors(ColorScheme scheme) {
     schemeInForce = scheme;
     QApplication::setPalette(paletteOf(theme()));
     qApp->setStyleSheet(styleSheetOf(theme()));
+    // With each new style, Windows and macOS give these a font of their own.
+    for (const char* widgets : {"QAbstractItemView", "QHeaderView", "QMenu", "QMenuBar"}) {
+        if (QApplication::font(widgets) != QApplication::font()) {
+            QApplication::setFont(QApplication::font(), widgets);
+        }
+    }
 }
 
 /// Keeps the size that the user chose for the desktop, unless it is too small for our captions.
@@ -157,11 +163,7 @@ QFont interfaceFont() {
 void installStyle() {
     qApp->setStyleSheet({});
     QApplication::setStyle(new BaseStyle);
-    // Windows and macOS give these a font of their own.
-    for (const char* widgets :
-         {static_cast<const char*>(nullptr), "QAbstractItemView", "QHeaderView", "QMenu", "QMenuBar"}) {
-        QApplication::setFont(interfaceFont(), widgets);
-    }
+    QApplication::setFont(interfaceFont());
 }
 
 QFont scaledBy(QFont font, qreal factor) {

@@ -69,13 +69,6 @@ test("a server starts through the real npx.cmd", async (t) => {
   assert.ok((await toolNames(client)).includes("read_text_file"));
 });
 
-test("a server is named after its script", (t) => {
-  const user = new User(t);
-  const script = user.write("weather/build/index.js", "");
-  user.run(["run", "--policy", user.write("p.json", policy({})), "--", "cmd", "/c", "node.exe", script]);
-  assert.match(readFileSync(user.path("AppData/Roaming/Toolsluice/config.json"), "utf8"), /"weather-/);
-});
-
 test("a policy that asks for the sandbox starts no server", (t) => {
   const user = new User(t);
   const rules = user.write("p.json", policy({ sandbox: { write: ["${project}"] } }));

@@ -5,6 +5,7 @@
 #include "core/platform/file_system.h"
 #include "core/platform/followed_path.h"
 #include "core/platform/paths.h"
+#include "core/store/config/servers.h"
 #include "core/store/secrets/keychain.h"
 #include "tests/support/harness.h"
 #include "tests/support/registry.h"
@@ -53,6 +54,11 @@ private slots:
     void keepsItsFilesInAppData() {
         QCOMPARE(platform::defaultConfigFolder(), platform::homeFolder() + "/AppData/Roaming/Toolsluice");
         QCOMPARE(platform::defaultDataFolder(), platform::homeFolder() + "/AppData/Local/Toolsluice");
+    }
+
+    void namesAServerAfterItsScript() {
+        const mcp::CommandSource source{"cmd", {"/c", "node.exe", "C:\\mcp\\weather\\build\\index.js"}};
+        QCOMPARE(store::suggestServerName({}, source), "weather");
     }
 
     void letsOnlyItsOwnerIn() {
