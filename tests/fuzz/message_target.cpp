@@ -24,6 +24,11 @@ QString wholeText(const std::string& utf8) {
     return QString::fromStdString(' ' + utf8).sliced(1);
 }
 
+/// Qt drops a U+FEFF that starts a string, unless it is escaped. Servers keep it, and so do we.
+QJsonDocument parsedByQt(const QByteArray& bytes, QJsonParseError* error = nullptr) {
+    return QJsonDocument::fromJson(bytes.left(1) + bytes.mid(1).replace("\xEF\xBB\xBF", "\\ufeff"), error);
+}
+
 bool isSameValue(const Json& ours, const QJsonValue& theirs);
 
 bool isSameObject(const Json::object_t& ours, const QJsonObject& theirs) {
@@ -58,7 +63,7 @@ bool isSameValue(const Json& ours, const QJsonValue& theirs) {
 void checkJudgedIsForwarded(const mcp::ClientMessage& message) {
     expect(!message.bytes.contains('\n') && !message.bytes.contains('\r'), "a message is one line");
     QJsonParseError error;
-    const QJsonDocument forwarded = QJsonDocument::fromJson(message.bytes, &error);
+    const QJsonDocument forwarded = parsedByQt(message.bytes, &error);
     // Qt refuses numbers too small for a double, such as 1e-999.
     if (error.error == QJsonParseError::IllegalNumber) {
         return;
@@ -72,7 +77,7 @@ void checkJudgedIsForwarded(const mcp::ClientMessage& message) {
         const QJsonObject arguments = params["arguments"].toObject();
         expect(isSameValue(*message.call->arguments, arguments),
                "the judged arguments are the forwarded ones");
-        expect(QJsonDocument::fromJson(message.call->argumentsJson).object() == arguments,
+        expect(parsedByQt(message.call->argumentsJson).object() == arguments,
                "the arguments shown for approval are the forwarded ones");
     }
 }
