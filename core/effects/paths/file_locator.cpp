@@ -248,14 +248,16 @@ void FileLocator::addReadings(const QString& path, Effect& effect) const {
     const Readings readings =
         m_system == System::Windows ? readWindowsNames(path, m_environment.resolvePath) : Readings{{path}};
     markUnclear(effect, readings.unclear);
+    QStringList paths;
     for (const QString& reading : readings.paths) {
-        if (!addWithTargets(reading, effect.file.paths)) {
+        if (!addWithTargets(reading, paths)) {
             markUnclear(effect, "its symbolic links cannot be followed");
         }
     }
-    if (m_system == System::MacOs && std::ranges::any_of(effect.file.paths, isInMacAliasFolder)) {
+    if (m_system == System::MacOs && std::ranges::any_of(paths, isInMacAliasFolder)) {
         markUnclear(effect, "it may lead to any file");
     }
+    effect.file.paths << paths;
 }
 
 /// Returns false if the links cannot be followed.

@@ -37,10 +37,16 @@ Truth isInside(QString path, QString folder, System system) {
 }
 
 Truth isInsideAny(const QString& path, const QStringList& folders, System system) {
+    const QString normal = effects::normalPath(path, system);
     Truth truth = Truth::False;
     for (const QString& folder : folders) {
-        const Truth each = isInside(effects::normalPath(path, system), folder, system);
-        truth = truth == Truth::True || each == Truth::False ? truth : each;
+        const Truth each = isInside(normal, folder, system);
+        if (each == Truth::True) {
+            return each;
+        }
+        if (each == Truth::Unclear) {
+            truth = each;
+        }
     }
     return truth;
 }
