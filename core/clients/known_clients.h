@@ -144,12 +144,12 @@ struct McpNaming {
     QString configVariable;
 };
 
-/// How a client runs a program before each tool call.
 /// Whether a path of a hook's form starts at the root or a variable, and not at the client's `home`.
 inline bool isOutsideHome(const QString& path) {
     return path.startsWith('/') || path.startsWith('$');
 }
 
+/// How a client runs a program before each tool call.
 struct HookForm {
     HookDialect dialect = HookDialect::Claude;
     /// The file that holds the hook, below the client's `home`.
