@@ -24,9 +24,6 @@ Effects readSearch(const QString& query);
 /// Turns the hosts and branches that a command names into the form that is compared.
 Effects normalised(Effects ofCommand);
 
-/// "main" for "refs/heads/main".
-QString shortBranchName(const QString& name);
-
 bool isFileUrl(QStringView text);
 
 } // namespace toolsluice::effects

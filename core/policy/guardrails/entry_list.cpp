@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/effects/hosts.h"
+#include "core/effects/names.h"
 #include "core/effects/values.h"
 #include "core/policy/guardrails/named_sets.h"
 
